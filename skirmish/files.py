@@ -1,0 +1,96 @@
+"""Reading text as people save it, writing atomically, and finding the bundled files."""
+
+import codecs
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from skirmish.errors import SkirmishError
+
+MEGABYTE = 1024 * 1024
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+def bundled(folder: str) -> Path:
+    """`scenarios` or `assets`: inside the package when installed from a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    installed = package / "bundled" / folder
+    return installed if installed.is_dir() else package.parent / folder
+
+
+def read_text(path: Path, megabytes: int = 1) -> str:
+    """The file's text with plain line ends, whichever common encoding it was saved in."""
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an over-long name
+        raise SkirmishError("this is a folder, not a file")
+    try:
+        with path.open("rb") as file:
+            raw = file.read(megabytes * MEGABYTE + 1)
+    except (OSError, ValueError) as error:
+        raise SkirmishError(f"cannot be read: {_reason(error)}") from None
+    if len(raw) > megabytes * MEGABYTE:
+        raise SkirmishError(f"the file is over the limit of {megabytes} MB")
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise SkirmishError("this is a workbook or a word-processor document; save it as CSV or plain text")
+    try:
+        text = _decode(raw)
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise SkirmishError("this is not a text file, or it is damaged; save it as UTF-8 text")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(raw: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if raw.startswith(mark):
+            return raw.decode(encoding)
+    if raw.count(0) > len(raw) // 8:  # UTF-16 with no mark: plain letters leave every other byte empty
+        return raw.decode("utf-16-be" if raw[::2].count(0) > raw[1::2].count(0) else "utf-16-le")
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft to write; it takes the place of `path` only if the block finishes."""
+    try:
+        if path.is_dir():
+            raise SkirmishError(f"cannot write {path}: it is a folder")
+        if path.exists() and not path.is_file():  # a pipe or a device must be written to, not replaced
+            yield path
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{os.getpid()}-{target.name[-100:]}")
+        try:
+            draft.touch()
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

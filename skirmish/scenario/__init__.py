@@ -1,0 +1,1 @@
+"""Scenario files: the frozen model, and reading, changing and validating it."""

@@ -1,0 +1,137 @@
+"""Changing one value of a scenario by its path, as `--set Red.Rifles.defence=4` does."""
+
+import tomllib
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import attrs
+
+from skirmish.errors import SkirmishError
+from skirmish.scenario import values as v
+from skirmish.scenario.document import kinds, read_value
+from skirmish.scenario.model import Force, Scenario, Terrain
+from skirmish.words import same_name, suggestion
+
+Model = TypeVar("Model")
+_SHAPES = ("rect", "circle", "polygon")
+
+
+def parse_settings(settings: Sequence[str]) -> dict[str, object]:
+    """PATH=VALUE texts as a mapping."""
+    changes: dict[str, object] = {}
+    for setting in settings:
+        path, equals, value = setting.partition("=")
+        if not (equals and path.strip()):
+            raise SkirmishError(f"`{setting}` must be PATH=VALUE, as in Red.Rifles.defence=4")
+        changes.pop(path.strip(), None)
+        changes[path.strip()] = value.strip()
+    return changes
+
+
+def change(scenario: Scenario, path: str, value: object) -> Scenario:
+    """`scenario` with one value replaced. The value is checked, but not how it fits with the rest."""
+    head, _, rest = path.partition(".")
+    section = v.plain_key(head)
+    if not rest:
+        return with_value(scenario, path, value, also=[f"{force.name}.KEY" for force in scenario.forces])
+    if section in ("table", "rules") and v.plain_key(rest) in kinds(type(getattr(scenario, section))):
+        return attrs.evolve(scenario, **{section: with_value(getattr(scenario, section), rest, value)})
+    for prefix in ("", "forces."):
+        for side, force in sorted(enumerate(scenario.forces), key=lambda each: -len(each[1].name)):
+            if (inside := _after(prefix + force.name, path)) is not None:
+                return _with_force(scenario, side, _change_force(force, inside, value))
+    if section in ("table", "rules"):
+        with_value(getattr(scenario, section), rest, value)
+    if section in ("terrain", "objectives"):
+        return attrs.evolve(scenario, **{section: _change_named(getattr(scenario, section), rest, value, section)})
+    known = [*(force.name for force in scenario.forces), "table", "rules", "terrain", "objectives"]
+    raise SkirmishError(f"there is no force or section `{head}`; {suggestion(head, known)}")
+
+
+def with_value(thing: Model, typed_key: str, value: object, also: Sequence[str] = ()) -> Model:
+    """`thing` with one key set to a value, or to text that spells one."""
+    plain = {key: kind for key, kind in kinds(type(thing)).items() if not isinstance(kind, v.Section | v.Sections)}
+    key = v.plain_key(typed_key)
+    if key not in plain:
+        raise SkirmishError(f"unknown key `{typed_key}`; {suggestion(typed_key, [*plain, *also])}")
+    fields: dict[str, Any] = dict.fromkeys(_SHAPES) if isinstance(thing, Terrain) and key in _SHAPES else {}
+    optional = attrs.fields_dict(type(thing))[key].default is None  # type: ignore[arg-type]
+    try:
+        cleared = optional and (value is None or (isinstance(value, str) and value.casefold() == "none"))
+        fields[key] = None if cleared else read_value(type(thing), key, _spelled(value, plain[key]))
+    except v.BadValue as bad:
+        raise SkirmishError(f"`{key}` {bad}") from None
+    return attrs.evolve(thing, **fields)  # type: ignore[misc]
+
+
+def _spelled(value: object, kind: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if value.startswith(("[", '"', "'")):
+        try:
+            parsed = tomllib.loads(f"value = {value}")["value"]
+        except (ValueError, RecursionError):
+            pass
+        else:
+            return value if isinstance(kind, v.Text) and not isinstance(parsed, str) else parsed
+    if isinstance(kind, v.Row | v.Several | v.OneOrSeveral) and ("," in value or value.startswith("[")):
+        return value.strip("[]").split(",")
+    return value
+
+
+def _after(name: str, path: str) -> str | None:
+    """What follows `name.` in `path`. Names may hold dots themselves."""
+    parts = path.split(".")
+    size = name.count(".") + 1
+    return ".".join(parts[size:]) if len(parts) > size and same_name(".".join(parts[:size])) == same_name(name) else None
+
+
+def _with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
+    """Put the force back, keeping true whatever refers to it or to its units by name."""
+    old = scenario.forces[side]
+    forces = tuple(force if place == side else other for place, other in enumerate(scenario.forces))
+    if force.name == old.name and [unit.name for unit in force.units] == [unit.name for unit in old.units]:
+        return attrs.evolve(scenario, forces=forces)
+    changed = attrs.evolve(scenario, forces=forces)
+    addresses = {was: now.address for was, now in zip(scenario.fielded(), changed.fielded(), strict=False)}
+
+    def owner(name: str | None) -> str | None:
+        return force.name if scenario.side_of(name) == side else name
+
+    def units(name: str, of: str | None) -> list[str]:
+        return [addresses[each] for each in scenario.named(name, of) if each in addresses] or [name]
+
+    objectives = tuple(
+        attrs.evolve(o, force=owner(o.force), units=tuple(new for name in o.units for new in units(name, o.force)))
+        for o in scenario.objectives
+    )
+    return attrs.evolve(changed, first=owner(scenario.first), objectives=objectives, expect=())
+
+
+def _change_force(force: Force, path: str, value: object) -> Force:
+    name, dot, key = path.rpartition(".")
+    if not dot:
+        return with_value(force, key, value, also=[f"{unit.name}.KEY" for unit in force.units])
+    units = list(force.units)
+    for place, unit in enumerate(units):
+        if same_name(unit.name) == same_name(name):
+            units[place] = with_value(unit, key, value)
+            return attrs.evolve(force, units=tuple(units))
+    for place, unit in enumerate(units):
+        if same_name(name) in (same_name(copy.name) for copy in unit.copies()):
+            first, *others = unit.copies()
+            units[place : place + 1] = [first, *(attrs.evolve(other, at=None) for other in others)]
+            return _change_force(attrs.evolve(force, units=tuple(units)), path, value)
+    raise SkirmishError(f"{force.name} has no unit `{name}`; {suggestion(name, [unit.name for unit in units])}")
+
+
+def _change_named(things: tuple[Any, ...], path: str, value: object, section: str) -> tuple[Any, ...]:
+    """Change every piece or objective of that name, or else of that kind, or else at that place from 1."""
+    name, dot, key = path.rpartition(".")
+    if not dot:
+        raise SkirmishError(f"name one of the {section} and a key, as in {section}.NAME.KEY")
+    for labels in ([t.name or "" for t in things], [t.kind for t in things], map(str, range(1, len(things) + 1))):
+        chosen = [same_name(label) == same_name(name) for label in labels]
+        if any(chosen) and name:
+            return tuple(with_value(t, key, value) if hit else t for t, hit in zip(things, chosen, strict=True))
+    raise SkirmishError(f"no `{name}` among the {section}; {suggestion(name, [t.name or t.kind for t in things])}")

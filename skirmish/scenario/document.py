@@ -1,0 +1,124 @@
+"""Between the model and a document: the nested dicts and lists that TOML and JSON hold."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import attrs
+
+from skirmish.scenario import values as v
+from skirmish.scenario.model import Force, Objective, Scenario, Unit
+from skirmish.words import suggestion
+
+Model = TypeVar("Model")
+Where = tuple[str | int, ...]  # the keys and list places that lead to a value
+
+_DEFAULT_NAMES: dict[type, str] = {Objective: "Objective", Unit: "Unit"}
+_NO_VALUE = {"range": ("unlimited", "none"), "fear": ("none",), "rounds": ("unlimited", "none")}
+
+
+@attrs.frozen
+class Fault:
+    """A problem that knows its place in the document, but not yet its file or line."""
+
+    where: Where
+    message: str
+    severity: str = "error"
+
+
+def kinds(model: type) -> dict[str, Any]:
+    return {field.name: field.metadata["kind"] for field in attrs.fields(model)}
+
+
+def read_value(model: type, key: str, typed: object) -> Any:
+    if isinstance(typed, str) and v.plain_key(typed) in _NO_VALUE.get(key, ()):
+        return None
+    return kinds(model)[key].read(typed)
+
+
+def structure(model: type[Model], document: object, faults: list[Fault], where: Where = ()) -> Model | None:
+    """Build `model`, adding to `faults` all that is wrong. A bad value takes its default so that checks can go on."""
+    if not isinstance(document, Mapping):
+        faults.append(Fault(where, f"expected a table of keys, not {v.shown(document)}"))
+        return None
+    known = kinds(model)
+    spelled: dict[str, str] = {}
+    fields: dict[str, Any] = {}
+    for typed, value in document.items():
+        key = v.plain_key(typed)
+        if key not in known:
+            faults.append(Fault((*where, key), f"unknown key `{typed[:40]}`; {_advice(typed, model)}"))
+        elif key in spelled:
+            faults.append(Fault((*where, key), f"`{spelled[key]}` and `{typed}` are the same key; keep one"))
+        else:
+            spelled[key] = typed
+            try:
+                fields[key] = _field(model, key, value, faults, (*where, key))
+            except v.BadValue as bad:
+                faults.append(Fault((*where, key), f"`{key}` {bad}"))
+    required = [field.name for field in attrs.fields(model) if field.default is attrs.NOTHING]  # type: ignore[arg-type]
+    faults.extend(Fault(where, f"`{key}` is missing") for key in required if key not in spelled)
+    if any(fields.get(key) is None for key in required) or any(value is _BROKEN for value in fields.values()):
+        return None
+    if "name" not in fields and (name := _default_name(model, where)):
+        fields["name"] = name
+    return model(**fields)
+
+
+_BROKEN = object()
+
+
+def _field(model: type, key: str, value: object, faults: list[Fault], where: Where) -> Any:
+    kind = kinds(model)[key]
+    if isinstance(kind, v.Section):
+        if not isinstance(value, Mapping):
+            raise v.BadValue(f"must be written once, as [{key}] with its keys below")
+        return structure(kind.model, value, faults, where) or _BROKEN
+    if not isinstance(kind, v.Sections):
+        return read_value(model, key, value)
+    if not isinstance(value, list | tuple):
+        heading = ".".join(step for step in where if isinstance(step, str))
+        faults.append(Fault(where, f"write each of the {kind.noun} under its own [[{heading}]], in double brackets"))
+        return _BROKEN
+    if len(value) > kind.most:
+        limit = "64 a force" if kind.model is Unit else kind.most
+        faults.append(Fault((*where, kind.most), f"{len(value):,} {kind.noun} is over the limit of {limit}"))
+        return _BROKEN
+    items = tuple(structure(kind.model, item, faults, (*where, place)) for place, item in enumerate(value))
+    return _BROKEN if None in items else items
+
+
+def _default_name(model: type, where: Where) -> str | None:
+    place = where[-1] if where and isinstance(where[-1], int) else 0
+    if model is Force:
+        return ("Red", "Blue")[place]
+    return f"{_DEFAULT_NAMES[model]} {place + 1}" if model in _DEFAULT_NAMES else None
+
+
+def _advice(typed: str, model: type) -> str:
+    if model is not Scenario and v.plain_key(typed) in ("rounds", "deployment", "first", "description", "format"):
+        return "move it to the top of the file, above the first heading in brackets"
+    if model is Unit and v.plain_key(typed) in kinds(Force):
+        return "move it up, directly under its [[forces]] heading"
+    return suggestion(typed, [*kinds(model), *(["roster"] if model is Force else [])])
+
+
+def unstructure(thing: Any) -> dict[str, Any]:
+    """The document that `structure` turns back into `thing`, without the keys that hold their defaults."""
+    document: dict[str, Any] = {}
+    for field in attrs.fields(type(thing)):
+        kind, value = field.metadata["kind"], getattr(thing, field.name)
+        if value == field.default and field.name != "format":
+            continue
+        if isinstance(kind, v.Section):
+            document[field.name] = unstructure(value)
+        elif isinstance(kind, v.Sections):
+            document[field.name] = [unstructure(item) for item in value]
+        elif isinstance(kind, v.Changes):
+            document[field.name] = {path: _listed(item) for path, item in value}
+        else:
+            document[field.name] = _listed(value)
+    return document
+
+
+def _listed(value: object) -> object:
+    return [_listed(item) for item in value] if isinstance(value, tuple) else value

@@ -1,0 +1,241 @@
+"""A scenario as frozen classes. Each field is a key of the file, and carries the kind of value it takes."""
+
+import math
+from typing import Any
+
+from attrs import NOTHING, evolve, field, frozen
+
+from skirmish.scenario import values as v
+from skirmish.words import same_name
+
+FORMAT = 1
+MOST_UNITS = 64
+MOST_MINIATURES = 30
+MOST_PIECES = 256
+MOST_CORNERS = 64
+MOST_OBJECTIVES = 64
+HIGHEST_CAP = 15
+LONGEST_SIDE = 240
+ROUNDS_TO_THE_FINISH = 100
+
+EDGES = ("south", "north", "west", "east")
+ORDERS = ("wounded-first", "healthiest-first", "listed", "random")
+STANCES = ("balanced", "aggressive", "cautious", "hold")
+COMMANDERS = ("veteran", "rush", "random")
+TERRAIN_KINDS = {  # cover, sight, going
+    "building": (2, "blocks", "impassable"),
+    "rocks": (2, "blocks", "impassable"),
+    "house": (2, "screens", "difficult"),
+    "wall": (2, "clear", "difficult"),
+    "ruin": (2, "clear", "difficult"),
+    "hedge": (1, "clear", "difficult"),
+    "wood": (1, "screens", "difficult"),
+    "water": (0, "clear", "deep"),
+    "marsh": (0, "clear", "difficult"),
+    "road": (0, "clear", "open"),
+    "bridge": (0, "clear", "open"),
+}
+
+Point = tuple[float, float]
+
+_DICE = v.Whole(0, 99)
+_PLACE = v.Length(-1000, 1000)
+_SIZE = v.Length(0.01, 1000)
+_REACH = v.Length(0, 10_000)
+_POINT = v.Row(("x", "y"), (_PLACE, _PLACE))
+_POINTS = v.Number(0, 1_000_000, hundredths=True)
+
+
+def _key(kind: v.Kind | v.Section | v.Sections, default: object = NOTHING) -> Any:
+    return field(default=default, metadata={"kind": kind})
+
+
+@frozen(kw_only=True)
+class Table:
+    width: float = _key(v.Length(1, LONGEST_SIDE), 48.0)
+    depth: float = _key(v.Length(1, LONGEST_SIDE), 36.0)
+
+
+@frozen(kw_only=True)
+class Rules:
+    """The house rules."""
+
+    cap: int = _key(v.Whole(1, HIGHEST_CAP), 10)
+    range_step: float = _key(v.Length(0.01, 1_000_000, hundredths=True), 6.0)
+    cover: str = _key(v.Choice(("sum", "best")), "sum")
+    melee_hits: str = _key(v.Choice(("dice", "faces")), "dice")
+    agility: str = _key(v.Choice(("as-written", "inverted")), "as-written")
+
+    def agility_dice(self, agility: int) -> int:
+        return max(1, 7 - agility) if self.agility == "inverted" else agility
+
+
+@frozen(kw_only=True)
+class Terrain:
+    """One piece. `cover`, `sight` and `going` are None where the kind decides."""
+
+    kind: str = _key(v.Choice(tuple(TERRAIN_KINDS)))
+    name: str | None = _key(v.Name(), None)
+    rect: tuple[float, float, float, float] | None = _key(
+        v.Row(("x", "y", "width", "depth"), (_PLACE, _PLACE, _SIZE, _SIZE)), None
+    )
+    angle: float = _key(v.Number(-360, 360), 0)
+    circle: tuple[float, float, float] | None = _key(v.Row(("x", "y", "radius"), (_PLACE, _PLACE, _SIZE)), None)
+    polygon: tuple[Point, ...] | None = _key(v.Several(_POINT, "corners", 3, MOST_CORNERS), None)
+    cover: int | None = _key(_DICE, None)
+    sight: str | None = _key(v.Choice(("clear", "screens", "blocks")), None)
+    going: str | None = _key(v.Choice(("open", "difficult", "deep", "impassable")), None)
+
+    @property
+    def effects(self) -> tuple[int, str, str]:
+        """The cover, sight and going that apply."""
+        cover, sight, going = TERRAIN_KINDS[self.kind]
+        return cover if self.cover is None else self.cover, self.sight or sight, self.going or going
+
+    @property
+    def label(self) -> str:
+        return self.name or self.kind
+
+
+@frozen(kw_only=True)
+class Objective:
+    at: Point = _key(_POINT)
+    name: str = _key(v.Name(), "")
+    kind: str = _key(v.Choice(("hold", "exit")), "hold")
+    radius: float = _key(v.Length(0, 1000), 3.0)
+    points: float = _key(_POINTS, 1)
+    scored: str = _key(v.Choice(("each-round", "end")), "each-round")
+    force: str | None = _key(v.Name(), None)
+    units: tuple[str, ...] = _key(v.Several(v.Name(), "names", 0, 2 * MOST_UNITS), ())
+
+
+@frozen(kw_only=True)
+class Unit:
+    """A stat line. `range` is None when unlimited; `melee` and `melee_each` are None when absent."""
+
+    name: str = _key(v.Name(), "")
+    count: int = _key(v.Whole(0, MOST_UNITS), 1)
+    miniatures: int = _key(v.Whole(1, MOST_MINIATURES), 1)
+    attack: int = _key(_DICE, 0)
+    attack_each: int = _key(_DICE, 0)
+    melee: int | None = _key(_DICE, None)
+    melee_each: int | None = _key(_DICE, None)
+    defence: int = _key(_DICE, 0)
+    agility: int = _key(v.Whole(1, 10, " (lower is better, and a unit with 0 could never be hit)"), 2)
+    wounds: int | tuple[int, ...] = _key(v.OneOrSeveral(v.Several(v.Whole(1, 99), "wounds", 1, MOST_MINIATURES)), 1)
+    names: tuple[str, ...] = _key(v.Several(v.Name(), "names", 0, MOST_MINIATURES), ())
+    move: float = _key(_REACH, 6.0)
+    range: float | None = _key(_REACH, None)
+    base: float = _key(v.Length(0.1, 12), 1.0)
+    order: str = _key(v.Choice(ORDERS), "wounded-first")
+    fear: int | None = _key(v.Whole(3, 12), None)
+    vital: bool = _key(v.Flag(), False)
+    stance: str = _key(v.Choice(STANCES), "balanced")
+    cost: float | None = _key(v.Number(0, 1_000_000), None)
+    at: Point | None = _key(_POINT, None)
+
+    @property
+    def melee_dice(self) -> tuple[int, int]:
+        """Melee dice for the unit, and for each miniature."""
+        if self.melee is None and self.melee_each is None:
+            return self.attack, self.attack_each
+        return self.melee or 0, self.melee_each or 0
+
+    @property
+    def wounds_each(self) -> tuple[int, ...]:
+        return (self.wounds,) * self.miniatures if isinstance(self.wounds, int) else self.wounds
+
+    @property
+    def radius(self) -> float:
+        """The radius of the unit's tray."""
+        if self.miniatures == 1:
+            return self.base / 2
+        return math.floor(self.base * (0.55 * math.sqrt(self.miniatures) + 0.25) * 100 + 0.5 + 1e-9) / 100
+
+    def copies(self) -> tuple["Unit", ...]:
+        if self.count == 1:
+            return (self,)
+        return tuple(evolve(self, name=f"{self.name} {copy + 1}", count=1) for copy in range(self.count))
+
+    def miniature_name(self, miniature: int) -> str:
+        return self.names[miniature] if miniature < len(self.names) else f"#{miniature + 1}"
+
+
+@frozen(kw_only=True)
+class Force:
+    name: str = _key(v.Name(), "")
+    colour: str | None = _key(v.Colour(), None)
+    edge: str | None = _key(v.Choice(EDGES), None)
+    points: float = _key(_POINTS, 0)
+    commander: str = _key(v.Choice(COMMANDERS), "veteran")
+    units: tuple[Unit, ...] = _key(v.Sections(Unit, "units", 16 * MOST_UNITS), ())
+
+
+@frozen(kw_only=True)
+class Expectation:
+    measure: str = _key(v.Choice(("wins", "draws", "timeouts", "rounds", "survives")))
+    force: str | None = _key(v.Name(), None)
+    unit: str | None = _key(v.Name(), None)
+    between: tuple[float, float] = _key(v.Row(("low", "high"), (v.Share(0, 1000), v.Share(0, 1000))))
+    set: tuple[tuple[str, Any], ...] = _key(v.Changes(), ())
+
+
+@frozen
+class Fielded:
+    """One unit on the table: a single copy of the `entry`th stat line of force number `side`."""
+
+    address: str
+    side: int
+    entry: int
+    copy: int
+    unit: Unit
+
+
+@frozen(kw_only=True)
+class Scenario:
+    format: int = _key(v.Whole(1, FORMAT, "; a later format needs a newer Skirmish"), FORMAT)
+    name: str = _key(v.Name(), "")
+    description: str = _key(v.Text(), "")
+    rounds: int | None = _key(v.Whole(1, 1000), None)
+    deployment: str = _key(v.Choice(("edges", "random", "contact")), "edges")
+    first: str | None = _key(v.Name(), None)
+    table: Table = _key(v.Section(Table), Table())
+    rules: Rules = _key(v.Section(Rules), Rules())
+    terrain: tuple[Terrain, ...] = _key(v.Sections(Terrain, "terrain pieces", MOST_PIECES), ())
+    objectives: tuple[Objective, ...] = _key(v.Sections(Objective, "objectives", MOST_OBJECTIVES), ())
+    forces: tuple[Force, ...] = _key(v.Sections(Force, "forces", 2), ())
+    expect: tuple[Expectation, ...] = _key(v.Sections(Expectation, "expectations", 256), ())
+
+    @property
+    def round_limit(self) -> int:
+        return self.rounds or ROUNDS_TO_THE_FINISH
+
+    def fielded(self) -> tuple[Fielded, ...]:
+        """Every unit on the table, copies included, in listed order."""
+        return tuple(
+            Fielded(f"{force.name}.{unit.name}", side, entry, copy, unit)
+            for side, force in enumerate(self.forces)
+            for entry, line in enumerate(force.units)
+            for copy, unit in enumerate(line.copies())
+        )
+
+    def side_of(self, force: str | None) -> int | None:
+        names = [same_name(each.name) for each in self.forces]
+        return names.index(same_name(force)) if force and same_name(force) in names else None
+
+    def edge_of(self, side: int) -> str:
+        """The force's own edge. A default gives way if the other force has chosen it."""
+        taken = self.forces[1 - side].edge == EDGES[side]
+        return self.forces[side].edge or EDGES[1 - side if taken else side]
+
+    def named(self, name: str, force: str | None = None) -> tuple[Fielded, ...]:
+        """The units that `Unit` or `Force.Unit` means. A stat line's name means all of its copies."""
+        wanted, side = same_name(name), self.side_of(force)
+        found = []
+        for each in self.fielded():
+            owner = self.forces[each.side]
+            names = {each.unit.name, owner.units[each.entry].name}
+            spellings = names | {f"{owner.name}.{own}" for own in names}
+            if side in (None, each.side) and wanted in map(same_name, spellings):
+                found.append(each)
+        return tuple(found)

@@ -1,0 +1,239 @@
+"""The kinds of value that a key can hold. Each reads what people type, and refuses what it would have to guess."""
+
+import math
+import re
+import unicodedata
+from typing import Any, Protocol
+
+from attrs import frozen
+
+from skirmish.words import listing, suggestion
+
+_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+_INCHES_IN = {
+    **dict.fromkeys(("", '"', "''", "″", "”", "“", "in", "in.", "inch", "inches"), 1.0),
+    **dict.fromkeys(("ft", "foot", "feet"), 12.0),
+    "mm": 1 / 25.4,
+    "cm": 1 / 2.54,
+}
+_SPELLINGS = {"defense": "defence", "color": "colour"}
+
+
+class BadValue(Exception):
+    """The message completes a sentence that starts with the key's name."""
+
+
+class Kind(Protocol):
+    def read(self, typed: object) -> Any: ...
+
+
+def plain_key(typed: str) -> str:
+    """A key or a choice without the differences of case, spacing and spelling that do not matter."""
+    key = re.sub(r"[\s_-]+", "_", typed.strip().casefold())
+    return _SPELLINGS.get(key, key)
+
+
+def shown(typed: object) -> str:
+    if isinstance(typed, bool):
+        return str(typed).lower()
+    if isinstance(typed, dict):
+        return "a table"
+    if isinstance(typed, list | tuple):
+        return f"a list of {len(typed)}"
+    if isinstance(typed, int) and abs(typed) > 10**20:
+        return "a number that large"
+    text = f'"{typed}"' if isinstance(typed, str) else str(typed)
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def _number(typed: object, units: dict[str, float]) -> float | None:
+    if isinstance(typed, str):
+        match = re.fullmatch(rf"({_NUMBER})\s*(.*)", typed.strip().casefold())
+        return float(match[1]) * units[match[2]] if match and match[2] in units else None
+    if isinstance(typed, bool) or not hasattr(typed, "__float__"):
+        return None
+    try:
+        number = float(typed)
+    except (OverflowError, TypeError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+@frozen
+class Whole:
+    low: int
+    high: int
+    hint: str = ""
+
+    def read(self, typed: object) -> int:
+        number = _number(typed, {"": 1})
+        if number is None or not self.low <= number <= self.high or number != int(number):
+            raise BadValue(f"must be a whole number from {self.low} to {self.high:,}, not {shown(typed)}{self.hint}")
+        return int(number)
+
+
+@frozen
+class Number:
+    low: float
+    high: float
+    hundredths: bool = False
+
+    def read(self, typed: object) -> float:
+        number = self._within(typed, {"": 1}, f"a number from {self.low:,.10g} to {self.high:,.10g}")
+        return int(number) if number == int(number) else number
+
+    def _within(self, typed: object, units: dict[str, float], wanted: str) -> float:
+        number = _number(typed, units)
+        if number is None or not self.low <= number <= self.high:
+            raise BadValue(f"must be {wanted}, not {shown(typed)}")
+        if self.hundredths and abs(number * 100 - round(number * 100)) > 1e-6:
+            raise BadValue(f"must be in whole hundredths, such as {number:.2f}, not {shown(typed)}")
+        return number
+
+
+@frozen
+class Length(Number):
+    def read(self, typed: object) -> float:
+        return self._within(typed, _INCHES_IN, f"a length from {self.low:g} to {self.high:,.10g} inches")
+
+
+@frozen
+class Share(Number):
+    def read(self, typed: object) -> float:
+        wanted = f'a number from {self.low:g} to {self.high:,.10g}, or a share such as "45%"'
+        return round(self._within(typed, {"": 1, "%": 0.01}, wanted), 12)
+
+
+@frozen
+class Choice:
+    options: tuple[str, ...]
+
+    def read(self, typed: object) -> str:
+        if not isinstance(typed, str):
+            raise BadValue(f"must be {listing(f'`{option}`' for option in self.options)}, not {shown(typed)}")
+        for option in self.options:
+            if plain_key(option) == plain_key(typed):
+                return option
+        raise BadValue(f"cannot be {shown(typed)}; {suggestion(typed, self.options)}")
+
+
+@frozen
+class Flag:
+    def read(self, typed: object) -> bool:
+        word = str(typed).strip().casefold() if isinstance(typed, bool | str) else ""
+        if word not in ("true", "yes", "false", "no"):
+            raise BadValue(f"must be true or false, not {shown(typed)}")
+        return word in ("true", "yes")
+
+
+@frozen
+class Text:
+    def read(self, typed: object) -> str:
+        if not isinstance(typed, str):
+            raise BadValue(f"must be text in quotes, not {shown(typed)}")
+        return unicodedata.normalize("NFC", typed.encode(errors="replace").decode()).strip()
+
+
+@frozen
+class Name(Text):
+    def read(self, typed: object) -> str:
+        numbered = isinstance(typed, int) and not isinstance(typed, bool) and abs(typed) < 10**20
+        name = " ".join(super().read(str(typed) if numbered else typed).split())
+        if not name:
+            raise BadValue("cannot be blank")
+        return name
+
+
+@frozen
+class Colour(Text):
+    def read(self, typed: object) -> str:
+        from PIL import ImageColor
+
+        colour = re.sub(r"[\s_-]", "", super().read(typed).casefold())
+        if colour in ImageColor.colormap or re.fullmatch(r"#([0-9a-f]{3}){1,2}", colour):
+            return colour
+        raise BadValue(f'must be a colour such as "crimson" or "#b03a2e", not {shown(typed)}')
+
+
+@frozen
+class Row:
+    """A list of a fixed length, such as [x, y]."""
+
+    labels: tuple[str, ...]
+    kinds: tuple[Kind, ...]
+
+    def read(self, typed: object) -> tuple[Any, ...]:
+        shape = f"[{', '.join(self.labels)}]"
+        if not isinstance(typed, list | tuple) or len(typed) != len(self.kinds):
+            raise BadValue(f"must be {shape}, not {shown(typed)}")
+        parts = zip(self.labels, self.kinds, typed, strict=True)
+        return tuple(_part(kind, item, f"is {shape}, and its {label}") for label, kind, item in parts)
+
+
+@frozen
+class Several:
+    kind: Kind
+    noun: str
+    fewest: int
+    most: int
+
+    def read(self, typed: object) -> tuple[Any, ...]:
+        items = [typed] if isinstance(typed, str) else typed
+        if not isinstance(items, list | tuple):
+            raise BadValue(f"must be a list of {self.noun} in square brackets, not {shown(typed)}")
+        if len(items) > self.most:
+            raise BadValue(f"has {len(items):,} {self.noun}, over the limit of {self.most}")
+        if len(items) < self.fewest:
+            raise BadValue(f"needs {self.fewest} or more {self.noun}")
+        return tuple(_part(self.kind, item, f"entry {place}") for place, item in enumerate(items, 1))
+
+
+@frozen
+class OneOrSeveral:
+    several: Several
+
+    def read(self, typed: object) -> Any:
+        return (self.several if isinstance(typed, list | tuple) else self.several.kind).read(typed)
+
+
+@frozen
+class Changes:
+    """A table of PATH = VALUE, kept as pairs. TOML nests dotted keys, so they are joined again."""
+
+    def read(self, typed: object) -> tuple[tuple[str, Any], ...]:
+        if not isinstance(typed, dict):
+            raise BadValue(f'must be a table such as {{ "Red.commander" = "rush" }}, not {shown(typed)}')
+        return tuple(pair for key, value in typed.items() for pair in self._pairs(key, value, 0))
+
+    def _pairs(self, path: str, value: object, depth: int) -> list[tuple[str, Any]]:
+        if isinstance(value, dict) and depth < 4:
+            return [pair for key, inner in value.items() for pair in self._pairs(f"{path}.{key}", inner, depth + 1)]
+        return [(path, self._frozen(value, 0))]
+
+    def _frozen(self, value: object, depth: int) -> object:
+        if isinstance(value, dict) or depth > 3:
+            raise BadValue("is nested too deeply")
+        return tuple(self._frozen(item, depth + 1) for item in value) if isinstance(value, list | tuple) else value
+
+
+@frozen
+class Section:
+    """A [table] of keys, described by a model class."""
+
+    model: type[Any]
+
+
+@frozen
+class Sections:
+    """A list of [[tables]]."""
+
+    model: type[Any]
+    noun: str
+    most: int
+
+
+def _part(kind: Kind, typed: object, label: str) -> Any:
+    try:
+        return kind.read(typed)
+    except BadValue as bad:
+        raise BadValue(f"{label} {bad}") from None

@@ -1,0 +1,52 @@
+"""Small helpers for putting numbers and users' text into sentences."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def count(number: float, noun: str, plural: str | None = None) -> str:
+    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[str], last: str = "or") -> str:
+    *most, final = items
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def inches(length: float) -> str:
+    return f'{round(length, 2):g}"'
+
+
+def same_name(name: str) -> str:
+    """What two spellings of one name have in common."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """The end of a refusal: the nearest known word, or else the choices."""
+    choices = {same_name(word): word for word in known}
+    if close := difflib.get_close_matches(same_name(typed[:80]), choices, n=1):
+        return f"did you mean `{choices[close[0]]}`?"
+    if not choices:
+        return "there are none"
+    shown = [f"`{word}`" for word in choices.values()]
+    return f"use {listing(shown if len(shown) <= 24 else [*shown[:24], 'another'])}"
+
+
+def printable(text: str) -> str:
+    """`text` with the characters that would steer a terminal spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(letter)[1:-1] if _steers(letter) else letter for letter in text)
+
+
+def _steers(letter: str) -> bool:
+    return letter != "\n" and (unicodedata.category(letter) in ("Cc", "Cs") or letter in _DIRECTION_OVERRIDES)
+
+
+def spreadsheet_cell(text: str) -> str:
+    """`text` in a form that a spreadsheet will not run as a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,144 @@
+"""Shots, bouts and the allocation of their hits."""
+
+from skirmish.engine import codes
+from skirmish.engine.compiling import kernel
+from skirmish.engine.dice import cancel, dice_in, faces_shown, matching, roll_pool
+from skirmish.engine.log import log, log_more
+from skirmish.engine.records import Unit, World
+from skirmish.engine.streams import random_below
+from skirmish.engine.trays import distance_from, enemies_of, force_of, in_contact, leave_table
+
+CALMEST, MOST_AFRAID = 3, 12
+
+
+@kernel
+def attack_dice(unit: Unit) -> int:
+    return unit.attack + unit.attack_each * unit.living
+
+
+@kernel
+def melee_dice(unit: Unit) -> int:
+    return unit.melee + unit.melee_each * unit.living
+
+
+@kernel
+def supported_dice(world: World, unit: Unit, opponent: Unit) -> int:
+    """The unit's melee dice and those of each friend in contact with its opponent, before the cap."""
+    dice = melee_dice(unit)
+    if opponent.contacts:
+        for number in force_of(world, unit):
+            friend = world.state.units[number]
+            if number != unit.number and in_contact(opponent, friend):
+                dice += melee_dice(friend)
+    return dice
+
+
+@kernel
+def fiercest_contact(world: World, unit: Unit) -> int:
+    """The enemy that strikes at a withdrawing unit."""
+    fiercest, most = codes.NOBODY, -1
+    for number in enemies_of(world, unit):
+        enemy = world.state.units[number]
+        if in_contact(unit, enemy) and melee_dice(enemy) > most:
+            fiercest, most = number, melee_dice(enemy)
+    return fiercest
+
+
+@kernel
+def shoot(world: World, shooter: Unit, target: Unit) -> None:
+    """Roll both pools, cancel matching faces and allocate what is left. `world.view` holds the cover."""
+    distance = distance_from(shooter, shooter.x, shooter.y, target)
+    range_dice, cover = distance // world.range_step, world.view.cover
+    attack_pool, defence_pool = attack_dice(shooter), target.defence + range_dice + cover
+    attack = roll_pool(world.dice, min(world.cap, attack_pool), codes.ATTACK_ROLL, shooter.number, 0)
+    defence = roll_pool(world.dice, min(world.cap, defence_pool), codes.DEFENCE_ROLL, target.number, 0)
+    if world.logging:
+        log(world, codes.SHOT, shooter.number, target.number, distance, attack_pool)
+        log_more(world, range_dice, cover, attack, defence)
+        for place in range(world.view.pieces):
+            log(world, codes.COVERED, target.number, int(world.view.covering[place]), 0, 0)
+    landed = allocate(world, cancel(attack, defence), target)
+    _aftermath(world, shooter, target, landed, 0)
+
+
+@kernel
+def fight(world: World, unit: Unit, target: Unit, parting: bool) -> None:
+    """One bout. Both strike at once; in a parting bout only the target's hits count."""
+    own_pool, their_pool = supported_dice(world, unit, target), supported_dice(world, target, unit)
+    own = roll_pool(world.dice, min(world.cap, own_pool), codes.MELEE_ROLL, unit.number, 0)
+    theirs = roll_pool(world.dice, min(world.cap, their_pool), codes.MELEE_ROLL, target.number, 0)
+    on_target, on_unit = 0 if parting else cancel(own, theirs), cancel(theirs, own)
+    if world.hits_by_face:
+        on_target, on_unit = faces_shown(on_target), faces_shown(on_unit)
+    log(world, codes.BOUT, unit.number, target.number, int(parting), 0)
+    log_more(world, own_pool, their_pool, own, theirs)
+    landed = allocate(world, on_target, target)
+    taken = allocate(world, on_unit, unit)
+    _aftermath(world, unit, target, landed, taken)
+
+
+@kernel
+def allocate(world: World, hit_pool: int, unit: Unit) -> int:
+    """Each living miniature in turn rolls its Agility and takes the dice that it matches. Returns the hits."""
+    log(world, codes.STRUCK, unit.number, hit_pool, 0, 0)
+    if hit_pool == 0:
+        return 0
+    landed = 0
+    for place in range(_line_up(world, unit)):
+        miniature = world.queue[place]
+        roll = roll_pool(world.dice, unit.agility, codes.AGILITY_ROLL, unit.number, miniature)
+        taken = matching(hit_pool, roll)
+        hit_pool -= taken
+        hits = dice_in(taken)
+        landed += hits
+        wounds = int(unit.wounds[miniature])
+        lost = min(hits, wounds)
+        unit.wounds[miniature] = wounds - lost
+        unit.wounds_left -= lost
+        unit.living -= lost == wounds
+        log(world, codes.ALLOCATED, miniature, roll, hits, wounds - lost)
+        if hit_pool == 0:
+            break
+    return landed
+
+
+@kernel
+def _line_up(world: World, unit: Unit) -> int:
+    """Put the living miniatures in `world.queue`, in the order in which they roll, and count them."""
+    queue, count = world.queue, 0
+    all_alike = unit.wounds_left == unit.living
+    sign = 0 if all_alike else int(unit.order == codes.WOUNDED_FIRST) - int(unit.order == codes.HEALTHIEST_FIRST)
+    for listed in range(unit.miniatures):
+        miniature = int(unit.chosen_order[listed]) if unit.order == codes.CHOSEN_ORDER else listed
+        place = count
+        if sign and unit.wounds[miniature]:
+            while place > 0 and sign * unit.wounds[queue[place - 1]] > sign * unit.wounds[miniature]:
+                queue[place] = queue[place - 1]
+                place -= 1
+        queue[place] = miniature
+        count += unit.wounds[miniature] > 0
+    if unit.order == codes.RANDOM_ORDER:
+        for place in range(1, count):
+            other = random_below(world.dice.stream, place + 1)
+            queue[place], queue[other] = queue[other], queue[place]
+    return count
+
+
+@kernel
+def _aftermath(world: World, unit: Unit, target: Unit, landed: int, taken: int) -> None:
+    if landed or taken:
+        world.state.last_hit_round = world.state.round_number
+        _react(world, target, taken, landed)
+        _react(world, unit, landed, taken)
+
+
+@kernel
+def _react(world: World, unit: Unit, landed: int, taken: int) -> None:
+    unit.was_hit |= taken > 0
+    if unit.living == 0:
+        leave_table(world, unit, codes.DEAD)
+    elif unit.fear:
+        rank = min(MOST_AFRAID, max(CALMEST, unit.fear + int(taken > 0) - int(landed > 0)))
+        if rank != unit.fear:
+            unit.fear = rank
+            log(world, codes.FEAR_CHANGED, unit.number, rank, 0, 0)

@@ -1,0 +1,121 @@
+"""Points, legs and shapes. Only + - * / and square roots, so that every machine gets the same answer."""
+
+import math
+
+from skirmish.engine.compiling import kernel
+from skirmish.engine.records import Shape, World
+
+
+@kernel
+def length(dx: float, dy: float) -> float:
+    return math.sqrt(dx * dx + dy * dy)
+
+
+@kernel
+def hundredths(inches: float) -> int:
+    """The nearest whole hundredth. Halves round up, however floating point has shaved them."""
+    return math.floor(inches * 100 + 0.5000001)
+
+
+@kernel
+def on_grain(inches: float) -> float:
+    """Positions are kept to 0.0001″, so that a replay's numbers are the engine's own."""
+    return math.floor(inches * 10000 + 0.5) / 10000
+
+
+@kernel
+def squared_gap_to_leg(x: float, y: float, ax: float, ay: float, bx: float, by: float) -> float:
+    dx, dy, px, py = bx - ax, by - ay, x - ax, y - ay
+    along, span = px * dx + py * dy, dx * dx + dy * dy
+    if along <= 0:
+        return px * px + py * py
+    if along >= span:
+        return (x - bx) * (x - bx) + (y - by) * (y - by)
+    across = px * dy - py * dx
+    return across * across / span
+
+
+@kernel
+def is_far(shape: Shape, ax: float, ay: float, bx: float, by: float, reach: float) -> bool:
+    """A quick proof, from the shape's box, that a leg stays more than `reach` away."""
+    dx, dy = bx - ax, by - ay
+    half_width, half_depth = (shape.east - shape.west) / 2 + reach, (shape.north - shape.south) / 2 + reach
+    x, y = (shape.east + shape.west - ax - bx) / 2, (shape.north + shape.south - ay - by) / 2
+    return (
+        (abs(x) > half_width + abs(dx) / 2)
+        | (abs(y) > half_depth + abs(dy) / 2)
+        | (abs(x * dy - y * dx) > half_width * abs(dy) + half_depth * abs(dx) + 1e-9)
+    )
+
+
+@kernel
+def is_near(world: World, shape: Shape, x: float, y: float, reach: float) -> bool:
+    """Whether a point is in the shape or within `reach` of it."""
+    if x < shape.west - reach or x > shape.east + reach or y < shape.south - reach or y > shape.north + reach:
+        return False
+    if shape.radius > 0:
+        return (x - shape.x) * (x - shape.x) + (y - shape.y) * (y - shape.y) < (shape.radius + reach) * (shape.radius + reach)
+    inside = False
+    for place in range(shape.first_edge, shape.end_edge):
+        edge = world.edges[place]
+        out = (x - edge.ax) * edge.out_x + (y - edge.ay) * edge.out_y
+        if abs(out) < reach and squared_gap_to_leg(x, y, edge.ax, edge.ay, edge.bx, edge.by) < reach * reach:
+            return True
+        if (edge.ay > y) != (edge.by > y) and (out < 0) == (edge.by > edge.ay):
+            inside = not inside
+    return inside
+
+
+@kernel
+def passes_near(world: World, shape: Shape, ax: float, ay: float, bx: float, by: float, reach: float) -> bool:
+    """Whether a leg enters the shape or comes within `reach` of it."""
+    if shape.radius > 0:
+        return squared_gap_to_leg(shape.x, shape.y, ax, ay, bx, by) < (shape.radius + reach) * (shape.radius + reach)
+    dx, dy = bx - ax, by - ay
+    inside = False
+    for place in range(shape.first_edge, shape.end_edge):
+        edge = world.edges[place]
+        from_a = (ax - edge.ax) * edge.out_x + (ay - edge.ay) * edge.out_y
+        from_b = (bx - edge.ax) * edge.out_x + (by - edge.ay) * edge.out_y
+        if (edge.ay > ay) != (edge.by > ay) and (from_a < 0) == (edge.by > edge.ay):
+            inside = not inside
+        if min(from_a, from_b) >= reach or max(from_a, from_b) <= -reach:
+            continue
+        first_side = (edge.ax - ax) * dy - (edge.ay - ay) * dx
+        second_side = (edge.bx - ax) * dy - (edge.by - ay) * dx
+        if first_side * second_side < 0 and from_a * from_b < 0:
+            return True
+        # The edge's far corner is the next edge's first, so it gets its turn.
+        gap = squared_gap_to_leg(edge.ax, edge.ay, ax, ay, bx, by)
+        if abs(from_a) < reach:
+            gap = min(gap, squared_gap_to_leg(ax, ay, edge.ax, edge.ay, edge.bx, edge.by))
+        if abs(from_b) < reach:
+            gap = min(gap, squared_gap_to_leg(bx, by, edge.ax, edge.ay, edge.bx, edge.by))
+        if gap < reach * reach:
+            return True
+    return inside
+
+
+@kernel
+def share_inside(world: World, shape: Shape, ax: float, ay: float, bx: float, by: float) -> float:
+    """How much of a leg, from 0 to 1, lies in the shape."""
+    dx, dy = bx - ax, by - ay
+    span = dx * dx + dy * dy
+    if span == 0:
+        return 0.0
+    if shape.radius > 0:
+        middle = ((shape.x - ax) * dx + (shape.y - ay) * dy) / span
+        across = (shape.x - ax) * dy - (shape.y - ay) * dx
+        half = math.sqrt(max(0.0, shape.radius * shape.radius - across * across / span) / span)
+        return max(0.0, min(1.0, middle + half) - max(0.0, middle - half))
+    share = 0.0  # each crossing of the whole line adds where it leaves and takes away where it enters
+    for place in range(shape.first_edge, shape.end_edge):
+        edge = world.edges[place]
+        first_side = (edge.ax - ax) * dy - (edge.ay - ay) * dx
+        second_side = (edge.bx - ax) * dy - (edge.by - ay) * dx
+        if (first_side > 0) != (second_side > 0):
+            part = first_side / (first_side - second_side)
+            x, y = edge.ax + part * (edge.bx - edge.ax), edge.ay + part * (edge.by - edge.ay)
+            crossing = min(1.0, max(0.0, ((x - ax) * dx + (y - ay) * dy) / span))
+            share += crossing if first_side > 0 else -crossing
+    return max(0.0, share)

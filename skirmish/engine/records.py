@@ -108,6 +108,7 @@ class Unit:
     starting_fear: int
     stance: int
     vital: bool
+    may_exit: bool
     placed: bool  # by its own `at`
     start_x: float
     start_y: float
@@ -229,9 +230,10 @@ class Foe:
     x: float
     y: float
     radii: float
-    cell: int
     sight_row: int
-    prize: float  # for each wound shot off it; 0 if it cannot be shot
+    defence: int
+    prize: float  # for each wound shot off it
+    prize_range: float  # negative if it cannot be shot
     prize_row: int
     menace: float  # for each wound that it shoots off
     menace_row: int
@@ -244,22 +246,21 @@ class Spot:
     x: float
     y: float
     score: float
-    along: float  # how far along the route it is; negative for a straight step
 
 
 class Plan:
     """A commander's working notes for one activation."""
 
     stream: Stream
+    salt: int
     caution: float
+    patience: float  # for objectives, in a fight to the finish
     objective: int
     quarry: int
     goal_x: float
     goal_y: float
     goal_near: float
-    guide_x: float  # the point to make for, and the distance that remains from it
-    guide_y: float
-    beyond: float
+    routed: bool  # whether the route really gets there
     pull: float  # worth of each inch gained
     arrival: float  # worth of being there
     foe_count: int
@@ -268,7 +269,10 @@ class Plan:
     spots: Annotated[list[Spot], MOST_SPOTS]
     appeal: Annotated[list[float], MOST_OBJECTIVES + ALL_UNITS]
     stake: Annotated[list[float], MOST_OBJECTIVES + ALL_UNITS]
+    hopes: Annotated[list[float], ALL_UNITS]
     route: Path
+    walk: Path
+    run: Path
 
 
 class Row:
@@ -291,7 +295,7 @@ class Outcome:
     winner: Short
     ending: Short
     rounds: Short
-    timed_out: Short
+    timed_out: bool
     went_first: Short
     points: Annotated[list[int], 2]
     lost: Annotated[list[Short], 2]

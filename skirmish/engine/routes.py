@@ -286,7 +286,7 @@ def _share_for(world: World, ax: float, ay: float, bx: float, by: float, cost: f
         if over > 1e-9:
             low, high = max(low, reach - over), reach - over / 2
         else:
-            low, high = reach - over / 2, min(high, reach - over)
+            low, high = max(low, reach - over / 2), min(high, reach - over)
         if high - low < 0.01:
             break
         reach = (low + high) / 2

@@ -239,3 +239,9 @@ class Scenario:
             if side in (None, each.side) and wanted in map(same_name, spellings):
                 found.append(each)
         return tuple(found)
+
+    def may_score(self, objective: Objective) -> tuple[Fielded, ...]:
+        """The units to which an objective is open."""
+        if objective.units:
+            return tuple(dict.fromkeys(each for name in objective.units for each in self.named(name, objective.force)))
+        return tuple(each for each in self.fielded() if self.side_of(objective.force) in (None, each.side))

@@ -1,0 +1,1 @@
+"""Commanders fill in `world.action` for the side to act. They never see the dice stream."""

@@ -1,0 +1,152 @@
+"""Where a unit should be heading: an objective, an exit or an enemy.
+
+Each goal has a stake, and an appeal that falls with the turns needed to get there. Routes are found only for
+goals that could still be the best. Moving towards the chosen goal raises its appeal, so units do not dither.
+"""
+
+from skirmish.engine import codes
+from skirmish.engine.combat import attack_dice, melee_dice
+from skirmish.engine.commanders.judgement import CHARGE_GAP, bout_wounds, prize, shot_wounds, tie_break
+from skirmish.engine.compiling import kernel
+from skirmish.engine.geometry import length
+from skirmish.engine.movement import copy_path, extend_path, start_path
+from skirmish.engine.records import Objective, Unit, World
+from skirmish.engine.routes import FAR, aim, find_route
+from skirmish.engine.trays import enemies_of, force_of
+
+_MOST_ROUTES = 10
+_EXIT_URGE = 3.0
+_HUNT = 0.5
+
+
+@kernel
+def choose_goal(world: World, unit: Unit, nearest_enemy: bool) -> None:
+    """Set the plan's goal and route. With `nearest_enemy`, nothing else is weighed."""
+    plan = world.plan
+    plan.objective = plan.quarry = codes.NOBODY
+    plan.routed = False
+    start_path(plan.route, unit)
+    goals = _weigh_goals(world, unit, nearest_enemy)
+    best, most = codes.NOBODY, 0.0
+    for _ in range(_MOST_ROUTES):
+        goal, hope = codes.NOBODY, most
+        for number in range(goals):
+            if plan.appeal[number] > hope:
+                goal, hope = number, plan.appeal[number]
+        if goal == codes.NOBODY:
+            break
+        plan.appeal[goal] = 0.0
+        x, y, near = _place_of(world, unit, goal)
+        aim(world, x, y, near, FAR, goal >= world.objective_count)
+        routed = find_route(world, unit)
+        appeal = _appeal(world, unit, goal, world.found.cost) if routed else hope * _worth_unrouted(world, unit, goal)
+        if appeal > most:
+            best, most, plan.routed = goal, appeal, routed
+            copy_path(world.found, plan.route)
+            if not routed:  # get as near as the ground allows
+                extend_path(plan.route, x, y)
+                plan.route.cost = length(x - unit.x, y - unit.y)
+            if hope - appeal < 0.1 * hope and not nearest_enemy:
+                break
+    plan.pull = plan.arrival = 0.0
+    if best != codes.NOBODY:
+        _commit(world, unit, best)
+
+
+@kernel
+def _weigh_goals(world: World, unit: Unit, nearest_enemy: bool) -> int:
+    """Goals are numbered with the objectives first, and then the enemy's units."""
+    plan, goal = world.plan, 0
+    for number in range(world.objective_count):
+        plan.stake[goal] = 0.0 if nearest_enemy else _objective_stake(world, unit, world.objectives[number])
+        goal += 1
+    for number in enemies_of(world, unit):
+        enemy = world.state.units[number]
+        plan.stake[goal] = 0.0
+        if enemy.status == codes.ON_TABLE:
+            plan.stake[goal] = 1.0 if nearest_enemy else _enemy_stake(world, unit, enemy)
+        goal += 1
+    for number in range(goal):
+        plan.appeal[number] = 0.0
+        if plan.stake[number] > 0:
+            x, y, near = _place_of(world, unit, number)
+            plan.appeal[number] = _appeal(world, unit, number, max(0.0, length(x - unit.x, y - unit.y) - near))
+    return goal
+
+
+@kernel
+def _place_of(world: World, unit: Unit, goal: int) -> tuple[float, float, float]:
+    if goal < world.objective_count:
+        objective = world.objectives[goal]
+        return objective.x, objective.y, unit.radius + objective.radius / 100 - 0.001
+    enemy = world.state.units[world.state.sides[1 - unit.side].first_unit + goal - world.objective_count]
+    return enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP
+
+
+@kernel
+def _objective_stake(world: World, unit: Unit, objective: Objective) -> float:
+    if objective.is_exit:
+        return _EXIT_URGE * objective.worth + 0.01 if objective.open_to[unit.number] and unit.move > 0 else 0.0
+    if objective.open_to[unit.number]:
+        stake = objective.worth
+    elif objective.open_to_side[1 - unit.side]:
+        stake = 0.8 * objective.worth  # standing there denies it
+    else:
+        return 0.0
+    # One tray holds an objective as well as three, so it is left to a friend who can be there sooner.
+    own = max(0.0, length(objective.x - unit.x, objective.y - unit.y) - unit.radius - objective.radius / 100)
+    for number in force_of(world, unit):
+        friend = world.state.units[number]
+        if friend.status == codes.ON_TABLE and number != unit.number:
+            gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius / 100
+            if gap <= 0:
+                stake *= 0.25 if own > 0 or friend.acted else 0.6
+            elif gap * unit.move < own * friend.move:
+                stake *= 0.6
+    return stake * world.plan.patience * (0.3 if unit.vital else 1.0)
+
+
+@kernel
+def _enemy_stake(world: World, unit: Unit, enemy: Unit) -> float:
+    """What a turn spent attacking this enemy at close quarters is worth."""
+    own, theirs = melee_dice(unit), melee_dice(enemy)
+    dealt = bout_wounds(world, own, enemy, theirs) * prize(enemy)
+    taken = bout_wounds(world, theirs, unit, own) * prize(unit)
+    in_melee = max(0.2 * dealt, 1.5 * dealt - world.plan.caution * taken)
+    return _HUNT * max(in_melee, shot_wounds(world, attack_dice(unit), enemy, 1) * prize(enemy))
+
+
+@kernel
+def _rounds_left(world: World) -> int:
+    return world.round_limit - world.state.round_number + 1
+
+
+@kernel
+def _appeal(world: World, unit: Unit, goal: int, distance: float) -> float:
+    turns = distance / (2 * unit.move) if unit.move > 0 else (FAR if distance > 0 else 0.0)
+    appeal = world.plan.stake[goal] * tie_break(world, goal) / (1 + 0.5 * turns)
+    if goal < world.objective_count and turns > _rounds_left(world):
+        return 0.0
+    return appeal
+
+
+@kernel
+def _worth_unrouted(world: World, unit: Unit, goal: int) -> float:
+    """A goal that cannot be reached is a last resort, unless it can be shot."""
+    return 0.5 if goal >= world.objective_count and attack_dice(unit) else 1e-6
+
+
+@kernel
+def _commit(world: World, unit: Unit, goal: int) -> None:
+    plan = world.plan
+    plan.goal_x, plan.goal_y, plan.goal_near = _place_of(world, unit, goal)
+    stake = plan.stake[goal]
+    if goal >= world.objective_count:
+        plan.quarry = world.state.sides[1 - unit.side].first_unit + goal - world.objective_count
+    else:
+        plan.objective = goal
+        if world.objectives[goal].at_end and not world.objectives[goal].is_exit:
+            spare = _rounds_left(world) - plan.route.cost / max(2 * unit.move, 1e-9)
+            stake /= max(1.0, spare)
+        plan.arrival = 0.5 * stake
+    plan.pull = stake / max(2 * unit.move, 1e-9)

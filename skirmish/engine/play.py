@@ -1,0 +1,80 @@
+"""The engine's entry points. Each takes its world as an array of one, which is cheap to pass in."""
+
+from skirmish.engine import codes
+from skirmish.engine.actions import check_action, perform
+from skirmish.engine.combat import fiercest_contact
+from skirmish.engine.commanders.baselines import at_random, rush
+from skirmish.engine.commanders.judgement import stand
+from skirmish.engine.commanders.veteran import veteran
+from skirmish.engine.compiling import entry, kernel
+from skirmish.engine.layout import Word
+from skirmish.engine.records import Outcome, World
+from skirmish.engine.rounds import pass_turn, wounds_lost
+from skirmish.engine.setup import set_out
+from skirmish.engine.streams import FOR_COMMANDER, open_stream, random_bits
+
+SET_OUT, CHOOSE, CHECK, ACT, FINISH = (1 << step for step in range(5))
+
+
+@entry
+def drive(worlds: list[World], steps: int, seed: Word, first_battle: int, outcomes: list[Outcome]) -> int:
+    """Take the given steps, and return why the action was illegal, or LEGAL.
+
+    With FINISH, play one whole battle for each of `outcomes`. There is one entry point, so that the engine is
+    compiled once, and so that a watched battle and a batch run the very same machine code.
+    """
+    world, played = worlds[0], 0
+    fresh = steps & SET_OUT != 0
+    while True:
+        if fresh:
+            set_out(world, seed, first_battle + played)
+        if steps & CHOOSE:
+            _choose(world)
+        fault = check_action(world) if steps & (CHECK | ACT) else codes.LEGAL
+        if fault != codes.LEGAL and steps & CHOOSE:
+            _fumble(world)
+            fault = codes.LEGAL
+        if fault == codes.LEGAL and steps & ACT:
+            perform(world)
+            pass_turn(world)
+        if not steps & FINISH:
+            return fault
+        fresh = world.state.ending != codes.UNDECIDED
+        if fresh:
+            _record(world, outcomes[played])
+            played += 1
+            if played == len(outcomes):
+                return fault
+
+
+@kernel
+def _choose(world: World) -> None:
+    state, plan = world.state, world.plan
+    open_stream(plan.stream, state.key, state.activation, FOR_COMMANDER)
+    bits = random_bits(plan.stream)
+    plan.salt = bits >> 36
+    world.search.hand = 1.0 if bits & 1 else -1.0
+    commander = state.sides[state.to_act].commander
+    if commander == codes.VETERAN:
+        veteran(world)
+    elif commander == codes.RUSH:
+        rush(world)
+    else:
+        at_random(world)
+
+
+@kernel
+def _fumble(world: World) -> None:
+    """A commander's bug must not hang a batch: the unit does the one thing that is always legal."""
+    world.fumbles += 1
+    unit = world.state.units[world.action.unit]
+    stand(world, unit, codes.FIGHT if unit.contacts else codes.ADVANCE, fiercest_contact(world, unit), codes.WAITS)
+
+
+@kernel
+def _record(world: World, outcome: Outcome) -> None:
+    state = world.state
+    outcome.winner, outcome.ending, outcome.rounds = state.winner, state.ending, state.round_number
+    outcome.timed_out, outcome.went_first = state.timed_out, state.went_first
+    for side in range(2):
+        outcome.points[side], outcome.lost[side] = state.sides[side].points, wounds_lost(world, side)[0]

@@ -1,1 +1,50 @@
-"""Skirmish."""
+"""Skirmish: a miniature skirmish simulator. The names below are its whole public API; see docs/python.md.
+
+They are imported on first use, so that commands which need no engine start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from skirmish.battle import events as events
+    from skirmish.battle.actions import Action as Action
+    from skirmish.battle.actions import RollNeeded as RollNeeded
+    from skirmish.battle.battle import Battle as Battle
+    from skirmish.battle.replays import Replay as Replay
+    from skirmish.battle.replays import load_replay as load_replay
+    from skirmish.errors import IllegalAction as IllegalAction
+    from skirmish.errors import ScenarioError as ScenarioError
+    from skirmish.errors import SkirmishError as SkirmishError
+    from skirmish.lab.batch import Batch as Batch
+    from skirmish.lab.batch import simulate as simulate
+    from skirmish.scenario.loading import load as load
+    from skirmish.scenario.model import Scenario as Scenario
+
+_HOMES = {
+    "Action": "battle.actions",
+    "Batch": "lab.batch",
+    "Battle": "battle.battle",
+    "IllegalAction": "errors",
+    "Replay": "battle.replays",
+    "RollNeeded": "battle.actions",
+    "Scenario": "scenario.model",
+    "ScenarioError": "errors",
+    "SkirmishError": "errors",
+    "events": "battle.events",
+    "load": "scenario.loading",
+    "load_replay": "battle.replays",
+    "simulate": "lab.batch",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'skirmish' has no attribute {name!r}")
+        module = import_module(f"skirmish.{_HOMES[name]}")
+        return module if name == "events" else getattr(module, name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -34,7 +34,6 @@ def pack(scenario: Scenario) -> list[World]:
     first = scenario.side_of(scenario.first)
     world.first = codes.NOBODY if first is None else first
     world.random_deployment = scenario.deployment == "random"
-    world.search.worth_detour = 1.5
     _pack_terrain(world, scenario)
     _pack_forces(world, scenario, fielded)
     _pack_objectives(world, scenario, fielded)
@@ -102,7 +101,7 @@ def _pack_forces(world: World, scenario: Scenario, fielded: Sequence[Fielded]) -
         packed.full_wounds[: unit.miniatures] = unit.wounds_each
         packed.starting_fear, packed.vital = unit.fear or 0, unit.vital
         packed.order, packed.stance = model.ORDERS.index(unit.order), model.STANCES.index(unit.stance)
-        packed.placed, packed.start_x, packed.start_y = unit.at is not None, x, y
+        packed.placed, packed.start_x, packed.start_y = unit.at is not None, round(x, 4), round(y, 4)
 
 
 def _whole_hundredths(limit: float) -> int:

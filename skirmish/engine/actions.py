@@ -4,7 +4,7 @@ from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, fiercest_contact, fight, shoot
 from skirmish.engine.compiling import kernel
 from skirmish.engine.geometry import hundredths
-from skirmish.engine.log import log, log_more, log_place
+from skirmish.engine.log import log, log_place
 from skirmish.engine.movement import check_path
 from skirmish.engine.records import Unit, World
 from skirmish.engine.sight import look
@@ -52,12 +52,12 @@ def check_action(world: World) -> int:
 @kernel
 def may_exit(world: World, unit: Unit, x: float, y: float, number: int) -> bool:
     objective = world.objectives[number]
-    return objective.is_exit and objective.open_to[unit.number] and reaches_objective(unit, x, y, objective)
+    return objective.is_exit and objective.open_to[unit.number] != 0 and reaches_objective(unit, x, y, objective)
 
 
 @kernel
 def check_shot(world: World, unit: Unit, x: float, y: float, target: Unit) -> int:
-    """Why the unit could not shoot this enemy from x, y, or LEGAL, with the cover in `world.view`."""
+    """Why the unit could not shoot this enemy from x, y, or LEGAL, with the cover in `world.sighting`."""
     if attack_dice(unit) == 0:
         return codes.NO_DICE
     if target.contacts:
@@ -76,8 +76,7 @@ def perform(world: World) -> None:
     state.activation += 1
     unit.acted = True
     state.sides[unit.side].waiting -= 1
-    log(world, codes.ACTIVATED, unit.number, action.kind, action.target, action.reason)
-    log_more(world, action.about, 0, 0, 0)
+    log(world, codes.ACTIVATED, unit.number, action.kind, action.reason, action.about)
     if action.kind == codes.WITHDRAW:
         fight(world, unit, state.units[fiercest_contact(world, unit)], True)
         if unit.status != codes.ON_TABLE:

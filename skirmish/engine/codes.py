@@ -62,8 +62,12 @@ ENDINGS = ("", "wipe-out", "vital", "points", "losses", "draw")
     FEAR_TESTED,
     LEFT,
     SCORED,
+    TURN,
     ENDED,
-) = range(15)
+) = range(16)
+
+# What a player may ask
+ROUTE_TO, CHARGE_AT, SHOT_DICE, BOUT_DICE, MOVE_COSTS, SIGHT_LINES, RECOUNT = range(7)
 
 # What a roll is for
 ATTACK_ROLL, DEFENCE_ROLL, MELEE_ROLL, AGILITY_ROLL, FEAR_ROLL = range(5)

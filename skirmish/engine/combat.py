@@ -46,17 +46,17 @@ def fiercest_contact(world: World, unit: Unit) -> int:
 
 @kernel
 def shoot(world: World, shooter: Unit, target: Unit) -> None:
-    """Roll both pools, cancel matching faces and allocate what is left. `world.view` holds the cover."""
+    """Roll both pools, cancel matching faces and allocate what is left. `world.sighting` holds the cover."""
     distance = distance_from(shooter, shooter.x, shooter.y, target)
-    range_dice, cover = distance // world.range_step, world.view.cover
+    range_dice, cover = distance // world.range_step, world.sighting.cover
     attack_pool, defence_pool = attack_dice(shooter), target.defence + range_dice + cover
     attack = roll_pool(world.dice, min(world.cap, attack_pool), codes.ATTACK_ROLL, shooter.number, 0)
     defence = roll_pool(world.dice, min(world.cap, defence_pool), codes.DEFENCE_ROLL, target.number, 0)
     if world.logging:
         log(world, codes.SHOT, shooter.number, target.number, distance, attack_pool)
         log_more(world, range_dice, cover, attack, defence)
-        for place in range(world.view.pieces):
-            log(world, codes.COVERED, target.number, int(world.view.covering[place]), 0, 0)
+        for place in range(world.sighting.pieces):
+            log(world, codes.COVERED, target.number, int(world.sighting.covering[place]), 0, 0)
     landed = allocate(world, cancel(attack, defence), target)
     _aftermath(world, shooter, target, landed, 0)
 

@@ -20,7 +20,7 @@ def dtype_of(record: type) -> np.dtype[Any]:
     hidden = [name for name in record.__annotations__ if hasattr(np.void, name)]
     assert not hidden, f"NumPy's own attributes would hide {hidden} when the engine runs uncompiled"
     fields = [(name, *_field(hint)) for name, hint in record.__annotations__.items()]
-    return np.dtype((np.record, np.dtype(fields, align=True)))
+    return np.dtype(fields, align=True)
 
 
 def _field(hint: Any) -> tuple[Any, ...]:
@@ -32,4 +32,4 @@ def _field(hint: Any) -> tuple[Any, ...]:
 
 def allocate(record: type[Record], count: int = 1) -> list[Record]:
     """Zeroed records. The system hands over their memory only as it is touched."""
-    return cast(list[Record], np.zeros(count, dtype_of(cast(type, record))))
+    return cast(list[Record], np.zeros(count, (np.record, dtype_of(cast(type, record)))))

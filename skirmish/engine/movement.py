@@ -6,7 +6,7 @@ from skirmish.engine.geometry import is_far, is_near, length, passes_near, share
 from skirmish.engine.records import MOST_SHAPES, Path, Unit, World
 from skirmish.engine.trays import CONTACT, is_within
 
-TOUCH = 2e-6  # trays may touch; this keeps rounding from calling that an overlap
+TOUCH = 2e-4  # trays may touch; this keeps rounding from calling that an overlap
 _WADE = 1e-7
 
 

@@ -8,12 +8,13 @@ from skirmish.engine.commanders.judgement import stand
 from skirmish.engine.commanders.veteran import veteran
 from skirmish.engine.compiling import entry, kernel
 from skirmish.engine.layout import Word
+from skirmish.engine.questions import answer
 from skirmish.engine.records import Outcome, World
 from skirmish.engine.rounds import pass_turn, wounds_lost
 from skirmish.engine.setup import set_out
 from skirmish.engine.streams import FOR_COMMANDER, open_stream, random_bits
 
-SET_OUT, CHOOSE, CHECK, ACT, FINISH = (1 << step for step in range(5))
+SET_OUT, CHOOSE, CHECK, ACT, FINISH, ANSWER = (1 << step for step in range(6))
 
 
 @entry
@@ -24,6 +25,8 @@ def drive(worlds: list[World], steps: int, seed: Word, first_battle: int, outcom
     compiled once, and so that a watched battle and a batch run the very same machine code.
     """
     world, played = worlds[0], 0
+    if steps & ANSWER:
+        return answer(world)
     fresh = steps & SET_OUT != 0
     while True:
         if fresh:

@@ -18,6 +18,7 @@ MOST_NODES = 2040
 MOST_SUPPLIED = 1024
 MOST_FOES = 6
 MOST_SPOTS = 48
+GRID_SIDE = 256
 SIGHT_MAP_SIZE = 1 << 24
 
 
@@ -74,8 +75,8 @@ class Objective:
     is_exit: bool
     at_end: bool
     worth: float  # to a commander, each time that it scores
-    open_to_side: Annotated[list[bool], 2]
-    open_to: Annotated[list[bool], ALL_UNITS]
+    open_to_side: Annotated[list[Byte], 2]
+    open_to: Annotated[list[Byte], ALL_UNITS]
 
 
 class Unit:
@@ -166,7 +167,7 @@ class Action:
     path: Path
 
 
-class View:
+class Sighting:
     """What the last look found."""
 
     seen: bool
@@ -275,6 +276,23 @@ class Plan:
     run: Path
 
 
+class Question:
+    """A player's question about the unit in `World.action`, and its answer."""
+
+    kind: int
+    x: float
+    y: float
+    pitch: float  # of the grid, whose first point is x, y
+    columns: int
+    rows: int
+    radius: float  # of the tray that a sight grid imagines at each point
+    distance: int  # hundredths
+    own_dice: int
+    their_dice: int
+    range_dice: int
+    grid: Annotated[list[Single], GRID_SIDE * GRID_SIDE]
+
+
 class Row:
     """A line of the event log. What `a` to `g` hold depends on `kind`; see `battle/decoding.py`."""
 
@@ -329,7 +347,7 @@ class World:
     fates: Annotated[list[int], ALL_UNITS]
     state: State
     action: Action
-    view: View
+    sighting: Sighting
     found: Path  # the last route
     plan: Plan
     objectives: Annotated[list[Objective], MOST_OBJECTIVES]
@@ -337,5 +355,6 @@ class World:
     shapes: Annotated[list[Shape], MOST_SHAPES]
     edges: Annotated[list[Edge], MOST_EDGES]
     expected: Annotated[list[Single], 2 * ALL_UNITS * (MOST_MINIATURES + 1) * POOL_SIZES * POOL_SIZES]
+    question: Question
     search: Search
     sight_map: SightMap

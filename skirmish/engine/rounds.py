@@ -35,6 +35,7 @@ def pass_turn(world: World) -> None:
         if state.sides[1 - state.to_act].waiting:
             state.to_act = 1 - state.to_act
         if state.sides[state.to_act].waiting:
+            log(world, codes.TURN, state.to_act, 0, 0, 0)
             return
     if state.sides[0].waiting + state.sides[1].waiting == 0:
         _test_fear(world)
@@ -81,7 +82,7 @@ def holder(world: World, place: int) -> int:
         unit = world.state.units[number]
         if unit.status == codes.ON_TABLE and reaches_objective(unit, unit.x, unit.y, objective):
             present |= 1 << unit.side
-            scoring |= objective.open_to[number]
+            scoring |= objective.open_to[number] != 0
     return present - 1 if scoring and present != 3 else codes.NOBODY
 
 

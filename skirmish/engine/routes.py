@@ -24,7 +24,7 @@ def aim(world: World, x: float, y: float, near: float, limit: float, charging: b
     """Ask for a route that ends `near` to x, y and costs no more than `limit`."""
     search = world.search
     search.goal_x, search.goal_y, search.near, search.limit, search.charging = x, y, near, limit, charging
-    search.avoid_friends = False
+    search.avoid_friends, search.worth_detour = False, 1.5
 
 
 @kernel

@@ -12,16 +12,16 @@ _ALL_THREE_LINES = 7
 
 @kernel
 def look(world: World, ax: float, ay: float, a_radius: float, bx: float, by: float, b_radius: float) -> bool:
-    """Whether the tray at a sees the tray at b. If it does, `world.view` holds the cover each way."""
+    """Whether the tray at a sees the tray at b. If it does, `world.sighting` holds the cover each way."""
     # Always working from the same end keeps rounding from making sight one-sided.
     swapped = ax > bx or (ax == bx and ay > by)
     if swapped:
         ax, ay, a_radius, bx, by, b_radius = bx, by, b_radius, ax, ay, a_radius
     span = max(length(bx - ax, by - ay), 1e-9)
     side_x, side_y = (ay - by) / span, (bx - ax) / span
-    view = world.view
-    view.seen = False
-    view.cover = view.cover_back = view.pieces = 0
+    sighting = world.sighting
+    sighting.seen = False
+    sighting.cover = sighting.cover_back = sighting.pieces = 0
     stopped = 0
     for place in range(world.first_solid):
         shape = world.shapes[place]
@@ -43,7 +43,7 @@ def look(world: World, ax: float, ay: float, a_radius: float, bx: float, by: flo
             by_a = is_near(world, shape, ax, ay, a_radius + _OWN_COVER)
             by_b = is_near(world, shape, bx, by, b_radius + _OWN_COVER)
             _add_cover(world, shape, by_b if swapped else by_a, by_a if swapped else by_b)
-    view.seen = True
+    sighting.seen = True
     return True
 
 
@@ -57,15 +57,15 @@ def _stops_sight(world: World, shape: Shape, ax: float, ay: float, bx: float, by
 @kernel
 def _add_cover(world: World, shape: Shape, by_shooter: bool, by_target: bool) -> None:
     """Nobody is hindered by their own wall."""
-    view = world.view
+    sighting = world.sighting
     if by_shooter or not by_target:
-        view.cover_back = max(view.cover_back, shape.cover) if world.best_cover else view.cover_back + shape.cover
+        sighting.cover_back = max(sighting.cover_back, shape.cover) if world.best_cover else sighting.cover_back + shape.cover
     if by_shooter and not by_target:
         return
     if world.best_cover:
-        if shape.cover <= view.cover:
+        if shape.cover <= sighting.cover:
             return
-        view.cover = view.pieces = 0
-    view.cover += shape.cover
-    view.covering[view.pieces] = shape.piece
-    view.pieces += 1
+        sighting.cover = sighting.pieces = 0
+    sighting.cover += shape.cover
+    sighting.covering[sighting.pieces] = shape.piece
+    sighting.pieces += 1

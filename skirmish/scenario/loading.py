@@ -10,7 +10,7 @@ import attrs
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import bundled
 from skirmish.scenario.changes import change
-from skirmish.scenario.document import Fault, structure
+from skirmish.scenario.document import Fault, structure, unstructure
 from skirmish.scenario.model import Scenario
 from skirmish.scenario.rosters import roster_source
 from skirmish.scenario.source import Source, refusal, text_of, toml_source
@@ -57,8 +57,11 @@ def from_document(document: dict[str, Any], file: str = "") -> Scenario:
 def changed(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
     """`scenario` with `changes` made and checked."""
     problems: list[Problem] = []
-    scenario = _apply(scenario, changes, problems)
-    problems += [Problem("", None, "error", fault.message) for fault in faults_in(scenario)]
+    faults: list[Fault] = []
+    reread = structure(Scenario, unstructure(_apply(scenario, changes, problems)), faults)
+    if reread and not faults:
+        scenario, faults = reread, faults_in(reread)
+    problems += [Problem("", None, "error", fault.message) for fault in faults]
     if problems:
         raise ScenarioError(problems)
     return scenario

@@ -70,7 +70,7 @@ def best_shot(world: World, unit: Unit, x: float, y: float) -> tuple[int, float]
         hopes[target] = 0.0
         enemy = world.state.units[target]
         if look(world, x, y, unit.radius, enemy.x, enemy.y, enemy.radius):
-            extra = distance_from(unit, x, y, enemy) // world.range_step + world.view.cover
+            extra = distance_from(unit, x, y, enemy) // world.range_step + world.sighting.cover
             worth = shot_wounds(world, dice, enemy, extra) * prize(enemy) * tie_break(world, target)
             if worth > most:
                 best, most = target, worth

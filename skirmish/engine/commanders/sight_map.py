@@ -43,8 +43,8 @@ def survey(world: World, unit: Unit, x: float, y: float, enemy: Unit, row: int) 
         bx = middle_x + _steps(enemy.x - middle_x, grid.per_inch) / grid.per_inch
         by = middle_y + _steps(enemy.y - middle_y, grid.per_inch) / grid.per_inch
         look(world, ax, ay, grid.radii[unit.tray_class], bx, by, grid.radii[enemy.tray_class])
-    view = world.view
-    entry = _FILLED | (SEEN | min(view.cover, 7) | min(view.cover_back, 7) << 3 if view.seen else 0)
+    sighting = world.sighting
+    entry = _FILLED | (SEEN | min(sighting.cover, 7) | min(sighting.cover_back, 7) << 3 if sighting.seen else 0)
     if grid.cells:
         grid.entries[row + cell_at(world, x, y)] = entry
     return entry

@@ -1,0 +1,44 @@
+"""Calling the engine: compiling it once, and playing runs of battles with no events."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skirmish.battle.packing import pack
+from skirmish.engine import codes, play
+from skirmish.engine.compiling import must_compile
+from skirmish.engine.layout import allocate
+from skirmish.engine.records import Outcome, World
+from skirmish.scenario.model import Scenario
+
+ENDINGS = codes.ENDINGS
+Outcomes = NDArray[np.void]  # the fields of `engine.records.Outcome`
+
+_NO_OUTCOMES = allocate(Outcome, 0)
+
+
+def drive(worlds: list[World], steps: int, seed: int = 0, battle: int = 0) -> int:
+    return play.drive(worlds, steps, np.uint64(seed), battle, _NO_OUTCOMES)
+
+
+def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
+    """Load the engine's machine code, first calling `on_compile` if it has yet to be made."""
+    if must_compile(play.drive):
+        on_compile()
+    drive(allocate(World), 0)
+
+
+class Runner:
+    """Plays battles of one scenario on one thread."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.worlds = pack(scenario)
+
+    def play(self, seed: int, first: int, count: int) -> Outcomes:
+        outcomes = allocate(Outcome, count)
+        if count:
+            steps = play.SET_OUT | play.CHOOSE | play.ACT | play.FINISH
+            play.drive(self.worlds, steps, np.uint64(seed), first, outcomes)
+        return cast(Any, outcomes)  # type: ignore[no-any-return]

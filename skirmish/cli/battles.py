@@ -1,0 +1,69 @@
+"""One battle, as text or JSON."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from skirmish.cli import options as o
+from skirmish.cli.output import say, say_json, wake_engine, warn
+
+if TYPE_CHECKING:
+    from skirmish.battle.replays import Replay
+
+
+def run(
+    scenario: o.ScenarioOrReplay,
+    /,
+    *,
+    seed: o.Seed = None,
+    battle: o.BattleNumber = None,
+    settings: o.Settings = None,
+    save: Annotated[Path | None, Parameter(help="Write the battle to this replay file.")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Fight one battle, and print it blow by blow."""
+    o.refuse_to_overwrite(save, scenario)
+    replay = fought(o.open_either(scenario, seed, battle, settings))
+    if save:
+        replay.save(save)
+        warn(f"Saved the replay to {save}")
+    report(replay, as_json)
+
+
+def fought(replay: "Replay") -> "Replay":
+    """The replay as it is, or else the battle that it describes, played to the end."""
+    if replay.events:
+        return replay
+    from attrs import evolve
+
+    from skirmish.battle.battle import Battle
+
+    wake_engine()
+    battle = Battle(replay.scenario, replay.seed, replay.battle)
+    battle.finish()
+    return evolve(replay, events=battle.events)
+
+
+def report(replay: "Replay", as_json: bool = False) -> None:
+    from skirmish.battle.narration import Narrator
+
+    position = replay.position
+    end = position.result
+    if as_json:
+        say_json(
+            {
+                "seed": replay.seed,
+                "battle": replay.battle,
+                "winner": end and end.winner,
+                "ending": end and end.ending,
+                "rounds": position.round,
+                "points": position.points,
+                "events": [event.to_json() for event in replay.events],
+            }
+        )
+        return
+    say(f"{replay.scenario.name}: seed {replay.seed}, battle {replay.battle}. Dice in (brackets) are cancelled.", "")
+    say(*Narrator(replay.scenario).tell_all(replay.events))
+    if end is None:
+        say("", f"The battle is not over: {position.to_act} acts next. `skirmish play` carries on from here.")

@@ -1,0 +1,63 @@
+"""The arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from skirmish.cli.output import warn
+from skirmish.errors import SkirmishError
+
+if TYPE_CHECKING:
+    from skirmish.battle.replays import Replay
+    from skirmish.scenario.model import Scenario
+
+ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled scenario.")]
+ScenarioOrReplay = Annotated[str, Parameter(help="A scenario file, a bundled scenario's name, or a replay file.")]
+UnitText = Annotated[str, Parameter(help='Stats such as "melee_each=1 miniatures=5", or SCENARIO:Force.Unit.')]
+Seed = Annotated[int | None, Parameter(help="The same seed gives the same battles. Without it, a fresh one is drawn.")]
+BattleNumber = Annotated[int | None, Parameter(help="Which of the seed's battles, counting from 0.")]
+Battles = Annotated[int, Parameter(name=["--battles", "-n"], help="How many battles to play.")]
+Workers = Annotated[int | None, Parameter(help="How many cores to use. Without it, all of them.")]
+Json = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.", show_default=False)]
+Settings = Annotated[
+    list[str] | None,
+    Parameter(name="--set", help="Change a value for this run, as in Red.Rifles.defence=4. May be repeated."),
+]
+
+
+def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
+    from skirmish.battle.replays import is_replay
+    from skirmish.scenario.changes import parse_settings
+    from skirmish.scenario.loading import find, read_file
+
+    path = find(name)
+    if is_replay(path):
+        raise SkirmishError(f"{path} looks like a replay; this command takes a scenario, written in TOML")
+    reading = read_file(path, parse_settings(settings or ()))
+    for problem in reading.problems:
+        if problem.severity == "warning":
+            warn(f"Warning: {problem}")
+    return reading.accepted()
+
+
+def open_either(name: str, seed: int | None, battle: int | None, settings: list[str] | None) -> "Replay":
+    """A replay file as it stands, or a scenario as a replay in which nothing has happened yet."""
+    from skirmish.battle.replays import Replay, is_replay, load_replay
+    from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
+
+    if not is_replay(Path(name)):
+        number = whole_number("the battle number", battle or 0, 0, LAST_BATTLE)
+        return Replay(open_scenario(name, settings), settle_seed(seed), number, ())
+    if settings or seed is not None or battle is not None:
+        raise SkirmishError("a replay has already been fought, so --seed, --battle and --set do not apply")
+    return load_replay(name)
+
+
+def refuse_to_overwrite(output: Path | None, *inputs: str) -> None:
+    """Writing a result over the scenario that it came from would lose the scenario."""
+    from skirmish.battle.replays import is_replay
+
+    for name in inputs:
+        if output and Path(name).resolve() == output.resolve() and output.exists() and not is_replay(output):
+            raise SkirmishError(f"{output} is the file being read; write to another")

@@ -1,0 +1,1 @@
+"""Many battles at once, and what can honestly be said from them."""

@@ -1,0 +1,24 @@
+"""How sure a measured figure is."""
+
+import math
+
+from attrs import frozen
+
+Z_95 = 1.959963984540054
+
+
+@frozen
+class Estimate:
+    """A measured value and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def share(successes: float, trials: int) -> Estimate:
+    """Wilson's interval, which stays honest for shares near 0 and 1."""
+    value, pull = successes / trials, Z_95 * Z_95 / trials
+    middle = (value + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * (value * (1 - value) + pull / 4)) / (1 + pull)
+    return Estimate(value, max(0.0, middle - half) if successes else 0.0, min(1.0, middle + half) if value < 1 else 1.0)

@@ -166,3 +166,15 @@ def strikes(event: Event) -> list[tuple[str, str, tuple[AgilityRoll, ...]]]:
     if isinstance(event, Bout):
         return [(event.unit, event.target, event.allocations[0]), (event.target, event.unit, event.allocations[1])]
     return []
+
+
+def pools(event: Event) -> tuple[Faces, ...]:
+    """The two pools that cancel in an event: the acting unit's, then its target's."""
+    if isinstance(event, Shot):
+        return event.attack_dice, event.defence_dice
+    return event.dice if isinstance(event, Bout) else ()
+
+
+def is_pause(event: Event) -> bool:
+    """Whether the battle rests after this event, between one activation and the next."""
+    return isinstance(event, NewRound | Turn | OrderChange | End)

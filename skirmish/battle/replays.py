@@ -108,7 +108,7 @@ def _events(scenario: Scenario, stored: Sequence[Any]) -> tuple[e.Event, ...]:
             raise SkirmishError(f"event {number + 1} {error}") from None
         events.append(event)
         position = after(position, event)
-    _require(bool(events) and isinstance(events[-1], e.NewRound | e.Turn | e.OrderChange | e.End), "it stops part-way")
+    _require(bool(events) and e.is_pause(events[-1]), "it stops part-way")
     if position.result is None:
         _require(all(unit.living for unit in position.units.values() if unit.on_table), "a dead unit is on the table")
         ready = {each.side for each in scenario.fielded() if (unit := position.units[each.address]).on_table and not unit.acted}

@@ -1,6 +1,9 @@
 """Calling the engine: compiling it once, and playing runs of battles with no events."""
 
+import subprocess
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -8,7 +11,7 @@ from numpy.typing import NDArray
 
 from skirmish.battle.packing import pack
 from skirmish.engine import codes, play
-from skirmish.engine.compiling import must_compile
+from skirmish.engine.compiling import cache_folder, must_compile
 from skirmish.engine.layout import allocate
 from skirmish.engine.records import Outcome, World
 from skirmish.scenario.model import Scenario
@@ -28,6 +31,17 @@ def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
     if must_compile(play.drive):
         on_compile()
     drive(allocate(World), 0)
+
+
+def warm_up_elsewhere(on_compile: Callable[[], None]) -> None:
+    """As `warm_up`, but any compiling is done by another process, so that it does not starve a window of the GIL."""
+    if must_compile(play.drive):
+        on_compile()
+        if cache_folder():
+            package_parent = str(Path(__file__).parents[2])
+            script = f"import sys; sys.path.append({package_parent!r}); import {__name__} as engine; engine.warm_up()"
+            subprocess.run([sys.executable, "-P", "-c", script], check=False, capture_output=True)
+    warm_up()
 
 
 class Runner:

@@ -50,3 +50,18 @@ def _steers(letter: str) -> bool:
 def spreadsheet_cell(text: str) -> str:
     """`text` in a form that a spreadsheet will not run as a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def sentence(text: object) -> str:
+    words = str(text)
+    return words[:1].upper() + words[1:] + ("" if words.endswith((".", "?")) else ".")
+
+
+def percent(share: float, places: int = 1) -> str:
+    """A share that is not quite 0 or 1 is never shown as if it were."""
+    least = 10.0**-places
+    if 0 < share * 100 < least / 2:
+        return f"<{least:.{places}f}%"
+    if 1e-10 < 100 - share * 100 <= least / 2:
+        return f">{100 - least:.{places}f}%"
+    return f"{share:.{places}%}"

@@ -21,13 +21,23 @@ def prepare(extra: str = "") -> None:
     stamps = [FOLDER / f"installed-{name}" for name in dict.fromkeys(("skirmish", extra or "skirmish"))]
     if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
         return
-    print(f"Installing Skirmish and what it needs into {FOLDER}. This takes a minute or so.", file=sys.stderr, flush=True)
+    print(
+        f"Installing Skirmish and what it needs into {FOLDER}. This takes a minute or so.", file=sys.stderr, flush=True
+    )
     try:
         if not (PYTHON.exists() and stamps[0].exists()):
             venv.create(FOLDER, clear=True, symlinks=os.name != "nt", with_pip=True)
     except (OSError, SystemExit, subprocess.CalledProcessError) as error:
         sys.exit(f"Could not make {FOLDER}: {error}\nOn Debian or Ubuntu, first run: sudo apt install python3-venv")
-    install = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-e", f".[{extra}]" if extra else "."]
+    install = [
+        str(PYTHON),
+        "-m",
+        "pip",
+        "install",
+        "--disable-pip-version-check",
+        "-e",
+        f".[{extra}]" if extra else ".",
+    ]
     done = subprocess.run(install, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         sys.exit(f"{done.stderr[-3000:]}\nThe install failed, for the reason above. It needs an internet connection.")

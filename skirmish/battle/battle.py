@@ -93,7 +93,9 @@ class Battle:
                 raise IllegalAction(f"this action takes {supply.used} of the {len(dice)} dice given")
             miniature = int(supply.wanted_miniature) if supply.wanted_for == codes.AGILITY_ROLL else None
             short = int(supply.wanted + supply.used - len(dice))
-            raise RollNeeded(short, _PURPOSES[supply.wanted_for], self._board.fielded[supply.wanted_by].address, miniature)
+            raise RollNeeded(
+                short, _PURPOSES[supply.wanted_for], self._board.fielded[supply.wanted_by].address, miniature
+            )
         return self._collect(action.reason)
 
     def set_order(self, unit: str, order: Sequence[int]) -> None:

@@ -106,7 +106,9 @@ class Decoder:
             return e.Shot(now, unit, target.address, row.b / 100, row.c, defence, cover, *dice, *self._strike())
         (on_target, target_rolls), (on_unit, unit_rolls) = self._strike(), self._strike()
         dice, hit_pools = (faces(row.f), faces(row.g)), (on_target, on_unit)
-        return e.Bout(now, unit, target.address, bool(row.b), (row.d, row.e), dice, hit_pools, (target_rolls, unit_rolls))
+        return e.Bout(
+            now, unit, target.address, bool(row.b), (row.d, row.e), dice, hit_pools, (target_rolls, unit_rolls)
+        )
 
     def _strike(self) -> tuple[e.Faces, tuple[e.AgilityRoll, ...]]:
         hit_pool = faces(self._rows.popleft().a)

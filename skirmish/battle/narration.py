@@ -1,6 +1,6 @@
 """Events as a blow-by-blow in plain words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from skirmish.battle import events as e
 from skirmish.scenario.model import Point, Scenario
@@ -10,7 +10,10 @@ FATES = {"dead": "wiped out", "fled": "fled", "surrendered": "surrendered", "exi
 
 
 def defence_sum(defence: e.Defence, cap: int) -> str:
-    parts = [f"{defence.base} defence", *(f"{n} {name}" for n, name in ((defence.range, "range"), (defence.cover, "cover")) if n)]
+    parts = [
+        f"{defence.base} defence",
+        *(f"{n} {name}" for n, name in ((defence.range, "range"), (defence.cover, "cover")) if n),
+    ]
     return " + ".join(parts) + (f", capped at {cap}" if defence.total > cap else "")
 
 
@@ -29,10 +32,10 @@ def verdict(end: e.End) -> str:
 class Narrator:
     """Tells one battle. Give it the events in order."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, points: Mapping[str, float] | None = None) -> None:
         self._scenario = scenario
         self._fielded = {each.address: each for each in scenario.fielded()}
-        self._points = {force.name: force.points for force in scenario.forces}
+        self._points = dict(points or {force.name: force.points for force in scenario.forces})
 
     def name(self, address: str) -> str:
         each = self._fielded[address]
@@ -67,7 +70,9 @@ class Narrator:
                 return [f"  {self.name(event.unit)}: {FATES[event.fate]}"]
             case e.Score():
                 self._points[event.force] = event.total
-                return [f"{event.force} scores {count(event.points, 'point')} for {event.objective} (now {event.total:.10g})"]
+                return [
+                    f"{event.force} scores {count(event.points, 'point')} for {event.objective} (now {event.total:.10g})"
+                ]
             case e.OrderChange():
                 names = ", ".join(map(self._fielded[event.unit].unit.miniature_name, event.order))
                 return [f"{self.name(event.unit)}: hits are now taken in the order {names}"]

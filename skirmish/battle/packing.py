@@ -150,13 +150,19 @@ def _pack_worth(world: World, scenario: Scenario, fielded: Sequence[Fielded]) ->
     strengths = [_strength(each.unit, scenario.rules.cap) for each in fielded]
     for number, (each, strength) in enumerate(zip(fielded, strengths, strict=True)):
         exits = [o for o in cast(Any, world.objectives)[: world.objective_count] if o.is_exit and o.open_to[number]]
-        worth = 2 * strength / math.fsum(strengths) + _VITAL * each.unit.vital + max((o.worth for o in exits), default=0) / 2
+        worth = (
+            2 * strength / math.fsum(strengths)
+            + _VITAL * each.unit.vital
+            + max((o.worth for o in exits), default=0) / 2
+        )
         world.state.units[number].worth = worth / sum(each.unit.wounds_each)
 
 
 def _strength(unit: model.Unit, cap: int) -> float:
     melee, melee_each = unit.melee_dice
-    dice = max(min(cap, unit.attack + unit.attack_each * unit.miniatures), 0.7 * min(cap, melee + melee_each * unit.miniatures))
+    dice = max(
+        min(cap, unit.attack + unit.attack_each * unit.miniatures), 0.7 * min(cap, melee + melee_each * unit.miniatures)
+    )
     return math.sqrt((1 + dice) * sum(unit.wounds_each))
 
 
@@ -174,5 +180,10 @@ def _pack_sight_map(world: World, radii: list[float]) -> None:
     for per_inch in (4.0, 2.0, 1.0, 0.75, 0.5):
         columns, rows = (2 * int(side / 2 * per_inch + 0.501) + 1 for side in (world.width, world.depth))
         if (grid.classes * columns * rows) ** 2 <= records.SIGHT_MAP_SIZE and (per_inch <= 1 or columns * rows < 2000):
-            grid.per_inch, grid.columns, grid.cells, grid.middle = per_inch, columns, columns * rows, columns * rows // 2
+            grid.per_inch, grid.columns, grid.cells, grid.middle = (
+                per_inch,
+                columns,
+                columns * rows,
+                columns * rows // 2,
+            )
             break

@@ -74,7 +74,9 @@ def _replay(stored: Any) -> Replay:
     if not isinstance(stored, dict) or stored.get("kind") != _KIND:
         raise SkirmishError("this is not a Skirmish replay; `skirmish run SCENARIO --save FILE` writes one")
     if type(stored.get("format")) is int and stored["format"] > FORMAT:
-        raise SkirmishError(f"this replay has format {stored['format']}, and needs a newer Skirmish; this one reads {FORMAT}")
+        raise SkirmishError(
+            f"this replay has format {stored['format']}, and needs a newer Skirmish; this one reads {FORMAT}"
+        )
     try:
         whole_number("its format", stored.get("format", 0), 1, FORMAT)
         if not (isinstance(stored.get("scenario"), dict) and isinstance(stored.get("events"), list)):
@@ -111,7 +113,11 @@ def _events(scenario: Scenario, stored: Sequence[Any]) -> tuple[e.Event, ...]:
     _require(bool(events) and e.is_pause(events[-1]), "it stops part-way")
     if position.result is None:
         _require(all(unit.living for unit in position.units.values() if unit.on_table), "a dead unit is on the table")
-        ready = {each.side for each in scenario.fielded() if (unit := position.units[each.address]).on_table and not unit.acted}
+        ready = {
+            each.side
+            for each in scenario.fielded()
+            if (unit := position.units[each.address]).on_table and not unit.acted
+        }
         present = {each.side for each in scenario.fielded() if position.units[each.address].on_table}
         _require(scenario.side_of(position.to_act) in ready and len(present) == 2, "it ends with nobody to act")
     return tuple(events)
@@ -149,7 +155,9 @@ def _check_names(scenario: Scenario, position: Position, event: e.Event) -> None
 def _check_course(scenario: Scenario, position: Position, event: e.Event) -> None:
     """That the event can follow the position. The rules are not asked, as they may have been corrected since."""
     _require(position.result is None, "comes after the end")
-    _require(event.round == position.round + isinstance(event, e.NewRound) <= scenario.round_limit, "is in the wrong round")
+    _require(
+        event.round == position.round + isinstance(event, e.NewRound) <= scenario.round_limit, "is in the wrong round"
+    )
     pools: list[e.Faces] = [roll.dice for _, _, rolls in e.strikes(event) for roll in rolls]
     places = [event.at] if isinstance(event, e.Deployment) else []
     match event:

@@ -59,6 +59,8 @@ def _describe(name: str, result: "Batch") -> None:
 
     say(f"{name}: {count(result.battles, 'battle')}, seed {result.seed}", "")
     rows = [row(f"{force} wins", wins, result.win_share(force)) for force, wins in result.wins.items()]
-    say_table([["", "battles", "share", "95% interval"], *rows, row("Draws", result.draws, result.draw_share())], "<>>>")
+    say_table(
+        [["", "battles", "share", "95% interval"], *rows, row("Draws", result.draws, result.draw_share())], "<>>>"
+    )
     limit = f"{result.timeouts / result.battles:.1%} reached the round limit"
     say("", f"Battles lasted {result.mean_rounds:.1f} rounds on average; {limit}.")

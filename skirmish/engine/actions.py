@@ -36,7 +36,11 @@ def check_action(world: World) -> int:
         return fault
     x, y = action.path.x[action.path.points - 1], action.path.y[action.path.points - 1]
     if action.exit != codes.NOBODY:
-        return codes.LEGAL if action.target == codes.NOBODY and may_exit(world, unit, x, y, action.exit) and not melee else codes.NO_EXIT
+        return (
+            codes.LEGAL
+            if action.target == codes.NOBODY and may_exit(world, unit, x, y, action.exit) and not melee
+            else codes.NO_EXIT
+        )
     if action.target == codes.NOBODY:
         return codes.NOT_AN_ENEMY if melee else codes.LEGAL
     target = state.units[action.target]

@@ -58,7 +58,9 @@ def cache_folder() -> Path | None:
     digest = hashlib.sha256(f"{sys.version}{numba.__version__}{np.__version__}{numba.config.BOUNDSCHECK}".encode())
     for source in [*sorted(Path(__file__).parent.rglob("*.py")), Path(model.__file__)]:
         digest.update(source.read_bytes())
-    root = os.environ.get("SKIRMISH_CACHE") or os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("skirmish")
+    root = (
+        os.environ.get("SKIRMISH_CACHE") or os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("skirmish")
+    )
     folder = Path(root) / f"engine-{digest.hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -54,7 +54,9 @@ def is_near(world: World, shape: Shape, x: float, y: float, reach: float) -> boo
     if x < shape.west - reach or x > shape.east + reach or y < shape.south - reach or y > shape.north + reach:
         return False
     if shape.radius > 0:
-        return (x - shape.x) * (x - shape.x) + (y - shape.y) * (y - shape.y) < (shape.radius + reach) * (shape.radius + reach)
+        return (x - shape.x) * (x - shape.x) + (y - shape.y) * (y - shape.y) < (shape.radius + reach) * (
+            shape.radius + reach
+        )
     inside = False
     for place in range(shape.first_edge, shape.end_edge):
         edge = world.edges[place]

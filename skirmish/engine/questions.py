@@ -33,7 +33,10 @@ def answer(world: World) -> int:
     if question.kind == codes.BOUT_DICE:
         action.target = fiercest_contact(world, unit) if action.target == codes.NOBODY else action.target
         target = world.state.units[action.target]
-        question.own_dice, question.their_dice = supported_dice(world, unit, target), supported_dice(world, target, unit)
+        question.own_dice, question.their_dice = (
+            supported_dice(world, unit, target),
+            supported_dice(world, target, unit),
+        )
     elif question.kind == codes.RECOUNT:
         _recount(world)
     else:

@@ -63,7 +63,12 @@ def _test_fear(world: World) -> None:
     for number in range(world.unit_count):
         unit = units[number]
         world.fates[number] = codes.ON_TABLE
-        if unit.fear and unit.was_hit and unit.status == codes.ON_TABLE and 2 * unit.wounds_left <= unit.starting_wounds:
+        if (
+            unit.fear
+            and unit.was_hit
+            and unit.status == codes.ON_TABLE
+            and 2 * unit.wounds_left <= unit.starting_wounds
+        ):
             roll = roll_pool(world.dice, 2, codes.FEAR_ROLL, number, 0)
             log(world, codes.FEAR_TESTED, number, roll, unit.fear, int(pips(roll) >= unit.fear))
             if pips(roll) < unit.fear:

@@ -218,7 +218,9 @@ def _add_node(
     if search.count == MOST_NODES or length(x - unit.x, y - unit.y) + ahead > search.limit:
         return
     if search.count and not on_table(world, unit, x, y):
-        search.met_solid |= not is_goal and on_table(world, unit, x - in_x * unit.radius / 8, y - in_y * unit.radius / 8)
+        search.met_solid |= not is_goal and on_table(
+            world, unit, x - in_x * unit.radius / 8, y - in_y * unit.radius / 8
+        )
         return
     if is_goal and crowding(world, unit, x, y, search.charging) != codes.LEGAL:
         return

@@ -58,7 +58,11 @@ def _scatter(world: World) -> bool:
     for turn in range(2 * world.unit_count):
         side = state.sides[(first + turn) % 2]
         number = side.first_unit + turn // 2
-        if number < side.end_unit and not state.units[number].placed and not _drop(world, state.units[number], side.edge):
+        if (
+            number < side.end_unit
+            and not state.units[number].placed
+            and not _drop(world, state.units[number], side.edge)
+        ):
             return False
     return True
 

@@ -59,7 +59,9 @@ def _add_cover(world: World, shape: Shape, by_shooter: bool, by_target: bool) ->
     """Nobody is hindered by their own wall."""
     sighting = world.sighting
     if by_shooter or not by_target:
-        sighting.cover_back = max(sighting.cover_back, shape.cover) if world.best_cover else sighting.cover_back + shape.cover
+        sighting.cover_back = (
+            max(sighting.cover_back, shape.cover) if world.best_cover else sighting.cover_back + shape.cover
+        )
     if by_shooter and not by_target:
         return
     if world.best_cover:

@@ -43,7 +43,9 @@ class Batch:
         return {**asdict(self), "win_shares": shares, "draw_share": asdict(self.draw_share())}
 
 
-def simulate(scenario: Scenario, battles: int = 10_000, *, seed: int | None = None, workers: int | None = None) -> Batch:
+def simulate(
+    scenario: Scenario, battles: int = 10_000, *, seed: int | None = None, workers: int | None = None
+) -> Batch:
     """Play battles 0 to `battles` - 1 of a seed, on all cores. The numbers do not depend on `workers`."""
     return run_batch(changed(scenario, {}), battles, seed, workers, lambda first, outcomes: None)
 

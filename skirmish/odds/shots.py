@@ -44,10 +44,14 @@ def exact_shot(attack: int, defence: int, target: Target) -> ShotOdds:
     every_way = 6 ** (attack + defence + len(line) * target.agility)
     width = every_way.bit_length() + 1
     hits = _unpack(sum(ways << width * sum(pool) for pool, ways in pools.items()), width, 6 ** (attack + defence))
-    by_size = _roll({pool: ways << width * sum(pool) for pool, ways in pools.items()}, after_agility_die, len(line) * target.agility)
+    by_size = _roll(
+        {pool: ways << width * sum(pool) for pool, ways in pools.items()}, after_agility_die, len(line) * target.agility
+    )
     landed = _unpack(sum(ways >> width * sum(pool) for pool, ways in by_size.items()), width, every_way)
     packed, takes = _allocate(pools, target, width)
-    casualties = _shuffled_casualties(pools, target, every_way) if target.shuffled else _unpack(packed, width, every_way)
+    casualties = (
+        _shuffled_casualties(pools, target, every_way) if target.shuffled else _unpack(packed, width, every_way)
+    )
 
     def chance(miniature: int, enough: int) -> Fraction:
         if miniature not in line:
@@ -121,7 +125,9 @@ def _shuffled_casualties(pools: Ways, target: Target, every_way: int) -> Chances
 
 
 def _unpack(packed: int, width: int, every_way: int) -> Chances:
-    return tuple(Fraction(packed >> shift & (1 << width) - 1, every_way) for shift in range(0, packed.bit_length(), width))
+    return tuple(
+        Fraction(packed >> shift & (1 << width) - 1, every_way) for shift in range(0, packed.bit_length(), width)
+    )
 
 
 @lru_cache(maxsize=4096)

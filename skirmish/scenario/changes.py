@@ -83,7 +83,9 @@ def _after(name: str, path: str) -> str | None:
     """What follows `name.` in `path`. Names may hold dots themselves."""
     parts = path.split(".")
     size = name.count(".") + 1
-    return ".".join(parts[size:]) if len(parts) > size and same_name(".".join(parts[:size])) == same_name(name) else None
+    return (
+        ".".join(parts[size:]) if len(parts) > size and same_name(".".join(parts[:size])) == same_name(name) else None
+    )
 
 
 def _with_force(scenario: Scenario, side: int, force: Force) -> Scenario:

@@ -64,7 +64,7 @@ def _syntax_advice(reason: str, line: str) -> str:
     if re.search("[“”‘’]", line):
         advice = 'use straight quotes ("), not curly ones'
     elif re.search(r"=\s*[0-9.]+\s*(\"|in|mm|cm|%)", line):
-        advice = "a value with a unit goes in quotes, as in '6\"', \"25mm\" or \"45%\""
+        advice = 'a value with a unit goes in quotes, as in \'6"\', "25mm" or "45%"'
     elif re.search(r"=\s*[0-9]+,[0-9]+\s*$", line):
         advice = "write decimals with a point, and lists in square brackets"
     elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):

@@ -22,7 +22,9 @@ def read_unit(typed: str) -> tuple[Unit, Rules | None]:
     if before and ":" in typed:
         return _from_scenario(typed)
     if before or not parts:
-        raise SkirmishError(f'`{typed}` is not a unit; give stats, as in "melee_each=1 miniatures=5", or SCENARIO:Force.Unit')
+        raise SkirmishError(
+            f'`{typed}` is not a unit; give stats, as in "melee_each=1 miniatures=5", or SCENARIO:Force.Unit'
+        )
     unit, keys = Unit(), [plain_key(key) for key in parts[::2]]
     try:
         for key, value in zip(parts[::2], parts[1::2], strict=True):

@@ -119,7 +119,9 @@ def _places(scenario: Scenario, sound: bool) -> Iterator[Fault]:
             if math.dist(at, there) < each.unit.radius + other.unit.radius - 1e-6:
                 reason = reason or f"overlaps {other.address}"
         if reason:
-            message = f'{each.address} at [{at[0]:g}, {at[1]:g}] {reason}; its tray has a radius of {each.unit.radius:g}"'
+            message = (
+                f'{each.address} at [{at[0]:g}, {at[1]:g}] {reason}; its tray has a radius of {each.unit.radius:g}"'
+            )
             faults.append(Fault((*where_is(each), "at"), message))
     yield from faults
     if sound and not faults:

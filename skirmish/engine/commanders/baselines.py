@@ -85,7 +85,14 @@ def at_random(world: World) -> None:
                 propose(world, unit, kind, number, codes.AT_RANDOM, number)
                 return
         elif _wander(world, unit, kind):
-            propose(world, unit, kind, _any_target(world, unit) if kind == codes.ADVANCE else codes.NOBODY, codes.AT_RANDOM, number)
+            propose(
+                world,
+                unit,
+                kind,
+                _any_target(world, unit) if kind == codes.ADVANCE else codes.NOBODY,
+                codes.AT_RANDOM,
+                number,
+            )
             if random_below(stream, 2):
                 take_exit(world, unit)
             return

@@ -104,7 +104,9 @@ def take_exit(world: World, unit: Unit) -> bool:
     x, y = action.path.x[action.path.points - 1], action.path.y[action.path.points - 1]
     best = codes.NOBODY
     for number in range(world.objective_count):
-        if may_exit(world, unit, x, y, number) and (best < 0 or world.objectives[number].points > world.objectives[best].points):
+        if may_exit(world, unit, x, y, number) and (
+            best < 0 or world.objectives[number].points > world.objectives[best].points
+        ):
             best = number
     if best != codes.NOBODY:
         action.exit, action.target = best, codes.NOBODY

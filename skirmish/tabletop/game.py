@@ -1,0 +1,188 @@
+"""A battle in progress behind the window: who plays each force, undo and redo, real dice and saving.
+
+The engine is loaded and the commanders think on another thread, so that the window never waits for them.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrs import evolve, frozen
+
+from skirmish.battle import events as e
+from skirmish.battle.actions import Action, RollNeeded
+from skirmish.battle.position import Position, after_all, opening
+from skirmish.battle.replays import Replay
+from skirmish.errors import SkirmishError
+
+if TYPE_CHECKING:
+    from skirmish.battle.advice import Adviser
+    from skirmish.battle.battle import Battle
+
+_THINKING_SPELL = 0.02  # seconds of commanders' play to gather before handing it over
+
+
+@frozen
+class AwaitedRoll:
+    action: Action
+    dice: tuple[int, ...]
+    roll: RollNeeded
+
+
+def in_background(work: Callable[[], Any]) -> "Future[Any]":
+    """Unlike an executor's, this thread does not keep the program alive once the window has closed."""
+    future: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class Game:
+    def __init__(self, replay: Replay, autosave: Path | None = None, real_dice: bool = False) -> None:
+        self.scenario, self.seed, self.number = replay.scenario, replay.seed, replay.battle
+        self.events, self.players, self.position = replay.events, replay.players, replay.position
+        self.autosave, self.real_dice = autosave, real_dice
+        self.compiling = False
+        self.trouble = ""  # why the last autosave failed
+        self.awaited: AwaitedRoll | None = None
+        self.adviser: Adviser | None = None
+        # A replay is shown as it was saved: commanders add to it only once someone asks them to.
+        self._running = not replay.events or bool(replay.players)
+        self._battle: Battle | None = None
+        self._undone: list[tuple[e.Event, ...]] = []
+        self._work: Future[Any] | None = in_background(self._start_engine)
+        self._stale = False
+
+    @property
+    def replay(self) -> Replay:
+        return Replay(self.scenario, self.seed, self.number, self.events, self.players)
+
+    @property
+    def players_turn(self) -> bool:
+        return self._work is None and self.awaited is None and self.position.to_act in self.players
+
+    @property
+    def busy(self) -> bool:
+        return self._work is not None
+
+    def _start_engine(self) -> tuple["Battle", "Adviser"]:
+        from skirmish.battle.advice import Adviser
+        from skirmish.battle.battle import Battle
+        from skirmish.battle.running import warm_up_elsewhere
+
+        warm_up_elsewhere(lambda: setattr(self, "compiling", True))
+        battle = Battle(self.scenario, self.seed, self.number)
+        return battle, Adviser(self.scenario, battle.position)
+
+    def update(self, caught_up: bool = True) -> None:
+        """Collect finished work, and set the commander thinking if it is its turn."""
+        if self._work and self._work.done():
+            result, self._work = self._work.result(), None
+            if self._battle is None:
+                (self._battle, self.adviser), self.compiling = result, False
+                self._stale = bool(self.events)
+            assert self._battle
+            if self._stale:
+                self._battle.resume(self.events)
+                self._stale = False
+            elif isinstance(result, Action):
+                self.push(result)
+            else:
+                self._note()
+        commander_acts = self.position.to_act not in (None, *self.players) and self._running
+        if self._battle and self._work is None and self.awaited is None and commander_acts:
+            if not (self.real_dice and self.players):
+                self._work = in_background(self._think)
+            elif caught_up:
+                self._work = in_background(self._battle.suggest)
+
+    def _think(self) -> None:
+        assert self._battle
+        until = time.monotonic() + _THINKING_SPELL
+        while self._battle.position.to_act not in (None, *self.players) and time.monotonic() < until:
+            self._battle.step()
+
+    def push(self, action: Action, dice: tuple[int, ...] = ()) -> None:
+        """Take an action, or with real dice wait for its next roll. Raises IllegalAction."""
+        assert self._battle
+        try:
+            self._battle.push(action, dice if self.real_dice else None)
+        except RollNeeded as roll:
+            self.awaited = AwaitedRoll(action, dice, roll)
+            return
+        self.awaited, self._undone = None, []
+        self._note()
+
+    def set_order(self, unit: str, order: list[int]) -> None:
+        if self._battle and self._work is None and not self.position.result:
+            self._battle.set_order(unit, order)
+            self._undone = []
+            self._note()
+
+    def _own_last(self) -> int | None:
+        """Where the last thing that a player did begins."""
+        own = {each.address for each in self.scenario.fielded() if self.scenario.forces[each.side].name in self.players}
+        places = (
+            n
+            for n, event in enumerate(self.events)
+            if isinstance(event, e.Activation | e.OrderChange) and event.unit in own
+        )
+        return max(places, default=None)
+
+    @property
+    def can_undo(self) -> bool:
+        return self._own_last() is not None
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def undo(self) -> None:
+        """Take back a player's last action, and the commander's replies to it."""
+        if (place := self._own_last()) is not None:
+            self._undone.append(self.events)
+            self._go_to(self.events[:place])
+
+    def redo(self) -> None:
+        if self._undone:
+            self._go_to(self._undone.pop())
+
+    def take_over(self, players: tuple[str, ...], events: int) -> None:
+        """Carry on with these players from the last pause within the first `events` events."""
+        pauses = [place + 1 for place, event in enumerate(self.events) if e.is_pause(event)]
+        if pauses:
+            self.players, self._running, self._undone = players, True, []
+            self._go_to(self.events[: max((pause for pause in pauses if pause <= events), default=pauses[0])])
+
+    def _go_to(self, events: tuple[e.Event, ...]) -> None:
+        self.awaited = None
+        if self._battle and self._work is None:
+            self._battle.resume(events)
+        else:
+            self._stale = True  # whatever the commander is thinking of no longer applies
+        self._note(events, after_all(opening(self.scenario), events))
+
+    def _note(self, events: tuple[e.Event, ...] = (), position: Position | None = None) -> None:
+        if position is None:
+            assert self._battle
+            events, position = self._battle.events, self._battle.position
+        self.events, self.position = events, position
+        if self.autosave:
+            try:
+                self.replay.save(self.autosave)
+                self.trouble = ""
+            except SkirmishError as error:
+                self.trouble = f"The game is not being saved: {error}"
+
+    def rematch(self) -> Replay:
+        """The seed's next battle."""
+        return evolve(self.replay, battle=self.number + 1, events=())

@@ -59,7 +59,7 @@ class Adviser:
         return bool(self._board.world.state.units[self._board.number(unit)].contacts)
 
     def moving_on(self, action: Action, to: Point) -> tuple[Action, float]:
-        """The action with its path carried on to a point, as the shortest kind of move that gets there; and its cost."""
+        """The action carried on to a point, as the shortest kind of move that gets there; and its cost."""
         action = self._carried_on(evolve(action, target=None), codes.ROUTE_TO, to)
         kinds = ("withdraw",) if self.is_engaged(action.unit) else ("advance", "run")
         kind = next((kind for kind in kinds if not self.why_not(evolve(action, kind=kind))), kinds[-1])

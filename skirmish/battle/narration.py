@@ -70,9 +70,8 @@ class Narrator:
                 return [f"  {self.name(event.unit)}: {FATES[event.fate]}"]
             case e.Score():
                 self._points[event.force] = event.total
-                return [
-                    f"{event.force} scores {count(event.points, 'point')} for {event.objective} (now {event.total:.10g})"
-                ]
+                scored = count(event.points, "point")
+                return [f"{event.force} scores {scored} for {event.objective} (now {event.total:.10g})"]
             case e.OrderChange():
                 names = ", ".join(map(self._fielded[event.unit].unit.miniature_name, event.order))
                 return [f"{self.name(event.unit)}: hits are now taken in the order {names}"]
@@ -84,11 +83,11 @@ class Narrator:
 
     def _shot(self, shot: e.Shot) -> list[str]:
         cap = self._scenario.rules.cap
-        capped = f"   {shot.attack} dice, capped at {cap}" if shot.attack > cap else ""
+        capped = f"   from {shot.attack} dice, capped at {cap}" if shot.attack > cap else ""
         return [
             f"  Shot at {self.name(shot.target)}, {inches(shot.distance)} away",
             f"    attack   {_dice(shot.attack_dice, shot.defence_dice)}{capped}",
-            f"    defence  {_dice(shot.defence_dice)}   {defence_sum(shot.defence, cap)}",
+            f"    defence  {_dice(shot.defence_dice)}   from {defence_sum(shot.defence, cap)}",
             *self._strike("hit pool ", shot.target, shot.hit_pool, shot.allocation),
         ]
 
@@ -96,7 +95,7 @@ class Narrator:
         cap, names = self._scenario.rules.cap, (self.name(bout.unit), self.name(bout.target))
         lines = [f"  {'Parting bout' if bout.parting else 'Bout'} with {names[1]}"]
         for side, name in enumerate(names):
-            capped = f"   {bout.melee[side]} dice, capped at {cap}" if bout.melee[side] > cap else ""
+            capped = f"   from {bout.melee[side]} dice, capped at {cap}" if bout.melee[side] > cap else ""
             lines.append(f"    {name:{max(map(len, names))}}  {_dice(bout.dice[side], bout.dice[1 - side])}{capped}")
         for side, struck in enumerate((bout.target, bout.unit)):
             if bout.hit_pools[side]:

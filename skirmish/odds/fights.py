@@ -23,8 +23,9 @@ class TooManyStates(Exception):
 
 @frozen
 class FightOdds:
-    """`survivors[side][n]` is the chance that the unit ends with n miniatures. `bouts` is the mean, or 0 in a stalemate.
+    """`survivors[side][n]` is the chance that the unit ends with n miniatures.
 
+    `bouts` is the mean, or 0 in a stalemate.
     When `exact` is false these come from `battles` simulated fights, and `intervals` has the 95% interval of each.
     """
 

@@ -57,7 +57,7 @@ def exact_shot(attack: int, defence: int, target: Target) -> ShotOdds:
         if miniature not in line:
             return Fraction(0)
         places = takes if target.order == "random" else [takes[line.index(miniature)]]
-        return sum((sum(place[enough:]) for place in places), Fraction(0)) / len(places)
+        return sum((each for place in places for each in place[enough:]), Fraction(0)) / len(places)
 
     hit_chances = tuple(chance(miniature, 1) for miniature in range(len(target.wounds)))
     fall_chances = tuple(chance(miniature, wounds) for miniature, wounds in enumerate(target.wounds))

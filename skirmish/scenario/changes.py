@@ -43,7 +43,8 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
     if section in ("table", "rules"):
         with_value(getattr(scenario, section), rest, value)
     if section in ("terrain", "objectives"):
-        return attrs.evolve(scenario, **{section: _change_named(getattr(scenario, section), rest, value, section)})
+        things: Any = _change_named(getattr(scenario, section), rest, value, section)
+        return attrs.evolve(scenario, **{section: things})
     known = [*(force.name for force in scenario.forces), "table", "rules", "terrain", "objectives"]
     raise SkirmishError(f"there is no force or section `{head}`; {suggestion(head, known)}")
 

@@ -57,7 +57,7 @@ class _Deployment:
         if tightly:
             waiting = [sorted(force, key=lambda each: -each.unit.radius) for force in waiting]
         # The forces take turns, so that neither has first pick of the ground.
-        for place, side in sorted((place, side) for side in (0, 1) for place in range(len(waiting[side]))):
+        for place, side in sorted((n, force) for force in (0, 1) for n in range(len(waiting[force]))):
             each, edge = waiting[side][place], edges[side]
             along = self._size(edge)[0] * (place + 0.5) / len(waiting[side])
             inward = fronts[side] - each.unit.radius if fronts[side] else max(_FROM_EDGE, each.unit.radius)

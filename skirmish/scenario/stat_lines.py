@@ -51,18 +51,21 @@ def _from_scenario(typed: str) -> tuple[Unit, Rules]:
 
 def brawl(first: str, second: str, changes: Mapping[str, object] | None = None) -> Scenario:
     """Two units in base contact, unable to withdraw, under the rules of the scenario that they come from."""
-    units, rules = zip(read_unit(first), read_unit(second), strict=True)
+    (own, own_rules), (theirs, their_rules) = read_unit(first), read_unit(second)
+    return changed(in_contact(own, theirs, own_rules or their_rules or Rules()), changes or {})
+
+
+def in_contact(first: Unit, second: Unit, rules: Rules) -> Scenario:
     forces = []
-    for name, unit in zip(("Red", "Blue"), units, strict=True):
+    for name, unit in (("Red", first), ("Blue", second)):
         if unit.count != 1:
             raise SkirmishError("a brawl is one unit against one; use `miniatures`, not `count`")
         forces.append(Force(name=name, units=(attrs.evolve(unit, name=unit.name or "Fighters", move=0.0, at=None),)))
-    span = float(round(2 * sum(unit.radius for unit in units) + 2))
-    scenario = Scenario(
+    span = float(round(2 * max(first.radius, second.radius) + 1) * 2)
+    return Scenario(
         name="Brawl",
         deployment="contact",
-        table=Table(width=round(span * 1.5), depth=span),
-        rules=rules[0] or rules[1] or Rules(),
+        table=Table(width=span, depth=span),
+        rules=rules,
         forces=tuple(forces),
     )
-    return changed(scenario, changes or {})

@@ -151,7 +151,7 @@ class BattleScreen:
                 pygame.K_EQUALS: partial(playback.change_speed, 1),
                 pygame.K_ESCAPE: self._escape,
                 pygame.K_RETURN: playback.step_on if self.close_up else player.finish,
-                pygame.K_TAB: lambda: self.may_order and player.select_next(),
+                pygame.K_TAB: player.select_next if self.may_order else self._jump_to_end,
                 pygame.K_h: partial(self._toggle, "help"),
                 pygame.K_t: partial(self._toggle, "take over"),
                 pygame.K_z: self.redo if self.window.shift else self.undo,
@@ -364,7 +364,7 @@ class BattleScreen:
         elif self.dialog == "result" and position.result:
             self._reckoning = self._reckoning or reckon(self.game.scenario, self.game.events)
             take_over = partial(self._toggle, "take over")
-            buttons = [
+            buttons: dialogs.Buttons = [
                 ("Rematch", self.rematch),
                 ("Save replay", self.save),
                 ("Take over", take_over),

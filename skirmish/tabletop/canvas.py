@@ -1,6 +1,6 @@
 """Drawing panels, text and buttons in the units of a 1280×720 window, whatever the real size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import pygame
@@ -93,7 +93,7 @@ class Canvas:
         self.text(label, *box.center, 13, ink, width=box.width - 6, anchor="center")
         self.hotspot(label, box, press or (lambda: None))
 
-    def buttons(self, x: float, y: float, row: list[tuple[str, Callable[[], object] | None, bool]]) -> float:
+    def buttons(self, x: float, y: float, row: Sequence[tuple[str, Callable[[], object] | None, bool]]) -> float:
         """A row of buttons from x, each as wide as its label. Returns where it ends."""
         for label, press, lit in row:
             box = FRect(x, y, max(30, self.width_of(label, 13) + 18), 28)

@@ -89,7 +89,7 @@ def shorten(text: str, size: int, width: float, bold: bool = False) -> str:
 
 @lru_cache(maxsize=4096)
 def wrap(text: str, size: int, width: float, bold: bool = False) -> tuple[str, ...]:
-    lines = []
+    lines: list[str] = []
     while width_of(text, size, bold) > width and len(lines) < 40:
         fits = max(1, _fitting(text, size, width, bold))
         space = text.rfind(" ", 0, fits + 1)

@@ -76,7 +76,8 @@ def draw_tape(canvas: Canvas, view: TableView, start: Point, end: Point, distanc
                 canvas.surface, colour, at - aside * canvas.px(7), at + aside * canvas.px(7), canvas.px(thick)
             )
         if spacing > canvas.px(30):
-            view.tag(canvas, f"+{mark}", (*(at + aside * canvas.px(19)),), theme.INK, 11)  # type: ignore[arg-type]
+            beside = at + aside * canvas.px(19)
+            view.tag(canvas, f"+{mark}", (beside.x, beside.y), theme.INK, 11)
     middle = near.lerp(far, 0.5) - aside * canvas.px(14 + 16 * abs(aside.x))
     view.tag(canvas, inches(distance), (middle.x, middle.y), theme.GOLD, 13)
 

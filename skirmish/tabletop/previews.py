@@ -38,7 +38,8 @@ def preview_move(orders: Orders, to: Point) -> Preview:
         then = "shoot from there" if draft.action.kind == "advance" else "not shoot"
         return Preview(title, draft.action, (f"Click to move. The unit may {then}.",))
     enemy, odds = orders.adviser.bout(draft.action)
-    note = f"First comes a parting bout: {odds.dice[1]} dice from {Narrator(orders.game.scenario).name(enemy)}, against {odds.dice[0]} that only block."
+    name = Narrator(orders.game.scenario).name(enemy)
+    note = f"First comes a parting bout: {odds.dice[1]} dice from {name}, against {odds.dice[0]} that only block."
     return Preview(title, draft.action, (note,), (("Your casualties", odds.losses(0)),))
 
 
@@ -55,9 +56,9 @@ def preview_attack(orders: Orders, enemy: str, charge: bool) -> Preview:
         return Preview(f"{action.kind.capitalize()} {name}", action, (dice,), charts)
     shot = orders.adviser.shot(action)
     dice = f"{count(shot.odds.attack_dice, 'attack die', 'attack dice')} against {defence_sum(shot.defence, cap)}."
-    charts = ("Hits landed", shot.odds.landed), ("Casualties", shot.odds.casualties)
+    results = ("Hits landed", shot.odds.landed), ("Casualties", shot.odds.casualties)
     notes = (dice, *_other_way(orders, enemy, charge))
-    return Preview(f"Shoot {name}, {inches(shot.distance)}", action, notes, charts, shot.distance, shot.cover_from)
+    return Preview(f"Shoot {name}, {inches(shot.distance)}", action, notes, results, shot.distance, shot.cover_from)
 
 
 def _other_way(orders: Orders, enemy: str, charge: bool) -> tuple[str, ...]:

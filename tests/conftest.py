@@ -1,0 +1,37 @@
+import os
+import tempfile
+
+import pytest
+from hypothesis import settings
+
+# The whole suite runs on an engine with bounds checks, so that a stray index fails a test.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["SKIRMISH_GAMES"] = tempfile.mkdtemp(prefix="skirmish-games-")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    """Compile once, before any workers start."""
+    from skirmish.battle.running import warm_up
+
+    warm_up()
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command in an empty folder, and give its exit code, stdout and stderr."""
+    from helpers import Ran
+
+    from skirmish.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        return Ran(code, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,79 @@
+"""Any legal play on any table keeps every rule."""
+
+import random
+
+import generated
+import numpy as np
+import pytest
+from referee import Referee, sight_and_cover
+
+from skirmish import Action, Battle, load
+from skirmish.battle.running import Runner
+from skirmish.scenario.loading import bundled_scenarios
+
+MATCHES = [("random", "random"), ("random", "veteran"), ("rush", "random"), ("veteran", "rush")]
+
+
+@pytest.mark.parametrize("seed", range(160))
+def test_the_referee_passes_generated_battles(seed):
+    scenario = generated.anything(seed, MATCHES[seed % 4])
+    for number in range(2):
+        battle = Battle(scenario, seed, number)
+        battle.finish()
+        Referee(scenario).follow(battle.events)
+    runner = Runner(scenario)
+    assert runner.play(seed, 0, 40)["ending"].all()
+    assert runner.worlds[0].fumbles == 0
+
+
+@pytest.mark.parametrize("name", bundled_scenarios())
+def test_the_referee_passes_bundled_battles(name):
+    for number in range(3):
+        battle = Battle(load(name), 5, number)
+        battle.finish()
+        Referee(battle.scenario).follow(battle.events)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_sight_is_mutual_and_as_the_referee_sees_it(seed):
+    """Whole-inch places make lines graze corners and run along edges."""
+    from skirmish.engine.sight import look
+
+    scenario, chance = generated.anything(seed), random.Random(seed)
+    world = Runner(scenario).worlds[0]
+    for _ in range(40):
+        a, b = ((chance.randint(0, 16), chance.randint(0, 14), chance.choice((0.5, 1, 1.48))) for _ in range(2))
+        if a[:2] != b[:2]:
+            there = world.sighting.cover if look(world, *a, *b) else None
+            back = world.sighting.cover_back if there is not None else None
+            assert there == sight_and_cover(scenario, a[:2], a[2], b[:2], b[2])
+            assert back == (world.sighting.cover if look(world, *b, *a) else None)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_battle_resumed_from_its_events_plays_on_the_same(seed):
+    scenario = generated.anything(seed, MATCHES[seed % 4])
+    whole, resumed = Battle(scenario, seed), Battle(scenario, seed)
+    pauses = [whole.events]
+    while not whole.result:
+        whole.step()
+        pauses.append(whole.events)
+    for events in random.Random(seed).sample(pauses, min(4, len(pauses))):
+        resumed.resume(events)
+        resumed.finish()
+        assert resumed.events == whole.events
+
+
+def test_a_commanders_action_passes_a_players_check_and_does_the_same():
+    stepped, pushed = Battle(load("convoy"), 2), Battle(load("convoy"), 2)
+    while not stepped.result:
+        action = pushed.suggest()
+        assert isinstance(action, Action) and pushed.why_not(action) is None
+        assert pushed.push(action) == stepped.step()
+
+
+def test_bounds_checking_is_on():
+    runner = Runner(load("benchmark"))
+    runner.worlds[0].unit_count = np.int64(500)
+    with pytest.raises(IndexError):
+        runner.play(1, 0, 1)

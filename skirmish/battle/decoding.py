@@ -23,6 +23,7 @@ _REASONS = {
     codes.GOOD_CHARGE: "a melee with {unit} is the best chance",
     codes.FIGHTS_ON: "fighting on is better than breaking off",
     codes.BREAKS_OFF: "more use away from {unit} than in melee",
+    codes.LOOKED_AHEAD: "the best of {number} plans, played out in advance",
     codes.WAITS: "no move is better than staying",
 }
 
@@ -67,7 +68,7 @@ class Decoder:
         if "{objective}" in text:
             return text.format(objective=self._scenario.objectives[about].name)
         each = self._fielded[max(0, about)] if "{unit}" in text else self._fielded[0]
-        return text.format(unit=f"{self._scenario.forces[each.side].name} {each.unit.name}")
+        return text.format(number=about, unit=f"{self._scenario.forces[each.side].name} {each.unit.name}")
 
     def _event(self, row: _Row, now: int) -> e.Event:
         forces = self._scenario.forces

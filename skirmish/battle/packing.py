@@ -88,6 +88,7 @@ def _pack_forces(world: World, scenario: Scenario, fielded: Sequence[Fielded]) -
         side.first_unit = sum(each.side < number for each in fielded)
         side.end_unit = sum(each.side <= number for each in fielded)
         side.starting_points = round(force.points * 100)
+        side.tune[:20] = [0.35, 2, 0.3, 0, 1, 12, 0.15, 1.5, 1.5, 0.5, 0.4, 0, 0.25, 0.6, 0.6, 1, 1.5, 0.5, 0.5, 0.5]
         side.commander = model.COMMANDERS.index(force.commander)
         side.edge = model.EDGES.index(scenario.edge_of(number))
     for number, (each, (x, y)) in enumerate(zip(fielded, starting_places(scenario), strict=True)):
@@ -145,8 +146,9 @@ def _pack_worth(world: World, scenario: Scenario, fielded: Sequence[Fielded]) ->
     for objective in scenario.objectives:
         once = 1 if objective.scored == "end" else rounds
         on_offer += objective.points * (len(scenario.may_score(objective)) if objective.kind == "exit" else once)
-    for place, objective in enumerate(scenario.objectives):
-        world.objectives[place].worth = _WHOLE_GAME * objective.points / on_offer if on_offer else 0.0
+    world.point_worth = _WHOLE_GAME / on_offer / 100 if on_offer else 0.0
+    for place in range(world.objective_count):
+        world.objectives[place].worth = world.objectives[place].points * world.point_worth
     strengths = [_strength(each.unit, scenario.rules.cap) for each in fielded]
     for number, (each, strength) in enumerate(zip(fielded, strengths, strict=True)):
         exits = [o for o in cast(Any, world.objectives)[: world.objective_count] if o.is_exit and o.open_to[number]]

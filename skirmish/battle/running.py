@@ -1,5 +1,6 @@
 """Calling the engine: compiling it once, and playing runs of battles with no events."""
 
+import gc
 import subprocess
 import sys
 from collections.abc import Callable
@@ -30,7 +31,13 @@ def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
     """Load the engine's machine code, first calling `on_compile` if it has yet to be made."""
     if must_compile(play.drive):
         on_compile()
-    drive(allocate(World), 0)
+    collecting = gc.isenabled()
+    gc.disable()  # Numba makes millions of objects that all live on, and sweeping them is a fifth of the wait
+    try:
+        drive(allocate(World), 0)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def warm_up_elsewhere(on_compile: Callable[[], None]) -> None:

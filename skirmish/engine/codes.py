@@ -9,7 +9,7 @@ STATUSES = ("on-table", "dead", "fled", "surrendered", "exited")
 # These follow the order of the scenario model's own lists.
 WOUNDED_FIRST, HEALTHIEST_FIRST, LISTED, RANDOM_ORDER, CHOSEN_ORDER = range(5)
 BALANCED, AGGRESSIVE, CAUTIOUS, HOLD = range(4)
-VETERAN, RUSH, RANDOM = range(3)
+VETERAN, RUSH, RANDOM, MARSHAL = range(4)
 SOUTH, NORTH, WEST, EAST = range(4)
 
 CLEAR, SCREENS, BLOCKS = range(3)
@@ -87,4 +87,5 @@ ATTACK_ROLL, DEFENCE_ROLL, MELEE_ROLL, AGILITY_ROLL, FEAR_ROLL = range(5)
     FIGHTS_ON,
     BREAKS_OFF,
     WAITS,
-) = range(13)
+    LOOKED_AHEAD,
+) = range(14)

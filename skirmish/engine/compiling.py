@@ -12,8 +12,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.extending import register_jitable
 
+from skirmish.engine.linking import register
 from skirmish.scenario import model
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,7 +25,8 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """A function that compiled code may call. Called from Python, it runs as plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    register(function)
+    return function
 
 
 def entry(function: Function) -> Function:

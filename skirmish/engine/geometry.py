@@ -12,6 +12,22 @@ def length(dx: float, dy: float) -> float:
 
 
 @kernel
+def larger(a: float, b: float) -> float:
+    """`max`, without its care for NaN, so that it is one instruction."""
+    return a if a > b else b
+
+
+@kernel
+def smaller(a: float, b: float) -> float:
+    return a if a < b else b
+
+
+@kernel
+def clamp(share: float) -> float:
+    return smaller(larger(share, 0.0), 1.0)
+
+
+@kernel
 def hundredths(inches: float) -> int:
     """The nearest whole hundredth. Halves round up, however floating point has shaved them."""
     return math.floor(inches * 100 + 0.5000001)
@@ -26,13 +42,8 @@ def on_grain(inches: float) -> float:
 @kernel
 def squared_gap_to_leg(x: float, y: float, ax: float, ay: float, bx: float, by: float) -> float:
     dx, dy, px, py = bx - ax, by - ay, x - ax, y - ay
-    along, span = px * dx + py * dy, dx * dx + dy * dy
-    if along <= 0:
-        return px * px + py * py
-    if along >= span:
-        return (x - bx) * (x - bx) + (y - by) * (y - by)
-    across = px * dy - py * dx
-    return across * across / span
+    share = clamp((px * dx + py * dy) / (dx * dx + dy * dy + 1e-30))
+    return (px - share * dx) * (px - share * dx) + (py - share * dy) * (py - share * dy)
 
 
 @kernel
@@ -109,7 +120,7 @@ def share_inside(world: World, shape: Shape, ax: float, ay: float, bx: float, by
         middle = ((shape.x - ax) * dx + (shape.y - ay) * dy) / span
         across = (shape.x - ax) * dy - (shape.y - ay) * dx
         half = math.sqrt(max(0.0, shape.radius * shape.radius - across * across / span) / span)
-        return max(0.0, min(1.0, middle + half) - max(0.0, middle - half))
+        return clamp(middle + half) - clamp(middle - half)
     share = 0.0  # each crossing of the whole line adds where it leaves and takes away where it enters
     for place in range(shape.first_edge, shape.end_edge):
         edge = world.edges[place]
@@ -118,6 +129,6 @@ def share_inside(world: World, shape: Shape, ax: float, ay: float, bx: float, by
         if (first_side > 0) != (second_side > 0):
             part = first_side / (first_side - second_side)
             x, y = edge.ax + part * (edge.bx - edge.ax), edge.ay + part * (edge.by - edge.ay)
-            crossing = min(1.0, max(0.0, ((x - ax) * dx + (y - ay) * dy) / span))
+            crossing = clamp(((x - ax) * dx + (y - ay) * dy) / span)
             share += crossing if first_side > 0 else -crossing
     return max(0.0, share)

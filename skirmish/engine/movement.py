@@ -6,6 +6,7 @@ from skirmish.engine.geometry import is_far, is_near, length, passes_near, share
 from skirmish.engine.records import MOST_SHAPES, Path, Unit, World
 from skirmish.engine.trays import CONTACT, is_within
 
+FAR = 1e9
 TOUCH = 2e-4  # trays may touch; this keeps rounding from calling that an overlap
 _WADE = 1e-7
 
@@ -45,7 +46,9 @@ def crowding(world: World, unit: Unit, x: float, y: float, charging: bool) -> in
 
 
 @kernel
-def obstacle_on(world: World, unit: Unit, ax: float, ay: float, bx: float, by: float, friends_too: bool) -> int:
+def obstacle_on(
+    world: World, unit: Unit, ax: float, ay: float, bx: float, by: float, friends_too: bool, horizon: float
+) -> int:
     """What bars a leg: a shape's number, MOST_SHAPES plus a unit's number, or NOBODY."""
     for place in range(world.first_solid, world.first_difficult):
         shape, reach = world.shapes[place], clearance(world, unit, place)
@@ -56,7 +59,9 @@ def obstacle_on(world: World, unit: Unit, ax: float, ay: float, bx: float, by: f
         other = world.state.units[number]
         if other.status == codes.ON_TABLE and number != unit.number:
             reach = unit.radius + other.radius - TOUCH
-            if squared_gap_to_leg(other.x, other.y, ax, ay, bx, by) < reach * reach:
+            if squared_gap_to_leg(other.x, other.y, ax, ay, bx, by) < reach * reach and is_within(
+                unit, unit.x, unit.y, other, horizon
+            ):
                 return MOST_SHAPES + number
     return codes.NOBODY
 
@@ -79,7 +84,7 @@ def check_path(world: World, unit: Unit, path: Path, allowance: float, charging:
         ax, ay, bx, by = path.x[leg - 1], path.y[leg - 1], path.x[leg], path.y[leg]
         if not on_table(world, unit, bx, by):
             return codes.OFF_TABLE
-        obstacle = obstacle_on(world, unit, ax, ay, bx, by, False)
+        obstacle = obstacle_on(world, unit, ax, ay, bx, by, False, FAR)
         if obstacle >= MOST_SHAPES:
             return codes.THROUGH_ENEMY
         if obstacle != codes.NOBODY:

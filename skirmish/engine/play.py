@@ -4,7 +4,8 @@ from skirmish.engine import codes
 from skirmish.engine.actions import check_action, perform
 from skirmish.engine.combat import fiercest_contact
 from skirmish.engine.commanders.baselines import at_random, rush
-from skirmish.engine.commanders.judgement import stand
+from skirmish.engine.commanders.judgement import begin_plan, stand
+from skirmish.engine.commanders.marshal import marshal
 from skirmish.engine.commanders.veteran import veteran
 from skirmish.engine.compiling import entry, kernel
 from skirmish.engine.layout import Word
@@ -12,7 +13,6 @@ from skirmish.engine.questions import answer
 from skirmish.engine.records import Outcome, World
 from skirmish.engine.rounds import pass_turn, wounds_lost
 from skirmish.engine.setup import set_out
-from skirmish.engine.streams import FOR_COMMANDER, open_stream, random_bits
 
 SET_OUT, CHOOSE, CHECK, ACT, FINISH, ANSWER = (1 << step for step in range(6))
 
@@ -52,16 +52,15 @@ def drive(worlds: list[World], steps: int, seed: Word, first_battle: int, outcom
 
 @kernel
 def _choose(world: World) -> None:
-    state, plan = world.state, world.plan
-    open_stream(plan.stream, state.key, state.activation, FOR_COMMANDER)
-    bits = random_bits(plan.stream)
-    plan.salt = bits >> 36
-    world.search.hand = 1.0 if bits & 1 else -1.0
+    state = world.state
+    begin_plan(world)
     commander = state.sides[state.to_act].commander
     if commander == codes.VETERAN:
         veteran(world)
     elif commander == codes.RUSH:
         rush(world)
+    elif commander == codes.MARSHAL:
+        marshal(world)
     else:
         at_random(world)
 

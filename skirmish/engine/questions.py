@@ -6,9 +6,9 @@ from skirmish.engine.combat import attack_dice, fiercest_contact, supported_dice
 from skirmish.engine.commanders.judgement import CHARGE_GAP
 from skirmish.engine.compiling import kernel
 from skirmish.engine.geometry import hundredths, length, on_grain
-from skirmish.engine.movement import copy_path, crowding, ground_under, on_table
+from skirmish.engine.movement import FAR, copy_path, crowding, ground_under, on_table
 from skirmish.engine.records import Unit, World
-from skirmish.engine.routes import FAR, aim, find_route, follow
+from skirmish.engine.routes import aim, find_route, follow
 from skirmish.engine.sight import look
 from skirmish.engine.trays import CONTACT, count_contacts, distance_from
 

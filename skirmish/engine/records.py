@@ -16,8 +16,8 @@ MOST_EDGES = 1 << 17
 MOST_WAYPOINTS = 256
 MOST_NODES = 2040
 MOST_SUPPLIED = 1024
-MOST_FOES = 6
-MOST_SPOTS = 48
+MOST_SPOTS = 24
+MOST_OPTIONS = 24
 GRID_SIDE = 256
 SIGHT_MAP_SIZE = 1 << 24
 
@@ -131,6 +131,7 @@ class Side:
     end_unit: int
     starting_points: int
     commander: int
+    tune: Annotated[list[float], 24]
     edge: int
 
 
@@ -199,6 +200,8 @@ class Search:
     near: float
     limit: float
     worth_detour: float  # difficult ground that costs less than this is simply crossed
+    horizon: float  # trays farther off than this will have moved by then, and are ignored
+    haste: float  # above 1, a route that may be a little long is found sooner
     charging: bool
     avoid_friends: bool
     fine: bool
@@ -207,6 +210,8 @@ class Search:
     hand: float  # 1 or -1: which way round to go when both are as short
     stamp: int
     count: int
+    settled_count: int
+    settled: Annotated[list[Short], MOST_NODES]
     nodes: Annotated[list[Node], MOST_NODES]
     known: Annotated[list[int], MOST_SHAPES + ALL_UNITS]
     tried: Annotated[list[int], MOST_NODES * MOST_NODES]
@@ -224,29 +229,25 @@ class SightMap:
     entries: Annotated[list[Byte], SIGHT_MAP_SIZE]
 
 
-class Foe:
-    """An enemy near enough to weigh, with what a commander needs to know of it."""
+class Spots:
+    """Places that a unit might move to. Each field is an array, so that they are weighed side by side."""
+
+    count: int
+    x: Annotated[list[float], MOST_SPOTS]
+    y: Annotated[list[float], MOST_SPOTS]
+    may_shoot: Annotated[list[float], MOST_SPOTS]  # 1 or 0
+    score: Annotated[list[float], MOST_SPOTS]
+    shot: Annotated[list[float], MOST_SPOTS]
+    cell: Annotated[list[int], MOST_SPOTS]
+
+
+class Whim:
+    """A nudge to the veteran, by which the marshal gets different actions out of it."""
 
     unit: int
-    x: float
-    y: float
-    radii: float
-    sight_row: int
-    defence: int
-    prize: float  # for each wound shot off it
-    prize_range: float  # negative if it cannot be shot
-    prize_row: int
-    menace: float  # for each wound that it shoots off
-    menace_row: int
-    menace_range: float
-    charge_reach: float
-    charge_menace: float
-
-
-class Spot:
-    x: float
-    y: float
-    score: float
+    goal: int
+    caution: float
+    zeal: float  # for melee
 
 
 class Plan:
@@ -254,6 +255,8 @@ class Plan:
 
     stream: Stream
     salt: int
+    whim: Whim
+    thorough: bool  # take no short cuts in finding the way
     caution: float
     patience: float  # for objectives, in a fight to the finish
     objective: int
@@ -261,19 +264,31 @@ class Plan:
     goal_x: float
     goal_y: float
     goal_near: float
+    guide_x: float  # the goal, or the route's first corner
+    guide_y: float
+    guide_near: float
+    guide_gap: float
     routed: bool  # whether the route really gets there
     pull: float  # worth of each inch gained
     arrival: float  # worth of being there
-    foe_count: int
-    spot_count: int
-    foes: Annotated[list[Foe], MOST_FOES]
-    spots: Annotated[list[Spot], MOST_SPOTS]
+    spots: Spots
     appeal: Annotated[list[float], MOST_OBJECTIVES + ALL_UNITS]
     stake: Annotated[list[float], MOST_OBJECTIVES + ALL_UNITS]
     hopes: Annotated[list[float], ALL_UNITS]
     route: Path
     walk: Path
     run: Path
+
+
+class Council:
+    """The marshal's working notes."""
+
+    stream: Stream
+    count: int
+    ranking: Annotated[list[int], MOST_OPTIONS]
+    totals: Annotated[list[float], MOST_OPTIONS]
+    options: Annotated[list[Action], MOST_OPTIONS]
+    saved: State
 
 
 class Question:
@@ -331,6 +346,7 @@ class World:
     to_the_finish: bool
     first: int
     random_deployment: bool
+    point_worth: float  # to a commander, for each hundredth
     unit_count: int
     objective_count: int
     # `shapes` holds four runs: what affects sight or cover, then impassable, deep and difficult ground.
@@ -356,5 +372,6 @@ class World:
     edges: Annotated[list[Edge], MOST_EDGES]
     expected: Annotated[list[Single], 2 * ALL_UNITS * (MOST_MINIATURES + 1) * POOL_SIZES * POOL_SIZES]
     question: Question
+    council: Council
     search: Search
     sight_map: SightMap

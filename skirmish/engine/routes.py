@@ -10,10 +10,19 @@ import math
 from skirmish.engine import codes
 from skirmish.engine.compiling import kernel
 from skirmish.engine.geometry import is_far, length, on_grain, share_inside
-from skirmish.engine.movement import clearance, crowding, extend_path, leg_cost, obstacle_on, on_table, start_path
+from skirmish.engine.movement import (
+    FAR,
+    clearance,
+    crowding,
+    extend_path,
+    ground_under,
+    leg_cost,
+    obstacle_on,
+    on_table,
+    start_path,
+)
 from skirmish.engine.records import MOST_NODES, MOST_SHAPES, MOST_WAYPOINTS, Node, Path, Search, Unit, World
 
-FAR = 1e9
 _MARGIN = 0.002  # keeps a route legal after its points are rounded
 _OUT_OF_CONTACT = 0.12
 _BACK_OFF = 0.25
@@ -24,7 +33,13 @@ def aim(world: World, x: float, y: float, near: float, limit: float, charging: b
     """Ask for a route that ends `near` to x, y and costs no more than `limit`."""
     search = world.search
     search.goal_x, search.goal_y, search.near, search.limit, search.charging = x, y, near, limit, charging
-    search.avoid_friends, search.worth_detour = False, 1.5
+    search.avoid_friends, search.worth_detour, search.horizon, search.haste = False, 1.5, FAR, 1.0
+
+
+@kernel
+def aim_roughly(world: World, unit: Unit) -> None:
+    """After `aim`: only the next move need be right."""
+    world.search.worth_detour, world.search.horizon, world.search.haste = 4.0, 2 * unit.move + 1, 1.25
 
 
 @kernel
@@ -32,8 +47,17 @@ def find_route(world: World, unit: Unit) -> bool:
     """Put the route that `aim` asked for in `world.found`, if there is one."""
     search = world.search
     start_path(world.found, unit)
-    if length(search.goal_x - unit.x, search.goal_y - unit.y) <= search.near:
+    dx, dy = search.goal_x - unit.x, search.goal_y - unit.y
+    span = length(dx, dy)
+    if span <= search.near:
         return True
+    x, y = on_grain(search.goal_x - dx * search.near / span), on_grain(search.goal_y - dy * search.near / span)
+    barred = obstacle_on(world, unit, unit.x, unit.y, x, y, search.avoid_friends, search.horizon) != codes.NOBODY
+    if not barred and on_table(world, unit, x, y) and not _is_taken(world, unit, x, y, span - search.near):
+        world.found.cost = leg_cost(world, unit.x, unit.y, x, y)
+        if world.found.cost <= min(search.limit, span - search.near + search.worth_detour + 0.001):
+            extend_path(world.found, x, y)
+            return True
     search.met_solid = False
     # Corners are first rounded in coarse steps, which can close a gap that the tray only just fits.
     for attempt in range(2):
@@ -48,10 +72,15 @@ def find_route(world: World, unit: Unit) -> bool:
 
 
 @kernel
+def _is_taken(world: World, unit: Unit, x: float, y: float, away: float) -> bool:
+    return away <= world.search.horizon and crowding(world, unit, x, y, world.search.charging) != codes.LEGAL
+
+
+@kernel
 def _search(world: World, unit: Unit) -> int:
     search = world.search
     search.stamp += 1
-    search.count, search.ringed = 0, False
+    search.count, search.settled_count, search.ringed = 0, 0, False
     _add_node(world, unit, unit.x, unit.y, 0.0, 0.0, 0.0, 0.0, False)
     if search.count == 0:
         return codes.NOBODY
@@ -83,6 +112,8 @@ def _settle(world: World, unit: Unit, number: int) -> None:
     search = world.search
     node = search.nodes[number]
     node.settled = True
+    search.settled[search.settled_count] = number
+    search.settled_count += 1
     for other in range(search.count):
         if not search.nodes[other].settled:
             _offer(node, number, search.nodes[other])
@@ -90,7 +121,7 @@ def _settle(world: World, unit: Unit, number: int) -> None:
     scale = min(1.0, search.near / max(length(dx, dy), 1e-9))
     before = search.count
     _add_node(world, unit, search.goal_x + dx * scale, search.goal_y + dy * scale, 0.0, 0.0, 0.0, 0.0, True)
-    if search.count == before:
+    if search.count == before or search.fine:
         _ring_goal(world, unit)
 
 
@@ -116,8 +147,9 @@ def _rethink(search: Search, number: int) -> None:
     """Find the most promising leg into a node that has not been checked."""
     node = search.nodes[number]
     node.hope = FAR
-    for source in range(search.count):
-        if search.nodes[source].settled and search.tried[number * MOST_NODES + source] != search.stamp:
+    for place in range(search.settled_count):
+        source = int(search.settled[place])
+        if search.tried[number * MOST_NODES + source] != search.stamp:
             _offer(search.nodes[source], source, node)
 
 
@@ -127,14 +159,15 @@ def _try_leg(world: World, unit: Unit, number: int) -> None:
     node = search.nodes[number]
     source = search.nodes[node.hope_from]
     search.tried[number * MOST_NODES + node.hope_from] = search.stamp
-    obstacle = obstacle_on(world, unit, source.x, source.y, node.x, node.y, search.avoid_friends)
+    obstacle = obstacle_on(world, unit, source.x, source.y, node.x, node.y, search.avoid_friends, search.horizon)
     if obstacle == codes.NOBODY:
         cost = source.cost + leg_cost(world, source.x, source.y, node.x, node.y)
         if cost < node.cost:
             node.cost, node.parent = cost, node.hope_from
         if cost > node.hope + search.worth_detour + 1e-9:
             obstacle = _worst_going(world, source, node)
-    elif node.is_goal and (obstacle >= MOST_SHAPES or search.known[obstacle] == search.stamp):
+    elif node.is_goal and ground_under(world, unit, node.x, node.y) != codes.NOBODY:
+        node.settled = True  # no leg can end there
         _ring_goal(world, unit)
     if obstacle != codes.NOBODY and search.known[obstacle] != search.stamp:
         search.known[obstacle] = search.stamp
@@ -201,7 +234,7 @@ def _ring_goal(world: World, unit: Unit) -> None:
     dx, dy = unit.x - search.goal_x, unit.y - search.goal_y
     scale = search.near / length(dx, dy)
     dx, dy = dx * scale, dy * scale
-    steps, cos = (64, 0.9951847266721969) if search.fine else (16, 0.9238795325112867)
+    steps, cos = (64, 0.9951847266721969) if search.fine else (12, 0.8660254037844387)
     sin = math.sqrt(1 - cos * cos)
     for _ in range(steps - 1):
         dx, dy = dx * cos - dy * sin, dx * sin + dy * cos
@@ -215,19 +248,21 @@ def _add_node(
     search = world.search
     x, y = on_grain(x), on_grain(y)
     ahead = 0.0 if is_goal else max(0.0, length(search.goal_x - x, search.goal_y - y) - search.near)
-    if search.count == MOST_NODES or length(x - unit.x, y - unit.y) + ahead > search.limit:
+    away = length(x - unit.x, y - unit.y)
+    if search.count == MOST_NODES or away + ahead > search.limit:
         return
     if search.count and not on_table(world, unit, x, y):
         search.met_solid |= not is_goal and on_table(
             world, unit, x - in_x * unit.radius / 8, y - in_y * unit.radius / 8
         )
         return
-    if is_goal and crowding(world, unit, x, y, search.charging) != codes.LEGAL:
+    if is_goal and _is_taken(world, unit, x, y, away):
+        search.met_solid = True
         return
     node = search.nodes[search.count]
     node.x, node.y, node.in_x, node.in_y, node.out_x, node.out_y = x, y, in_x, in_y, out_x, out_y
     leftward = (search.goal_x - unit.x) * (y - unit.y) - (search.goal_y - unit.y) * (x - unit.x)
-    node.ahead = ahead + (_MARGIN if search.hand * leftward > 0.01 else 0.0)
+    node.ahead = ahead * search.haste + (_MARGIN if search.hand * leftward > 0.01 else 0.0)
     node.cost, node.settled, node.is_goal = FAR, False, is_goal
     search.count += 1
     _rethink(search, search.count - 1)

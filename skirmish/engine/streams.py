@@ -10,7 +10,7 @@ from skirmish.engine.compiling import kernel
 from skirmish.engine.layout import Word
 from skirmish.engine.records import Stream
 
-FOR_DICE, FOR_COMMANDER, FOR_INITIATIVE, FOR_DEPLOYMENT = range(4)
+FOR_DICE, FOR_COMMANDER, FOR_INITIATIVE, FOR_DEPLOYMENT, FOR_LOOKING_AHEAD = range(5)
 _PURPOSES = 8
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)

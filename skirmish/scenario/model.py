@@ -21,7 +21,7 @@ ROUNDS_TO_THE_FINISH = 100
 EDGES = ("south", "north", "west", "east")
 ORDERS = ("wounded-first", "healthiest-first", "listed", "random")
 STANCES = ("balanced", "aggressive", "cautious", "hold")
-COMMANDERS = ("veteran", "rush", "random")
+COMMANDERS = ("veteran", "rush", "random", "marshal")
 TERRAIN_KINDS = {  # cover, sight, going
     "building": (2, "blocks", "impassable"),
     "rocks": (2, "blocks", "impassable"),

@@ -3,17 +3,12 @@
 from skirmish.engine import codes
 from skirmish.engine.commanders.judgement import CHARGE_GAP
 from skirmish.engine.compiling import kernel
-from skirmish.engine.geometry import length, on_grain
-from skirmish.engine.movement import check_path, copy_path, extend_path, start_path
+from skirmish.engine.geometry import on_grain
+from skirmish.engine.movement import FAR, check_path, copy_path, extend_path, start_path
 from skirmish.engine.records import Path, Unit, World
-from skirmish.engine.routes import FAR, aim, find_route, follow
+from skirmish.engine.routes import aim, find_route, follow
 from skirmish.engine.sight import look
 from skirmish.engine.trays import CONTACT, is_within
-
-_DIAGONAL = 0.7071067811865476
-# Straight on, then half left and half right, and so on round to straight back
-COMPASS_X = (1.0, _DIAGONAL, _DIAGONAL, 0.0, 0.0, -_DIAGONAL, -_DIAGONAL, -1.0)
-COMPASS_Y = (0.0, _DIAGONAL, -_DIAGONAL, 1.0, -1.0, _DIAGONAL, -_DIAGONAL, 0.0)
 
 
 @kernel
@@ -27,7 +22,8 @@ def charge_path(world: World, unit: Unit, enemy: Unit, path: Path) -> bool:
     """Fill `path` with a legal charge, if there is one."""
     if not look(world, unit.x, unit.y, unit.radius, enemy.x, enemy.y, enemy.radius):
         return False
-    known = enemy.number == world.plan.quarry and world.plan.routed
+    plan = world.plan
+    known = enemy.number == plan.quarry and plan.routed and (plan.thorough or plan.route.cost <= 2 * unit.move)
     if not known:
         aim(world, enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP, 2 * unit.move + CONTACT, True)
         if not find_route(world, unit):
@@ -52,22 +48,6 @@ def skirt_friends(world: World, unit: Unit) -> None:
         if find_route(world, unit):
             copy_path(world.found, plan.route)
             follow(world, unit, plan.route, 2 * unit.move, False, plan.run)
-
-
-@kernel
-def bearing(world: World, unit: Unit) -> tuple[float, float]:
-    """The way that the unit is heading. Steps are measured from it, so no compass direction is favoured."""
-    plan = world.plan
-    if plan.route.points > 1:
-        dx, dy = plan.route.x[1] - unit.x, plan.route.y[1] - unit.y
-    elif plan.foe_count:
-        dx = dy = 0.0
-        for place in range(plan.foe_count):
-            dx, dy = dx + plan.foes[place].x - unit.x, dy + plan.foes[place].y - unit.y
-    else:
-        dx, dy = world.width / 2 - unit.x, world.depth / 2 - unit.y
-    span = length(dx, dy)
-    return (dx / span, dy / span) if span > 1e-6 else (world.search.hand, 0.0)
 
 
 @kernel

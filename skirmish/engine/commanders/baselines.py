@@ -40,6 +40,7 @@ def rush(world: World) -> None:
                     best, most = number, dealt
         stand(world, unit, codes.FIGHT, best, codes.FIGHTS_ON)
         return
+    plan.thorough = True
     choose_goal(world, unit, True)
     skirt_friends(world, unit)
     follow(world, unit, plan.route, unit.move, False, path)

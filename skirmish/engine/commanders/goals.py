@@ -8,10 +8,10 @@ from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders.judgement import CHARGE_GAP, bout_wounds, prize, shot_wounds, tie_break
 from skirmish.engine.compiling import kernel
-from skirmish.engine.geometry import length
-from skirmish.engine.movement import copy_path, extend_path, start_path
+from skirmish.engine.geometry import larger, length
+from skirmish.engine.movement import FAR, copy_path, extend_path, start_path
 from skirmish.engine.records import Objective, Unit, World
-from skirmish.engine.routes import FAR, aim, find_route
+from skirmish.engine.routes import aim, aim_roughly, find_route
 from skirmish.engine.trays import enemies_of, force_of
 
 _MOST_ROUTES = 10
@@ -38,6 +38,8 @@ def choose_goal(world: World, unit: Unit, nearest_enemy: bool) -> None:
         plan.appeal[goal] = 0.0
         x, y, near = _place_of(world, unit, goal)
         aim(world, x, y, near, FAR, goal >= world.objective_count)
+        if not plan.thorough:
+            aim_roughly(world, unit)
         routed = find_route(world, unit)
         appeal = _appeal(world, unit, goal, world.found.cost) if routed else hope * _worth_unrouted(world, unit, goal)
         if appeal > most:
@@ -46,11 +48,16 @@ def choose_goal(world: World, unit: Unit, nearest_enemy: bool) -> None:
             if not routed:  # get as near as the ground allows
                 extend_path(plan.route, x, y)
                 plan.route.cost = length(x - unit.x, y - unit.y)
-            if hope - appeal < 0.1 * hope and not nearest_enemy:
+            if appeal > 0.6 * hope and not plan.thorough:
                 break
-    plan.pull = plan.arrival = 0.0
+    plan.pull = plan.arrival = plan.goal_near = 0.0
+    plan.goal_x, plan.goal_y = world.width / 2, world.depth / 2
     if best != codes.NOBODY:
         _commit(world, unit, best)
+    plan.guide_x, plan.guide_y, plan.guide_near = plan.goal_x, plan.goal_y, plan.goal_near
+    if plan.route.points > 2:
+        plan.guide_x, plan.guide_y, plan.guide_near = plan.route.x[1], plan.route.y[1], -1.0
+    plan.guide_gap = larger(0.0, length(plan.guide_x - unit.x, plan.guide_y - unit.y) - plan.guide_near)
 
 
 @kernel
@@ -68,6 +75,8 @@ def _weigh_goals(world: World, unit: Unit, nearest_enemy: bool) -> int:
         goal += 1
     for number in range(goal):
         plan.appeal[number] = 0.0
+        if number == plan.whim.goal and plan.stake[number] > 0:
+            plan.stake[number] = 4 * plan.stake[number] + 0.2
         if plan.stake[number] > 0:
             x, y, near = _place_of(world, unit, number)
             plan.appeal[number] = _appeal(world, unit, number, max(0.0, length(x - unit.x, y - unit.y) - near))
@@ -85,6 +94,7 @@ def _place_of(world: World, unit: Unit, goal: int) -> tuple[float, float, float]
 
 @kernel
 def _objective_stake(world: World, unit: Unit, objective: Objective) -> float:
+    T = world.state.sides[unit.side].tune
     if objective.is_exit:
         return _EXIT_URGE * objective.worth + 0.01 if objective.open_to[unit.number] and unit.move > 0 else 0.0
     if objective.open_to[unit.number]:
@@ -100,10 +110,10 @@ def _objective_stake(world: World, unit: Unit, objective: Objective) -> float:
         if friend.status == codes.ON_TABLE and number != unit.number:
             gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius / 100
             if gap <= 0:
-                stake *= 0.25 if own > 0 or friend.acted else 0.6
+                stake *= T[12] if own > 0 or friend.acted else T[13]
             elif gap * unit.move < own * friend.move:
-                stake *= 0.6
-    return stake * world.plan.patience * (0.3 if unit.vital else 1.0)
+                stake *= T[14]
+    return T[15] * stake * world.plan.patience * (0.3 if unit.vital else 1.0)
 
 
 @kernel
@@ -112,8 +122,9 @@ def _enemy_stake(world: World, unit: Unit, enemy: Unit) -> float:
     own, theirs = melee_dice(unit), melee_dice(enemy)
     dealt = bout_wounds(world, own, enemy, theirs) * prize(enemy)
     taken = bout_wounds(world, theirs, unit, own) * prize(unit)
-    in_melee = max(0.2 * dealt, 1.5 * dealt - world.plan.caution * taken)
-    return _HUNT * max(in_melee, shot_wounds(world, attack_dice(unit), enemy, 1) * prize(enemy))
+    T = world.state.sides[unit.side].tune
+    in_melee = max(0.2 * dealt, T[16] * dealt - world.plan.caution * taken)
+    return T[17] * max(in_melee, shot_wounds(world, attack_dice(unit), enemy, 1) * prize(enemy))
 
 
 @kernel
@@ -124,7 +135,7 @@ def _rounds_left(world: World) -> int:
 @kernel
 def _appeal(world: World, unit: Unit, goal: int, distance: float) -> float:
     turns = distance / (2 * unit.move) if unit.move > 0 else (FAR if distance > 0 else 0.0)
-    appeal = world.plan.stake[goal] * tie_break(world, goal) / (1 + 0.5 * turns)
+    appeal = world.plan.stake[goal] * tie_break(world, goal) / (1 + world.state.sides[unit.side].tune[18] * turns)
     if goal < world.objective_count and turns > _rounds_left(world):
         return 0.0
     return appeal
@@ -148,5 +159,5 @@ def _commit(world: World, unit: Unit, goal: int) -> None:
         if world.objectives[goal].at_end and not world.objectives[goal].is_exit:
             spare = _rounds_left(world) - plan.route.cost / max(2 * unit.move, 1e-9)
             stake /= max(1.0, spare)
-        plan.arrival = 0.5 * stake
+        plan.arrival = world.state.sides[unit.side].tune[19] * stake
     plan.pull = stake / max(2 * unit.move, 1e-9)

@@ -7,9 +7,20 @@ from skirmish.engine.compiling import kernel
 from skirmish.engine.movement import start_path
 from skirmish.engine.records import POOL_SIZES, Unit, World
 from skirmish.engine.sight import look
+from skirmish.engine.streams import FOR_COMMANDER, open_stream, random_bits
 from skirmish.engine.trays import distance_from, enemies_of
 
 CHARGE_GAP = 0.05  # where a charge stops, in the middle of what counts as contact
+
+
+@kernel
+def begin_plan(world: World) -> None:
+    state, plan = world.state, world.plan
+    open_stream(plan.stream, state.key, state.activation, FOR_COMMANDER)
+    bits = random_bits(plan.stream)
+    plan.salt = bits >> 36
+    world.search.hand = 1.0 if bits & 1 else -1.0
+    plan.whim.unit, plan.whim.goal, plan.whim.caution, plan.whim.zeal = codes.NOBODY, codes.NOBODY, 1.0, 0.0
 
 
 @kernel

@@ -1,90 +1,124 @@
-"""Weighing a place to stand: the shot that it gives, the fire that it draws, and the ground that it gains."""
+"""Weighing places to stand: the shot that each gives, the fire that it draws, and the ground that it gains."""
 
 from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders.judgement import bout_wounds, odds_row, prize
 from skirmish.engine.commanders.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
 from skirmish.engine.compiling import kernel
-from skirmish.engine.geometry import length
-from skirmish.engine.records import MOST_FOES, Foe, Unit, World
+from skirmish.engine.geometry import larger, length
+from skirmish.engine.movement import on_table
+from skirmish.engine.records import Unit, World
 from skirmish.engine.trays import CONTACT, enemies_of
 
 BARRED = -1e9
-_DRAWN_FIRE = 0.35  # an enemy has other targets, and may move before it shoots
+_MOST_FOES = 6
+
+_HALF = 0.7071067811865476
+# Steps as (forward, left), in moves: eight all round, then four short ones
+_FORWARD = (1.0, _HALF, _HALF, 0.0, 0.0, -_HALF, -_HALF, -1.0, _HALF / 2, _HALF / 2, -_HALF / 2, -_HALF / 2)
+_LEFT = (0.0, _HALF, -_HALF, 1.0, -1.0, _HALF, -_HALF, 0.0, _HALF / 2, -_HALF / 2, _HALF / 2, -_HALF / 2)
 
 
 @kernel
-def note_foes(world: World, unit: Unit) -> None:
-    """List the nearest enemies in the plan."""
-    plan, gaps, enemies = world.plan, world.plan.hopes, enemies_of(world, unit)
-    for number in enemies:
+def add_spot(world: World, x: float, y: float, may_shoot: bool, score: float) -> None:
+    spots = world.plan.spots
+    spot = spots.count
+    spots.x[spot], spots.y[spot], spots.may_shoot[spot], spots.score[spot] = x, y, may_shoot, score
+    spots.shot[spot], spots.cell[spot] = 0.0, cell_at(world, x, y)
+    spots.count = spot + 1
+
+
+@kernel
+def add_steps(world: World, unit: Unit, reach: float, may_shoot: bool, least: float) -> None:
+    """Add the straight steps whose headway is over `least`.
+
+    They are measured from the way that the unit is heading, so that no compass direction is favoured.
+    """
+    plan, hand = world.plan, world.search.hand
+    routed = plan.route.points > 1
+    dx = (plan.route.x[1] if routed else plan.goal_x) - unit.x
+    dy = (plan.route.y[1] if routed else plan.goal_y) - unit.y
+    span = length(dx, dy)
+    dx, dy = (dx / span, dy / span) if span > 1e-6 else (hand, 0.0)
+    dx, dy = dx * (reach - 0.0004), dy * (reach - 0.0004)
+    for step in range(len(_FORWARD)):
+        forward, left = _FORWARD[step], _LEFT[step] * hand
+        x, y = unit.x + dx * forward - dy * left, unit.y + dy * forward + dx * left
+        score = headway(world, x, y) - 1e-9 * (step + 1)
+        if score > least and on_table(world, unit, x, y):
+            add_spot(world, x, y, may_shoot, score)
+
+
+@kernel
+def headway(world: World, x: float, y: float) -> float:
+    """The worth of a straight step to x, y, for the plan's goal. If the route bends, only its first corner counts."""
+    plan = world.plan
+    remaining = larger(0.0, length(plan.guide_x - x, plan.guide_y - y) - plan.guide_near)
+    return plan.pull * (plan.guide_gap - remaining) + (plan.arrival if remaining == 0 else 0.0)
+
+
+@kernel
+def weigh_spots(world: World, unit: Unit) -> None:
+    """Add to each spot's score its best shot, less the harm to be feared there from the nearest enemies."""
+    spots, farthest = world.plan.spots, _foe_horizon(world, unit)
+    for number in enemies_of(world, unit):
         enemy = world.state.units[number]
-        gaps[number] = (enemy.x - unit.x) * (enemy.x - unit.x) + (enemy.y - unit.y) * (enemy.y - unit.y)
-    crowded = world.state.sides[1 - unit.side].on_table > MOST_FOES
-    plan.foe_count = 0
-    for number in enemies:
-        if world.state.units[number].status == codes.ON_TABLE and plan.foe_count < MOST_FOES:
-            nearer = 0
-            for other in range(enemies.start, enemies.stop if crowded else enemies.start):
-                nearer += gaps[other] < gaps[number] and world.state.units[other].status == codes.ON_TABLE
-            if nearer < MOST_FOES:
-                _note_foe(world, unit, world.state.units[number], plan.foes[plan.foe_count])
-                plan.foe_count += 1
+        if enemy.status == codes.ON_TABLE and _squared_gap(unit, enemy) <= farthest:
+            _weigh_foe(world, unit, enemy)
+    for spot in range(spots.count):
+        spots.score[spot] += spots.shot[spot] * spots.may_shoot[spot]
 
 
 @kernel
-def _note_foe(world: World, unit: Unit, enemy: Unit, foe: Foe) -> None:
-    foe.unit, foe.x, foe.y, foe.radii = enemy.number, enemy.x, enemy.y, unit.radius + enemy.radius
-    foe.sight_row = sight_row(world.sight_map, unit, enemy, cell_at(world, enemy.x, enemy.y))
-    free = enemy.contacts == 0
-    foe.prize, foe.defence = prize(enemy), enemy.defence
-    foe.prize_range = unit.reach / 100 if free and attack_dice(unit) else -1.0
-    foe.prize_row = odds_row(world, enemy.shot_odds, enemy, attack_dice(unit))
-    # An enemy that has acted in the last round will never act again.
-    fear = world.plan.caution * _DRAWN_FIRE * (not (enemy.acted and world.state.round_number == world.round_limit))
-    foe.menace = fear * prize(unit)
-    foe.menace_range = enemy.reach / 100 + enemy.move if free and attack_dice(enemy) else -1.0
-    foe.menace_row = odds_row(world, unit.shot_odds, unit, attack_dice(enemy))
+def _squared_gap(unit: Unit, enemy: Unit) -> float:
+    return (enemy.x - unit.x) * (enemy.x - unit.x) + (enemy.y - unit.y) * (enemy.y - unit.y)
+
+
+@kernel
+def _foe_horizon(world: World, unit: Unit) -> float:
+    """The squared distance within which the nearest few enemies stand."""
+    if world.state.sides[1 - unit.side].on_table <= _MOST_FOES:
+        return 1e18
+    nearest = world.plan.hopes
+    for place in range(_MOST_FOES):
+        nearest[place] = 1e18
+    for number in enemies_of(world, unit):
+        if world.state.units[number].status == codes.ON_TABLE:
+            gap, place = _squared_gap(unit, world.state.units[number]), _MOST_FOES
+            while place > 0 and nearest[place - 1] > gap:
+                nearest[place] = nearest[place - 1]
+                place -= 1
+            nearest[place] = gap
+    return nearest[_MOST_FOES - 1] + 1e-6
+
+
+@kernel
+def _weigh_foe(world: World, unit: Unit, enemy: Unit) -> None:
+    spots, grid, expected, cap = world.plan.spots, world.sight_map, world.expected, world.cap
+    T = world.state.sides[unit.side].tune
+    free, their_prize, own_prize = enemy.contacts == 0, prize(enemy), prize(unit)
+    own_range = unit.reach / 100 if free and attack_dice(unit) else -1.0
+    their_range = enemy.reach / 100 + enemy.move if free and attack_dice(enemy) else -1.0
     own, theirs = melee_dice(unit), melee_dice(enemy)
-    loss = bout_wounds(world, theirs, unit, own) * prize(unit) - bout_wounds(world, own, enemy, theirs) * foe.prize
-    foe.charge_reach = 2 * enemy.move if free and loss > 0 else -1.0
-    foe.charge_menace = 2 * fear * loss
-
-
-@kernel
-def weigh_place(world: World, unit: Unit, x: float, y: float, may_shoot: bool) -> float:
-    """The best shot from here less the harm to be feared; BARRED if an enemy is too close."""
-    plan, grid = world.plan, world.sight_map
-    cell = cell_at(world, x, y)
-    per_step = 100 / world.range_step
-    shot = harm = 0.0
-    for place in range(plan.foe_count):
-        foe = plan.foes[place]
-        gap = length(foe.x - x, foe.y - y) - foe.radii
-        if gap < CONTACT:
-            return BARRED
-        if gap > max(foe.prize_range, foe.menace_range, foe.charge_reach):
-            continue
-        entry = int(grid.entries[foe.sight_row + cell]) if grid.cells else 0
+    loss = bout_wounds(world, theirs, unit, own) * own_prize - bout_wounds(world, own, enemy, theirs) * their_prize
+    charge_reach = 2 * enemy.move if free and loss > 0 else -1.0
+    # An enemy has other targets; and if it has acted in the last round, it will never act again.
+    fear = world.plan.caution * T[0] * (not (enemy.acted and world.state.round_number == world.round_limit))
+    menace, charge_menace = fear * own_prize, T[1] * fear * loss
+    x, y, radii, per_step = enemy.x, enemy.y, unit.radius + enemy.radius, 100 / world.range_step
+    if length(x - unit.x, y - unit.y) - radii - 2 * unit.move > max(own_range, their_range, charge_reach, CONTACT):
+        return
+    own_row = odds_row(world, enemy.shot_odds, enemy, attack_dice(unit))
+    their_row = odds_row(world, unit.shot_odds, unit, attack_dice(enemy))
+    row = sight_row(grid, unit, enemy, cell_at(world, x, y))
+    for spot in range(spots.count):
+        gap = length(x - spots.x[spot], y - spots.y[spot]) - radii
+        entry = int(grid.entries[row + spots.cell[spot]])
         if entry == 0:
-            entry = survey(world, unit, x, y, world.state.units[foe.unit], foe.sight_row)
-        bands = int((gap + 0.005) * per_step)
-        seen = 1.0 if entry & SEEN else 0.0
-        dealt = float(world.expected[foe.prize_row + min(world.cap, foe.defence + bands + their_cover(entry))])
-        taken = float(world.expected[foe.menace_row + min(world.cap, unit.defence + bands + own_cover(entry))])
-        shot = max(shot, dealt * foe.prize * seen * (gap <= foe.prize_range))
-        danger = max(taken * foe.menace * (gap <= foe.menace_range), foe.charge_menace * (gap <= foe.charge_reach))
-        harm += danger * (0.3 + 0.7 * seen)
-    return shot * may_shoot - harm
-
-
-@kernel
-def headway(world: World, unit: Unit, x: float, y: float) -> float:
-    """The worth of a straight step to x, y, for the plan's goal."""
-    plan, route = world.plan, world.plan.route
-    from_goal = max(0.0, length(plan.goal_x - x, plan.goal_y - y) - plan.goal_near)
-    if route.points > 2:  # only nearing the route's first corner counts
-        gained = length(route.x[1] - unit.x, route.y[1] - unit.y) - length(route.x[1] - x, route.y[1] - y)
-    else:
-        gained = max(0.0, length(plan.goal_x - unit.x, plan.goal_y - unit.y) - plan.goal_near) - from_goal
-    return plan.pull * gained + (plan.arrival if from_goal == 0 else 0.0)
+            entry = survey(world, unit, spots.x[spot], spots.y[spot], enemy, row)
+        bands, seen = int(larger(0.0, gap + 0.005) * per_step), (entry & SEEN) / SEEN
+        dealt = float(expected[own_row + min(cap, enemy.defence + bands + their_cover(entry))])
+        taken = float(expected[their_row + min(cap, unit.defence + bands + own_cover(entry))])
+        spots.shot[spot] = larger(spots.shot[spot], dealt * their_prize * seen * (gap <= own_range))
+        danger = larger(taken * menace * (gap <= their_range), charge_menace * (gap <= charge_reach))
+        spots.score[spot] += BARRED * (gap < CONTACT) - danger * (T[2] + (1 - T[2]) * seen)

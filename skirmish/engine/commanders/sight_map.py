@@ -4,6 +4,8 @@ An entry depends only on its two cells, never on which battle asked first, so pl
 battles are shared among workers. Real shots always use exact geometry.
 """
 
+import math
+
 from skirmish.engine.compiling import kernel
 from skirmish.engine.records import SightMap, Unit, World
 from skirmish.engine.sight import look
@@ -13,8 +15,7 @@ _FILLED, SEEN = 128, 64
 
 @kernel
 def _steps(offset: float, per_inch: float) -> int:
-    steps = int(abs(offset) * per_inch + 0.500001)
-    return steps if offset > 0 else -steps
+    return int(offset * per_inch + math.copysign(0.500001, offset))
 
 
 @kernel
@@ -22,7 +23,7 @@ def cell_at(world: World, x: float, y: float) -> int:
     """Cells are counted out from the table's centre, so mirrored places get mirrored cells."""
     grid = world.sight_map
     column, row = _steps(x - world.width / 2, grid.per_inch), _steps(y - world.depth / 2, grid.per_inch)
-    return grid.middle + row * grid.columns + column
+    return grid.middle + row * grid.columns + column if grid.cells else 0
 
 
 @kernel

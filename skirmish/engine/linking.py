@@ -1,0 +1,52 @@
+"""Compiling all kernels as one program.
+
+Left to itself, Numba optimises each function together with all that it calls, and makes machine code for it.
+With calls ten deep, the same code is optimised ten times. Here a kernel is only translated, and the work is
+done once, for the entry point, which halves the wait. This leans on Numba's insides, hence the pinned version.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from numba.core import compiler, config, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+
+class _Translation(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """The entry point that links this in will optimise it."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+@cache
+def _translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", bool(config.BOUNDSCHECK)
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    library = _Translation(target.codegen(), function.__name__)
+    return compiler.compile_internal(typing, target, library, function, arguments, None, flags, {})
+
+
+def register(function: Callable[..., Any]) -> None:
+    """Let compiled code call this function."""
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: tuple[Any, ...], _keywords: object) -> Any:
+            return _translate(function, tuple(map(types.unliteral, arguments))).signature
+
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        translated = _translate(function, signature.args)
+        context.add_linking_libs([translated.library])
+        return context.call_internal(builder, translated.fndesc, signature, values)
+
+    infer_global(function, types.Function(Typing))
+    lower_builtin(function, types.VarArg(types.Any))(call)

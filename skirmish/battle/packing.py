@@ -64,9 +64,8 @@ def _pack_terrain(world: World, scenario: Scenario) -> None:
 
 def _pack_shape(world: World, packed: records.Shape, shape: Shape, first_edge: int) -> int:
     west, south, east, north = shape.core.bounds
-    packed.x, packed.y, packed.radius = west, south, shape.radius
-    packed.west, packed.east = west - shape.radius, east + shape.radius
-    packed.south, packed.north = south - shape.radius, north + shape.radius
+    packed.x, packed.y, packed.radius = (west + east) / 2, (south + north) / 2, shape.radius
+    packed.half_width, packed.half_depth = (east - west) / 2 + shape.radius, (north - south) / 2 + shape.radius
     end = first_edge
     for ring in shapely.get_rings(shapely.orient_polygons(shapely.remove_repeated_points(shape.core))):
         points = shapely.get_coordinates(ring)
@@ -157,7 +156,9 @@ def _pack_worth(world: World, scenario: Scenario, fielded: Sequence[Fielded]) ->
             + _VITAL * each.unit.vital
             + max((o.worth for o in exits), default=0) / 2
         )
-        world.state.units[number].worth = worth / sum(each.unit.wounds_each)
+        packed, wounds = world.state.units[number], sum(each.unit.wounds_each)
+        packed.worth = worth / wounds
+        packed.focus = packed.worth * (0.8 if each.unit.fear else 0.4) / wounds
 
 
 def _strength(unit: model.Unit, cap: int) -> float:
@@ -179,9 +180,9 @@ def _pack_sight_map(world: World, radii: list[float]) -> None:
         alike = [radius for radius in radii if (radius > divide) == large]
         grid.radii[large] = math.fsum(alike) / len(alike)
     grid.per_inch = 1.0
-    for per_inch in (4.0, 2.0, 1.0, 0.75, 0.5):
+    for per_inch in (4.0, 2.0, 1.0, 2 / 3, 0.5):
         columns, rows = (2 * int(side / 2 * per_inch + 0.501) + 1 for side in (world.width, world.depth))
-        if (grid.classes * columns * rows) ** 2 <= records.SIGHT_MAP_SIZE and (per_inch <= 1 or columns * rows < 2000):
+        if (grid.classes * columns * rows) ** 2 <= records.SIGHT_MAP_SIZE and (per_inch < 1 or columns * rows < 1000):
             grid.per_inch, grid.columns, grid.cells, grid.middle = (
                 per_inch,
                 columns,

@@ -2,7 +2,7 @@
 
 from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, fiercest_contact, fight, shoot
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import hundredths
 from skirmish.engine.log import log, log_place
 from skirmish.engine.movement import check_path
@@ -19,7 +19,7 @@ def allowance(unit: Unit, kind: int) -> float:
     return 2 * unit.move if kind == codes.RUN or kind == codes.CHARGE else unit.move
 
 
-@kernel
+@routine
 def check_action(world: World) -> int:
     """Why the action is illegal, or LEGAL."""
     state, action = world.state, world.action
@@ -59,7 +59,7 @@ def may_exit(world: World, unit: Unit, x: float, y: float, number: int) -> bool:
     return objective.is_exit and objective.open_to[unit.number] != 0 and reaches_objective(unit, x, y, objective)
 
 
-@kernel
+@routine
 def check_shot(world: World, unit: Unit, x: float, y: float, target: Unit) -> int:
     """Why the unit could not shoot this enemy from x, y, or LEGAL, with the cover in `world.sighting`."""
     if attack_dice(unit) == 0:
@@ -71,7 +71,7 @@ def check_shot(world: World, unit: Unit, x: float, y: float, target: Unit) -> in
     return codes.LEGAL if look(world, x, y, unit.radius, target.x, target.y, target.radius) else codes.OUT_OF_SIGHT
 
 
-@kernel
+@routine
 def perform(world: World) -> None:
     """Carry out the action that `check_action` has just passed."""
     state, action = world.state, world.action

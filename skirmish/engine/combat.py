@@ -1,7 +1,7 @@
 """Shots, bouts and the allocation of their hits."""
 
 from skirmish.engine import codes
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.dice import cancel, dice_in, faces_shown, matching, roll_pool
 from skirmish.engine.log import log, log_more
 from skirmish.engine.records import Unit, World
@@ -61,7 +61,7 @@ def shoot(world: World, shooter: Unit, target: Unit) -> None:
     _aftermath(world, shooter, target, landed, 0)
 
 
-@kernel
+@routine
 def fight(world: World, unit: Unit, target: Unit, parting: bool) -> None:
     """One bout. Both strike at once; in a parting bout only the target's hits count."""
     own_pool, their_pool = supported_dice(world, unit, target), supported_dice(world, target, unit)
@@ -77,7 +77,7 @@ def fight(world: World, unit: Unit, target: Unit, parting: bool) -> None:
     _aftermath(world, unit, target, landed, taken)
 
 
-@kernel
+@routine
 def allocate(world: World, hit_pool: int, unit: Unit) -> int:
     """Each living miniature in turn rolls its Agility and takes the dice that it matches. Returns the hits."""
     log(world, codes.STRUCK, unit.number, hit_pool, 0, 0)
@@ -132,7 +132,7 @@ def _aftermath(world: World, unit: Unit, target: Unit, landed: int, taken: int) 
         _react(world, unit, landed, taken)
 
 
-@kernel
+@routine
 def _react(world: World, unit: Unit, landed: int, taken: int) -> None:
     unit.was_hit |= taken > 0
     if unit.living == 0:

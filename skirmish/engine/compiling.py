@@ -25,7 +25,13 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """A function that compiled code may call. Called from Python, it runs as plain Python."""
-    register(function)
+    register(function, inline=True)
+    return function
+
+
+def routine(function: Function) -> Function:
+    """A kernel that is large and has several callers, so it is called and not copied into each."""
+    register(function, inline=False)
     return function
 
 

@@ -1,6 +1,6 @@
 """Pools of dice. A pool is one integer that holds a count for each face, so six faces are worked at once."""
 
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.records import Dice
 from skirmish.engine.streams import random_bits
 
@@ -23,7 +23,7 @@ def roll_pool(dice: Dice, count: int, purpose: int, unit: int, miniature: int) -
     return pool
 
 
-@kernel
+@routine
 def _supplied_pool(dice: Dice, count: int, purpose: int, unit: int, miniature: int) -> int:
     if dice.wanted == 0 and dice.used + count > dice.supplied_count:
         dice.wanted, dice.wanted_for, dice.wanted_by, dice.wanted_miniature = count, purpose, unit, miniature

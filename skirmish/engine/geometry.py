@@ -2,7 +2,7 @@
 
 import math
 
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.records import Shape, World
 
 
@@ -50,8 +50,8 @@ def squared_gap_to_leg(x: float, y: float, ax: float, ay: float, bx: float, by: 
 def is_far(shape: Shape, ax: float, ay: float, bx: float, by: float, reach: float) -> bool:
     """A quick proof, from the shape's box, that a leg stays more than `reach` away."""
     dx, dy = bx - ax, by - ay
-    half_width, half_depth = (shape.east - shape.west) / 2 + reach, (shape.north - shape.south) / 2 + reach
-    x, y = (shape.east + shape.west - ax - bx) / 2, (shape.north + shape.south - ay - by) / 2
+    half_width, half_depth = shape.half_width + reach, shape.half_depth + reach
+    x, y = shape.x - (ax + bx) / 2, shape.y - (ay + by) / 2
     return (
         (abs(x) > half_width + abs(dx) / 2)
         | (abs(y) > half_depth + abs(dy) / 2)
@@ -59,10 +59,10 @@ def is_far(shape: Shape, ax: float, ay: float, bx: float, by: float, reach: floa
     )
 
 
-@kernel
+@routine
 def is_near(world: World, shape: Shape, x: float, y: float, reach: float) -> bool:
     """Whether a point is in the shape or within `reach` of it."""
-    if x < shape.west - reach or x > shape.east + reach or y < shape.south - reach or y > shape.north + reach:
+    if (abs(x - shape.x) > shape.half_width + reach) | (abs(y - shape.y) > shape.half_depth + reach):
         return False
     if shape.radius > 0:
         return (x - shape.x) * (x - shape.x) + (y - shape.y) * (y - shape.y) < (shape.radius + reach) * (
@@ -74,8 +74,7 @@ def is_near(world: World, shape: Shape, x: float, y: float, reach: float) -> boo
         out = (x - edge.ax) * edge.out_x + (y - edge.ay) * edge.out_y
         if abs(out) < reach and squared_gap_to_leg(x, y, edge.ax, edge.ay, edge.bx, edge.by) < reach * reach:
             return True
-        if (edge.ay > y) != (edge.by > y) and (out < 0) == (edge.by > edge.ay):
-            inside = not inside
+        inside ^= ((edge.ay > y) != (edge.by > y)) & ((out < 0) == (edge.by > edge.ay))
     return inside
 
 
@@ -90,20 +89,19 @@ def passes_near(world: World, shape: Shape, ax: float, ay: float, bx: float, by:
         edge = world.edges[place]
         from_a = (ax - edge.ax) * edge.out_x + (ay - edge.ay) * edge.out_y
         from_b = (bx - edge.ax) * edge.out_x + (by - edge.ay) * edge.out_y
-        if (edge.ay > ay) != (edge.by > ay) and (from_a < 0) == (edge.by > edge.ay):
-            inside = not inside
-        if min(from_a, from_b) >= reach or max(from_a, from_b) <= -reach:
+        inside ^= ((edge.ay > ay) != (edge.by > ay)) & ((from_a < 0) == (edge.by > edge.ay))
+        if (smaller(from_a, from_b) >= reach) | (larger(from_a, from_b) <= -reach):
             continue
         first_side = (edge.ax - ax) * dy - (edge.ay - ay) * dx
         second_side = (edge.bx - ax) * dy - (edge.by - ay) * dx
-        if first_side * second_side < 0 and from_a * from_b < 0:
+        if (first_side * second_side < 0) & (from_a * from_b < 0):
             return True
         # The edge's far corner is the next edge's first, so it gets its turn.
         gap = squared_gap_to_leg(edge.ax, edge.ay, ax, ay, bx, by)
         if abs(from_a) < reach:
-            gap = min(gap, squared_gap_to_leg(ax, ay, edge.ax, edge.ay, edge.bx, edge.by))
+            gap = smaller(gap, squared_gap_to_leg(ax, ay, edge.ax, edge.ay, edge.bx, edge.by))
         if abs(from_b) < reach:
-            gap = min(gap, squared_gap_to_leg(bx, by, edge.ax, edge.ay, edge.bx, edge.by))
+            gap = smaller(gap, squared_gap_to_leg(bx, by, edge.ax, edge.ay, edge.bx, edge.by))
         if gap < reach * reach:
             return True
     return inside
@@ -119,16 +117,14 @@ def share_inside(world: World, shape: Shape, ax: float, ay: float, bx: float, by
     if shape.radius > 0:
         middle = ((shape.x - ax) * dx + (shape.y - ay) * dy) / span
         across = (shape.x - ax) * dy - (shape.y - ay) * dx
-        half = math.sqrt(max(0.0, shape.radius * shape.radius - across * across / span) / span)
+        half = math.sqrt(larger(0.0, shape.radius * shape.radius - across * across / span) / span)
         return clamp(middle + half) - clamp(middle - half)
     share = 0.0  # each crossing of the whole line adds where it leaves and takes away where it enters
     for place in range(shape.first_edge, shape.end_edge):
         edge = world.edges[place]
         first_side = (edge.ax - ax) * dy - (edge.ay - ay) * dx
         second_side = (edge.bx - ax) * dy - (edge.by - ay) * dx
-        if (first_side > 0) != (second_side > 0):
-            part = first_side / (first_side - second_side)
-            x, y = edge.ax + part * (edge.bx - edge.ax), edge.ay + part * (edge.by - edge.ay)
-            crossing = clamp(((x - ax) * dx + (y - ay) * dy) / span)
-            share += crossing if first_side > 0 else -crossing
-    return max(0.0, share)
+        towards = dx * edge.out_x + dy * edge.out_y
+        crossing = clamp(((edge.ax - ax) * edge.out_x + (edge.ay - ay) * edge.out_y) / (towards + 1e-200))
+        share += crossing * (int(first_side > 0) - int(second_side > 0))
+    return larger(0.0, share)

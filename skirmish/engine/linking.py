@@ -25,8 +25,9 @@ class _Translation(JITCodeLibrary):  # type: ignore[misc]
 
 
 @cache
-def _translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline: bool) -> Any:
     flags = compiler.Flags()
+    flags.forceinline = inline
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", bool(config.BOUNDSCHECK)
     typing, target = cpu_target.typing_context, cpu_target.target_context
@@ -34,17 +35,17 @@ def _translate(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     return compiler.compile_internal(typing, target, library, function, arguments, None, flags, {})
 
 
-def register(function: Callable[..., Any]) -> None:
+def register(function: Callable[..., Any], inline: bool) -> None:
     """Let compiled code call this function."""
 
     class Typing(AbstractTemplate):  # type: ignore[misc]
         key = function
 
         def generic(self, arguments: tuple[Any, ...], _keywords: object) -> Any:
-            return _translate(function, tuple(map(types.unliteral, arguments))).signature
+            return _translate(function, tuple(map(types.unliteral, arguments)), inline).signature
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        translated = _translate(function, signature.args)
+        translated = _translate(function, signature.args, inline)
         context.add_linking_libs([translated.library])
         return context.call_internal(builder, translated.fndesc, signature, values)
 

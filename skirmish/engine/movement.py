@@ -1,7 +1,7 @@
 """Where a tray may go, and what it costs."""
 
 from skirmish.engine import codes
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import is_far, is_near, length, passes_near, share_inside, squared_gap_to_leg
 from skirmish.engine.records import MOST_SHAPES, Path, Unit, World
 from skirmish.engine.trays import CONTACT, is_within
@@ -23,7 +23,7 @@ def clearance(world: World, unit: Unit, shape: int) -> float:
     return unit.radius - TOUCH if shape < world.first_deep else _WADE
 
 
-@kernel
+@routine
 def ground_under(world: World, unit: Unit, x: float, y: float) -> int:
     """The impassable or deep shape that keeps the tray from this place, or NOBODY."""
     for place in range(world.first_solid, world.first_difficult):
@@ -37,7 +37,7 @@ def crowding(world: World, unit: Unit, x: float, y: float, charging: bool) -> in
     """Why other trays keep the unit from ending a move here, or LEGAL."""
     for number in range(world.unit_count):
         other = world.state.units[number]
-        if is_within(unit, x, y, other, CONTACT) and other.status == codes.ON_TABLE and number != unit.number:
+        if is_within(unit, x, y, other, CONTACT) & (other.status == codes.ON_TABLE) & (number != unit.number):
             if is_within(unit, x, y, other, -TOUCH):
                 return codes.ON_FRIEND if other.side == unit.side else codes.THROUGH_ENEMY
             if other.side != unit.side and not charging:
@@ -45,7 +45,7 @@ def crowding(world: World, unit: Unit, x: float, y: float, charging: bool) -> in
     return codes.LEGAL
 
 
-@kernel
+@routine
 def obstacle_on(
     world: World, unit: Unit, ax: float, ay: float, bx: float, by: float, friends_too: bool, horizon: float
 ) -> int:
@@ -57,16 +57,19 @@ def obstacle_on(
     enemy = world.state.sides[1 - unit.side]
     for number in range(0 if friends_too else enemy.first_unit, world.unit_count if friends_too else enemy.end_unit):
         other = world.state.units[number]
-        if other.status == codes.ON_TABLE and number != unit.number:
-            reach = unit.radius + other.radius - TOUCH
-            if squared_gap_to_leg(other.x, other.y, ax, ay, bx, by) < reach * reach and is_within(
-                unit, unit.x, unit.y, other, horizon
-            ):
-                return MOST_SHAPES + number
+        reach = unit.radius + other.radius - TOUCH
+        in_the_way = squared_gap_to_leg(other.x, other.y, ax, ay, bx, by) < reach * reach
+        if (
+            in_the_way
+            & (other.status == codes.ON_TABLE)
+            & (number != unit.number)
+            & is_within(unit, unit.x, unit.y, other, horizon)
+        ):
+            return MOST_SHAPES + number
     return codes.NOBODY
 
 
-@kernel
+@routine
 def leg_cost(world: World, ax: float, ay: float, bx: float, by: float) -> float:
     """Inches of movement: those in difficult ground count twice."""
     share = 1.0
@@ -76,9 +79,22 @@ def leg_cost(world: World, ax: float, ay: float, bx: float, by: float) -> float:
     return share * length(bx - ax, by - ay)
 
 
-@kernel
+@routine
 def check_path(world: World, unit: Unit, path: Path, allowance: float, charging: bool) -> int:
     """Why the unit may not take this path, or LEGAL, in which case its cost is filled in."""
+    if not path.cleared:
+        fault = _check_legs(world, unit, path)
+        if fault != codes.LEGAL:
+            return fault
+    if path.cost > allowance + 1e-9:
+        return codes.TOO_FAR
+    if path.points == 1:
+        return codes.ENDS_IN_CONTACT if unit.contacts and not charging else codes.LEGAL
+    return crowding(world, unit, path.x[path.points - 1], path.y[path.points - 1], charging)
+
+
+@kernel
+def _check_legs(world: World, unit: Unit, path: Path) -> int:
     path.cost = 0.0
     for leg in range(1, path.points):
         ax, ay, bx, by = path.x[leg - 1], path.y[leg - 1], path.x[leg], path.y[leg]
@@ -90,14 +106,13 @@ def check_path(world: World, unit: Unit, path: Path, allowance: float, charging:
         if obstacle != codes.NOBODY:
             return codes.IMPASSABLE if obstacle < world.first_deep else codes.TOO_DEEP
         path.cost += leg_cost(world, ax, ay, bx, by)
-    if path.cost > allowance + 1e-9:
-        return codes.TOO_FAR
-    return crowding(world, unit, path.x[path.points - 1], path.y[path.points - 1], charging)
+    path.cleared = True
+    return codes.LEGAL
 
 
 @kernel
 def start_path(path: Path, unit: Unit) -> None:
-    path.points, path.cost = 1, 0.0
+    path.points, path.cost, path.cleared = 1, 0.0, False
     path.x[0], path.y[0] = unit.x, unit.y
 
 
@@ -109,6 +124,6 @@ def extend_path(path: Path, x: float, y: float) -> None:
 
 @kernel
 def copy_path(source: Path, copy: Path) -> None:
-    copy.points, copy.cost = source.points, source.cost
+    copy.points, copy.cost, copy.cleared = source.points, source.cost, source.cleared
     for point in range(source.points):
         copy.x[point], copy.y[point] = source.x[point], source.y[point]

@@ -4,7 +4,7 @@ from skirmish.engine import codes
 from skirmish.engine.actions import check_shot
 from skirmish.engine.combat import attack_dice, fiercest_contact, supported_dice
 from skirmish.engine.commanders.judgement import CHARGE_GAP
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import hundredths, length, on_grain
 from skirmish.engine.movement import FAR, copy_path, crowding, ground_under, on_table
 from skirmish.engine.records import Unit, World
@@ -13,7 +13,7 @@ from skirmish.engine.sight import look
 from skirmish.engine.trays import CONTACT, count_contacts, distance_from
 
 
-@kernel
+@routine
 def answer(world: World) -> int:
     """Answer `world.question`, or return why there is no answer."""
     question, action = world.question, world.action
@@ -44,7 +44,7 @@ def answer(world: World) -> int:
     return codes.LEGAL
 
 
-@kernel
+@routine
 def _route_to(world: World, unit: Unit, x: float, y: float, limit: float) -> int:
     x, y = on_grain(x), on_grain(y)
     if not on_table(world, unit, x, y):

@@ -53,12 +53,10 @@ class Edge:
 class Shape:
     """A circle if it has a radius, or else a run of edges."""
 
-    west: float
-    south: float
-    east: float
-    north: float
-    x: float
+    x: float  # the middle of its box
     y: float
+    half_width: float
+    half_depth: float
     radius: float
     first_edge: int
     end_edge: int
@@ -114,6 +112,7 @@ class Unit:
     start_x: float
     start_y: float
     worth: float  # to a commander, for each wound
+    focus: float  # what each wound lost adds to that
     shot_odds: int  # where its rows start in `World.expected`
     bout_odds: int
     tray_class: int
@@ -154,6 +153,7 @@ class Path:
 
     points: int
     cost: float
+    cleared: bool  # its legs have been checked, and it has not changed since
     x: Annotated[list[float], MOST_WAYPOINTS]
     y: Annotated[list[float], MOST_WAYPOINTS]
 
@@ -185,6 +185,7 @@ class Node:
     in_y: float
     out_x: float
     out_y: float
+    proud: float  # how far the outline may stand off the obstacle here
     ahead: float  # a lower bound on the cost from here to the goal
     cost: float  # the best cost from the start that has been checked
     parent: int
@@ -201,7 +202,7 @@ class Search:
     limit: float
     worth_detour: float  # difficult ground that costs less than this is simply crossed
     horizon: float  # trays farther off than this will have moved by then, and are ignored
-    haste: float  # above 1, a route that may be a little long is found sooner
+    rough: bool  # find a way quickly: it may be a little long, and it ignores difficult ground
     charging: bool
     avoid_friends: bool
     fine: bool
@@ -370,7 +371,7 @@ class World:
     rows: Annotated[list[Row], 2048]
     shapes: Annotated[list[Shape], MOST_SHAPES]
     edges: Annotated[list[Edge], MOST_EDGES]
-    expected: Annotated[list[Single], 2 * ALL_UNITS * (MOST_MINIATURES + 1) * POOL_SIZES * POOL_SIZES]
+    expected: Annotated[list[float], 2 * ALL_UNITS * (MOST_MINIATURES + 1) * POOL_SIZES * POOL_SIZES]
     question: Question
     council: Council
     search: Search

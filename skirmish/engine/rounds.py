@@ -2,7 +2,7 @@
 
 from skirmish.engine import codes
 from skirmish.engine.actions import score
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.dice import pips, roll_pool
 from skirmish.engine.log import log
 from skirmish.engine.records import World
@@ -10,7 +10,7 @@ from skirmish.engine.streams import FOR_INITIATIVE, open_stream, random_below
 from skirmish.engine.trays import leave_table, reaches_objective
 
 
-@kernel
+@routine
 def start_round(world: World) -> None:
     state = world.state
     state.round_number += 1
@@ -25,7 +25,7 @@ def start_round(world: World) -> None:
     log(world, codes.NEW_ROUND, state.to_act, state.round_number, 0, 0)
 
 
-@kernel
+@routine
 def pass_turn(world: World) -> None:
     """After an activation: end the battle, hand over to whoever acts next, or close the round."""
     state = world.state
@@ -91,7 +91,7 @@ def holder(world: World, place: int) -> int:
     return present - 1 if scoring and present != 3 else codes.NOBODY
 
 
-@kernel
+@routine
 def _score_holds(world: World, at_end: bool) -> None:
     for place in range(world.objective_count):
         if not world.objectives[place].is_exit and world.objectives[place].at_end == at_end:
@@ -130,7 +130,7 @@ def wounds_lost(world: World, side: int) -> tuple[int, int]:
     return lost, total
 
 
-@kernel
+@routine
 def standing(world: World) -> tuple[int, int]:
     """The ending and the winner if the battle stopped now."""
     lead = world.state.sides[0].points - world.state.sides[1].points

@@ -8,8 +8,8 @@ check, and terrain that is not in the way costs next to nothing.
 import math
 
 from skirmish.engine import codes
-from skirmish.engine.compiling import kernel
-from skirmish.engine.geometry import is_far, length, on_grain, share_inside
+from skirmish.engine.compiling import kernel, routine
+from skirmish.engine.geometry import is_far, larger, length, on_grain, share_inside, smaller
 from skirmish.engine.movement import (
     FAR,
     clearance,
@@ -26,6 +26,9 @@ from skirmish.engine.records import MOST_NODES, MOST_SHAPES, MOST_WAYPOINTS, Nod
 _MARGIN = 0.002  # keeps a route legal after its points are rounded
 _OUT_OF_CONTACT = 0.12
 _BACK_OFF = 0.25
+_NO_CORNER = (0.0, 0.0, 0.0, 0.0, 0.0)
+
+Corner = tuple[float, float, float, float, float]  # a node's in_x, in_y, out_x, out_y and proud
 
 
 @kernel
@@ -33,16 +36,16 @@ def aim(world: World, x: float, y: float, near: float, limit: float, charging: b
     """Ask for a route that ends `near` to x, y and costs no more than `limit`."""
     search = world.search
     search.goal_x, search.goal_y, search.near, search.limit, search.charging = x, y, near, limit, charging
-    search.avoid_friends, search.worth_detour, search.horizon, search.haste = False, 1.5, FAR, 1.0
+    search.avoid_friends, search.worth_detour, search.horizon, search.rough = False, 0.5, FAR, False
 
 
 @kernel
 def aim_roughly(world: World, unit: Unit) -> None:
     """After `aim`: only the next move need be right."""
-    world.search.worth_detour, world.search.horizon, world.search.haste = 4.0, 2 * unit.move + 1, 1.25
+    world.search.worth_detour, world.search.horizon, world.search.rough = FAR, 2 * unit.move + 1, True
 
 
-@kernel
+@routine
 def find_route(world: World, unit: Unit) -> bool:
     """Put the route that `aim` asked for in `world.found`, if there is one."""
     search = world.search
@@ -55,7 +58,7 @@ def find_route(world: World, unit: Unit) -> bool:
     barred = obstacle_on(world, unit, unit.x, unit.y, x, y, search.avoid_friends, search.horizon) != codes.NOBODY
     if not barred and on_table(world, unit, x, y) and not _is_taken(world, unit, x, y, span - search.near):
         world.found.cost = leg_cost(world, unit.x, unit.y, x, y)
-        if world.found.cost <= min(search.limit, span - search.near + search.worth_detour + 0.001):
+        if world.found.cost <= smaller(search.limit, span - search.near + search.worth_detour + 0.001):
             extend_path(world.found, x, y)
             return True
     search.met_solid = False
@@ -65,8 +68,10 @@ def find_route(world: World, unit: Unit) -> bool:
         goal = _search(world, unit)
         if goal != codes.NOBODY:
             _trace(search, goal, world.found)
+            if world.found.points == 2:  # `follow` trusts the cost of a single leg
+                world.found.cost = leg_cost(world, unit.x, unit.y, world.found.x[1], world.found.y[1])
             return True
-        if not search.met_solid:
+        if not search.met_solid or (search.limit < FAR and search.charging and not world.plan.thorough):
             break
     return False
 
@@ -76,12 +81,12 @@ def _is_taken(world: World, unit: Unit, x: float, y: float, away: float) -> bool
     return away <= world.search.horizon and crowding(world, unit, x, y, world.search.charging) != codes.LEGAL
 
 
-@kernel
+@routine
 def _search(world: World, unit: Unit) -> int:
     search = world.search
     search.stamp += 1
     search.count, search.settled_count, search.ringed = 0, 0, False
-    _add_node(world, unit, unit.x, unit.y, 0.0, 0.0, 0.0, 0.0, False)
+    _add_node(world, unit, unit.x, unit.y, _NO_CORNER, False)
     if search.count == 0:
         return codes.NOBODY
     search.nodes[0].cost = 0.0
@@ -90,7 +95,7 @@ def _search(world: World, unit: Unit) -> int:
         best, least = codes.NOBODY, search.limit
         for number in range(search.count):
             node = search.nodes[number]
-            estimate = min(node.cost, node.hope) + node.ahead
+            estimate = smaller(node.cost, node.hope) + node.ahead
             if estimate < least and not node.settled:
                 best, least = number, estimate
         if best == codes.NOBODY:
@@ -118,18 +123,19 @@ def _settle(world: World, unit: Unit, number: int) -> None:
         if not search.nodes[other].settled:
             _offer(node, number, search.nodes[other])
     dx, dy = node.x - search.goal_x, node.y - search.goal_y
-    scale = min(1.0, search.near / max(length(dx, dy), 1e-9))
-    before = search.count
-    _add_node(world, unit, search.goal_x + dx * scale, search.goal_y + dy * scale, 0.0, 0.0, 0.0, 0.0, True)
-    if search.count == before or search.fine:
-        _ring_goal(world, unit)
+    scale = smaller(1.0, search.near / larger(length(dx, dy), 1e-9))
+    x, y = search.goal_x + dx * scale, search.goal_y + dy * scale
+    if _grazes(node, x - node.x, y - node.y, True) or scale == 1:
+        before = search.count
+        _add_node(world, unit, x, y, _NO_CORNER, True)
+        if search.count == before or search.fine:
+            _ring_goal(world, unit)
 
 
 @kernel
 def _offer(source: Node, number: int, node: Node) -> None:
     dx, dy = node.x - source.x, node.y - source.y
-    # A shortest route only ever grazes a corner. The ends are excused, as they may lie inside its margin.
-    if number and not node.is_goal and not (_grazes(source, dx, dy) and _grazes(node, dx, dy)):
+    if not (_grazes(source, dx, dy, node.is_goal) & _grazes(node, dx, dy, number == 0)):
         return
     hope = source.cost + length(dx, dy)
     if hope < node.hope - 1e-9:
@@ -137,12 +143,14 @@ def _offer(source: Node, number: int, node: Node) -> None:
 
 
 @kernel
-def _grazes(node: Node, dx: float, dy: float) -> bool:
+def _grazes(node: Node, dx: float, dy: float, to_an_end: bool) -> bool:
+    """A shortest route only ever grazes a corner. Its ends get some slack, as they may lie inside the outline."""
     before, after = dx * node.in_x + dy * node.in_y, dx * node.out_x + dy * node.out_y
-    return min(before, after) <= _MARGIN and max(before, after) >= -_MARGIN
+    slack = node.proud if to_an_end else _MARGIN
+    return (smaller(before, after) <= slack) & (larger(before, after) >= -slack)
 
 
-@kernel
+@routine
 def _rethink(search: Search, number: int) -> None:
     """Find the most promising leg into a node that has not been checked."""
     node = search.nodes[number]
@@ -161,9 +169,11 @@ def _try_leg(world: World, unit: Unit, number: int) -> None:
     search.tried[number * MOST_NODES + node.hope_from] = search.stamp
     obstacle = obstacle_on(world, unit, source.x, source.y, node.x, node.y, search.avoid_friends, search.horizon)
     if obstacle == codes.NOBODY:
-        cost = source.cost + leg_cost(world, source.x, source.y, node.x, node.y)
+        cost = node.hope if search.rough else source.cost + leg_cost(world, source.x, source.y, node.x, node.y)
         if cost < node.cost:
             node.cost, node.parent = cost, node.hope_from
+        if search.rough:
+            return
         if cost > node.hope + search.worth_detour + 1e-9:
             obstacle = _worst_going(world, source, node)
     elif node.is_goal and ground_under(world, unit, node.x, node.y) != codes.NOBODY:
@@ -197,7 +207,7 @@ def _add_corners(world: World, unit: Unit, obstacle: int) -> None:
         shape = world.shapes[obstacle]
         x, y, radius = shape.x, shape.y, shape.radius + clearance(world, unit, obstacle)
         first, end = shape.first_edge, shape.end_edge
-    world.search.met_solid |= obstacle < world.first_deep or (first == end and obstacle < world.first_difficult)
+    world.search.met_solid |= obstacle < world.first_deep or obstacle >= MOST_SHAPES or first == end
     in_x, in_y, out_x, out_y = 0.0, -1.0, 1.0, 0.0
     for place in range(first, end if end > first else first + 4):
         if end > first:
@@ -217,14 +227,15 @@ def _add_arc(world: World, unit: Unit, x: float, y: float, radius: float, in_x: 
     steps = 1
     while cos < (widest if world.search.fine else min(widest, 0.69)):
         cos, steps = math.sqrt((1 + cos) / 2), steps * 2
-    sin, reach = math.sqrt(max(0.0, 1 - cos * cos)), radius / (1 + cos)
+    sin, reach = math.sqrt(larger(0.0, 1 - cos * cos)), radius / (1 + cos)
     for _ in range(steps):
         out_x, out_y = in_x * cos - in_y * sin, in_x * sin + in_y * cos
-        _add_node(world, unit, x + reach * (in_x + out_x), y + reach * (in_y + out_y), in_x, in_y, out_x, out_y, False)
+        corner = in_x, in_y, out_x, out_y, _OUT_OF_CONTACT + 0.02 + radius * (1 - cos)
+        _add_node(world, unit, x + reach * (in_x + out_x), y + reach * (in_y + out_y), corner, False)
         in_x, in_y = out_x, out_y
 
 
-@kernel
+@routine
 def _ring_goal(world: World, unit: Unit) -> None:
     """The near side of the goal is taken or barred, so offer places all round it."""
     search = world.search
@@ -238,31 +249,27 @@ def _ring_goal(world: World, unit: Unit) -> None:
     sin = math.sqrt(1 - cos * cos)
     for _ in range(steps - 1):
         dx, dy = dx * cos - dy * sin, dx * sin + dy * cos
-        _add_node(world, unit, search.goal_x + dx, search.goal_y + dy, 0.0, 0.0, 0.0, 0.0, True)
+        _add_node(world, unit, search.goal_x + dx, search.goal_y + dy, _NO_CORNER, True)
 
 
-@kernel
-def _add_node(
-    world: World, unit: Unit, x: float, y: float, in_x: float, in_y: float, out_x: float, out_y: float, is_goal: bool
-) -> None:
+@routine
+def _add_node(world: World, unit: Unit, x: float, y: float, corner: Corner, is_goal: bool) -> None:
     search = world.search
     x, y = on_grain(x), on_grain(y)
-    ahead = 0.0 if is_goal else max(0.0, length(search.goal_x - x, search.goal_y - y) - search.near)
+    ahead = 0.0 if is_goal else larger(0.0, length(search.goal_x - x, search.goal_y - y) - search.near)
     away = length(x - unit.x, y - unit.y)
     if search.count == MOST_NODES or away + ahead > search.limit:
         return
     if search.count and not on_table(world, unit, x, y):
-        search.met_solid |= not is_goal and on_table(
-            world, unit, x - in_x * unit.radius / 8, y - in_y * unit.radius / 8
-        )
         return
     if is_goal and _is_taken(world, unit, x, y, away):
         search.met_solid = True
         return
     node = search.nodes[search.count]
-    node.x, node.y, node.in_x, node.in_y, node.out_x, node.out_y = x, y, in_x, in_y, out_x, out_y
+    node.x, node.y = x, y
+    node.in_x, node.in_y, node.out_x, node.out_y, node.proud = corner
     leftward = (search.goal_x - unit.x) * (y - unit.y) - (search.goal_y - unit.y) * (x - unit.x)
-    node.ahead = ahead * search.haste + (_MARGIN if search.hand * leftward > 0.01 else 0.0)
+    node.ahead = ahead * (1.5 if search.rough else 1.0) + (_MARGIN if search.hand * leftward > 0.01 else 0.0)
     node.cost, node.settled, node.is_goal = FAR, False, is_goal
     search.count += 1
     _rethink(search, search.count - 1)
@@ -280,7 +287,7 @@ def _trace(search: Search, goal: int, path: Path) -> None:
         goal = search.nodes[goal].parent
 
 
-@kernel
+@routine
 def follow(world: World, unit: Unit, route: Path, allowance: float, charging: bool, path: Path) -> None:
     """Fill `path` with as much of `route` as the allowance buys, stopping short of where it may not end."""
     start_path(path, unit)
@@ -301,7 +308,7 @@ def follow(world: World, unit: Unit, route: Path, allowance: float, charging: bo
             return
         dx, dy = path.x[last] - path.x[last - 1], path.y[last] - path.y[last - 1]
         span = length(dx, dy)
-        path.cost -= min(span, _BACK_OFF)
+        path.cost -= smaller(span, _BACK_OFF)
         if span <= _BACK_OFF:
             path.points -= 1
         else:
@@ -316,14 +323,14 @@ def _share_for(world: World, ax: float, ay: float, bx: float, by: float, cost: f
     span = length(bx - ax, by - ay)
     if cost <= span + 1e-9 or budget <= 0:
         return budget / span
-    low, high = budget / 2, min(budget, span)
+    low, high = budget / 2, smaller(budget, span)
     reach = high
     for _ in range(12):
         over = leg_cost(world, ax, ay, ax + (bx - ax) * reach / span, ay + (by - ay) * reach / span) - budget
         if over > 1e-9:
-            low, high = max(low, reach - over), reach - over / 2
+            low, high = larger(low, reach - over), reach - over / 2
         else:
-            low, high = max(low, reach - over / 2), min(high, reach - over)
+            low, high = larger(low, reach - over / 2), smaller(high, reach - over)
         if high - low < 0.01:
             break
         reach = (low + high) / 2

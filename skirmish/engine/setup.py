@@ -1,7 +1,7 @@
 """Setting out a fresh battle."""
 
 from skirmish.engine import codes
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import on_grain
 from skirmish.engine.layout import Word
 from skirmish.engine.log import log_place
@@ -15,7 +15,7 @@ _ZONE = 6.0
 _TRIES_AT_A_DEPTH = 100
 
 
-@kernel
+@routine
 def set_out(world: World, seed: Word, battle: int) -> None:
     state = world.state
     state.key = branch(seed, battle)

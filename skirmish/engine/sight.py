@@ -1,8 +1,8 @@
 """Sight and cover between two trays."""
 
 from skirmish.engine.codes import BLOCKS, SCREENS
-from skirmish.engine.compiling import kernel
-from skirmish.engine.geometry import is_far, is_near, length, passes_near
+from skirmish.engine.compiling import kernel, routine
+from skirmish.engine.geometry import is_far, is_near, larger, length, passes_near
 from skirmish.engine.records import Shape, World
 
 GRAZE = 0.001  # a line this close to a piece passes through it
@@ -10,14 +10,14 @@ _OWN_COVER = 1.005 - 1e-9  # 1″, once rounded to hundredths
 _ALL_THREE_LINES = 7
 
 
-@kernel
+@routine
 def look(world: World, ax: float, ay: float, a_radius: float, bx: float, by: float, b_radius: float) -> bool:
     """Whether the tray at a sees the tray at b. If it does, `world.sighting` holds the cover each way."""
     # Always working from the same end keeps rounding from making sight one-sided.
     swapped = ax > bx or (ax == bx and ay > by)
     if swapped:
         ax, ay, a_radius, bx, by, b_radius = bx, by, b_radius, ax, ay, a_radius
-    span = max(length(bx - ax, by - ay), 1e-9)
+    span = larger(length(bx - ax, by - ay), 1e-9)
     side_x, side_y = (ay - by) / span, (bx - ax) / span
     sighting = world.sighting
     sighting.seen = False
@@ -25,7 +25,7 @@ def look(world: World, ax: float, ay: float, a_radius: float, bx: float, by: flo
     stopped = 0
     for place in range(world.first_solid):
         shape = world.shapes[place]
-        if is_far(shape, ax, ay, bx, by, max(a_radius, b_radius) + GRAZE if shape.sight else GRAZE):
+        if is_far(shape, ax, ay, bx, by, larger(a_radius, b_radius) + GRAZE if shape.sight else GRAZE):
             continue
         stops = _stops_sight(world, shape, ax, ay, bx, by)
         crossed = 0

@@ -1,7 +1,7 @@
 """Units on the table: their distances and contacts, and their coming and going."""
 
 from skirmish.engine.codes import EXITED, LEFT, ON_TABLE
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import hundredths, length
 from skirmish.engine.log import log
 from skirmish.engine.records import Objective, Unit, World
@@ -53,7 +53,7 @@ def count_contacts(world: World, unit: Unit, change: int) -> None:
             unit.contacts += change
 
 
-@kernel
+@routine
 def leave_table(world: World, unit: Unit, status: int) -> None:
     if unit.contacts:
         count_contacts(world, unit, -1)

@@ -2,7 +2,7 @@
 
 from skirmish.engine import codes
 from skirmish.engine.commanders.judgement import CHARGE_GAP
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import on_grain
 from skirmish.engine.movement import FAR, check_path, copy_path, extend_path, start_path
 from skirmish.engine.records import Path, Unit, World
@@ -17,13 +17,14 @@ def may_charge(unit: Unit, enemy: Unit) -> bool:
     return enemy.status == codes.ON_TABLE and is_within(unit, unit.x, unit.y, enemy, 2 * unit.move + CONTACT)
 
 
-@kernel
+@routine
 def charge_path(world: World, unit: Unit, enemy: Unit, path: Path) -> bool:
     """Fill `path` with a legal charge, if there is one."""
     if not look(world, unit.x, unit.y, unit.radius, enemy.x, enemy.y, enemy.radius):
         return False
     plan = world.plan
-    known = enemy.number == plan.quarry and plan.routed and (plan.thorough or plan.route.cost <= 2 * unit.move)
+    known = enemy.number == plan.quarry and plan.routed
+    known = known and (plan.thorough or (plan.route.points == 2 and plan.route.cost <= 2 * unit.move))
     if not known:
         aim(world, enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP, 2 * unit.move + CONTACT, True)
         if not find_route(world, unit):
@@ -37,7 +38,7 @@ def charge_path(world: World, unit: Unit, enemy: Unit, path: Path) -> bool:
     return check_path(world, unit, path, 2 * unit.move, True) == codes.LEGAL
 
 
-@kernel
+@routine
 def skirt_friends(world: World, unit: Unit) -> None:
     """If friends stand wherever a run along the route could end, find a route that goes round them."""
     plan = world.plan
@@ -50,7 +51,7 @@ def skirt_friends(world: World, unit: Unit) -> None:
             follow(world, unit, plan.route, 2 * unit.move, False, plan.run)
 
 
-@kernel
+@routine
 def step_to(world: World, unit: Unit, x: float, y: float, allowance: float, path: Path) -> bool:
     """Fill `path` with one straight leg, and say whether it is legal."""
     start_path(path, unit)

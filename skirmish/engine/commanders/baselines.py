@@ -5,7 +5,7 @@ from skirmish.engine.actions import allowance, check_shot
 from skirmish.engine.commanders.approach import charge_path, may_charge, skirt_friends, step_to
 from skirmish.engine.commanders.goals import choose_goal
 from skirmish.engine.commanders.judgement import best_shot, bout_worth, propose, stand, take_exit, tie_break
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.movement import check_path, copy_path, start_path
 from skirmish.engine.records import Unit, World
 from skirmish.engine.routes import follow
@@ -26,7 +26,7 @@ def _any_waiting(world: World) -> Unit:
         number += 1
 
 
-@kernel
+@routine
 def rush(world: World) -> None:
     """Go for the nearest enemy by the shortest path, and attack as well as possible."""
     plan, path = world.plan, world.action.path
@@ -66,12 +66,12 @@ def rush(world: World) -> None:
                 propose(world, unit, codes.CHARGE, number, codes.NEAREST_ENEMY, number)
 
 
-@kernel
+@routine
 def at_random(world: World) -> None:
     """Any legal action: a kind, a place and a target are each drawn evenly until they fit."""
     stream, path = world.plan.stream, world.action.path
     unit = _any_waiting(world)
-    world.plan.quarry = codes.NOBODY
+    world.plan.quarry, world.plan.thorough = codes.NOBODY, True
     enemies = enemies_of(world, unit)
     while True:
         kind = codes.FIGHT + random_below(stream, 2) if unit.contacts else random_below(stream, 3)

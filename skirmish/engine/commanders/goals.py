@@ -7,7 +7,7 @@ goals that could still be the best. Moving towards the chosen goal raises its ap
 from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders.judgement import CHARGE_GAP, bout_wounds, prize, shot_wounds, tie_break
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import larger, length
 from skirmish.engine.movement import FAR, copy_path, extend_path, start_path
 from skirmish.engine.records import Objective, Unit, World
@@ -19,7 +19,7 @@ _EXIT_URGE = 3.0
 _HUNT = 0.5
 
 
-@kernel
+@routine
 def choose_goal(world: World, unit: Unit, nearest_enemy: bool) -> None:
     """Set the plan's goal and route. With `nearest_enemy`, nothing else is weighed."""
     plan = world.plan
@@ -79,7 +79,7 @@ def _weigh_goals(world: World, unit: Unit, nearest_enemy: bool) -> int:
             plan.stake[number] = 4 * plan.stake[number] + 0.2
         if plan.stake[number] > 0:
             x, y, near = _place_of(world, unit, number)
-            plan.appeal[number] = _appeal(world, unit, number, max(0.0, length(x - unit.x, y - unit.y) - near))
+            plan.appeal[number] = _appeal(world, unit, number, larger(0.0, length(x - unit.x, y - unit.y) - near))
     return goal
 
 
@@ -104,7 +104,7 @@ def _objective_stake(world: World, unit: Unit, objective: Objective) -> float:
     else:
         return 0.0
     # One tray holds an objective as well as three, so it is left to a friend who can be there sooner.
-    own = max(0.0, length(objective.x - unit.x, objective.y - unit.y) - unit.radius - objective.radius / 100)
+    own = larger(0.0, length(objective.x - unit.x, objective.y - unit.y) - unit.radius - objective.radius / 100)
     for number in force_of(world, unit):
         friend = world.state.units[number]
         if friend.status == codes.ON_TABLE and number != unit.number:
@@ -123,8 +123,8 @@ def _enemy_stake(world: World, unit: Unit, enemy: Unit) -> float:
     dealt = bout_wounds(world, own, enemy, theirs) * prize(enemy)
     taken = bout_wounds(world, theirs, unit, own) * prize(unit)
     T = world.state.sides[unit.side].tune
-    in_melee = max(0.2 * dealt, T[16] * dealt - world.plan.caution * taken)
-    return T[17] * max(in_melee, shot_wounds(world, attack_dice(unit), enemy, 1) * prize(enemy))
+    in_melee = larger(0.2 * dealt, T[16] * dealt - world.plan.caution * taken)
+    return T[17] * larger(in_melee, shot_wounds(world, attack_dice(unit), enemy, 1) * prize(enemy))
 
 
 @kernel
@@ -157,7 +157,7 @@ def _commit(world: World, unit: Unit, goal: int) -> None:
     else:
         plan.objective = goal
         if world.objectives[goal].at_end and not world.objectives[goal].is_exit:
-            spare = _rounds_left(world) - plan.route.cost / max(2 * unit.move, 1e-9)
-            stake /= max(1.0, spare)
+            spare = _rounds_left(world) - plan.route.cost / larger(2 * unit.move, 1e-9)
+            stake /= larger(1.0, spare)
         plan.arrival = world.state.sides[unit.side].tune[19] * stake
-    plan.pull = stake / max(2 * unit.move, 1e-9)
+    plan.pull = stake / larger(2 * unit.move, 1e-9)

@@ -3,7 +3,8 @@
 from skirmish.engine import codes
 from skirmish.engine.actions import may_exit
 from skirmish.engine.combat import attack_dice, supported_dice
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
+from skirmish.engine.geometry import smaller
 from skirmish.engine.movement import start_path
 from skirmish.engine.records import POOL_SIZES, Unit, World
 from skirmish.engine.sight import look
@@ -32,30 +33,29 @@ def odds_row(world: World, table: int, target: Unit, attack: int) -> int:
 @kernel
 def shot_wounds(world: World, attack: int, target: Unit, extra_defence: int) -> float:
     row = odds_row(world, target.shot_odds, target, attack)
-    return min(float(world.expected[row + min(world.cap, target.defence + extra_defence)]), target.wounds_left)
+    return smaller((world.expected[row + min(world.cap, target.defence + extra_defence)]), float(target.wounds_left))
 
 
 @kernel
 def bout_wounds(world: World, dice: int, target: Unit, their_dice: int) -> float:
     row = odds_row(world, target.bout_odds, target, dice)
-    return min(float(world.expected[row + min(world.cap, their_dice)]), target.wounds_left)
+    return smaller((world.expected[row + min(world.cap, their_dice)]), float(target.wounds_left))
 
 
 @kernel
 def prize(unit: Unit) -> float:
     """The worth of a wound. It rises as a unit weakens, so that fire is focused and stragglers are finished."""
-    lost = 1 - unit.wounds_left / unit.starting_wounds
-    return unit.worth * (1 + (0.8 if unit.fear else 0.4) * lost)
+    return unit.worth + unit.focus * (unit.starting_wounds - unit.wounds_left)
 
 
-@kernel
+@routine
 def bout_worth(world: World, unit: Unit, enemy: Unit) -> tuple[float, float]:
     """What the unit would gain and lose in a bout with this enemy."""
     own, theirs = supported_dice(world, unit, enemy), supported_dice(world, enemy, unit)
     return bout_wounds(world, own, enemy, theirs) * prize(enemy), bout_wounds(world, theirs, unit, own) * prize(unit)
 
 
-@kernel
+@routine
 def best_shot(world: World, unit: Unit, x: float, y: float) -> tuple[int, float]:
     """The best legal target from x, y, and its worth. Only targets that could be best are looked at."""
     best, most = codes.NOBODY, 0.0
@@ -108,7 +108,7 @@ def stand(world: World, unit: Unit, kind: int, target: int, reason: int) -> None
     start_path(world.action.path, unit)
 
 
-@kernel
+@routine
 def take_exit(world: World, unit: Unit) -> bool:
     """Leave the table instead of shooting, if the action ends where the unit may."""
     action = world.action

@@ -9,7 +9,7 @@ from skirmish.engine import codes
 from skirmish.engine.actions import check_action, perform
 from skirmish.engine.commanders.judgement import begin_plan
 from skirmish.engine.commanders.veteran import veteran
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.movement import copy_path
 from skirmish.engine.records import MOST_OPTIONS, Action, State, World
 from skirmish.engine.rounds import pass_turn, wounds_lost
@@ -21,7 +21,7 @@ _WHIMS = 10
 _BENEFIT_OF_DOUBT = 0.01  # to the veteran's own choice
 
 
-@kernel
+@routine
 def marshal(world: World) -> None:
     state, council = world.state, world.council
     side, logging, by_hand = state.to_act, world.logging, world.dice.by_hand
@@ -140,7 +140,7 @@ def _copy_action(source: Action, copy: Action) -> None:
     copy_path(source.path, copy.path)
 
 
-@kernel
+@routine
 def _copy_state(world: World, source: State, copy: State) -> None:
     copy.key, copy.activation, copy.round_number = source.key, source.activation, source.round_number
     copy.to_act, copy.last_hit_round = source.to_act, source.last_hit_round

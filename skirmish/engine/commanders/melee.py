@@ -6,7 +6,7 @@ from skirmish.engine.commanders.approach import charge_path, may_charge, step_to
 from skirmish.engine.commanders.goals import choose_goal
 from skirmish.engine.commanders.judgement import bout_worth, prize, propose, shot_wounds, stand, take_exit, tie_break
 from skirmish.engine.commanders.places import BARRED, add_steps, headway, weigh_spots
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import length
 from skirmish.engine.movement import check_path, copy_path
 from skirmish.engine.records import Unit, World
@@ -74,7 +74,7 @@ def _worth_of_leaving(world: World, unit: Unit, enemy: Unit, to_beat: float) -> 
     return worth
 
 
-@kernel
+@routine
 def _withdraw(world: World, unit: Unit, to_beat: float, harmless: bool) -> bool:
     plan, spots, path = world.plan, world.plan.spots, world.action.path
     enemy = world.state.units[fiercest_contact(world, unit)]

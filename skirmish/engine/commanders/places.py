@@ -4,7 +4,7 @@ from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders.judgement import bout_wounds, odds_row, prize
 from skirmish.engine.commanders.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import larger, length
 from skirmish.engine.movement import on_table
 from skirmish.engine.records import Unit, World
@@ -28,7 +28,7 @@ def add_spot(world: World, x: float, y: float, may_shoot: bool, score: float) ->
     spots.count = spot + 1
 
 
-@kernel
+@routine
 def add_steps(world: World, unit: Unit, reach: float, may_shoot: bool, least: float) -> None:
     """Add the straight steps whose headway is over `least`.
 
@@ -57,7 +57,7 @@ def headway(world: World, x: float, y: float) -> float:
     return plan.pull * (plan.guide_gap - remaining) + (plan.arrival if remaining == 0 else 0.0)
 
 
-@kernel
+@routine
 def weigh_spots(world: World, unit: Unit) -> None:
     """Add to each spot's score its best shot, less the harm to be feared there from the nearest enemies."""
     spots, farthest = world.plan.spots, _foe_horizon(world, unit)
@@ -117,8 +117,8 @@ def _weigh_foe(world: World, unit: Unit, enemy: Unit) -> None:
         if entry == 0:
             entry = survey(world, unit, spots.x[spot], spots.y[spot], enemy, row)
         bands, seen = int(larger(0.0, gap + 0.005) * per_step), (entry & SEEN) / SEEN
-        dealt = float(expected[own_row + min(cap, enemy.defence + bands + their_cover(entry))])
-        taken = float(expected[their_row + min(cap, unit.defence + bands + own_cover(entry))])
+        dealt = expected[own_row + min(cap, enemy.defence + bands + their_cover(entry))]
+        taken = expected[their_row + min(cap, unit.defence + bands + own_cover(entry))]
         spots.shot[spot] = larger(spots.shot[spot], dealt * their_prize * seen * (gap <= own_range))
         danger = larger(taken * menace * (gap <= their_range), charge_menace * (gap <= charge_reach))
         spots.score[spot] += BARRED * (gap < CONTACT) - danger * (T[2] + (1 - T[2]) * seen)

@@ -6,7 +6,7 @@ battles are shared among workers. Real shots always use exact geometry.
 
 import math
 
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.records import SightMap, Unit, World
 from skirmish.engine.sight import look
 
@@ -31,7 +31,7 @@ def sight_row(grid: SightMap, unit: Unit, enemy: Unit, enemy_cell: int) -> int:
     return ((unit.tray_class * grid.classes + enemy.tray_class) * grid.cells + enemy_cell) * grid.cells
 
 
-@kernel
+@routine
 def survey(world: World, unit: Unit, x: float, y: float, enemy: Unit, row: int) -> int:
     """Work out, and keep, the entry for the unit at x, y and this enemy."""
     grid = world.sight_map

@@ -9,7 +9,7 @@ from skirmish.engine.commanders.goals import choose_goal
 from skirmish.engine.commanders.judgement import best_shot, propose, take_exit, tie_break
 from skirmish.engine.commanders.melee import charge_if_better, fight_or_withdraw
 from skirmish.engine.commanders.places import BARRED, add_spot, add_steps, headway, weigh_spots
-from skirmish.engine.compiling import kernel
+from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import larger, length
 from skirmish.engine.movement import check_path, copy_path, start_path
 from skirmish.engine.records import Path, Unit, World
@@ -21,7 +21,7 @@ _STAY, _WALK, _RUN, _STEP = range(4)
 _CAUTION = (1.0, 0.3, 2.5, 1.0)  # by stance
 
 
-@kernel
+@routine
 def veteran(world: World) -> None:
     whim = world.plan.whim
     unit = world.state.units[_most_urgent(world) if whim.unit == codes.NOBODY else whim.unit]

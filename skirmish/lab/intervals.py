@@ -22,3 +22,11 @@ def share(successes: float, trials: int) -> Estimate:
     middle = (value + pull / 2) / (1 + pull)
     half = math.sqrt(pull * (value * (1 - value) + pull / 4)) / (1 + pull)
     return Estimate(value, max(0.0, middle - half) if successes else 0.0, min(1.0, middle + half) if value < 1 else 1.0)
+
+
+def score(wins: int, draws: int, battles: int) -> Estimate:
+    """Wins plus half the draws, as a share. This is Wilson's interval with the narrower spread that draws give."""
+    value, pull = (wins + draws / 2) / battles, Z_95 * Z_95 / battles
+    spread = max(0.0, value * (1 - value) - draws / battles / 4)
+    middle, half = (value + pull / 2) / (1 + pull), math.sqrt(pull * (spread + pull / 4)) / (1 + pull)
+    return Estimate(value, min(value, max(0.0, middle - half)), max(value, min(1.0, middle + half)))

@@ -224,3 +224,26 @@ def largest(seed: int, corners: int = 0) -> Scenario:
         return {"rounds": 10, "table": table, "terrain": terrain, "objectives": objectives, "forces": forces}
 
     return _first_valid(seed, make)
+
+
+def scaled(units: int, terrain: int, area: int) -> Scenario:
+    """The benchmark with this many times its units and its terrain, on a table this many times as wide."""
+    document = unstructure(load("benchmark"))
+    if area == 1:  # smaller pieces, so that there is still room to fight
+        shrink, across, up = 1 / math.sqrt(terrain), math.ceil(math.sqrt(terrain)), math.ceil(math.sqrt(terrain))
+    else:
+        shrink, across, up = 1.0, min(5, area), -(-area // 5)
+        document["table"] = {"width": 48 * across, "depth": 36 * up}
+        document["objectives"] = [o | {"at": [o["at"][0] * across, o["at"][1] * up]} for o in document["objectives"]]
+    tile = (48 / across, 36 / up) if area == 1 else (48, 36)
+    pieces = []
+    for copy in range(terrain):
+        place = copy * across * up // terrain
+        for piece in document["terrain"]:
+            key = "rect" if "rect" in piece else "circle"
+            x, y, *size = piece[key]
+            x, y = (place % across + x / 48) * tile[0], (place // across + y / 36) * tile[1]
+            pieces.append(piece | {key: [x, y, *(part * shrink for part in size)]})
+    for force in document["forces"] if (units, terrain, area) != (1, 1, 1) else ():
+        force["units"] = [{key: unit[key] for key in unit if key != "at"} | {"count": units} for unit in force["units"]]
+    return from_document(document | {"terrain": pieces if terrain > 1 else document["terrain"]})

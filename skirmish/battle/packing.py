@@ -87,7 +87,6 @@ def _pack_forces(world: World, scenario: Scenario, fielded: Sequence[Fielded]) -
         side.first_unit = sum(each.side < number for each in fielded)
         side.end_unit = sum(each.side <= number for each in fielded)
         side.starting_points = round(force.points * 100)
-        side.tune[:20] = [0.35, 2, 0.3, 0, 1, 12, 0.15, 1.5, 1.5, 0.5, 0.4, 0, 0.25, 0.6, 0.6, 1, 1.5, 0.5, 0.5, 0.5]
         side.commander = model.COMMANDERS.index(force.commander)
         side.edge = model.EDGES.index(scenario.edge_of(number))
     for number, (each, (x, y)) in enumerate(zip(fielded, starting_places(scenario), strict=True)):

@@ -58,6 +58,6 @@ def refuse_to_overwrite(output: Path | None, *inputs: str) -> None:
     """Writing a result over the scenario that it came from would lose the scenario."""
     from skirmish.battle.replays import is_replay
 
-    for name in inputs:
-        if output and Path(name).resolve() == output.resolve() and output.exists() and not is_replay(output):
+    for name in inputs if output and output.is_file() and not is_replay(output) else ():
+        if output and output.resolve() in (Path(name).resolve(), Path(name + ".toml").resolve()):
             raise SkirmishError(f"{output} is the file being read; write to another")

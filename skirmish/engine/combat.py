@@ -6,6 +6,7 @@ from skirmish.engine.dice import cancel, dice_in, faces_shown, matching, roll_po
 from skirmish.engine.log import log, log_more
 from skirmish.engine.records import Unit, World
 from skirmish.engine.streams import random_below
+from skirmish.engine.totals import count_harm, count_pool, count_shot
 from skirmish.engine.trays import distance_from, enemies_of, force_of, in_contact, leave_table
 
 CALMEST, MOST_AFRAID = 3, 12
@@ -50,14 +51,15 @@ def shoot(world: World, shooter: Unit, target: Unit) -> None:
     distance = distance_from(shooter, shooter.x, shooter.y, target)
     range_dice, cover = distance // world.range_step, world.sighting.cover
     attack_pool, defence_pool = attack_dice(shooter), target.defence + range_dice + cover
-    attack = roll_pool(world.dice, min(world.cap, attack_pool), codes.ATTACK_ROLL, shooter.number, 0)
-    defence = roll_pool(world.dice, min(world.cap, defence_pool), codes.DEFENCE_ROLL, target.number, 0)
+    attack = _roll_capped(world, shooter, attack_pool, codes.ATTACK_ROLL)
+    defence = _roll_capped(world, target, defence_pool, codes.DEFENCE_ROLL)
+    count_shot(world, shooter)
     if world.logging:
         log(world, codes.SHOT, shooter.number, target.number, distance, attack_pool)
         log_more(world, range_dice, cover, attack, defence)
         for place in range(world.sighting.pieces):
             log(world, codes.COVERED, target.number, int(world.sighting.covering[place]), 0, 0)
-    landed = allocate(world, cancel(attack, defence), target)
+    landed = _strike(world, shooter, cancel(attack, defence), target)
     _aftermath(world, shooter, target, landed, 0)
 
 
@@ -65,27 +67,42 @@ def shoot(world: World, shooter: Unit, target: Unit) -> None:
 def fight(world: World, unit: Unit, target: Unit, parting: bool) -> None:
     """One bout. Both strike at once; in a parting bout only the target's hits count."""
     own_pool, their_pool = supported_dice(world, unit, target), supported_dice(world, target, unit)
-    own = roll_pool(world.dice, min(world.cap, own_pool), codes.MELEE_ROLL, unit.number, 0)
-    theirs = roll_pool(world.dice, min(world.cap, their_pool), codes.MELEE_ROLL, target.number, 0)
+    own = _roll_capped(world, unit, own_pool, codes.MELEE_ROLL)
+    theirs = _roll_capped(world, target, their_pool, codes.MELEE_ROLL)
     on_target, on_unit = 0 if parting else cancel(own, theirs), cancel(theirs, own)
     if world.hits_by_face:
         on_target, on_unit = faces_shown(on_target), faces_shown(on_unit)
     log(world, codes.BOUT, unit.number, target.number, int(parting), 0)
     log_more(world, own_pool, their_pool, own, theirs)
-    landed = allocate(world, on_target, target)
-    taken = allocate(world, on_unit, unit)
+    landed = _strike(world, unit, on_target, target)
+    taken = _strike(world, target, on_unit, unit)
     _aftermath(world, unit, target, landed, taken)
 
 
+@kernel
+def _roll_capped(world: World, unit: Unit, dice: int, purpose: int) -> int:
+    count_pool(world, unit, dice)
+    return roll_pool(world.dice, min(world.cap, dice), purpose, unit.number, 0)
+
+
 @routine
+def _strike(world: World, striker: Unit, hit_pool: int, target: Unit) -> int:
+    wounds, living = target.wounds_left, target.living
+    landed = allocate(world, hit_pool, target)
+    count_harm(world, striker, target, wounds - target.wounds_left, living - target.living)
+    return landed
+
+
+@kernel
 def allocate(world: World, hit_pool: int, unit: Unit) -> int:
     """Each living miniature in turn rolls its Agility and takes the dice that it matches. Returns the hits."""
     log(world, codes.STRUCK, unit.number, hit_pool, 0, 0)
     if hit_pool == 0:
         return 0
-    landed = 0
-    for place in range(_line_up(world, unit)):
-        miniature = world.queue[place]
+    landed = wounds_lost = fallen = 0
+    as_listed = unit.wounds_left == unit.living == unit.miniatures and unit.order <= codes.LISTED
+    for place in range(unit.miniatures if as_listed else _line_up(world, unit)):
+        miniature = place if as_listed else world.queue[place]
         roll = roll_pool(world.dice, unit.agility, codes.AGILITY_ROLL, unit.number, miniature)
         taken = matching(hit_pool, roll)
         hit_pool -= taken
@@ -94,15 +111,17 @@ def allocate(world: World, hit_pool: int, unit: Unit) -> int:
         wounds = int(unit.wounds[miniature])
         lost = min(hits, wounds)
         unit.wounds[miniature] = wounds - lost
-        unit.wounds_left -= lost
-        unit.living -= lost == wounds
+        wounds_lost += lost
+        fallen += lost == wounds
         log(world, codes.ALLOCATED, miniature, roll, hits, wounds - lost)
         if hit_pool == 0:
             break
+    unit.wounds_left -= wounds_lost
+    unit.living -= fallen
     return landed
 
 
-@kernel
+@routine
 def _line_up(world: World, unit: Unit) -> int:
     """Put the living miniatures in `world.queue`, in the order in which they roll, and count them."""
     queue, count = world.queue, 0

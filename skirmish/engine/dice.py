@@ -1,5 +1,9 @@
 """Pools of dice. A pool is one integer that holds a count for each face, so six faces are worked at once."""
 
+from itertools import product
+
+import numpy as np
+
 from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.records import Dice
 from skirmish.engine.streams import random_bits
@@ -7,7 +11,15 @@ from skirmish.engine.streams import random_bits
 LANE = 5  # bits a face: four for a count up to 15, and one to catch a carry
 _ONES = sum(1 << LANE * face for face in range(6))
 _CARRIES = _ONES << 4
-_FRACTION = (1 << 60) - 1
+_FRACTION_BITS = 52  # fifteen dice use 39 of them
+_HANDFUL = 4
+_WAYS = 6 ** np.arange(_HANDFUL + 1, dtype=np.int64)
+_FIRST_WAY = np.cumsum(_WAYS) - _WAYS
+# The pool for each way that a handful of up to four dice can fall
+_POOLS = np.array(
+    [sum(1 << LANE * face for face in faces) for dice in range(_HANDFUL + 1) for faces in product(range(6), repeat=dice)],
+    np.int32,
+)
 
 
 @kernel
@@ -15,12 +27,13 @@ def roll_pool(dice: Dice, count: int, purpose: int, unit: int, miniature: int) -
     """Roll up to 15 dice. The last three arguments say whose roll it is, for when a player must make it."""
     if dice.by_hand:
         return _supplied_pool(dice, count, purpose, unit, miniature)
-    pool = 0
-    bits = random_bits(dice.stream)
-    for _ in range(count):
-        bits = (bits & _FRACTION) * 6  # each die is the next base-six digit of a random fraction
-        pool += 1 << LANE * (bits >> 60)
-    return pool
+    pool, fraction = 0, random_bits(dice.stream) >> 60 - _FRACTION_BITS
+    while count > _HANDFUL:  # the dice are the base-six digits of a random fraction
+        fraction *= _WAYS[_HANDFUL]
+        pool += int(_POOLS[_FIRST_WAY[_HANDFUL] + (fraction >> _FRACTION_BITS)])
+        fraction &= (1 << _FRACTION_BITS) - 1
+        count -= _HANDFUL
+    return pool + int(_POOLS[_FIRST_WAY[count] + (fraction * _WAYS[count] >> _FRACTION_BITS)])
 
 
 @routine

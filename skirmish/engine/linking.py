@@ -13,10 +13,18 @@ from numba.core import compiler, config, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.cpython import slicing
 from numba.extending import lower_builtin
 
 
 class _Translation(JITCodeLibrary):  # type: ignore[misc]
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+                function.attributes.add("optsize")  # the loops are short, so unrolling them only costs
+        super().add_ir_module(module)
+
     def _optimize_final_module(self) -> None:
         """The entry point that links this in will optimise it."""
 
@@ -32,7 +40,12 @@ def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline:
     flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", bool(config.BOUNDSCHECK)
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Translation(target.codegen(), function.__name__)
-    return compiler.compile_internal(typing, target, library, function, arguments, None, flags, {})
+    # No kernel counts from the end of an array, so no index needs testing for a minus sign.
+    usual, slicing.fix_index = slicing.fix_index, lambda builder, index, size: index
+    try:
+        return compiler.compile_internal(typing, target, library, function, arguments, None, flags, {})
+    finally:
+        slicing.fix_index = usual
 
 
 def register(function: Callable[..., Any], inline: bool) -> None:

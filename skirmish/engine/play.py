@@ -11,7 +11,7 @@ from skirmish.engine.compiling import entry, kernel
 from skirmish.engine.layout import Word
 from skirmish.engine.questions import answer
 from skirmish.engine.records import Outcome, World
-from skirmish.engine.rounds import pass_turn, wounds_lost
+from skirmish.engine.rounds import pass_turn, record
 from skirmish.engine.setup import set_out
 
 SET_OUT, CHOOSE, CHECK, ACT, FINISH, ANSWER = (1 << step for step in range(6))
@@ -44,7 +44,7 @@ def drive(worlds: list[World], steps: int, seed: Word, first_battle: int, outcom
             return fault
         fresh = world.state.ending != codes.UNDECIDED
         if fresh:
-            _record(world, outcomes[played])
+            record(world, outcomes[played])
             played += 1
             if played == len(outcomes):
                 return fault
@@ -71,12 +71,3 @@ def _fumble(world: World) -> None:
     world.fumbles += 1
     unit = world.state.units[world.action.unit]
     stand(world, unit, codes.FIGHT if unit.contacts else codes.ADVANCE, fiercest_contact(world, unit), codes.WAITS)
-
-
-@kernel
-def _record(world: World, outcome: Outcome) -> None:
-    state = world.state
-    outcome.winner, outcome.ending, outcome.rounds = state.winner, state.ending, state.round_number
-    outcome.timed_out, outcome.went_first = state.timed_out, state.went_first
-    for side in range(2):
-        outcome.points[side], outcome.lost[side] = state.sides[side].points, wounds_lost(world, side)[0]

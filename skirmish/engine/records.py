@@ -19,6 +19,7 @@ MOST_SUPPLIED = 1024
 MOST_SPOTS = 24
 MOST_OPTIONS = 24
 GRID_SIDE = 256
+MAP_SIDE = 48
 SIGHT_MAP_SIZE = 1 << 24
 
 
@@ -130,7 +131,6 @@ class Side:
     end_unit: int
     starting_points: int
     commander: int
-    tune: Annotated[list[float], 24]
     edge: int
 
 
@@ -203,6 +203,8 @@ class Search:
     worth_detour: float  # difficult ground that costs less than this is simply crossed
     horizon: float  # trays farther off than this will have moved by then, and are ignored
     rough: bool  # find a way quickly: it may be a little long, and it ignores difficult ground
+    most_trays: int  # to try going round. A crowd soon shifts, and a search through one is dear
+    trays: int
     charging: bool
     avoid_friends: bool
     fine: bool
@@ -332,7 +334,27 @@ class Outcome:
     timed_out: bool
     went_first: Short
     points: Annotated[list[int], 2]
-    lost: Annotated[list[Short], 2]
+    lost: Annotated[list[Short], 2]  # wounds
+    living: Annotated[list[Short], 2]  # miniatures
+    activations: Short
+    survivors: Annotated[list[Word], 2]  # a bit for each of the force's units, as listed
+
+
+class UnitTotals:
+    survived: int
+    dealt: int  # wounds
+    taken: int
+    pools: int  # attack, defence and melee
+    capped: int  # those that the cap cut
+    wasted: int  # the dice that it cut
+
+
+class Totals:
+    """Sums over a run of battles. The maps hold a square for each force, row by row from the south-west."""
+
+    units: Annotated[list[UnitTotals], ALL_UNITS]
+    deaths: Annotated[list[int], 2 * MAP_SIDE * MAP_SIDE]  # of miniatures
+    shots: Annotated[list[int], 2 * MAP_SIDE * MAP_SIDE]
 
 
 class World:
@@ -357,6 +379,7 @@ class World:
     shape_count: int
     # The battle
     logging: bool
+    counting: bool  # into `totals`
     row_count: int
     fumbles: int  # illegal actions that commanders proposed; always 0 unless one has a bug
     dice: Dice
@@ -372,6 +395,7 @@ class World:
     shapes: Annotated[list[Shape], MOST_SHAPES]
     edges: Annotated[list[Edge], MOST_EDGES]
     expected: Annotated[list[float], 2 * ALL_UNITS * (MOST_MINIATURES + 1) * POOL_SIZES * POOL_SIZES]
+    totals: Totals
     question: Question
     council: Council
     search: Search

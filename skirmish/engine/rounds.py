@@ -4,8 +4,9 @@ from skirmish.engine import codes
 from skirmish.engine.actions import score
 from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.dice import pips, roll_pool
+from skirmish.engine.layout import Word
 from skirmish.engine.log import log
-from skirmish.engine.records import World
+from skirmish.engine.records import Outcome, Unit, World
 from skirmish.engine.streams import FOR_INITIATIVE, open_stream, random_below
 from skirmish.engine.trays import leave_table, reaches_objective
 
@@ -119,13 +120,17 @@ def _ends_by_loss(world: World) -> bool:
 
 
 @kernel
+def _is_safe(unit: Unit) -> bool:
+    return unit.status == codes.ON_TABLE or unit.status == codes.EXITED
+
+
+@kernel
 def wounds_lost(world: World, side: int) -> tuple[int, int]:
     """A force's wounds lost, and those that it started with. A unit that fled or surrendered is all lost."""
     lost = total = 0
     for number in range(world.state.sides[side].first_unit, world.state.sides[side].end_unit):
         unit = world.state.units[number]
-        safe = unit.status == codes.ON_TABLE or unit.status == codes.EXITED
-        lost += unit.starting_wounds - (unit.wounds_left if safe else 0)
+        lost += unit.starting_wounds - (unit.wounds_left if _is_safe(unit) else 0)
         total += unit.starting_wounds
     return lost, total
 
@@ -153,3 +158,19 @@ def _end_on_points(world: World) -> None:
 def _end(world: World, ending: int, winner: int) -> None:
     world.state.ending, world.state.winner = ending, winner
     log(world, codes.ENDED, winner, ending, int(world.state.timed_out), 0)
+
+
+@kernel
+def record(world: World, outcome: Outcome) -> None:
+    """Note a finished battle."""
+    state = world.state
+    outcome.winner, outcome.ending, outcome.rounds = state.winner, state.ending, state.round_number
+    outcome.timed_out, outcome.went_first, outcome.activations = state.timed_out, state.went_first, state.activation
+    for side in range(2):
+        outcome.points[side], outcome.lost[side] = state.sides[side].points, wounds_lost(world, side)[0]
+    for number in range(world.unit_count):
+        unit = state.units[number]
+        if _is_safe(unit):
+            world.totals.units[number].survived += 1
+            outcome.living[unit.side] += unit.living
+            outcome.survivors[unit.side] |= Word(1) << Word(number - state.sides[unit.side].first_unit)

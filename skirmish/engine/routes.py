@@ -21,7 +21,7 @@ from skirmish.engine.movement import (
     on_table,
     start_path,
 )
-from skirmish.engine.records import MOST_NODES, MOST_SHAPES, MOST_WAYPOINTS, Node, Path, Search, Unit, World
+from skirmish.engine.records import ALL_UNITS, MOST_NODES, MOST_SHAPES, MOST_WAYPOINTS, Node, Path, Search, Unit, World
 
 _MARGIN = 0.002  # keeps a route legal after its points are rounded
 _OUT_OF_CONTACT = 0.12
@@ -37,12 +37,19 @@ def aim(world: World, x: float, y: float, near: float, limit: float, charging: b
     search = world.search
     search.goal_x, search.goal_y, search.near, search.limit, search.charging = x, y, near, limit, charging
     search.avoid_friends, search.worth_detour, search.horizon, search.rough = False, 0.5, FAR, False
+    search.most_trays = ALL_UNITS
 
 
 @kernel
 def aim_roughly(world: World, unit: Unit) -> None:
     """After `aim`: only the next move need be right."""
     world.search.worth_detour, world.search.horizon, world.search.rough = FAR, 2 * unit.move + 1, True
+
+
+@kernel
+def spare_crowds(world: World) -> None:
+    """After `aim`, for a commander: give up on a way that winds between many trays."""
+    world.search.most_trays = 12 if world.plan.thorough else 3
 
 
 @routine
@@ -71,7 +78,8 @@ def find_route(world: World, unit: Unit) -> bool:
             if world.found.points == 2:  # `follow` trusts the cost of a single leg
                 world.found.cost = leg_cost(world, unit.x, unit.y, world.found.x[1], world.found.y[1])
             return True
-        if not search.met_solid or (search.limit < FAR and search.charging and not world.plan.thorough):
+        hasty_charge = search.limit < FAR and search.charging and not world.plan.thorough
+        if not search.met_solid or hasty_charge or 2 * search.trays > search.most_trays:
             break
     return False
 
@@ -85,7 +93,7 @@ def _is_taken(world: World, unit: Unit, x: float, y: float, away: float) -> bool
 def _search(world: World, unit: Unit) -> int:
     search = world.search
     search.stamp += 1
-    search.count, search.settled_count, search.ringed = 0, 0, False
+    search.count, search.settled_count, search.trays, search.ringed = 0, 0, 0, False
     _add_node(world, unit, unit.x, unit.y, _NO_CORNER, False)
     if search.count == 0:
         return codes.NOBODY
@@ -130,6 +138,20 @@ def _settle(world: World, unit: Unit, number: int) -> None:
         _add_node(world, unit, x, y, _NO_CORNER, True)
         if search.count == before or search.fine:
             _ring_goal(world, unit)
+    if search.fine and number:
+        _slide_to_goal(world, unit, node, -node.out_y, node.out_x)
+        _slide_to_goal(world, unit, node, node.in_y, -node.in_x)
+
+
+@routine
+def _slide_to_goal(world: World, unit: Unit, node: Node, dx: float, dy: float) -> None:
+    """In a tight lane, the only free place by the goal may be where the obstacle's outline meets it."""
+    search = world.search
+    along = (search.goal_x - node.x) * dx + (search.goal_y - node.y) * dy
+    aside = (search.goal_x - node.x) * dy - (search.goal_y - node.y) * dx
+    if along > 0 and abs(aside) < search.near:
+        along -= math.sqrt(search.near * search.near - aside * aside)
+        _add_node(world, unit, node.x + dx * along, node.y + dy * along, _NO_CORNER, True)
 
 
 @kernel
@@ -177,11 +199,13 @@ def _try_leg(world: World, unit: Unit, number: int) -> None:
         if cost > node.hope + search.worth_detour + 1e-9:
             obstacle = _worst_going(world, source, node)
     elif node.is_goal and ground_under(world, unit, node.x, node.y) != codes.NOBODY:
-        node.settled = True  # no leg can end there
+        obstacle, node.settled = ground_under(world, unit, node.x, node.y), True  # no leg can end there
         _ring_goal(world, unit)
     if obstacle != codes.NOBODY and search.known[obstacle] != search.stamp:
         search.known[obstacle] = search.stamp
-        _add_corners(world, unit, obstacle)
+        search.trays += obstacle >= MOST_SHAPES
+        if obstacle < MOST_SHAPES or search.trays <= search.most_trays:
+            _add_corners(world, unit, obstacle)
     _rethink(search, number)
 
 

@@ -38,7 +38,7 @@ def open_stream(stream: Stream, key: Word, moment: int, purpose: int) -> None:
 
 @kernel
 def random_bits(stream: Stream) -> int:
-    """Sixty random bits, which leaves room to multiply by 6 in a signed word."""
+    """Sixty random bits."""
     stream.counter += _STEP
     return np.int64(scramble(stream.counter) >> np.uint64(4))  # type: ignore[return-value]
 

@@ -6,7 +6,7 @@ from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import on_grain
 from skirmish.engine.movement import FAR, check_path, copy_path, extend_path, start_path
 from skirmish.engine.records import Path, Unit, World
-from skirmish.engine.routes import aim, find_route, follow
+from skirmish.engine.routes import aim, find_route, follow, spare_crowds
 from skirmish.engine.sight import look
 from skirmish.engine.trays import CONTACT, is_within
 
@@ -27,6 +27,7 @@ def charge_path(world: World, unit: Unit, enemy: Unit, path: Path) -> bool:
     known = known and (plan.thorough or (plan.route.points == 2 and plan.route.cost <= 2 * unit.move))
     if not known:
         aim(world, enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP, 2 * unit.move + CONTACT, True)
+        spare_crowds(world)
         if not find_route(world, unit):
             return False
     route = world.plan.route if known else world.found
@@ -45,6 +46,7 @@ def skirt_friends(world: World, unit: Unit) -> None:
     follow(world, unit, plan.route, 2 * unit.move, False, plan.run)
     if plan.routed and plan.run.cost < min(0.5 * unit.move, plan.route.cost - 0.6):
         aim(world, plan.goal_x, plan.goal_y, plan.goal_near, FAR, plan.quarry != codes.NOBODY)
+        spare_crowds(world)
         world.search.avoid_friends = True
         if find_route(world, unit):
             copy_path(world.found, plan.route)

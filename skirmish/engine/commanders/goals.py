@@ -6,17 +6,16 @@ goals that could still be the best. Moving towards the chosen goal raises its ap
 
 from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, melee_dice
+from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.judgement import CHARGE_GAP, bout_wounds, prize, shot_wounds, tie_break
 from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import larger, length
 from skirmish.engine.movement import FAR, copy_path, extend_path, start_path
 from skirmish.engine.records import Objective, Unit, World
-from skirmish.engine.routes import aim, aim_roughly, find_route
+from skirmish.engine.routes import aim, aim_roughly, find_route, spare_crowds
 from skirmish.engine.trays import enemies_of, force_of
 
-_MOST_ROUTES = 10
-_EXIT_URGE = 3.0
-_HUNT = 0.5
+_MOST_ROUTES, _ENOUGH_ROUTES = 10, 3
 
 
 @routine
@@ -28,7 +27,7 @@ def choose_goal(world: World, unit: Unit, nearest_enemy: bool) -> None:
     start_path(plan.route, unit)
     goals = _weigh_goals(world, unit, nearest_enemy)
     best, most = codes.NOBODY, 0.0
-    for _ in range(_MOST_ROUTES):
+    for _ in range(_MOST_ROUTES if plan.thorough else _ENOUGH_ROUTES):
         goal, hope = codes.NOBODY, most
         for number in range(goals):
             if plan.appeal[number] > hope:
@@ -38,6 +37,7 @@ def choose_goal(world: World, unit: Unit, nearest_enemy: bool) -> None:
         plan.appeal[goal] = 0.0
         x, y, near = _place_of(world, unit, goal)
         aim(world, x, y, near, FAR, goal >= world.objective_count)
+        spare_crowds(world)
         if not plan.thorough:
             aim_roughly(world, unit)
         routed = find_route(world, unit)
@@ -94,9 +94,8 @@ def _place_of(world: World, unit: Unit, goal: int) -> tuple[float, float, float]
 
 @kernel
 def _objective_stake(world: World, unit: Unit, objective: Objective) -> float:
-    T = world.state.sides[unit.side].tune
     if objective.is_exit:
-        return _EXIT_URGE * objective.worth + 0.01 if objective.open_to[unit.number] and unit.move > 0 else 0.0
+        return weights.EXIT * objective.worth + 0.01 if objective.open_to[unit.number] and unit.move > 0 else 0.0
     if objective.open_to[unit.number]:
         stake = objective.worth
     elif objective.open_to_side[1 - unit.side]:
@@ -110,10 +109,10 @@ def _objective_stake(world: World, unit: Unit, objective: Objective) -> float:
         if friend.status == codes.ON_TABLE and number != unit.number:
             gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius / 100
             if gap <= 0:
-                stake *= T[12] if own > 0 or friend.acted else T[13]
+                stake *= weights.FRIEND_THERE
             elif gap * unit.move < own * friend.move:
-                stake *= T[14]
-    return T[15] * stake * world.plan.patience * (0.3 if unit.vital else 1.0)
+                stake *= weights.FRIEND_NEARER
+    return weights.OBJECTIVE * stake * world.plan.patience * (0.3 if unit.vital else 1.0)
 
 
 @kernel
@@ -122,9 +121,8 @@ def _enemy_stake(world: World, unit: Unit, enemy: Unit) -> float:
     own, theirs = melee_dice(unit), melee_dice(enemy)
     dealt = bout_wounds(world, own, enemy, theirs) * prize(enemy)
     taken = bout_wounds(world, theirs, unit, own) * prize(unit)
-    T = world.state.sides[unit.side].tune
-    in_melee = larger(0.2 * dealt, T[16] * dealt - world.plan.caution * taken)
-    return T[17] * larger(in_melee, shot_wounds(world, attack_dice(unit), enemy, 1) * prize(enemy))
+    in_melee = larger(0.2 * dealt, weights.MELEE_HUNT * dealt - world.plan.caution * taken)
+    return weights.HUNT * larger(in_melee, shot_wounds(world, attack_dice(unit), enemy, 1) * prize(enemy))
 
 
 @kernel
@@ -135,7 +133,7 @@ def _rounds_left(world: World) -> int:
 @kernel
 def _appeal(world: World, unit: Unit, goal: int, distance: float) -> float:
     turns = distance / (2 * unit.move) if unit.move > 0 else (FAR if distance > 0 else 0.0)
-    appeal = world.plan.stake[goal] * tie_break(world, goal) / (1 + world.state.sides[unit.side].tune[18] * turns)
+    appeal = world.plan.stake[goal] * tie_break(world, goal) / (1 + weights.TURN_DISCOUNT * turns)
     if goal < world.objective_count and turns > _rounds_left(world):
         return 0.0
     return appeal
@@ -158,6 +156,6 @@ def _commit(world: World, unit: Unit, goal: int) -> None:
         plan.objective = goal
         if world.objectives[goal].at_end and not world.objectives[goal].is_exit:
             spare = _rounds_left(world) - plan.route.cost / larger(2 * unit.move, 1e-9)
-            stake /= larger(1.0, spare)
-        plan.arrival = world.state.sides[unit.side].tune[19] * stake
+            stake /= larger(1.0, weights.SPARE_ROUND * spare)
+        plan.arrival = weights.ARRIVAL * stake
     plan.pull = stake / larger(2 * unit.move, 1e-9)

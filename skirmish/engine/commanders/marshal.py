@@ -24,8 +24,8 @@ _BENEFIT_OF_DOUBT = 0.01  # to the veteran's own choice
 @routine
 def marshal(world: World) -> None:
     state, council = world.state, world.council
-    side, logging, by_hand = state.to_act, world.logging, world.dice.by_hand
-    world.logging = world.dice.by_hand = False
+    side, logging, counting, by_hand = state.to_act, world.logging, world.counting, world.dice.by_hand
+    world.logging = world.counting = world.dice.by_hand = False
     _copy_state(world, state, council.saved)
     _gather_options(world)
     key = council.stream.counter
@@ -50,7 +50,7 @@ def marshal(world: World) -> None:
     _copy_action(council.options[council.ranking[0]], world.action)
     if council.ranking[0]:
         world.action.reason, world.action.about = codes.LOOKED_AHEAD, council.count
-    world.logging, world.dice.by_hand = logging, by_hand
+    world.logging, world.counting, world.dice.by_hand = logging, counting, by_hand
 
 
 @kernel

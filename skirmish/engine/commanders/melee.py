@@ -2,6 +2,7 @@
 
 from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, fiercest_contact, melee_dice
+from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.approach import charge_path, may_charge, step_to
 from skirmish.engine.commanders.goals import choose_goal
 from skirmish.engine.commanders.judgement import bout_worth, prize, propose, shot_wounds, stand, take_exit, tie_break
@@ -20,16 +21,15 @@ def charge_if_better(world: World, unit: Unit, to_beat: float) -> bool:
     plan, charged = world.plan, False
     if melee_dice(unit) == 0 or unit.stance == codes.HOLD:
         return False
-    T = world.state.sides[unit.side].tune
     for number in enemies_of(world, unit):
         enemy = world.state.units[number]
         if not may_charge(unit, enemy):
             continue
         dealt, taken = bout_worth(world, unit, enemy)
-        # The enemy's answer is a second bout, and meanwhile neither can shoot or be shot.
-        worth = T[7] * dealt - T[8] * plan.caution * taken
+        # In melee, neither can shoot or be shot.
+        worth = weights.CHARGE_DEALT * dealt - weights.CHARGE_TAKEN * plan.caution * taken
         if enemy.contacts == 0 and not enemy.acted:
-            worth += T[9] * shot_wounds(world, attack_dice(enemy), unit, 1) * prize(unit)
+            worth += weights.SILENCED_GUN * shot_wounds(world, attack_dice(enemy), unit, 1) * prize(unit)
         if plan.quarry != codes.NOBODY and worth > 0:
             worth += plan.pull * 2 * unit.move
         else:
@@ -61,16 +61,15 @@ def fight_or_withdraw(world: World, unit: Unit) -> None:
 @kernel
 def _worth_of_leaving(world: World, unit: Unit, enemy: Unit, to_beat: float) -> float:
     """Breaking off costs a free blow, but lets friends shoot."""
-    T = world.state.sides[unit.side].tune
     worth = -world.plan.caution * bout_worth(world, unit, enemy)[1]
     for number in force_of(world, unit):
         friend = world.state.units[number]
         ready = enemy.contacts == 1 and friend.status == codes.ON_TABLE and not friend.acted and friend.contacts == 0
         if ready and is_within(friend, friend.x, friend.y, enemy, friend.reach / 100 + friend.move):
             bands = int(length(friend.x - enemy.x, friend.y - enemy.y) * 100) // world.range_step
-            worth += T[10] * shot_wounds(world, attack_dice(friend), enemy, bands) * prize(enemy)
+            worth += weights.FRIENDS_SHOTS * shot_wounds(world, attack_dice(friend), enemy, bands) * prize(enemy)
     if to_beat < 0:  # it is also spared the enemy's own bout, unless the enemy follows
-        worth -= to_beat * (1.0 if unit.move > 2 * enemy.move else T[11])
+        worth -= to_beat * (1.0 if unit.move > 2 * enemy.move else weights.SPARED_BOUT)
     return worth
 
 

@@ -2,6 +2,7 @@
 
 from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, melee_dice
+from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.judgement import bout_wounds, odds_row, prize
 from skirmish.engine.commanders.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
 from skirmish.engine.compiling import kernel, routine
@@ -95,16 +96,15 @@ def _foe_horizon(world: World, unit: Unit) -> float:
 @kernel
 def _weigh_foe(world: World, unit: Unit, enemy: Unit) -> None:
     spots, grid, expected, cap = world.plan.spots, world.sight_map, world.expected, world.cap
-    T = world.state.sides[unit.side].tune
     free, their_prize, own_prize = enemy.contacts == 0, prize(enemy), prize(unit)
     own_range = unit.reach / 100 if free and attack_dice(unit) else -1.0
     their_range = enemy.reach / 100 + enemy.move if free and attack_dice(enemy) else -1.0
     own, theirs = melee_dice(unit), melee_dice(enemy)
     loss = bout_wounds(world, theirs, unit, own) * own_prize - bout_wounds(world, own, enemy, theirs) * their_prize
     charge_reach = 2 * enemy.move if free and loss > 0 else -1.0
-    # An enemy has other targets; and if it has acted in the last round, it will never act again.
-    fear = world.plan.caution * T[0] * (not (enemy.acted and world.state.round_number == world.round_limit))
-    menace, charge_menace = fear * own_prize, T[1] * fear * loss
+    # An enemy that has acted in the last round will never act again.
+    fear = world.plan.caution * weights.DRAWN_FIRE * (not (enemy.acted and world.state.round_number == world.round_limit))
+    menace, charge_menace = fear * own_prize, weights.DRAWN_CHARGE * fear * loss
     x, y, radii, per_step = enemy.x, enemy.y, unit.radius + enemy.radius, 100 / world.range_step
     if length(x - unit.x, y - unit.y) - radii - 2 * unit.move > max(own_range, their_range, charge_reach, CONTACT):
         return
@@ -121,4 +121,4 @@ def _weigh_foe(world: World, unit: Unit, enemy: Unit) -> None:
         taken = expected[their_row + min(cap, unit.defence + bands + own_cover(entry))]
         spots.shot[spot] = larger(spots.shot[spot], dealt * their_prize * seen * (gap <= own_range))
         danger = larger(taken * menace * (gap <= their_range), charge_menace * (gap <= charge_reach))
-        spots.score[spot] += BARRED * (gap < CONTACT) - danger * (T[2] + (1 - T[2]) * seen)
+        spots.score[spot] += BARRED * (gap < CONTACT) - danger * (weights.UNSEEN + (1 - weights.UNSEEN) * seen)

@@ -4,6 +4,7 @@ import math
 
 from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, melee_dice
+from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.approach import skirt_friends, step_to
 from skirmish.engine.commanders.goals import choose_goal
 from skirmish.engine.commanders.judgement import best_shot, propose, take_exit, tie_break
@@ -18,7 +19,6 @@ from skirmish.engine.routes import follow
 from skirmish.engine.trays import enemies_of
 
 _STAY, _WALK, _RUN, _STEP = range(4)
-_CAUTION = (1.0, 0.3, 2.5, 1.0)  # by stance
 
 
 @routine
@@ -37,21 +37,20 @@ def _most_urgent(world: World) -> int:
     """Units that can strike hard go first, before they are thinned. The rest gain by seeing the enemy commit."""
     state = world.state
     side = state.sides[state.to_act]
-    T = side.tune
     best, most = codes.NOBODY, -1.0
     for number in range(side.first_unit, side.end_unit):
         unit = state.units[number]
         if unit.acted or unit.status != codes.ON_TABLE:
             continue
-        urgency = 1e-3 + (T[3] * melee_dice(unit) if unit.contacts else 0.0)
+        urgency = 1e-3 + (weights.ENGAGED_URGENCY * melee_dice(unit) if unit.contacts else 0.0)
         if side.waiting > 1 and unit.contacts == 0:
             nearest = 1e18
             for other in enemies_of(world, unit):
                 dx, dy = state.units[other].x - unit.x, state.units[other].y - unit.y
                 nearest = min(nearest, dx * dx + dy * dy + 1e18 * (state.units[other].status != codes.ON_TABLE))
             gap = larger(0.0, math.sqrt(nearest) - 2 * unit.radius)
-            in_melee = T[4] * melee_dice(unit) * (gap <= 2 * unit.move)
-            urgency += larger(in_melee, attack_dice(unit) * T[5] / (T[5] + gap) * (gap - unit.move <= unit.reach / 100))
+            in_melee = weights.CHARGE_URGENCY * melee_dice(unit) * (gap <= 2 * unit.move)
+            urgency += larger(in_melee, attack_dice(unit) * weights.URGENT_RANGE / (weights.URGENT_RANGE + gap) * (gap - unit.move <= unit.reach / 100))
         urgency *= tie_break(world, number)
         if urgency > most:
             best, most = number, urgency
@@ -66,7 +65,9 @@ def _take_stock(world: World, unit: Unit) -> None:
     plan.thorough = quiet > 0
     if quiet and not world.to_the_finish and standing(world)[1] == unit.side:
         quiet = 0
-    plan.caution = plan.whim.caution * _CAUTION[unit.stance] * (2.0 if unit.vital else 1.0) / (1 + quiet * quiet)
+    plan.caution = plan.whim.caution * weights.CAUTION[unit.stance] * (2.0 if unit.vital else 1.0) / (1 + quiet * quiet)
+    if world.objective_count and state.sides[unit.side].points < state.sides[1 - unit.side].points:
+        plan.caution *= weights.CAUTION_WHEN_BEHIND
     plan.patience = 1 / (1 + quiet * quiet) if world.to_the_finish else 1.0
 
 
@@ -91,7 +92,6 @@ def _manoeuvre(world: World, unit: Unit) -> None:
 def _list_spots(world: World, unit: Unit) -> None:
     """Staying, a walk and a run along the route, and straight steps all round."""
     plan = world.plan
-    T = world.state.sides[unit.side].tune
     plan.spots.count = 0
     staying = headway(world, unit.x, unit.y)
     add_spot(world, unit.x, unit.y, True, staying)
@@ -109,7 +109,7 @@ def _list_spots(world: World, unit: Unit) -> None:
         add_spot(world, unit.x, unit.y, False, BARRED)
         add_spot(world, unit.x, unit.y, False, BARRED)
     # Giving up ground is weighed only if the unit has enough to lose.
-    at_risk = T[6] * plan.caution * unit.worth * unit.wounds_left
+    at_risk = weights.AT_RISK * plan.caution * unit.worth * unit.wounds_left
     add_steps(world, unit, unit.move if armed else 2 * unit.move, True, staying - at_risk)
 
 

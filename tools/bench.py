@@ -1,0 +1,158 @@
+"""Time Skirmish beside its peers, and print the ratios: python3 tools/bench.py [PART...]
+
+A shared machine speeds up and slows down, so the two sides of a ratio take turns, and medians are shown.
+"""
+
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import environment
+
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "SDL_VIDEODRIVER": "dummy"}
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def race(label: str, ours: Callable[[], float], rival: str, theirs: Callable[[], float], turns: int = 9) -> None:
+    """Each function returns a rate."""
+    rates = [(ours(), theirs()) for _ in range(turns)]
+    own, other = (median(side) for side in zip(*rates, strict=True))
+    ratios = sorted(a / b for a, b in rates)
+    spread = f"from {ratios[0]:.2f} to {ratios[-1]:.2f}"
+    print(f"{label}: {own:,.1f}; {rival}: {other:,.1f}; ratio {median(ratios):.2f}× ({spread})", flush=True)
+
+
+def python(script: str) -> float:
+    """The number that a script prints, in a fresh process."""
+    return float(subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent).split()[-1])
+
+
+def command(*arguments: str, **variables: str) -> tuple[float, float]:
+    """A whole process's seconds and peak megabytes."""
+    start, quiet = time.perf_counter(), subprocess.DEVNULL
+    line = [sys.executable, "-m", "skirmish", *arguments]
+    process = subprocess.Popen(line, stdout=quiet, stderr=quiet, env=os.environ | variables)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    return time.perf_counter() - start, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+
+
+def volleys() -> None:
+    import peers
+    from volleys import Range
+
+    from skirmish.scenario.model import Rules, Unit
+
+    target = Range(Unit(miniatures=5), Rules())
+    target.fire(1, 10, 5)
+    ours = lambda: 2e6 / timed(lambda: target.fire(2_000_000, 10, 5))  # noqa: E731
+    race("Volleys a second", ours, "NumPy", lambda: 10 * peers.VOLLEY_CHUNK / peers.numpy_volleys(10), 15)
+
+
+def battles() -> None:
+    import peers
+
+    from skirmish import load, simulate
+
+    def rate(workers: int, count: int) -> float:
+        return count / simulate(load("benchmark"), count, workers=workers).seconds
+
+    rate(1, 100)
+    race("Battles a second, 1 core", lambda: rate(1, 20_000), "MAgent2", lambda: 300 / peers.magent2_battles(300))
+    race("Battles a second, 2 workers", lambda: rate(2, 60_000), "1 worker", lambda: rate(1, 30_000), 7)
+
+
+def odds() -> None:
+    ours = (
+        "import time; from skirmish.odds.shots import *; start = time.perf_counter();"
+        "exact_shot(10, 3, Target(2, (1,) * 5)); print(time.perf_counter() - start)"
+    )
+    theirs = "import peers; print(peers.icepool_allocation())"
+    race("Cold exact allocations a second", lambda: 1 / python(ours), "icepool", lambda: 1 / python(theirs), 3)
+
+
+def growth() -> None:
+    import generated
+
+    from skirmish.battle.running import Runner, warm_up
+
+    warm_up()
+    runners = {
+        "the benchmark": Runner(generated.scaled(1, 1, 1)),
+        "ten times the units, on ten times the table": Runner(generated.scaled(10, 1, 10)),
+        "ten times the terrain, on ten times the table": Runner(generated.scaled(1, 10, 10)),
+        "ten times the units, on the same table": Runner(generated.scaled(10, 1, 1)),
+        "ten times the terrain, on the same table": Runner(generated.scaled(1, 10, 1)),
+    }
+    costs: dict[str, list[float]] = {label: [] for label in runners}
+    for turn in range(7):
+        for label, runner in runners.items():
+            start = time.perf_counter()
+            activations = runner.play(turn, 0, 4000 // runner.worlds[0].unit_count)["activations"].sum()
+            costs[label].append((time.perf_counter() - start) / activations * 1e6)
+    for label, cost in costs.items():
+        ratio = median(cost) / median(costs["the benchmark"])
+        print(f"An activation with {label}: {median(cost):.1f} µs ({ratio:.1f}×)")
+
+
+def frames() -> None:
+    import generated
+
+    from skirmish import Battle, Replay
+    from skirmish.tabletop.battle_screen import BattleScreen
+    from skirmish.tabletop.game import Game
+    from skirmish.tabletop.window import Window
+
+    battle = Battle(generated.scaled(5, 1, 1), 1)
+    battle.finish()
+    miniatures = sum(each.unit.miniatures for each in battle.scenario.fielded())
+    for size in ((1280, 720), (1920, 1080)):
+        window = Window(size)
+        window.screen = BattleScreen(window, game := Game(Replay(battle.scenario, 1, 0, battle.events)))
+        while game.busy:
+            window.frame(0)
+        spent = sorted(1000 * timed(lambda: window.frame(1 / 15)) for _ in range(900))  # noqa: B023
+        print(f"A frame at {size[0]}×{size[1]}, {miniatures} miniatures: {spent[450]:.1f} ms; 99% in {spent[891]:.1f}")
+
+
+def processes() -> None:
+    import generated
+
+    from skirmish.scenario.writing import as_toml
+
+    with tempfile.TemporaryDirectory() as folder:
+        print(f"The first run, which compiles: {command('run', 'crossroads', SKIRMISH_CACHE=folder)[0]:.1f} s")
+        (largest := Path(folder) / "largest.toml").write_text(as_toml(generated.largest(1)))
+        command("run", "crossroads")
+        ten = "melee_each=1 miniatures=10 wounds=2"
+        for arguments in (
+            ("batch", "crossroads", "-n", "1000"),
+            ("odds", "shot", "--attack", "10", "--defence", "3", "--miniatures", "5"),
+            ("odds", "fight", ten, ten),
+        ):
+            print(f"{' '.join(arguments)}: {median(command(*arguments)[0] for _ in range(7)):.2f} s", flush=True)
+        print("The largest scenario: {:.1f} s, {:.0f} MB".format(*command("run", str(largest), "--seed", "1")))
+    print("A million battles: {:.1f} s, {:.0f} MB".format(*command("batch", "benchmark", "-n", "1000000")))
+
+
+PARTS = {part.__name__: part for part in (volleys, battles, odds, growth, frames, processes)}
+
+if __name__ == "__main__":
+    if not all(map(importlib.util.find_spec, ("skirmish", "magent2", "icepool"))):
+        environment.prepare("peers")
+        environment.hand_over(*sys.argv)
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"There is no part {unknown.pop()}; choose from {', '.join(PARTS)}.")
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -1,0 +1,73 @@
+"""The same jobs done by other tools, for `bench.py`. Each function returns the seconds that its job took."""
+
+import os
+import time
+
+import numpy as np
+from numpy.typing import NDArray
+
+VOLLEY_CHUNK = 20_000
+_STEPS = np.array([(x, y) for y in range(-2, 3) for x in range(-2, 3) if x * x + y * y <= 4])
+_BLOWS = len(_STEPS) + np.array([[0, 3, 5], [1, 0, 6], [2, 4, 7]])  # MAgent2's attack for each x, y offset
+
+
+def numpy_volleys(chunks: int) -> float:
+    """Vectorised NumPy: 10 attack dice against 5 defence dice, on five miniatures of Agility 2."""
+    dice, volleys, start = np.random.default_rng(1), np.arange(VOLLEY_CHUNK), time.perf_counter()
+    for _ in range(chunks):
+        attack, defence = (dice.integers(0, 6, (VOLLEY_CHUNK, count), dtype=np.int8) for count in (10, 5))
+        left = np.stack([(attack == face).sum(1, dtype=np.int8) * ~(defence == face).any(1) for face in range(6)], 1)
+        casualties = np.zeros(VOLLEY_CHUNK, np.int8)
+        for _miniature in range(5):
+            falls = np.zeros(VOLLEY_CHUNK, bool)
+            for _die in range(2):
+                rolled = dice.integers(0, 6, VOLLEY_CHUNK, dtype=np.int8)
+                takes = left[volleys, rolled] > 0
+                left[volleys, rolled] -= takes
+                falls |= takes
+            casualties += falls
+    return time.perf_counter() - start
+
+
+def icepool_allocation() -> float:
+    """The exact hits landed by 10 attack dice against 3 defence dice, on five miniatures of Agility 2."""
+    from icepool import d6
+
+    start = time.perf_counter()
+    (d6.pool(10).drop_outcomes(d6.pool(3)) & d6.pool(10)).size()
+    return time.perf_counter() - start
+
+
+def _orders(own: NDArray[np.int32], enemy: NDArray[np.int32], dice: np.random.Generator) -> NDArray[np.int32]:
+    """Strike the nearest enemy if it is next door, or else step towards it."""
+    ways = enemy[None] - own[:, None]
+    way = ways[np.arange(len(own)), (ways * ways).sum(2).argmin(1)]
+    left_to_go = np.abs(np.abs(way[:, None] - _STEPS).max(2) - 1) + 1.5 * dice.random((len(own), len(_STEPS)))
+    x, y = (np.clip(way, -1, 1) + 1).T
+    return np.where(np.abs(way).max(1) <= 1, _BLOWS[x, y], left_to_go.argmin(1)).astype(np.int32)
+
+
+def magent2_battles(battles: int) -> float:
+    """MAgent2's C++ grid melee, 20 against 20 to the finish, on one thread. Choosing the orders is not timed."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+    import magent2
+    from magent2.environments.battle.battle import default_reward_args, get_config
+
+    grid = magent2.GridWorld(get_config(30, False, 1, **default_reward_args), map_size=30)
+    armies, dice, seconds = grid.get_handles(), np.random.default_rng(0), 0.0
+    for _ in range(battles):
+        grid.reset()
+        for army, west in zip(armies, (4, 19), strict=True):
+            grid.add_agents(army, "custom", pos=[[west + 2 * x, 10 + 2 * y, 0] for x in range(4) for y in range(5)])
+        for _turn in range(200):
+            first, second = (grid.get_pos(army) for army in armies)
+            orders = _orders(first, second, dice), _orders(second, first, dice)
+            start = time.perf_counter()
+            for army, order in zip(armies, orders, strict=True):
+                grid.set_action(army, order)
+            grid.step()
+            grid.clear_dead()
+            seconds += time.perf_counter() - start
+            if not all(grid.get_num(army) for army in armies):
+                break
+    return seconds

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from skirmish.errors import SkirmishError as SkirmishError
     from skirmish.lab.batch import Batch as Batch
     from skirmish.lab.batch import simulate as simulate
+    from skirmish.lab.fights import fight_odds as fight_odds
+    from skirmish.odds.questions import bout_odds as bout_odds
+    from skirmish.odds.questions import shot_odds as shot_odds
+    from skirmish.odds.tables import odds_table as odds_table
     from skirmish.scenario.loading import load as load
     from skirmish.scenario.model import Scenario as Scenario
 
@@ -31,9 +35,13 @@ _HOMES = {
     "Scenario": "scenario.model",
     "ScenarioError": "errors",
     "SkirmishError": "errors",
+    "bout_odds": "odds.questions",
     "events": "battle.events",
+    "fight_odds": "lab.fights",
     "load": "scenario.loading",
     "load_replay": "battle.replays",
+    "odds_table": "odds.tables",
+    "shot_odds": "odds.questions",
     "simulate": "lab.batch",
 }
 

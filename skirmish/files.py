@@ -1,13 +1,15 @@
 """Reading text as people save it, writing atomically, and finding the bundled files."""
 
 import codecs
+import csv
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from skirmish.errors import SkirmishError
+from skirmish.words import printable, spreadsheet_cell
 
 MEGABYTE = 1024 * 1024
 _MARKS = (
@@ -90,6 +92,13 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    """Text cells are made safe for a spreadsheet."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        safe = ([spreadsheet_cell(printable(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows)
+        csv.writer(file).writerows(safe)
 
 
 def _reason(error: Exception) -> str:

@@ -64,7 +64,9 @@ def test_a_shot_matches_the_twin_on_the_same_dice(seed):
     chance = random.Random(seed)
     target, cap, attack, defence = any_target(chance), chance.choice((3, 10, 15)), *chance.sample(range(1, 18), 2)
     defence = defence % 5 + 1 if seed % 3 else defence
-    table = battle([{"attack": attack, "at": [9, 9]}], [target | {"defence": defence, "at": [9, 14]}], rules={"cap": cap})
+    table = battle(
+        [{"attack": attack, "at": [9, 9]}], [target | {"defence": defence, "at": [9, 14]}], rules={"cap": cap}
+    )
     line = twin.line_up(target["wounds"], target["order"])
     if seed % 4 == 0:
         chance.shuffle(line)

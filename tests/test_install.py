@@ -13,7 +13,8 @@ def test_the_wheel_works_from_another_folder(tmp_path):
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     script = (
         "import sys; sys.path.insert(0, 'site'); import skirmish.cli; print(skirmish.cli.__file__);"
-        "sys.exit(skirmish.cli.main(['watch', 'crossroads', '--export', 'table.png']) or skirmish.cli.main(['list', '--json']))"
+        "sys.exit(skirmish.cli.main(['watch', 'crossroads', '--export', 'table.png'])"
+        " or skirmish.cli.main(['list', '--json']))"
     )
     env = os.environ | {"NUMBA_DISABLE_JIT": "1"}  # a copy in another folder would compile afresh
     command = [sys.executable, "-c", script]

@@ -13,7 +13,9 @@ from skirmish.battle.running import Runner
 
 def test_run_and_batch_agree_on_one_or_two_workers(cli, tmp_path):
     for workers in (1, 2):
-        assert cli("batch", "high-noon", "-n", 300, "--seed", 9, "--workers", workers, "--csv", f"{workers}.csv").code == 0
+        assert (
+            cli("batch", "high-noon", "-n", 300, "--seed", 9, "--workers", workers, "--csv", f"{workers}.csv").code == 0
+        )
     assert (tmp_path / "1.csv").read_bytes() == (tmp_path / "2.csv").read_bytes()
     rows = list(csv.reader((tmp_path / "1.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert rows[0][:4] == ["battle", "winner", "ending", "rounds"] and len(rows) == 301

@@ -128,7 +128,6 @@ def frames() -> None:
 
 def processes() -> None:
     import generated
-
     from skirmish.scenario.writing import as_toml
 
     with tempfile.TemporaryDirectory() as folder:

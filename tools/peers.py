@@ -44,7 +44,7 @@ def _orders(own: NDArray[np.int32], enemy: NDArray[np.int32], dice: np.random.Ge
     way = ways[np.arange(len(own)), (ways * ways).sum(2).argmin(1)]
     left_to_go = np.abs(np.abs(way[:, None] - _STEPS).max(2) - 1) + 1.5 * dice.random((len(own), len(_STEPS)))
     x, y = (np.clip(way, -1, 1) + 1).T
-    return np.where(np.abs(way).max(1) <= 1, _BLOWS[x, y], left_to_go.argmin(1)).astype(np.int32)
+    return np.asarray(np.where(np.abs(way).max(1) <= 1, _BLOWS[x, y], left_to_go.argmin(1)), np.int32)
 
 
 def magent2_battles(battles: int) -> float:

@@ -13,8 +13,8 @@ from skirmish.engine.dice import cancel, dice_in, roll_pool
 from skirmish.engine.records import World
 from skirmish.engine.setup import refresh
 from skirmish.engine.streams import FOR_DICE, open_stream
+from skirmish.scenario.brawls import in_contact
 from skirmish.scenario.model import Rules, Unit
-from skirmish.scenario.stat_lines import in_contact
 
 
 @entry

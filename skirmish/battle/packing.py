@@ -88,6 +88,7 @@ def _pack_forces(world: World, scenario: Scenario, fielded: Sequence[Fielded]) -
         side.end_unit = sum(each.side <= number for each in fielded)
         side.starting_points = round(force.points * 100)
         side.commander = model.COMMANDERS.index(force.commander)
+        side.has_vital = any(each.unit.vital for each in fielded if each.side == number)
         side.edge = model.EDGES.index(scenario.edge_of(number))
     for number, (each, (x, y)) in enumerate(zip(fielded, starting_places(scenario), strict=True)):
         packed, unit = world.state.units[number], each.unit

@@ -19,6 +19,7 @@ _COMMANDS = {
     "play": "window:play",
     "brawl": "window:brawl",
     "batch": "batches:batch",
+    "odds": "odds:app",
 }
 
 

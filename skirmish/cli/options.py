@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,17 +25,28 @@ Settings = Annotated[
     list[str] | None,
     Parameter(name="--set", help="Change a value for this run, as in Red.Rifles.defence=4. May be repeated."),
 ]
+Plot = Annotated[Path | None, Parameter(help="Draw the result to this .png, .svg or .pdf file.")]
+
+
+def changes(settings: list[str] | None) -> dict[str, object]:
+    from skirmish.scenario.changes import parse_settings
+
+    return parse_settings(settings or ())
+
+
+def check_plot(path: Path | None) -> None:
+    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise SkirmishError(f"cannot draw to {path}: the name must end in .png, .svg or .pdf")
 
 
 def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
     from skirmish.battle.replays import is_replay
-    from skirmish.scenario.changes import parse_settings
     from skirmish.scenario.loading import find, read_file
 
     path = find(name)
     if is_replay(path):
         raise SkirmishError(f"{path} looks like a replay; this command takes a scenario, written in TOML")
-    reading = read_file(path, parse_settings(settings or ()))
+    reading = read_file(path, changes(settings))
     for problem in reading.problems:
         if problem.severity == "warning":
             warn(f"Warning: {problem}")
@@ -55,9 +67,14 @@ def open_either(name: str, seed: int | None, battle: int | None, settings: list[
 
 
 def refuse_to_overwrite(output: Path | None, *inputs: str) -> None:
-    """Writing a result over the scenario that it came from would lose the scenario."""
+    """A result must not take the place of a scenario or a roster, which people write by hand."""
+    if output is None or not os.path.isfile(output):  # noqa: PTH113 - this never raises
+        return
     from skirmish.battle.replays import is_replay
+    from skirmish.scenario.rosters import is_roster
 
-    for name in inputs if output and output.is_file() and not is_replay(output) else ():
-        if output and output.resolve() in (Path(name).resolve(), Path(name + ".toml").resolve()):
-            raise SkirmishError(f"{output} is the file being read; write to another")
+    read = any(output.resolve() in (Path(name).resolve(), Path(name + ".toml").resolve()) for name in inputs)
+    if read and not is_replay(output):
+        raise SkirmishError(f"{output} is the file being read; write to another")
+    if output.suffix.lower() == ".toml" or is_roster(output):
+        raise SkirmishError(f"{output} looks like a scenario or a roster, which would be lost; write to another file")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from skirmish.words import printable
+from skirmish.words import percent, printable
 
 
 def say(*lines: str) -> None:
@@ -30,6 +30,58 @@ def say_table(rows: Sequence[Sequence[str]], align: str) -> None:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         cells = (cell + gap if side == "<" else gap + cell for cell, gap, side in zip(row, gaps, align, strict=True))
         say("  " + "  ".join(cells).rstrip())
+
+
+def say_bars(rows: Sequence[tuple[str, float, str]]) -> None:
+    """Each row is a label, a chance and a note."""
+    tallest = max(max(chance for _, chance, _ in rows), 1e-12)
+    blocks = " ▏▎▍▌▋▊▉█" if _can_print("▏█") else "        #"
+
+    def bar(chance: float) -> str:
+        whole, eighths = divmod(round(chance / tallest * 30 * 8), 8)
+        return blocks[8] * whole + blocks[eighths].strip()
+
+    say_table([[label, percent(chance), bar(chance), note] for label, chance, note in rows], "<><<")
+
+
+def _can_print(text: str) -> bool:
+    try:
+        text.encode(sys.stdout.encoding or "utf-8")
+    except UnicodeError:
+        return False
+    return True
+
+
+def say_heat_map(
+    values: Sequence[Sequence[float]],
+    cells: Sequence[Sequence[str]],
+    rows: Sequence[object],
+    columns: Sequence[object],
+    diverging: bool = False,
+) -> None:
+    """On a terminal, cells are shaded by their values. `diverging` values are even at a half."""
+    from rich.cells import cell_len
+    from rich.console import Console
+    from rich.text import Text
+
+    names, heads = [printable(str(row)) for row in rows], [printable(str(column)) for column in columns]
+    left = max(map(cell_len, names))
+    width = max(cell_len(cell) for row in (heads, *cells) for cell in row)
+    top = max(max((value for row in values for value in row if value == value), default=0.0), 1e-12)
+    console = Console(soft_wrap=True, highlight=False)
+
+    def padded(text: str, size: int) -> str:
+        return " " * (size - cell_len(text)) + text
+
+    console.print(Text(f"  {' ' * left} " + "".join(f" {padded(head, width)} " for head in heads).rstrip()))
+    for name, row, texts in zip(names, values, cells, strict=True):
+        line = Text(f"  {padded(name, left)} ")
+        for value, text in zip(row, texts, strict=True):
+            heat = 2 * value - 1 if diverging else value / top
+            full = (240, 110, 70) if heat > 0 else (90, 150, 230)
+            shade = ",".join(str(round(250 + (part - 250) * abs(heat))) for part in full) if heat == heat else ""
+            line.append(f" {padded(text, width)} ", shade and f"#000000 on rgb({shade})")
+        console.print(line)
 
 
 def wake_engine() -> None:

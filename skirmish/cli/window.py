@@ -142,10 +142,9 @@ def brawl(
     """Put two units in base contact, and fight it out bout by bout. It needs no file."""
     from skirmish.battle.replays import Replay
     from skirmish.battle.seeds import settle_seed
-    from skirmish.scenario import stat_lines
-    from skirmish.scenario.changes import parse_settings
+    from skirmish.scenario import brawls
 
-    replay = Replay(stat_lines.brawl(first, second, parse_settings(settings or ())), settle_seed(seed), 0, ())
+    replay = Replay(brawls.brawl(first, second, o.changes(settings)), settle_seed(seed), 0, ())
     if text or as_json:
         report(fought(replay), as_json)
     elif (window := open_window()) is None:

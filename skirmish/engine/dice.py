@@ -17,7 +17,11 @@ _WAYS = 6 ** np.arange(_HANDFUL + 1, dtype=np.int64)
 _FIRST_WAY = np.cumsum(_WAYS) - _WAYS
 # The pool for each way that a handful of up to four dice can fall
 _POOLS = np.array(
-    [sum(1 << LANE * face for face in faces) for dice in range(_HANDFUL + 1) for faces in product(range(6), repeat=dice)],
+    [
+        sum(1 << LANE * face for face in faces)
+        for dice in range(_HANDFUL + 1)
+        for faces in product(range(6), repeat=dice)
+    ],
     np.int32,
 )
 

@@ -114,6 +114,7 @@ class Unit:
     start_y: float
     worth: float  # to a commander, for each wound
     focus: float  # what each wound lost adds to that
+    bounty: float  # added to a wound's worth while it threatens a vital unit
     shot_odds: int  # where its rows start in `World.expected`
     bout_odds: int
     tray_class: int
@@ -131,6 +132,7 @@ class Side:
     end_unit: int
     starting_points: int
     commander: int
+    has_vital: bool
     edge: int
 
 

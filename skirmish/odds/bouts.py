@@ -15,6 +15,7 @@ from attrs import frozen
 
 from skirmish.odds.matrices import Floats, as_hit_pools, one_miniature, pool_places
 from skirmish.odds.pools import EMPTY, Pool
+from skirmish.odds.shots import expected_landed
 from skirmish.odds.targets import Target
 from skirmish.scenario.model import Rules
 
@@ -30,6 +31,16 @@ class BoutOdds:
     first: float  # the second unit is wiped out, and the first is not
     second: float
     both: float
+    landed: tuple[float, float]  # the mean hits that each unit lands
+
+    @property
+    def neither(self) -> float:
+        return sum(sum(row[:-1]) for row in self.casualties[:-1])
+
+    def likely_casualties(self) -> list[tuple[float, ...]]:
+        """`casualties` without the last rows and columns, where they cannot happen."""
+        rows, columns = (max(n for n, chance in enumerate(self.losses(side)) if chance > 0) + 1 for side in (0, 1))
+        return [row[:columns] for row in self.casualties[:rows]]
 
     def losses(self, side: int) -> tuple[float, ...]:
         """The chance of each number of casualties for the first unit (0) or the second (1)."""
@@ -74,7 +85,7 @@ def _covering(dice: int, faces: int) -> int:
     return sum((-1) ** gone * comb(faces, gone) * int((faces - gone) ** dice) for gone in range(faces + 1))
 
 
-def _casualties(target: Target, rules: Rules) -> Floats:
+def casualties_by_pool(target: Target, rules: Rules) -> Floats:
     """The chance of each number of casualties (a column) from each pool of uncancelled dice (a row)."""
     by_hits, line = one_miniature(rules.cap, target.agility), target.line_up()
     results: dict[tuple[int, ...], Floats] = {(): np.ones(len(by_hits[0]))}
@@ -97,8 +108,13 @@ def _casualties(target: Target, rules: Rules) -> Floats:
 def exact_bout(dice: tuple[int, int], first: Target, second: Target, rules: Rules) -> BoutOdds:
     """`dice` are the two melee pools before the cap."""
     own, theirs = (min(rules.cap, pool) for pool in dice)
-    on_first = second_side(rules.cap, theirs) @ _casualties(first, rules)
-    on_second = first_side(rules.cap, own) @ _casualties(second, rules)
+    on_first = second_side(rules.cap, theirs) @ casualties_by_pool(first, rules)
+    on_second = first_side(rules.cap, own) @ casualties_by_pool(second, rules)
     joint = on_first.T @ on_second
     wiped_out = float(joint[:-1, -1].sum()), float(joint[-1, :-1].sum()), float(joint[-1, -1])
-    return BoutOdds((own, theirs), tuple(map(tuple, joint.tolist())), *wiped_out)
+    by_face = rules.melee_hits == "faces"
+    landed = (
+        expected_landed(own, theirs, second.agility * len(second.line_up()), by_face),
+        expected_landed(theirs, own, first.agility * len(first.line_up()), by_face),
+    )
+    return BoutOdds((own, theirs), tuple(map(tuple, joint.tolist())), *wiped_out, landed)

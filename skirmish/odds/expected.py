@@ -9,7 +9,7 @@ from skirmish.odds.pools import after_attack_die, after_defence_die
 
 
 @cache
-def _hit_pools(cap: int) -> Floats:
+def hit_pools(cap: int) -> Floats:
     """The chance of each hit pool, by attack dice and then defence dice."""
     chances = np.zeros((cap + 1, cap + 1, len(pool_places(cap))))
     chances[0, 0, 0] = 1
@@ -29,6 +29,6 @@ def expected_wounds(cap: int, agility: int, wounds: int, miniatures: int, by_fac
     lost = np.zeros((miniatures + 1, len(pool_places(cap))))
     for living in range(miniatures):
         lost[living + 1] = first + passed_on @ lost[living]
-    table: Floats = np.moveaxis(_hit_pools(cap) @ lost[:, as_hit_pools(cap, by_face)].T, -1, 0)
+    table: Floats = np.moveaxis(hit_pools(cap) @ lost[:, as_hit_pools(cap, by_face)].T, -1, 0)
     # Machines sum in different orders. Dropping the last digits gives them all the same table, and so the same play.
     return np.floor(table * 65536 + 0.123456789) / 65536

@@ -7,21 +7,35 @@ import re
 from pathlib import Path
 from typing import Any
 
+from skirmish.errors import ScenarioError
 from skirmish.scenario.document import Fault, Where, kinds
 from skirmish.scenario.model import Unit
 from skirmish.scenario.source import Source, refusal, text_of, toml_source
 from skirmish.scenario.values import plain_key
 
 _Rows = list[tuple[int, list[str]]]  # each with the line on which it starts
+SPREADSHEETS = (".csv", ".tsv", ".txt")
 _WORDS = ("name", "names", "order", "stance", "vital")
 
 
 def roster_source(path: Path, faults: list[Fault]) -> Source:
     """The roster as a document with a `units` list."""
     text = text_of(path)
-    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
+    if path.suffix.lower() in SPREADSHEETS:
         return _csv_source(text, str(path), faults)
     return toml_source(text, str(path))
+
+
+def is_roster(path: Path) -> bool:
+    """Whether a file holds units and nothing of a scenario. A file that cannot be read is not one."""
+    try:
+        document = roster_source(path, []).document
+    except ScenarioError:
+        return False
+    keys, units = set(map(plain_key, document)), document.get("units")
+    if path.suffix.lower() in SPREADSHEETS:
+        return isinstance(units, list) and any(len(unit) > 1 for unit in units)
+    return "units" in keys and "forces" not in keys
 
 
 def _csv_source(text: str, file: str, faults: list[Fault]) -> Source:

@@ -8,8 +8,9 @@ from skirmish.scenario.changes import change
 from skirmish.scenario.deployment import NoRoom, starting_places
 from skirmish.scenario.document import Fault, Where
 from skirmish.scenario.ground import ground_of, shape_of
-from skirmish.scenario.model import MOST_UNITS, Expectation, Fielded, Objective, Scenario, Terrain, Unit
-from skirmish.words import count, same_name, suggestion
+from skirmish.scenario.model import MOST_UNITS, Expectation, Fielded, Objective, Scenario, Terrain
+from skirmish.scenario.stat_lines import unit_faults
+from skirmish.words import same_name, suggestion
 
 
 def faults_in(scenario: Scenario) -> list[Fault]:
@@ -27,15 +28,6 @@ def faults_in(scenario: Scenario) -> list[Fault]:
     for place, objective in enumerate(scenario.objectives):
         faults += _objective(scenario, objective, ("objectives", place))
     return faults + list(_places(scenario, sound=not shapes))
-
-
-def unit_faults(unit: Unit, where: Where) -> Iterator[Fault]:
-    size = count(unit.miniatures, "miniature")
-    if len(unit.wounds_each) != unit.miniatures:
-        message = f"{unit.name} has {size} but `wounds` lists {len(unit.wounds_each)}; give one number, or one each"
-        yield Fault((*where, "wounds"), message)
-    if len(unit.names) > unit.miniatures:
-        yield Fault((*where, "names"), f"{unit.name} has {size} but {len(unit.names)} `names`")
 
 
 def _terrain(piece: Terrain, where: Where) -> Iterator[Fault]:

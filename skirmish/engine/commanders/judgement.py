@@ -45,7 +45,7 @@ def bout_wounds(world: World, dice: int, target: Unit, their_dice: int) -> float
 @kernel
 def prize(unit: Unit) -> float:
     """The worth of a wound. It rises as a unit weakens, so that fire is focused and stragglers are finished."""
-    return unit.worth + unit.focus * (unit.starting_wounds - unit.wounds_left)
+    return unit.worth + unit.bounty + unit.focus * (unit.starting_wounds - unit.wounds_left)
 
 
 @routine

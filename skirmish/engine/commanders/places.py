@@ -103,7 +103,9 @@ def _weigh_foe(world: World, unit: Unit, enemy: Unit) -> None:
     loss = bout_wounds(world, theirs, unit, own) * own_prize - bout_wounds(world, own, enemy, theirs) * their_prize
     charge_reach = 2 * enemy.move if free and loss > 0 else -1.0
     # An enemy that has acted in the last round will never act again.
-    fear = world.plan.caution * weights.DRAWN_FIRE * (not (enemy.acted and world.state.round_number == world.round_limit))
+    fear = (
+        world.plan.caution * weights.DRAWN_FIRE * (not (enemy.acted and world.state.round_number == world.round_limit))
+    )
     menace, charge_menace = fear * own_prize, weights.DRAWN_CHARGE * fear * loss
     x, y, radii, per_step = enemy.x, enemy.y, unit.radius + enemy.radius, 100 / world.range_step
     if length(x - unit.x, y - unit.y) - radii - 2 * unit.move > max(own_range, their_range, charge_reach, CONTACT):

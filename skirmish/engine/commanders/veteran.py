@@ -7,6 +7,7 @@ from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.approach import skirt_friends, step_to
 from skirmish.engine.commanders.goals import choose_goal
+from skirmish.engine.commanders.guarding import mark_threats
 from skirmish.engine.commanders.judgement import best_shot, propose, take_exit, tie_break
 from skirmish.engine.commanders.melee import charge_if_better, fight_or_withdraw
 from skirmish.engine.commanders.places import BARRED, add_spot, add_steps, headway, weigh_spots
@@ -26,10 +27,15 @@ def veteran(world: World) -> None:
     whim = world.plan.whim
     unit = world.state.units[_most_urgent(world) if whim.unit == codes.NOBODY else whim.unit]
     _take_stock(world, unit)
+    guarding = world.state.sides[unit.side].has_vital
+    if guarding:
+        mark_threats(world, unit, weights.BOUNTY)
     if unit.contacts:
         fight_or_withdraw(world, unit)
     else:
         _manoeuvre(world, unit)
+    if guarding:
+        mark_threats(world, unit, 0.0)
 
 
 @kernel
@@ -50,7 +56,13 @@ def _most_urgent(world: World) -> int:
                 nearest = min(nearest, dx * dx + dy * dy + 1e18 * (state.units[other].status != codes.ON_TABLE))
             gap = larger(0.0, math.sqrt(nearest) - 2 * unit.radius)
             in_melee = weights.CHARGE_URGENCY * melee_dice(unit) * (gap <= 2 * unit.move)
-            urgency += larger(in_melee, attack_dice(unit) * weights.URGENT_RANGE / (weights.URGENT_RANGE + gap) * (gap - unit.move <= unit.reach / 100))
+            urgency += larger(
+                in_melee,
+                attack_dice(unit)
+                * weights.URGENT_RANGE
+                / (weights.URGENT_RANGE + gap)
+                * (gap - unit.move <= unit.reach / 100),
+            )
         urgency *= tie_break(world, number)
         if urgency > most:
             best, most = number, urgency

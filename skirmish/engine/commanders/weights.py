@@ -35,3 +35,5 @@ CHARGE_TAKEN = 1.4
 SILENCED_GUN = 0.7
 FRIENDS_SHOTS = 0.32
 SPARED_BOUT = 0.35
+
+BOUNTY = 2.0  # added to the worth of an enemy that threatens a vital unit, as a multiple

@@ -1,0 +1,1 @@
+"""Matplotlib figures, drawn with no display."""

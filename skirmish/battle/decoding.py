@@ -21,7 +21,7 @@ _REASONS = {
     codes.HOLDS_OBJECTIVE: "standing on {objective}",
     codes.SEEKS_EXIT: "making for the way out at {objective}",
     codes.GOOD_CHARGE: "a melee with {unit} is the best chance",
-    codes.FIGHTS_ON: "fighting on is better than breaking off",
+    codes.FIGHTS_ON: "it does best to fight on",
     codes.BREAKS_OFF: "more use away from {unit} than in melee",
     codes.LOOKED_AHEAD: "the best of {number} plans, played out in advance",
     codes.WAITS: "no move is better than staying",

@@ -9,7 +9,7 @@ import attrs
 from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
 from skirmish.scenario.document import kinds, read_value
-from skirmish.scenario.model import Force, Scenario, Terrain
+from skirmish.scenario.model import Expectation, Force, Scenario, Terrain, Unit
 from skirmish.words import same_name, suggestion
 
 Model = TypeVar("Model")
@@ -39,7 +39,7 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
     for prefix in ("", "forces."):
         for side, force in sorted(enumerate(scenario.forces), key=lambda each: -len(each[1].name)):
             if (inside := _after(prefix + force.name, path)) is not None:
-                return _with_force(scenario, side, _change_force(force, inside, value))
+                return with_force(scenario, side, _change_force(force, inside, value))
     if section in ("table", "rules"):
         with_value(getattr(scenario, section), rest, value)
     if section in ("terrain", "objectives"):
@@ -49,12 +49,35 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
     raise SkirmishError(f"there is no force or section `{head}`; {suggestion(head, known)}")
 
 
+class _Probe:
+    """Passed as a value, it reads the key instead of setting it."""
+
+    found: object = None
+
+
+def value_at(scenario: Scenario, path: str) -> object:
+    change(scenario, path, probe := _Probe())
+    return probe.found
+
+
+def _in_force(thing: object, key: str) -> object:
+    """The value that applies, where an absent key takes another's."""
+    if isinstance(thing, Unit) and key in ("melee", "melee_each"):
+        return thing.melee_dice[key == "melee_each"]
+    if isinstance(thing, Terrain) and key in ("cover", "sight", "going"):
+        return thing.effects[("cover", "sight", "going").index(key)]
+    return getattr(thing, key)
+
+
 def with_value(thing: Model, typed_key: str, value: object, also: Sequence[str] = ()) -> Model:
     """`thing` with one key set to a value, or to text that spells one."""
     plain = {key: kind for key, kind in kinds(type(thing)).items() if not isinstance(kind, v.Section | v.Sections)}
     key = v.plain_key(typed_key)
     if key not in plain:
         raise SkirmishError(f"unknown key `{typed_key}`; {suggestion(typed_key, [*plain, *also])}")
+    if isinstance(value, _Probe):
+        value.found = _in_force(thing, key)
+        return thing
     fields: dict[str, Any] = dict.fromkeys(_SHAPES) if isinstance(thing, Terrain) and key in _SHAPES else {}
     optional = attrs.fields_dict(type(thing))[key].default is None  # type: ignore[arg-type]
     try:
@@ -89,7 +112,7 @@ def _after(name: str, path: str) -> str | None:
     )
 
 
-def _with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
+def with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
     """Put the force back, keeping true whatever refers to it or to its units by name."""
     old = scenario.forces[side]
     forces = tuple(force if place == side else other for place, other in enumerate(scenario.forces))
@@ -108,7 +131,28 @@ def _with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
         attrs.evolve(o, force=owner(o.force), units=tuple(new for name in o.units for new in units(name, o.force)))
         for o in scenario.objectives
     )
-    return attrs.evolve(changed, first=owner(scenario.first), objectives=objectives, expect=())
+    names = {old.name: force.name}
+    if len(old.units) == len(force.units):
+        lines = zip(old.units, force.units, strict=True)
+        names |= {f"{old.name}.{was.name}": f"{force.name}.{now.name}" for was, now in lines}
+    names = {was.address: now for was, now in addresses.items()} | names
+
+    def renamed(path: str) -> str:
+        for was in sorted(names, key=len, reverse=True):
+            if (rest := _after(was, path)) is not None:
+                return f"{names[was]}.{rest}"
+        return path
+
+    def expected(each: Expectation) -> Expectation:
+        unit = each.unit
+        if unit and (found := scenario.named(unit, each.force)) and found[0].side == side:
+            line = f"{old.name}.{old.units[found[0].entry].name}"
+            unit = names.get(found[0].address if len(found) == 1 else line, unit)
+        sets = tuple((renamed(path), owner(value) if path == "first" else value) for path, value in each.set)
+        return attrs.evolve(each, force=owner(each.force), unit=unit, set=sets)
+
+    expect = tuple(map(expected, scenario.expect))
+    return attrs.evolve(changed, first=owner(scenario.first), objectives=objectives, expect=expect)
 
 
 def _change_force(force: Force, path: str, value: object) -> Force:

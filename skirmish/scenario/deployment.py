@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 import shapely
+from attrs import evolve
 
 from skirmish.errors import SkirmishError
 from skirmish.scenario.ground import Shape, ground_of
@@ -32,6 +33,18 @@ def starting_places(scenario: Scenario) -> tuple[Point, ...]:
         return _Deployment(scenario).deploy(tightly=True)
 
 
+def nudged(scenario: Scenario) -> Scenario:
+    """`scenario` with each `at` moved to the nearest place where the unit may stand. Raises NoRoom."""
+    deployment = _Deployment(scenario)
+    wanted, deployment.placed = deployment.placed, {}
+    forces = [list(force.units) for force in scenario.forces]
+    for each, at in wanted.items():
+        deployment.place_near(each, at, scenario.edge_of(each.side))
+        forces[each.side][each.entry] = evolve(forces[each.side][each.entry], at=deployment.placed[each])
+    pairs = zip(scenario.forces, forces, strict=True)
+    return evolve(scenario, forces=tuple(evolve(force, units=tuple(units)) for force, units in pairs))
+
+
 class _Deployment:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -42,7 +55,7 @@ class _Deployment:
     def deploy(self, tightly: bool) -> tuple[Point, ...]:
         for each in self.units:
             if each.unit.at and each not in self.placed:  # later copies gather round the first
-                self._place_near(each, each.unit.at, self.scenario.edge_of(each.side))
+                self.place_near(each, each.unit.at, self.scenario.edge_of(each.side))
         waiting = [[each for each in self.units if each.side == side and each not in self.placed] for side in (0, 1)]
         edges = [self.scenario.edge_of(side) for side in (0, 1)]
         fronts = [0.0, 0.0]
@@ -62,7 +75,7 @@ class _Deployment:
             along = self._size(edge)[0] * (place + 0.5) / len(waiting[side])
             inward = fronts[side] - each.unit.radius if fronts[side] else max(_FROM_EDGE, each.unit.radius)
             inward = min(inward, self._size(edge)[1] / 4) if not fronts[side] else inward
-            self._place_near(each, self._point(edge, *((0, 0) if tightly else (along, inward))), edge)
+            self.place_near(each, self._point(edge, *((0, 0) if tightly else (along, inward))), edge)
         return tuple(self.placed[each] for each in self.units)
 
     def _size(self, edge: str) -> Point:
@@ -88,13 +101,13 @@ class _Deployment:
         clear = all(math.dist(at, there) >= self._keep_off(each, other) for other, there in self.placed.items())
         return clear and self.ground.obstacle(at, each.unit.radius) is None
 
-    def _place_near(self, each: Fielded, wanted: Point, edge: str) -> None:
+    def place_near(self, each: Fielded, wanted: Point, edge: str) -> None:
         if self._fits(each, wanted):
             self.placed[each] = wanted
             return
         # A nudge in the force's own frame settles ties alike for both forces.
-        origin, nudged = self._point(edge, 0, 0), self._point(edge, 0.003, -0.002)
-        aim = shapely.Point(wanted[0] + nudged[0] - origin[0], wanted[1] + nudged[1] - origin[1])
+        origin, aside = self._point(edge, 0, 0), self._point(edge, 0.003, -0.002)
+        aim = shapely.Point(wanted[0] + aside[0] - origin[0], wanted[1] + aside[1] - origin[1])
         for reach in (4, 16, 64, 400):
             trays = [
                 Shape(shapely.Point(there), self._keep_off(each, other) + 0.001).grown()

@@ -12,7 +12,7 @@ from skirmish.files import bundled
 from skirmish.scenario.changes import change
 from skirmish.scenario.document import Fault, structure, unstructure
 from skirmish.scenario.model import Scenario
-from skirmish.scenario.rosters import roster_source
+from skirmish.scenario.rosters import force_keys, roster_source
 from skirmish.scenario.source import Source, refusal, text_of, toml_source
 from skirmish.scenario.validation import expectation_faults, faults_in
 from skirmish.scenario.values import plain_key, shown
@@ -145,14 +145,7 @@ class Reading:
             self.problems += error.problems
             faults.append(Fault(where, ""))  # already reported, but it explains why the force is empty
             return own
-        given = {}
-        for key, value in source.document.items():
-            if plain_key(key) == "units" or (plain_key(key) in ("name", "colour") and plain_key(key) not in keys):
-                given[key] = value
-            elif plain_key(key) == "format" and value not in (1, "1"):
-                found.append(Fault(("format",), f"roster format {shown(value)} needs a newer Skirmish"))
-            elif plain_key(key) not in ("format", "name", "colour", "description"):
-                found.append(Fault((plain_key(key),), f"unknown key `{key[:40]}`; a roster lists its [[units]]"))
+        given = {key: value for key, value in force_keys(source, found).items() if key not in keys or key == "units"}
         self.problems += map(source.problem, found[:_MOST_PROBLEMS])
         return own | given
 

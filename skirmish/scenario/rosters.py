@@ -7,11 +7,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from skirmish.errors import ScenarioError
-from skirmish.scenario.document import Fault, Where, kinds
-from skirmish.scenario.model import Unit
+from skirmish.errors import Problem, ScenarioError
+from skirmish.scenario.document import Fault, Where, kinds, structure
+from skirmish.scenario.model import Force, Unit
 from skirmish.scenario.source import Source, refusal, text_of, toml_source
-from skirmish.scenario.values import plain_key
+from skirmish.scenario.stat_lines import force_faults
+from skirmish.scenario.values import plain_key, shown
 
 _Rows = list[tuple[int, list[str]]]  # each with the line on which it starts
 SPREADSHEETS = (".csv", ".tsv", ".txt")
@@ -24,6 +25,34 @@ def roster_source(path: Path, faults: list[Fault]) -> Source:
     if path.suffix.lower() in SPREADSHEETS:
         return _csv_source(text, str(path), faults)
     return toml_source(text, str(path))
+
+
+def force_keys(source: Source, faults: list[Fault]) -> dict[str, Any]:
+    """What a roster gives to its force."""
+    given = {}
+    for typed, value in source.document.items():
+        key = plain_key(typed)
+        if key in given:
+            faults.append(Fault((key,), f"`{key}` is given twice; keep one"))
+        elif key in ("units", "name", "colour"):
+            given[key] = value
+        elif key == "format" and (isinstance(value, bool) or value not in (1, "1")):
+            faults.append(Fault((key,), f"roster format {shown(value)} needs a newer Skirmish"))
+        elif key not in ("format", "description"):
+            faults.append(Fault((key,), f"unknown key `{typed[:40]}`; a roster lists its [[units]]"))
+    return given
+
+
+def read_roster(path: Path) -> tuple[Force | None, list[Problem], Source]:
+    """A roster on its own, named after its file if it has no name. The force is None if there is an error."""
+    faults: list[Fault] = []
+    source = roster_source(path, faults)
+    document = {"name": path.stem.strip() or "Roster"} | force_keys(source, faults)
+    if force := structure(Force, document, faults):
+        refused = {fault.where[:2] for fault in faults if fault.severity == "error"}
+        faults += (fault for fault in force_faults(force, ()) if fault.where[:2] not in refused)
+    problems = sorted(map(source.problem, faults[:200]), key=lambda problem: problem.line or 0)
+    return None if any(fault.severity == "error" for fault in faults) else force, problems, source
 
 
 def is_roster(path: Path) -> bool:

@@ -78,14 +78,27 @@ def _syntax_advice(reason: str, line: str) -> str:
     return f"cannot read `{line[:60]}`: {advice}"
 
 
-def _key_lines(text: str) -> dict[Where, int]:
+def _parsed(text: str) -> "Node":
     import tree_sitter_toml
     from tree_sitter import Language, Parser
 
-    tree = Parser(Language(tree_sitter_toml.language())).parse(text.encode(errors="replace"))
+    return Parser(Language(tree_sitter_toml.language())).parse(text.encode(errors="replace")).root_node
+
+
+def comments_in(text: str) -> list[str]:
+    comments, waiting = [], [_parsed(text)]
+    while waiting:
+        node = waiting.pop()
+        waiting += reversed(node.named_children)
+        if node.type == "comment":
+            comments.append((node.text or b"").decode().strip())
+    return comments
+
+
+def _key_lines(text: str) -> dict[Where, int]:
     lines: dict[Where, int] = {(): 1}
     latest: dict[Where, int] = {}
-    for node in tree.root_node.named_children:
+    for node in _parsed(text).named_children:
         if node.type == "pair":
             _note(node, (), lines)
         elif node.type in ("table", "table_array_element"):

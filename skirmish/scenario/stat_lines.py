@@ -1,4 +1,4 @@
-"""A unit or the house rules on their own, as typed on the command line. These need no table, so they load quickly."""
+"""Units and house rules on their own: checking them, and reading them as typed. None of this needs a table."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -8,9 +8,9 @@ import attrs
 from skirmish.errors import SkirmishError
 from skirmish.scenario.changes import with_value
 from skirmish.scenario.document import Fault, Where
-from skirmish.scenario.model import Rules, Unit
+from skirmish.scenario.model import MOST_UNITS, Force, Rules, Unit
 from skirmish.scenario.values import plain_key
-from skirmish.words import count
+from skirmish.words import count, same_name
 
 _KEY = re.compile(r"(?:^|[\s,;]+)([^\W\d][\w-]*)\s*=\s*")
 
@@ -22,6 +22,23 @@ def unit_faults(unit: Unit, where: Where) -> Iterator[Fault]:
         yield Fault((*where, "wounds"), message)
     if len(unit.names) > unit.miniatures:
         yield Fault((*where, "names"), f"{unit.name} has {size} but {len(unit.names)} `names`")
+
+
+def force_faults(force: Force, where: Where) -> Iterator[Fault]:
+    units = sum(unit.count for unit in force.units)
+    if units == 0:
+        yield Fault(where, f"{force.name} has no units" + "; give it [[forces.units]] or a `roster`" * bool(where))
+    elif units > MOST_UNITS:
+        yield Fault(where, f"{force.name} has {units:,} units, over the limit of {MOST_UNITS} a force")
+        return
+    seen: set[str] = set()
+    for entry, line in enumerate(force.units):
+        yield from unit_faults(line, (*where, "units", entry))
+        names = {unit.name for unit in (line, *line.copies())} if line.count else set()
+        for name in sorted(name for name in names if same_name(name) in seen)[:1]:
+            message = f"two units are named {force.name}.{name}; rename one, or use `count` for copies"
+            yield Fault((*where, "units", entry, "name"), message)
+        seen |= set(map(same_name, names))
 
 
 def is_address(typed: str) -> bool:

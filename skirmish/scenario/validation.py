@@ -9,7 +9,7 @@ from skirmish.scenario.deployment import NoRoom, starting_places
 from skirmish.scenario.document import Fault, Where
 from skirmish.scenario.ground import ground_of, shape_of
 from skirmish.scenario.model import MOST_UNITS, Expectation, Fielded, Objective, Scenario, Terrain
-from skirmish.scenario.stat_lines import unit_faults
+from skirmish.scenario.stat_lines import force_faults
 from skirmish.words import same_name, suggestion
 
 
@@ -18,13 +18,10 @@ def faults_in(scenario: Scenario) -> list[Fault]:
     shapes = [fault for place, piece in enumerate(scenario.terrain) for fault in _terrain(piece, ("terrain", place))]
     if len(scenario.forces) != 2:
         return [*shapes, Fault(("forces",), f"a scenario needs exactly two [[forces]], not {len(scenario.forces)}")]
-    sizes = list(_force_sizes(scenario))
+    forces = [fault for side, force in enumerate(scenario.forces) for fault in force_faults(force, ("forces", side))]
     if any(sum(unit.count for unit in force.units) > MOST_UNITS for force in scenario.forces):
-        return shapes + sizes
-    faults = [*shapes, *sizes, *_names(scenario), *_force_named(scenario, scenario.first, ("first",))]
-    for side, force in enumerate(scenario.forces):
-        for entry, unit in enumerate(force.units):
-            faults += unit_faults(unit, ("forces", side, "units", entry))
+        return shapes + forces
+    faults = [*shapes, *forces, *_names(scenario), *_force_named(scenario, scenario.first, ("first",))]
     for place, objective in enumerate(scenario.objectives):
         faults += _objective(scenario, objective, ("objectives", place))
     return faults + list(_places(scenario, sound=not shapes))
@@ -40,28 +37,15 @@ def _terrain(piece: Terrain, where: Where) -> Iterator[Fault]:
         yield Fault((*where, "polygon"), message)
 
 
-def _force_sizes(scenario: Scenario) -> Iterator[Fault]:
-    for side, force in enumerate(scenario.forces):
-        units = sum(unit.count for unit in force.units)
-        if units == 0:
-            yield Fault(("forces", side), f"{force.name} has no units; give it [[forces.units]] or a `roster`")
-        elif units > MOST_UNITS:
-            yield Fault(("forces", side), f"{force.name} has {units:,} units, over the limit of {MOST_UNITS} a force")
-
-
 def _names(scenario: Scenario) -> Iterator[Fault]:
     first, second = scenario.forces
     if same_name(first.name) == same_name(second.name):
         yield Fault(("forces", 1, "name"), f"both forces are named {second.name}; rename one")
-        return
-    seen: set[str] = set()
-    for side, force in enumerate(scenario.forces):
-        for entry, line in enumerate(force.units):
-            addresses = {f"{force.name}.{unit.name}" for unit in (line, *line.copies())} if line.count else set()
-            for address in sorted(address for address in addresses if same_name(address) in seen)[:1]:
-                message = f"two units are named {address}; rename one, or use `count` for copies"
-                yield Fault(("forces", side, "units", entry, "name"), message)
-            seen |= set(map(same_name, addresses))
+    elif "." in first.name + second.name:  # only then can a unit of one force be taken for one of the other's
+        own = {same_name(each.address) for each in scenario.fielded() if each.side == 0}
+        for each in scenario.fielded():
+            if each.side == 1 and same_name(each.address) in own:
+                yield Fault((*where_is(each), "name"), f"two units are named {each.address}; rename one")
     names = [same_name(objective.name) for objective in scenario.objectives]
     for place, objective in enumerate(scenario.objectives):
         if names[place] in names[:place]:

@@ -279,6 +279,8 @@ class BattleScreen:
             return game.trouble, theme.BAD
         if game.compiling and self.playback.at_end:
             return "Compiling the battle engine. This takes about half a minute, and happens only once.", theme.GOLD
+        if game.awaited:
+            return "Waiting for your dice.", theme.GOLD
         if preview and not preview.charts:
             return f"{preview.title}. {preview.notes[0]}", theme.INK if preview.action else theme.FAINT
         if draft:

@@ -18,6 +18,10 @@ _INTRODUCTION = (
     "Each roll is shown here. A defence die cancels every attack die with the same face. Then the target's "
     "miniatures roll their Agility dice in turn, and each die that matches one that is left is a hit."
 )
+_MELEE_INTRODUCTION = (
+    "Each bout is shown here. A face that shows on both sides cancels every die of that face. Then each unit's "
+    "miniatures roll their Agility dice in turn, and each die that matches one that the enemy has left is a hit."
+)
 
 
 def draw_tray(canvas: Canvas, box: FRect, view: TableView, moment: Moment, zoom: float = 1.0) -> None:
@@ -32,7 +36,8 @@ def draw_tray(canvas: Canvas, box: FRect, view: TableView, moment: Moment, zoom:
         tray.fear_test(event)
     else:
         tray.line("Dice tray", theme.GOLD, 15, bold=True)
-        canvas.paragraph(_INTRODUCTION, tray.room, 14 * zoom, theme.FAINT)
+        in_melee = view.scenario.deployment == "contact"
+        canvas.paragraph(_MELEE_INTRODUCTION if in_melee else _INTRODUCTION, tray.room, 14 * zoom, theme.FAINT)
 
 
 class _Tray:
@@ -58,26 +63,23 @@ class _Tray:
     def versus(self, unit: str, verb: str, target: str) -> None:
         row, size = self.take(24), 15 * self.zoom
         spare = row.width - self.canvas.width_of(verb, size)
-        first = max(spare / 2, spare - self.canvas.width_of(self.name(target), size, True))
-        x = row.left + self.canvas.text(
-            self.name(unit), *row.midleft, size, theme.legible(self.colour(unit)), bold=True, width=first
-        )
+        own, theirs = self.name(unit), self.name(target)
+        if self.canvas.width_of(own + theirs, size, True) > spare:  # the colours still tell the forces apart
+            own, theirs = (self.view.fielded[each].unit.name for each in (unit, target))
+        first = max(spare / 2, spare - self.canvas.width_of(theirs, size, True))
+        inks = [theme.legible(self.colour(each)) for each in (unit, target)]
+        x = row.left + self.canvas.text(own, *row.midleft, size, inks[0], bold=True, width=first)
         x += self.canvas.text(verb, x, row.centery, size)
-        self.canvas.text(
-            self.name(target),
-            x,
-            row.centery,
-            size,
-            theme.legible(self.colour(target)),
-            bold=True,
-            width=row.right - x + 2,
-        )
+        self.canvas.text(theirs, x, row.centery, size, inks[1], bold=True, width=row.right - x + 2)
 
-    def pool(self, dice: e.Faces, colour: theme.Colour, struck: Sequence[bool] = ()) -> None:
+    def pool(
+        self, dice: e.Faces, colour: theme.Colour, struck: Sequence[bool] = (), taken: Sequence[bool] = ()
+    ) -> None:
         row = self.take(33)
         step = min(row.height, row.width / max(1, len(dice)))
         for place, face in enumerate(dice):
-            picture = sprites.die(face, colour, self.canvas.px(step * 0.88), place < len(struck) and struck[place])
+            ink = theme.GOLD if place < len(taken) and taken[place] else colour
+            picture = sprites.die(face, ink, self.canvas.px(step * 0.88), place < len(struck) and struck[place])
             self.canvas.blit(picture, row.left + (place + 0.44) * step, row.centery)
         if not dice:
             self.canvas.text("no dice", *row.midleft, 13 * self.zoom, theme.FAINT)
@@ -100,7 +102,7 @@ class _Tray:
         self.versus(bout.unit, " leaving " if bout.parting else " against ", bout.target)
         for side, unit in enumerate((bout.unit, bout.target)[: stage + 1]):
             only_blocks = " (they only block)" if bout.parting and side == 0 else ""
-            self.line(f"Melee: {self.capped(bout.melee[side])}{only_blocks}, for {self.name(unit)}")
+            self.line(f"Melee: {self.capped(bout.melee[side])}{only_blocks}, for {self.view.fielded[unit].unit.name}")
             struck = [face in bout.dice[1 - side] for face in bout.dice[side]]
             self.pool(bout.dice[side], self.colour(unit), struck if stage >= CANCELLED else ())
         if stage >= CANCELLED:
@@ -129,15 +131,14 @@ class _Tray:
             _Tray(self.canvas, column, self.view, self.zoom).allocation(striker, struck, hit_pool, rolls)
 
     def allocation(self, striker: str, struck: str, hit_pool: e.Faces, rolls: list[e.AgilityRoll]) -> None:
-        """The hit pool, emptying as the miniatures under it roll. A gold die is one that took a hit."""
+        """The hit pool, and the miniatures' rolls under it. Dice that pair off into a hit turn gold in both."""
         left = Counter(hit_pool)
         matches = []
         for roll in rolls:
             matches.append([roll.dice[:place].count(face) < left[face] for place, face in enumerate(roll.dice)])
             left -= Counter(roll.dice)
-        self.pool(
-            hit_pool, self.colour(striker), [hit_pool[:n].count(face) >= left[face] for n, face in enumerate(hit_pool)]
-        )
+        taken = [hit_pool[:place].count(face) >= left[face] for place, face in enumerate(hit_pool)]
+        self.pool(hit_pool, self.colour(striker), taken=taken)
         fitting = max(1, int(self.room.height / (23 * self.zoom)))
         if len(rolls) > fitting:
             fitting -= 1

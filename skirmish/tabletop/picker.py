@@ -150,9 +150,8 @@ class Picker:
         canvas.hotspot(entry.source, box, partial(self._begin, scenario, ()))
         taken = canvas.text(entry.source, frame.right, frame.bottom + 17, 11, theme.FAINT, width=90, anchor="midright")
         canvas.text(scenario.name, frame.left + 2, frame.bottom + 16, 16, bold=True, width=frame.width - taken - 10)
-        canvas.paragraph(
-            scenario.description, FRect(frame.left + 2, frame.bottom + 30, frame.width - 4, 66), 12, theme.FAINT
-        )
+        about = scenario.description or " against ".join(force.name for force in scenario.forces) + "."
+        canvas.paragraph(about, FRect(frame.left + 2, frame.bottom + 30, frame.width - 4, 66), 12, theme.FAINT)
         canvas.button("Watch", FRect(frame.left, box.bottom - 37, 56, 29), partial(self._begin, scenario, ()))
         width = (frame.width - 56) / 2
         for side, force in enumerate(scenario.forces):

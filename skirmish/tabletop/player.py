@@ -53,7 +53,7 @@ class Player:
                 self.complain("That unit has acted this round." if own else "First select a unit of the force to act.")
         elif unit and self.view.fielded[unit].side != self.view.fielded[draft.action.unit].side:
             self.commit(lambda: self.orders.attacking(unit, charge))
-        elif unit and unit != draft.action.unit and not draft.action.path:
+        elif unit and not draft.action.path and not charge:  # Shift allows a step within the unit's own tray
             self.select(unit, True)
         else:
             self.attempt(lambda: self.orders.move(self.view.camera.point(pixel)))
@@ -92,7 +92,7 @@ class Player:
             if enemy:
                 self._preview = key, previews.preview_attack(self.orders, enemy, charge or self.orders.charging)
             else:
-                choosing = unit and not draft.action.path
+                choosing = unit and not draft.action.path and not charge
                 self._preview = (
                     key,
                     None if choosing else previews.preview_move(self.orders, self.view.camera.point(pixel)),

@@ -44,7 +44,7 @@ def preview_move(orders: Orders, to: Point) -> Preview:
 
 
 def preview_attack(orders: Orders, enemy: str, charge: bool) -> Preview:
-    name, cap = Narrator(orders.game.scenario).name(enemy), orders.game.scenario.rules.cap
+    name, cap = orders.game.scenario.named(enemy)[0].unit.name, orders.game.scenario.rules.cap
     try:
         action = orders.attacking(enemy, charge)
     except IllegalAction as error:

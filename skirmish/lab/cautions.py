@@ -1,0 +1,73 @@
+"""Warnings that come from knowing the game: a scenario that can be fought, but probably not as was meant."""
+
+from collections.abc import Iterator
+
+import shapely
+
+from skirmish.lab.reach import reach_cautions
+from skirmish.scenario.document import Fault, Where
+from skirmish.scenario.ground import shape_of
+from skirmish.scenario.model import Rules, Scenario, Unit
+from skirmish.words import count
+
+_HIGH_AGILITY = 5
+
+
+def cautions(scenario: Scenario) -> list[Fault]:
+    found = [
+        caution
+        for side, force in enumerate(scenario.forces)
+        for entry, unit in enumerate(force.units)
+        for caution in unit_cautions(unit, f"{force.name}.{unit.name}", scenario.rules, ("forces", side, "units", entry))
+    ]
+    return [*found, *(Fault(*each, "warning") for each in (*_cover(scenario), *reach_cautions(scenario)))]
+
+
+def unit_cautions(unit: Unit, name: str, rules: Rules, where: Where) -> Iterator[Fault]:
+    def caution(key: str, message: str) -> Fault:
+        return Fault((*where, key), f"{name} {message}", "warning")
+
+    if unit.count == 0:
+        return
+    no_melee = unit.melee is None and unit.melee_each is None
+    pools = {"attack": (unit.attack, unit.attack_each), "melee": (0, 0) if no_melee else unit.melee_dice}
+    for key, (flat, each) in pools.items():
+        if (dice := flat + each * unit.miniatures) > rules.cap:
+            wasted = count(dice - rules.cap, "is wasted", "are wasted")
+            yield caution(f"{key}_each" if each else key, f"has {dice} {key} dice, but the cap is {rules.cap}, so {wasted}")
+    if unit.defence >= rules.cap:
+        wasted = f"{count(unit.defence - rules.cap, 'die is', 'dice are')} wasted, and " * (unit.defence > rules.cap)
+        reason = f"has {unit.defence} defence dice and the cap is {rules.cap}"
+        yield caution("defence", f"{reason}, so {wasted}range and cover can never count for it")
+    if any(pools["attack"]) and unit.range is None and no_melee:
+        yield caution(
+            "attack" if unit.attack else "attack_each",
+            "has an attack with no `range` or `melee`, so it shoots across the whole table and fights with the same "
+            "dice; give it a `range`, or use `melee` if it only fights hand to hand",
+        )
+    if rules.agility == "as-written" and unit.agility >= _HIGH_AGILITY:
+        yield caution(
+            "agility",
+            f"has Agility {unit.agility}, which makes it easy to hit: lower is better. "
+            'For a nimble unit use 1, or set `agility = "inverted"` under [rules]',
+        )
+    if rules.agility == "inverted" and unit.agility > 6:
+        yield caution("agility", f"has Agility {unit.agility}, but inverted Agility gains nothing past 6")
+
+
+def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
+    table, cap, units = shapely.box(0, 0, scenario.table.width, scenario.table.depth), scenario.rules.cap, scenario.fielded()
+    shooting = {each.side for each in units if each.unit.attack or each.unit.attack_each}
+    room = max((cap - each.unit.defence for each in units if 1 - each.side in shooting), default=0)
+    said = False
+    for place, piece in enumerate(scenario.terrain):
+        cover, where = piece.effects[0], ("terrain", place)
+        if not shape_of(piece).grown().intersects(table):
+            yield where, f"the {piece.label} is off the table, so {'its cover' if cover else 'it'} can never count"
+        elif cover and room <= 0 and not said:
+            said = True
+            reason = f"every unit that can be shot has {cap} defence dice, the cap" if shooting else "no unit shoots"
+            yield where, f"the cover of the {piece.label}, like all cover here, can never count: {reason}"
+        elif piece.cover and piece.cover > room > 0:
+            message = f"the {piece.label} gives {cover} cover, but with the cap at {cap} more than {room} can never count"
+            yield (*where, "cover"), message

@@ -1,0 +1,102 @@
+"""Checking scenario and roster files, without the engine."""
+
+import difflib
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import attrs
+
+from skirmish.battle.replays import is_replay, load_replay
+from skirmish.errors import Problem, ScenarioError, SkirmishError
+from skirmish.lab.cautions import cautions, unit_cautions
+from skirmish.scenario.document import Fault, kinds
+from skirmish.scenario.loading import changed, find, read_file
+from skirmish.scenario.model import Rules, Scenario
+from skirmish.scenario.rosters import SPREADSHEETS, is_roster, read_roster
+from skirmish.scenario.source import refusal, text_of, toml_source
+from skirmish.scenario.values import plain_key
+
+PathLike = str | os.PathLike[str]
+
+
+def check(*paths: PathLike, changes: Mapping[str, object] | None = None) -> list[Problem]:
+    """Every error and warning in these files, folders or bundled scenarios. Raises ScenarioError if one is missing."""
+    return problems_in(files_in(*paths), changes)
+
+
+def files_in(*paths: PathLike) -> list[Path]:
+    """The files named, and the scenarios and rosters in the folders named and below."""
+    files: list[Path] = []
+    for path in paths:
+        found = list(_walk(Path(path))) if os.path.isdir(path) else [find(path)]  # noqa: PTH112 - this never raises
+        if not found:
+            raise refusal(path, "this folder holds no scenario or roster files")
+        files += found
+    return list(dict.fromkeys(files))
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for path in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
+            if path.is_file() and (is_scenario(path) or (path.suffix.lower() in (".toml", ".csv", ".tsv") and is_roster(path))):
+                yield path
+
+
+def is_scenario(path: Path) -> bool:
+    """Whether a file is meant as one. A TOML file that cannot be read gets the benefit of the doubt."""
+    if path.suffix.lower() != ".toml" or path.name == "pyproject.toml" or is_roster(path):
+        return False
+    try:
+        keys = [plain_key(key) for key in toml_source(text_of(path), str(path)).document]
+    except ScenarioError:
+        return True
+    return not keys or any(difflib.get_close_matches(key[:40], kinds(Scenario), cutoff=0.8) for key in keys)
+
+
+def problems_in(files: list[Path], changes: Mapping[str, object] | None = None) -> list[Problem]:
+    problems: list[Problem] = []
+    seen: set[Path] = set()
+    # Scenarios go first: a roster that one of them uses is judged under that scenario's house rules.
+    for path in sorted(files, key=_holds_units):
+        try:
+            if path.resolve() not in seen:
+                problems += _roster(path) if _holds_units(path) else _scenario(path, changes, seen)
+        except ScenarioError as error:
+            problems += error.problems
+        except SkirmishError as error:
+            problems.append(Problem(str(path), None, "error", str(error).removeprefix(f"{path}: ")))
+    return list(dict.fromkeys(problems))
+
+
+def _holds_units(path: Path) -> bool:
+    return is_roster(path) or path.suffix.lower() in set(SPREADSHEETS) - {".txt"}
+
+
+def _roster(path: Path) -> list[Problem]:
+    force, problems, source = read_roster(path)
+    for entry, unit in enumerate(force.units if force else ()):
+        problems += map(source.problem, unit_cautions(unit, unit.name, Rules(), ("units", entry)))
+    return problems
+
+
+def _scenario(path: Path, changes: Mapping[str, object] | None, rosters: set[Path]) -> list[Problem]:
+    if is_replay(path):
+        load_replay(path)
+        return []
+    reading = read_file(path, changes)
+    rosters |= {Path(source.file).resolve() for source in reading.rosters.values()}
+    problems = [problem if problem.file else attrs.evolve(problem, file=str(path)) for problem in reading.problems]
+    if reading.scenario and not any(problem.severity == "error" for problem in problems):
+        problems += map(reading.problem, [*_expectations(reading.scenario), *cautions(reading.scenario)])
+    return sorted(problems, key=lambda problem: (problem.file, problem.line or 0))
+
+
+def _expectations(scenario: Scenario) -> Iterator[Fault]:
+    for place, expectation in enumerate(scenario.expect):
+        try:
+            if expectation.set:
+                changed(scenario, dict(expectation.set))
+        except ScenarioError as error:
+            yield from (Fault(("expect", place, "set"), f"with this `set`, {each.message}") for each in error.problems)

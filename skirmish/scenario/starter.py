@@ -1,0 +1,38 @@
+"""The file that `skirmish new` writes."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import tomlkit
+
+from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.files import bundled, write_text
+from skirmish.scenario.loading import Reading
+from skirmish.scenario.rosters import read_roster
+from skirmish.scenario.source import toml_source
+
+
+def starter_text() -> str:
+    return (bundled("assets") / "starter.toml").read_text(encoding="utf-8")
+
+
+def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
+    """Each roster takes the place of one force's sample units."""
+    if os.path.lexists(path):
+        raise SkirmishError(f"{path} already exists; choose another name")
+    if len(rosters) > 2:
+        raise SkirmishError("a scenario has two forces, so give at most two rosters")
+    text = starter_text()
+    for roster in rosters:
+        force, problems, _ = read_roster(roster)
+        if force is None:
+            raise ScenarioError(problem for problem in problems if problem.severity == "error")
+        relative = Path(os.path.relpath(roster.resolve(), path.resolve().parent)).as_posix()
+        line = f"roster = {tomlkit.string(relative).as_string()}\n"
+        sample = re.search(r"\n\[\[forces\.units\]\]\n(?:.+\n)+", text)
+        assert sample
+        text = text.replace(sample[0], line)
+    Reading(toml_source(text, str(path)), {}, path).accepted()
+    write_text(path, text)

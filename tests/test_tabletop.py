@@ -1,0 +1,165 @@
+"""Watching and playing, through posted mouse and key events."""
+
+import math
+
+import pygame
+import pytest
+from driver import Driver
+from helpers import scenario
+from PIL import Image
+
+from skirmish import Battle, Replay, load, load_replay
+from skirmish.tabletop.battle_screen import BattleScreen
+from skirmish.tabletop.game import Game
+from skirmish.tabletop.picker import Picker
+
+RIFLES = {"miniatures": 3, "attack": 6, "defence": 1, "wounds": 2}
+
+
+def opened(replay, save=None, size=(1280, 720)):
+    hand = Driver(lambda window: BattleScreen(window, Game(replay, save)), size)
+    hand.until(lambda: hand.screen.game.events and not hand.screen.game.busy, 0)
+    return hand
+
+
+def duel(save=None, players=("Red",)):
+    wall = {"kind": "building", "rect": [20, 5, 4, 4]}
+    table = scenario([RIFLES | {"at": [10, 5]}], [RIFLES | {"at": [10, 25]}], terrain=[wall])
+    hand = opened(Replay(table, 7, 0, (), players), save)
+    return my_turn(hand)
+
+
+def my_turn(hand):
+    hand.until(lambda: hand.screen.may_order or hand.screen.moment.position.result, 5)
+    return hand
+
+
+def at(hand, unit):
+    return hand.screen.game.position.units[unit].at
+
+
+def shoot(hand):
+    hand.click(at(hand, "Red.A"))
+    hand.click(at(hand, "Blue.A"))
+    return my_turn(hand).screen.game.events
+
+
+def test_move_move_undo_undo_shoot_save_and_reload(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    hand = duel(tmp_path / "auto.json")
+    hand.click((10, 5))
+    hand.click((12, 7))
+    hand.click((14, 7))
+    assert len(hand.screen.player.orders.draft.action.path) == 2
+    hand.key("z")
+    hand.press("Undo")
+    hand.click((10, 25))
+    game = my_turn(hand).screen.game
+    assert game.events == shoot(duel()) and at(hand, "Red.A") == (10, 5)
+    hand.key("s")
+    for path in (tmp_path / "auto.json", next(tmp_path.glob("skirmish-7-0*.json"))):
+        again = my_turn(opened(load_replay(path)))
+        assert (again.screen.game.replay, again.screen.game.position) == (game.replay, game.position)
+    resumed, straight_on = shoot(again), duel()
+    assert shoot(straight_on) != resumed == shoot(straight_on)
+
+
+def test_undoing_and_repeating_gives_the_same_dice():
+    hand = duel()
+    before, after = hand.screen.game.events, shoot(hand)
+    hand.key("z")
+    assert my_turn(hand).screen.game.events == before
+    hand.key("y")
+    assert my_turn(hand).screen.game.events == after
+    hand.key("z")
+    assert shoot(my_turn(hand)) == after
+
+
+def test_previews_and_overlays_never_change_the_dice():
+    hand = duel()
+    hand.click((10, 5))
+    for place in ((12, 9), (22, 7), (40, 30), (10, 25)):
+        hand.point(hand.pixel(place))
+    assert hand.screen.player.preview(hand.pixel((10, 25)), False).charts
+    for key in ("v", "c", "c", "h", "escape", "page up", "0"):
+        hand.key(key)
+    hand.drag((2, 2), (30, 30))
+    assert math.dist(*hand.screen.ruler) == pytest.approx(28 * math.sqrt(2), abs=0.1)
+    assert shoot(hand) == shoot(duel())
+
+
+def test_an_illegal_click_says_why():
+    hand = duel()
+    hand.click((10, 25))
+    assert "force to act" in hand.screen.notice[0]
+    hand.click((10, 5))
+    hand.click((40, 30))
+    assert hand.screen.notice[0] and not hand.screen.player.orders.draft.action.path
+
+
+def test_a_whole_game_hot_seat(tmp_path):
+    hand = duel(tmp_path / "game.json", ("Red", "Blue"))
+    while not hand.screen.game.position.result:
+        enemy = "Blue.A" if hand.screen.game.position.to_act == "Red" else "Red.A"
+        hand.key("tab")
+        hand.click(at(hand, enemy))
+        my_turn(hand)
+    assert hand.screen.dialog == "result" and load_replay(tmp_path / "game.json").position.result.ending == "wipe-out"
+    hand.press("Rematch")
+    assert my_turn(hand).screen.game.number == 1 and not hand.screen.game.position.result
+
+
+def test_the_player_sets_who_rolls_first():
+    hand = duel()
+    hand.click((10, 5))
+    hand.press("#3: 2")
+    hand.key("escape")
+    hits = []
+    while not hits:
+        hits = [event for event in shoot(hand) if event.type == "shot" and event.target == "Red.A" and event.allocation]
+    assert hits[0].allocation[0].miniature == 2
+
+
+def test_real_dice_are_typed_in():
+    hand = duel(players=("Red", "Blue"))
+    hand.key("d")
+    hand.click((10, 5))
+    hand.click((10, 25))
+    for roll in ("111116", "123", "66"):
+        assert hand.screen.game.awaited.roll.count == len(roll)
+        for face in (*roll, "return"):
+            hand.key(face)
+    shot = next(event for event in hand.screen.game.events if event.type == "shot")
+    assert (shot.hit_pool, hand.screen.game.position.units["Blue.A"].wounds) == ((6,), (1, 2, 2))
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (700, 900)])
+def test_a_watched_battle_is_the_one_that_run_plays_and_can_be_taken_over(size):
+    battle = Battle(load("crossroads"), 3, 2)
+    battle.finish()
+    hand = opened(Replay(battle.scenario, 3, 2, ()), size=size)
+    hand.until(lambda: hand.screen.moment.position.result, 3)
+    assert hand.screen.game.events == battle.events
+    hand.press("Close")
+    hand.press("Timeline")
+    middle = hand.screen.moment.position
+    assert 1 < middle.round < battle.position.round
+    hand.key("t")
+    hand.press("Play both, hot-seat")
+    kept = my_turn(hand).screen.game.events
+    assert kept == battle.events[: len(kept)] and hand.screen.game.position.round == middle.round
+
+
+def test_the_picker_opens_a_battle_and_comes_back():
+    hand = Driver(Picker)
+    hand.press("Play Horde")
+    assert hand.screen.game.players == ("Horde",)
+    hand.press("Scenarios")
+    hand.post(pygame.DROPFILE, file="missing.toml")
+    assert "no such file" in hand.screen.trouble
+
+
+def test_export(cli, tmp_path):
+    for name in ("a.png", "a.gif"):
+        assert cli("watch", "benchmark", "--seed", 1, "--set", "rounds=1", "--export", name).code == 0
+    assert Image.open(tmp_path / "a.png").size == (1600, 900) and Image.open(tmp_path / "a.gif").n_frames > 20

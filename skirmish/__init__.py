@@ -16,9 +16,17 @@ if TYPE_CHECKING:
     from skirmish.errors import IllegalAction as IllegalAction
     from skirmish.errors import ScenarioError as ScenarioError
     from skirmish.errors import SkirmishError as SkirmishError
+    from skirmish.lab.balancing import balance as balance
     from skirmish.lab.batch import Batch as Batch
     from skirmish.lab.batch import simulate as simulate
+    from skirmish.lab.checking import check as check
+    from skirmish.lab.comparing import compare as compare
+    from skirmish.lab.expectations import verify as verify
+    from skirmish.lab.explaining import explain as explain
     from skirmish.lab.fights import fight_odds as fight_odds
+    from skirmish.lab.pricing import price as price
+    from skirmish.lab.sweeping import sweep as sweep
+    from skirmish.lab.tournaments import tournament as tournament
     from skirmish.odds.questions import bout_odds as bout_odds
     from skirmish.odds.questions import shot_odds as shot_odds
     from skirmish.odds.tables import odds_table as odds_table
@@ -35,14 +43,22 @@ _HOMES = {
     "Scenario": "scenario.model",
     "ScenarioError": "errors",
     "SkirmishError": "errors",
+    "balance": "lab.balancing",
     "bout_odds": "odds.questions",
+    "check": "lab.checking",
+    "compare": "lab.comparing",
     "events": "battle.events",
+    "explain": "lab.explaining",
     "fight_odds": "lab.fights",
     "load": "scenario.loading",
     "load_replay": "battle.replays",
     "odds_table": "odds.tables",
+    "price": "lab.pricing",
     "shot_odds": "odds.questions",
     "simulate": "lab.batch",
+    "sweep": "lab.sweeping",
+    "tournament": "lab.tournaments",
+    "verify": "lab.expectations",
 }
 
 if not TYPE_CHECKING:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import os
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -85,6 +86,17 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except BrokenPipeError:
         raise
+    except OSError as error:
+        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
+
+
+def check_writable(path: Path) -> None:
+    """Say now if `path` cannot be written later."""
+    try:
+        if path.is_dir():
+            raise SkirmishError(f"cannot write {path}: it is a folder")
+        if path.is_file() or not path.exists():
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
 

@@ -1,9 +1,13 @@
 """Small helpers for putting numbers and users' text into sentences."""
 
 import difflib
+import os
+import shlex
+import subprocess
 import unicodedata
 from collections.abc import Iterable
 
+COMPILING = "Compiling the battle engine. This takes about half a minute, and happens only once."
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -65,3 +69,9 @@ def percent(share: float, places: int = 1) -> str:
     if 1e-10 < 100 - share * 100 <= least / 2:
         return f">{100 - least:.{places}f}%"
     return f"{share:.{places}%}"
+
+
+def command_line(arguments: Iterable[object]) -> str:
+    """A `skirmish` command, quoted so that it can be pasted into this system's shell."""
+    words = ["skirmish", *map(str, arguments)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -14,7 +14,7 @@ from skirmish.battle.packing import pack
 from skirmish.engine import codes, play
 from skirmish.engine.compiling import cache_folder, must_compile
 from skirmish.engine.layout import allocate
-from skirmish.engine.records import Outcome, World
+from skirmish.engine.records import MAP_SIDE, Outcome, World
 from skirmish.scenario.model import Scenario
 
 ENDINGS = codes.ENDINGS
@@ -63,3 +63,13 @@ class Runner:
             steps = play.SET_OUT | play.CHOOSE | play.ACT | play.FINISH
             play.drive(self.worlds, steps, np.uint64(seed), first, outcomes)
         return cast(Any, outcomes)  # type: ignore[no-any-return]
+
+    def play_counting(self, seed: int, first: int, count: int) -> tuple[Outcomes, dict[str, NDArray[np.int64]]]:
+        """Also each of `engine.records.UnitTotals` by unit, and maps of `deaths` and `shots` by force, row and column."""
+        totals = cast(Any, self.worlds)["totals"]
+        totals[:], self.worlds[0].counting = 0, True
+        outcomes = self.play(seed, first, count)
+        self.worlds[0].counting = False
+        units = totals["units"][0, : self.worlds[0].unit_count]
+        maps = {key: totals[key].reshape(2, MAP_SIDE, MAP_SIDE).copy() for key in ("deaths", "shots")}
+        return outcomes, {key: units[key].copy() for key in units.dtype.names} | maps

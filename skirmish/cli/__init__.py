@@ -19,6 +19,16 @@ _COMMANDS = {
     "play": "window:play",
     "brawl": "window:brawl",
     "batch": "batches:batch",
+    "compare": "batches:compare",
+    "sweep": "tuning:sweep",
+    "balance": "tuning:balance",
+    "tournament": "rosters:tournament",
+    "price": "rosters:price",
+    "new": "scenarios:new",
+    "check": "scenarios:check",
+    "test": "scenarios:test",
+    "schema": "scenarios:schema",
+    "edit": "window:edit",
     "odds": "odds:app",
 }
 

@@ -1,66 +1,102 @@
-"""Many battles of one scenario."""
+"""Many battles of one scenario: as it is, and against a change."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli.output import progress, say, say_json, say_table, wake_engine
-from skirmish.words import count
-
-if TYPE_CHECKING:
-    from skirmish.battle.running import Outcomes
-    from skirmish.lab.batch import Batch
-    from skirmish.lab.intervals import Estimate
+from skirmish.cli.output import say, say_json, warn
+from skirmish.cli.studying import USUAL, How, Report, check_outputs, flags, running, say_parts
+from skirmish.words import command_line, count, percent
 
 
 def batch(
     scenario: o.ScenarioName,
     /,
     *,
-    battles: o.Battles = 10_000,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
+    battles: Annotated[
+        int | None, Parameter(name=["--battles", "-n"], help="How many to play: 10,000, or the most for --precision.")
+    ] = None,
+    precision: Annotated[str | None, Parameter(help="Play until shares are known to within this, as in 0.5%.")] = None,
+    explain: Annotated[
+        bool, Parameter(help="Split an imbalance into force, edge and first move.", show_default=False)
+    ] = False,
     settings: o.Settings = None,
     csv: Annotated[Path | None, Parameter(help="Write a row for each battle to this file.")] = None,
+    report: Report = None,
     as_json: o.Json = False,
+    how: How = USUAL,
 ) -> None:
-    """Play many battles, and give each force's share of the wins."""
-    from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
+    """Play many battles, and say who is favoured and how surely."""
+    check_outputs(how, [scenario], csv, report)
+    loaded = o.open_scenario(scenario, settings)
 
-    o.refuse_to_overwrite(csv, scenario)
-    loaded, seed = o.open_scenario(scenario, settings), settle_seed(seed)
-    whole_number("the number of battles", battles, 1, LAST_BATTLE)
-
-    from skirmish.lab.batch import run_batch
+    from skirmish.lab import explaining, telling
+    from skirmish.lab.batch import batch_inputs, batch_size, run_batch, widest_margin
     from skirmish.lab.battle_csv import battle_rows
-    from skirmish.lab.chunks import settle_workers
+    from skirmish.lab.workshop import workshop
 
-    workers = settle_workers(workers)
-    with battle_rows(csv, loaded) as write:
-        wake_engine()
-        with progress(loaded.name, battles) as advance:
+    most, margin = batch_size(battles, precision)
+    swapped = explaining.swapped_edges(loaded) if explain else None
+    with running(how, loaded.name) as options, workshop(options, batch_inputs(loaded, most, margin)) as shop:
+        with battle_rows(csv, loaded) as write:
+            result = run_batch(shop, loaded, most, margin, write)
+        why = swapped and explaining.run_explanation(shop, loaded, swapped, result.battles)
+    if margin and widest_margin([result.score, *map(result.win_share, result.wins)]) > margin:
+        warn(f"Warning: {count(most, 'battle')} did not reach a precision of {margin * 100:g}%.")
+    to_watch = telling.batch_battles(result, scenario, settings or ())
+    if as_json:
+        commands = dict(zip(result.watch, (row[1] for row in to_watch.rows[1:]), strict=True))
+        say_json(result.to_json() | {"watch_commands": commands} | ({"explain": why.to_json()} if why else {}))
+    else:
+        say(f"{loaded.name}: {count(result.battles, 'battle')}, seed {result.seed}", "", result.verdict, telling.SCORES)
+        reasons = telling.explanation(why, loaded) if why else []
+        say_parts(*telling.batch_results(result), *telling.batch_units(result, loaded), to_watch, *reasons)
+    if report:
+        from skirmish.lab.reports import batch_report
 
-            def on_chunk(first: int, outcomes: "Outcomes") -> None:
-                write(first, outcomes)
-                advance(len(outcomes))
+        again = flags(n=result.battles, seed=result.seed, set=settings, explain=explain)
+        batch_report(report, result, loaded, why, to_watch, command_line(["batch", scenario, *again]))
+        warn(f"Wrote {report}")
 
-            result = run_batch(loaded, battles, seed, workers, on_chunk)
+
+def compare(
+    scenario: o.ScenarioName,
+    /,
+    *,
+    changes: Annotated[
+        list[str],
+        Parameter(name="--with", consume_multiple=True, help="The change, as in rules.cap=12. Give one or more."),
+    ],
+    battles: o.Battles = 10_000,
+    settings: o.Settings = None,
+    as_json: o.Json = False,
+    how: How = USUAL,
+) -> None:
+    """Measure a change against the original, on the same battles."""
+    check_outputs(how, [scenario])
+    loaded = o.open_scenario(scenario, settings)
+
+    from skirmish.lab import comparing, telling
+    from skirmish.lab.verdicts import in_points, with_interval
+
+    with running(how, loaded.name) as options:
+        result = comparing.compare(loaded, o.changes(changes), battles, **options)
     if as_json:
         say_json(result.to_json())
-    else:
-        _describe(loaded.name, result)
-
-
-def _describe(name: str, result: "Batch") -> None:
-    def row(label: str, battles: int, share: "Estimate") -> list[str]:
-        return [label, f"{battles:,}", f"{share.value:.1%}", f"{share.low:.1%} to {share.high:.1%}"]
-
-    say(f"{name}: {count(result.battles, 'battle')}, seed {result.seed}", "")
-    rows = [row(f"{force} wins", wins, result.win_share(force)) for force, wins in result.wins.items()]
-    say_table(
-        [["", "battles", "share", "95% interval"], *rows, row("Draws", result.draws, result.draw_share())], "<>>>"
+        return
+    first, second = result.original.wins
+    difference, rows = result.difference, []
+    for label, each in (("Original", result.original), ("Changed", result.changed)):
+        shares = [percent(part / each.battles) for part in (*each.wins.values(), each.draws)]
+        rows.append([label, *shares, with_interval(each.score), f"{each.mean_rounds:.2f}"])
+    effect = (
+        f"helps {first}" if difference.low > 0 else f"helps {second}" if difference.high < 0 else "has no clear effect"
     )
-    limit = f"{result.timeouts / result.battles:.1%} reached the round limit"
-    say("", f"Battles lasted {result.mean_rounds:.1f} rounds on average; {limit}.")
+    say(f"{loaded.name} with {' '.join(changes)}: {count(battles, 'battle')} each way, seed {result.seed}", "")
+    say(f"The change {effect}: the score of {first} moves by {in_points(difference)}.", telling.SCORES)
+    say_parts(
+        telling.Table([["", f"{first} wins", f"{second} wins", "draws", f"{first} scores", "rounds"], *rows], "<>>>>>"),
+        f"The result was different in {percent(result.other_results / battles)} of the battles.",
+    )

@@ -2,10 +2,14 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 
-from skirmish.words import percent, printable
+from skirmish.words import COMPILING, percent, printable
+
+_QUIET_SECONDS = 5
 
 
 def say(*lines: str) -> None:
@@ -87,19 +91,44 @@ def say_heat_map(
 def wake_engine() -> None:
     from skirmish.battle.running import warm_up
 
-    warm_up(lambda: warn("Compiling the battle engine. This takes about half a minute, and happens only once."))
+    warm_up(lambda: warn(COMPILING))
 
 
 @contextmanager
-def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Yield a function to call with each amount of work done. The bar shows only on a terminal."""
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function to call with the work done and planned. A terminal gets a bar, and a log a line now and then."""
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield _ProgressLines(label)
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    counts = TextColumn("{task.completed:,.0f} of {task.total:,.0f}")
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), counts, TimeRemainingColumn(), "left"
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(printable(label), total=total)
-        yield lambda done: bar.advance(task, done)
+
+        def show(done: int, planned: int) -> None:
+            task = (
+                bar.task_ids[0] if bar.task_ids else bar.add_task(printable(label[:40]), total=planned, completed=done)
+            )
+            bar.update(task, completed=done, total=planned)
+
+        yield show
+
+
+class _ProgressLines:
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._start: tuple[float, int] | None = None
+        self._next = 0.0
+
+    def __call__(self, done: int, planned: int) -> None:
+        now = time.monotonic()
+        if self._start is None:
+            self._start, self._next = (now, done), now + _QUIET_SECONDS
+        elif now > self._next and done > self._start[1]:
+            left = timedelta(
+                seconds=min(10**9, round((planned - done) * (now - self._start[0]) / (done - self._start[1])))
+            )
+            warn(f"{self._label}: {done:,} of {planned:,}; about {left} left")
+            self._next = now + 2 * _QUIET_SECONDS

@@ -1,6 +1,5 @@
 """The commands that open the tabletop."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,7 +9,7 @@ from skirmish.cli import options as o
 from skirmish.cli.battles import fought, report
 from skirmish.cli.output import progress, say, warn
 from skirmish.errors import SkirmishError
-from skirmish.words import same_name, suggestion
+from skirmish.words import command_line, same_name, suggestion
 
 if TYPE_CHECKING:
     from skirmish.battle.replays import Replay
@@ -31,7 +30,7 @@ def _as_text(replay: "Replay") -> None:
 def _run(window: "Window") -> None:
     window.run()
     for kind, path in window.farewell.items():
-        warn(f"To carry on: skirmish play {shlex.quote(path)}" if kind == "autosave" else f"Saved {path}")
+        warn(f"To carry on: {command_line(['play', path])}" if kind == "autosave" else f"Saved {path}")
 
 
 def pick() -> None:
@@ -80,8 +79,8 @@ def _export(replay: "Replay", path: Path, moment: str) -> None:
     if path.suffix.lower() == ".png":
         export_png(replay, path, moment)
     else:
-        with progress("Drawing frames", None) as advance:
-            export_gif(replay, path, advance)
+        with progress("Drawing frames") as show:
+            export_gif(replay, path, show)
     say(f"Wrote {path}: seed {replay.seed}, battle {replay.battle}")
 
 

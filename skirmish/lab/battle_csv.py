@@ -13,10 +13,10 @@ from skirmish.words import printable, spreadsheet_cell
 
 
 @contextmanager
-def battle_rows(path: Path | None, scenario: Scenario) -> Iterator[Callable[[int, Outcomes], None]]:
+def battle_rows(path: Path | None, scenario: Scenario) -> Iterator[Callable[[int, Outcomes], None] | None]:
     """Yield a function that writes a chunk's rows. The file appears only once the batch is whole."""
     if path is None:
-        yield lambda first, outcomes: None
+        yield None
         return
     names = [spreadsheet_cell(printable(force.name)) for force in scenario.forces]
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:

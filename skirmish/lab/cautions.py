@@ -18,7 +18,9 @@ def cautions(scenario: Scenario) -> list[Fault]:
         caution
         for side, force in enumerate(scenario.forces)
         for entry, unit in enumerate(force.units)
-        for caution in unit_cautions(unit, f"{force.name}.{unit.name}", scenario.rules, ("forces", side, "units", entry))
+        for caution in unit_cautions(
+            unit, f"{force.name}.{unit.name}", scenario.rules, ("forces", side, "units", entry)
+        )
     ]
     return [*found, *(Fault(*each, "warning") for each in (*_cover(scenario), *reach_cautions(scenario)))]
 
@@ -34,7 +36,9 @@ def unit_cautions(unit: Unit, name: str, rules: Rules, where: Where) -> Iterator
     for key, (flat, each) in pools.items():
         if (dice := flat + each * unit.miniatures) > rules.cap:
             wasted = count(dice - rules.cap, "is wasted", "are wasted")
-            yield caution(f"{key}_each" if each else key, f"has {dice} {key} dice, but the cap is {rules.cap}, so {wasted}")
+            yield caution(
+                f"{key}_each" if each else key, f"has {dice} {key} dice, but the cap is {rules.cap}, so {wasted}"
+            )
     if unit.defence >= rules.cap:
         wasted = f"{count(unit.defence - rules.cap, 'die is', 'dice are')} wasted, and " * (unit.defence > rules.cap)
         reason = f"has {unit.defence} defence dice and the cap is {rules.cap}"
@@ -56,7 +60,11 @@ def unit_cautions(unit: Unit, name: str, rules: Rules, where: Where) -> Iterator
 
 
 def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
-    table, cap, units = shapely.box(0, 0, scenario.table.width, scenario.table.depth), scenario.rules.cap, scenario.fielded()
+    table, cap, units = (
+        shapely.box(0, 0, scenario.table.width, scenario.table.depth),
+        scenario.rules.cap,
+        scenario.fielded(),
+    )
     shooting = {each.side for each in units if each.unit.attack or each.unit.attack_each}
     room = max((cap - each.unit.defence for each in units if 1 - each.side in shooting), default=0)
     said = False
@@ -69,5 +77,7 @@ def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
             reason = f"every unit that can be shot has {cap} defence dice, the cap" if shooting else "no unit shoots"
             yield where, f"the cover of the {piece.label}, like all cover here, can never count: {reason}"
         elif piece.cover and piece.cover > room > 0:
-            message = f"the {piece.label} gives {cover} cover, but with the cap at {cap} more than {room} can never count"
+            message = (
+                f"the {piece.label} gives {cover} cover, but with the cap at {cap} more than {room} can never count"
+            )
             yield (*where, "cover"), message

@@ -40,7 +40,9 @@ def _walk(top: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(top):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
-            if path.is_file() and (is_scenario(path) or (path.suffix.lower() in (".toml", ".csv", ".tsv") and is_roster(path))):
+            if path.is_file() and (
+                is_scenario(path) or (path.suffix.lower() in (".toml", ".csv", ".tsv") and is_roster(path))
+            ):
                 yield path
 
 

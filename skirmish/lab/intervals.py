@@ -1,6 +1,7 @@
 """How sure a measured figure is."""
 
 import math
+from collections.abc import Mapping
 
 from attrs import frozen
 
@@ -14,6 +15,25 @@ class Estimate:
     value: float
     low: float
     high: float
+
+    @property
+    def margin(self) -> float:
+        return max(self.high - self.value, self.value - self.low)
+
+
+def around(value: float, variance: float) -> Estimate:
+    """The normal interval, for a sum or a mean of many battles."""
+    margin = Z_95 * math.sqrt(max(0.0, variance))
+    return Estimate(value, value - margin, value + margin)
+
+
+def paired_difference(counts: Mapping[float, int]) -> Estimate:
+    """The mean of differences from -1 to 1. Half a battle is added at each end, so that no change is never certain."""
+    battles = sum(counts.values())
+    mean = sum(difference * count for difference, count in counts.items()) / battles
+    square = (sum(difference**2 * count for difference, count in counts.items()) + 1) / (battles + 2)
+    rough = around(mean, (square - (mean * battles / (battles + 2)) ** 2) / (battles + 2))
+    return Estimate(mean, max(-1.0, rough.low), min(1.0, rough.high))
 
 
 def share(successes: float, trials: int) -> Estimate:

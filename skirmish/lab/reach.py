@@ -71,11 +71,17 @@ def reach_cautions(scenario: Scenario) -> Iterator[tuple[Where, str]]:
             barred = list(able)
         if barred:
             reason = "the terrain leaves no way wide enough" if any(e.unit.move for e in barred) else "`move` is 0"
-            yield ("objectives", place), f"{_names(barred, 'and')} cannot reach the objective {objective.name}: {reason}"
+            yield (
+                ("objectives", place),
+                f"{_names(barred, 'and')} cannot reach the objective {objective.name}: {reason}",
+            )
         slow = [each for each in movers if each not in barred and reach.too_slow(each, objective)]
         if slow and (objective.kind == "exit" or len(slow) + len(barred) == len(movers)):
             rounds = count(scenario.round_limit, "round")
-            yield ("objectives", place), f"{_names(slow, 'and')} cannot reach {objective.name} in {rounds}, even at a run"
+            yield (
+                ("objectives", place),
+                f"{_names(slow, 'and')} cannot reach {objective.name} in {rounds}, even at a run",
+            )
     yield from _enemies(reach)
 
 

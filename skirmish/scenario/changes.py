@@ -52,12 +52,13 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
 class _Probe:
     """Passed as a value, it reads the key instead of setting it."""
 
-    found: object = None
+    written: object = None
+    in_force: object = None
 
 
-def value_at(scenario: Scenario, path: str) -> object:
+def value_at(scenario: Scenario, path: str, as_written: bool = False) -> object:
     change(scenario, path, probe := _Probe())
-    return probe.found
+    return probe.written if as_written else probe.in_force
 
 
 def _in_force(thing: object, key: str) -> object:
@@ -76,7 +77,7 @@ def with_value(thing: Model, typed_key: str, value: object, also: Sequence[str] 
     if key not in plain:
         raise SkirmishError(f"unknown key `{typed_key}`; {suggestion(typed_key, [*plain, *also])}")
     if isinstance(value, _Probe):
-        value.found = _in_force(thing, key)
+        value.written, value.in_force = getattr(thing, key), _in_force(thing, key)
         return thing
     fields: dict[str, Any] = dict.fromkeys(_SHAPES) if isinstance(thing, Terrain) and key in _SHAPES else {}
     optional = attrs.fields_dict(type(thing))[key].default is None  # type: ignore[arg-type]

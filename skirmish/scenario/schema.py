@@ -89,7 +89,9 @@ def about(model: type, key: str) -> str:
 def _object(model: type) -> Schema:
     fields, properties = attrs.fields(model), {}
     for field in fields:
-        default = {"default": field.default} if isinstance(field.default, int | float | str) and field.default != "" else {}
+        default = (
+            {"default": field.default} if isinstance(field.default, int | float | str) and field.default != "" else {}
+        )
         properties[field.name] = {"description": about(model, field.name), **_kind(field.metadata["kind"]), **default}
     if model is Force:
         properties["roster"] = {"description": about(model, "roster"), "type": "string"}

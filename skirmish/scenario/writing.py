@@ -133,14 +133,20 @@ def _sync(table: Any, old: Any, new: Any) -> None:
 def _sync_sections(table: Any, key: str, old: Sequence[Any], new: Sequence[Any]) -> None:
     inline = isinstance(table, tomlkit.items.InlineTable)
     if key not in table:
-        fresh = _plain([unstructure(item) for item in new]) if inline else AoT([_table(i, tomlkit.table()) for i in new])
+        fresh = (
+            _plain([unstructure(item) for item in new]) if inline else AoT([_table(i, tomlkit.table()) for i in new])
+        )
         _add(table, key, fresh)
         return
     items = table[key]
     for place, was, now in reversed(list(_paired(old, new))):
         if was and now:
             _sync(items[place], was, now)
-            if getattr(now, "name", None) and new.index(now) != place and _key(items[place], "name") not in items[place]:
+            if (
+                getattr(now, "name", None)
+                and new.index(now) != place
+                and _key(items[place], "name") not in items[place]
+            ):
                 _add(items[place], "name", now.name)  # a default name goes by its place in the list
         elif was and isinstance(items, AoT):
             # Emptied here and cut from the text later, so that the comments round it stay where they are.
@@ -164,7 +170,10 @@ def _paired(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[int, Any, 
         waiting = list(new[first:last])
         for place in range(start, stop):
             spare = stop - place > len(waiting)
-            if spare and (not waiting or any(_likeness(o, waiting[0]) > _likeness(old[place], waiting[0]) for o in old[place:stop])):
+            if spare and (
+                not waiting
+                or any(_likeness(o, waiting[0]) > _likeness(old[place], waiting[0]) for o in old[place:stop])
+            ):
                 yield place, old[place], None
             else:
                 yield place, old[place], waiting.pop(0)

@@ -27,7 +27,7 @@ from skirmish.tabletop.saves import unused_path
 from skirmish.tabletop.table_view import TableView
 from skirmish.tabletop.timeline import Moment, Timeline
 from skirmish.tabletop.window import Window
-from skirmish.words import sentence
+from skirmish.words import COMPILING, sentence
 
 _NOTICE_SECONDS = 6.0
 _DRAG = 6  # pixels that the pointer may slip in a click
@@ -278,7 +278,7 @@ class BattleScreen:
         if game.trouble:
             return game.trouble, theme.BAD
         if game.compiling and self.playback.at_end:
-            return "Compiling the battle engine. This takes about half a minute, and happens only once.", theme.GOLD
+            return COMPILING, theme.GOLD
         if game.awaited:
             return "Waiting for your dice.", theme.GOLD
         if preview and not preview.charts:

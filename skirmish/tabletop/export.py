@@ -71,7 +71,7 @@ def _frame_times(timeline: Timeline) -> list[float]:
     return [*times[:: -(-len(times) // _MOST_FRAMES)], timeline.length]
 
 
-def export_gif(replay: Replay, path: Path, on_frame: Callable[[int], None] = lambda done: None) -> None:
+def export_gif(replay: Replay, path: Path, on_frame: Callable[[int, int], None] = lambda done, planned: None) -> None:
     studio = _Studio(replay, (1024, 576))
     times = _frame_times(studio.timeline)
     # One palette for all frames keeps the table from flickering, and lets each frame store only what changed.
@@ -82,7 +82,7 @@ def export_gif(replay: Replay, path: Path, on_frame: Callable[[int], None] = lam
     frames = []
     for time in times:
         frames.append(studio.picture(time).quantize(palette=palette, dither=Image.Dither.NONE))
-        on_frame(1)
+        on_frame(len(frames), len(times))
     waits = [
         max(40, min(1200, round((end - start) * 1000 * _GIF_PACE, -1))) for start, end in itertools.pairwise(times)
     ]

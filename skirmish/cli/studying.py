@@ -1,0 +1,79 @@
+"""What the commands that play many battles have in common."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from attrs import frozen
+from cyclopts import Parameter
+
+from skirmish.cli import options as o
+from skirmish.cli.output import progress, say, say_table, warn
+from skirmish.errors import SkirmishError
+
+if TYPE_CHECKING:
+    from skirmish.lab.telling import Part
+    from skirmish.lab.workshop import Running
+
+Report = Annotated[Path | None, Parameter(help="Write one self-contained HTML page, with plots, to this file.")]
+
+
+@Parameter(name="*")
+@frozen(kw_only=True)
+class How:
+    seed: o.Seed = None
+    workers: o.Workers = None
+    store: Annotated[Path | None, Parameter(help="Keep finished battles in this file, to resume after a stop.")] = None
+    scheduler: Annotated[str | None, Parameter(help="Play on the Dask cluster at this address.")] = None
+
+
+USUAL = How()
+
+
+@contextmanager
+def running(how: How, label: str) -> Iterator["Running"]:
+    try:
+        with progress(label) as show:
+            yield {
+                "seed": how.seed,
+                "workers": how.workers,
+                "store": how.store,
+                "scheduler": how.scheduler,
+                "progress": show,
+            }
+    except KeyboardInterrupt:
+        if how.store:
+            warn(f"What was finished is in {how.store}. Repeat the command to carry on.")
+        raise
+
+
+def check_outputs(how: How, inputs: Iterable[str], *outputs: Path | None) -> None:
+    """Refuse now what would otherwise fail, or lose something, at the end of a long run."""
+    from skirmish.files import check_writable
+
+    named = [path for path in (*outputs, how.store) if path]
+    if len({path.resolve() for path in named}) < len(named):
+        raise SkirmishError("two results cannot go to one file; give each its own")
+    for path in named:
+        o.refuse_to_overwrite(path, *inputs)
+        check_writable(path)
+
+
+def flags(**values: object) -> list[object]:
+    """Options as they would be typed. A list repeats its option, and None or False leaves it out."""
+    words: list[object] = []
+    for name, value in values.items():
+        flag = f"{'-' if len(name) == 1 else '--'}{name}"
+        for each in value if isinstance(value, list) else [value]:
+            words += [] if each is None or each is False else [flag] if each is True else [flag, each]
+    return words
+
+
+def say_parts(*parts: "Part") -> None:
+    after_table = True
+    for part in parts:
+        if after_table or not isinstance(part, str):
+            say("")
+        after_table = not isinstance(part, str)
+        say(part) if isinstance(part, str) else say_table(part.rows, part.align)

@@ -65,7 +65,7 @@ class Runner:
         return cast(Any, outcomes)  # type: ignore[no-any-return]
 
     def play_counting(self, seed: int, first: int, count: int) -> tuple[Outcomes, dict[str, NDArray[np.int64]]]:
-        """Also each of `engine.records.UnitTotals` by unit, and maps of `deaths` and `shots` by force, row and column."""
+        """Also each of `UnitTotals` by unit, and maps of `deaths` and `shots` by force, row and column."""
         totals = cast(Any, self.worlds)["totals"]
         totals[:], self.worlds[0].counting = 0, True
         outcomes = self.play(seed, first, count)

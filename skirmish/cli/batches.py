@@ -42,7 +42,7 @@ def batch(
     with running(how, loaded.name) as options, workshop(options, batch_inputs(loaded, most, margin)) as shop:
         with battle_rows(csv, loaded) as write:
             result = run_batch(shop, loaded, most, margin, write)
-        why = swapped and explaining.run_explanation(shop, loaded, swapped, result.battles)
+        why = explaining.run_explanation(shop, loaded, swapped, result.battles) if swapped else None
     if margin and widest_margin([result.score, *map(result.win_share, result.wins)]) > margin:
         warn(f"Warning: {count(most, 'battle')} did not reach a precision of {margin * 100:g}%.")
     to_watch = telling.batch_battles(result, scenario, settings or ())

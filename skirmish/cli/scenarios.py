@@ -131,8 +131,6 @@ def test(
     if as_json:
         say_json({"passed": all(result["passed"] for result in results), "files": results})
     elif verdicts:
-        say(
-            "",
-            f"{verdicts['pass']} passed, {verdicts['fail']} failed, {verdicts['inconclusive']} inconclusive. Ranges are 99% intervals.",
-        )
+        totals = f"{verdicts['pass']} passed, {verdicts['fail']} failed, {verdicts['inconclusive']} inconclusive"
+        say("", f"{totals}. Ranges are 99% intervals.")
     return 2 if unread else int(verdicts["pass"] < verdicts.total())

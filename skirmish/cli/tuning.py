@@ -133,9 +133,8 @@ def _describe_balance(name: str, first: str, result: "Balance") -> None:
     aim = f"{result.target * 100:g}% for {first}, give or take {count(result.tolerance * 100, 'point')}"
     say(f"{name}: aiming at {aim}; seed {result.seed}", "")
     if not result.reached:
-        say(
-            f"The target is out of reach of {'these values' if result.exhaustive else 'the settings tried'}. The nearest:"
-        )
+        limits = "these values" if result.exhaustive else "the settings tried"
+        say(f"The target is out of reach of {limits}. The nearest:")
     elif result.set == result.before:
         say("It is already there, with no change:")
     else:

@@ -65,11 +65,15 @@ def watch(
     elif (window := open_window()) is None:
         _as_text(replay)
     else:
+        from skirmish.scenario.loading import find
         from skirmish.tabletop.battle_screen import BattleScreen
+        from skirmish.tabletop.following import Follower
         from skirmish.tabletop.game import Game
 
         warn(f"Seed {replay.seed}, battle {replay.battle}")
-        window.screen = BattleScreen(window, Game(replay))
+        window.screen = screen = BattleScreen(window, Game(replay))
+        if not replay.events:
+            screen.follower = Follower(find(scenario), o.changes(settings), replay.scenario)
         _run(window)
 
 
@@ -154,3 +158,22 @@ def brawl(
 
         window.screen = BattleScreen(window, Game(replay), close_up=True)
         _run(window)
+
+
+def edit(
+    file: Annotated[str, Parameter(help="A scenario file, new or old, or a bundled scenario to copy.")], /
+) -> None:
+    """Lay out a scenario on the tabletop, with its win shares updating as you work."""
+    from skirmish.tabletop.editor.draft import open_draft
+    from skirmish.tabletop.editor.screen import Editor
+
+    draft = open_draft(file)
+    if (window := open_window()) is None:
+        raise SkirmishError("there is no display to edit on; use a text editor, and then `skirmish check`")
+    window.screen = editor = Editor(window, draft)
+    try:
+        _run(window)
+    finally:
+        editor.stop()
+        if editor.at_risk:
+            warn(f"Your unsaved changes are in {draft.save_aside()}")

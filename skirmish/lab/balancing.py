@@ -36,7 +36,7 @@ Places = tuple[int, ...]  # a setting, as a place in each path's values
 class Balance:
     """`score` is the first force's, on `confirmed_on` fresh battles with `set`. `before` has the values as they were.
 
-    `reached` means that the whole of `interval` is within `tolerance` of `target`. Otherwise `set` is the nearest found.
+    `reached` means that the whole of `interval` is within `tolerance` of `target`. If not, `set` is the nearest.
     `battles` counts all that were played. Unless `exhaustive`, there were too many settings to try every smaller one.
     """
 

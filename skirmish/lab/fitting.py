@@ -36,4 +36,4 @@ def fit(model: Model, guess: Floats, doubt: float, scores: Floats, battles: Floa
         unknowns += step
         if np.abs(step).max() < 1e-7:
             break
-    return unknowns, np.linalg.inv(curvature)
+    return unknowns, np.asarray(np.linalg.inv(curvature), float)

@@ -30,7 +30,7 @@ def muster(rosters: Sequence[PathLike]) -> list[Force]:
 
 
 def _several(given: Sequence[object]) -> Sequence[PathLike]:
-    return [given] if isinstance(given, str | os.PathLike | Scenario) else given  # type: ignore[list-item, return-value]
+    return [given] if isinstance(given, str | os.PathLike | Scenario) else given  # type: ignore[return-value]
 
 
 def _forces(typed: str) -> Sequence[Force]:

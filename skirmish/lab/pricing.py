@@ -30,7 +30,7 @@ Army = tuple[int, ...]  # places in the list of units, in order
 
 @frozen
 class Prices:
-    """`error` is how far the scores that `costs` predict are from those played, on `unseen` match-ups kept from the fit.
+    """`error` is the mean miss of the scores that `costs` predict, on `unseen` match-ups kept from the fit.
 
     `noise` is the part of that which the dice alone would give. `listed_error` is the same for the rosters' own costs,
     or for equal costs if some unit has none. `ten_percent` is the score of an army that costs a tenth more.
@@ -129,7 +129,8 @@ class _Market:
         return tuple(sorted(self.random.choices(kinds, k=self.random.randint(1, _LARGEST_ARMY))))
 
     def _play(self, size: int, costs: Floats) -> None:
-        games, known = [], {frozenset(each) for each in self.matchups}
+        games: list[Scenario] = []
+        known = {frozenset(each) for each in self.matchups}
         size = min(size, math.comb(math.comb(len(self.units) + _LARGEST_ARMY, _LARGEST_ARMY) - 1, 2) // 8)
         for _ in range(5 * size):
             own = self._army()

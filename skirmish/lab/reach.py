@@ -1,7 +1,7 @@
 """What each unit's tray could ever get to, judged from the ground alone."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 import shapely
@@ -51,7 +51,7 @@ class _Reach:
         return fixed and gap > 2 * each.unit.move * self.scenario.round_limit + _SLACK
 
 
-def _part_at(parts: Sequence[BaseGeometry], point: BaseGeometry) -> BaseGeometry:
+def _part_at(parts: Iterable[BaseGeometry], point: BaseGeometry) -> BaseGeometry:
     nearest = min(parts, key=point.distance, default=point)
     return nearest if nearest.distance(point) < 0.1 else point
 

@@ -69,7 +69,8 @@ def sweep_report(path: Path, sweep: Sweep, scenario: Scenario, command: str) -> 
         "Scores": [_Picture("The score at each point", partial(studies.sweep, result=sweep))],
         "Every point": [telling.sweep_table(sweep)],
     }
-    about = f"A sweep of {count(len(sweep.points), 'point')}, {count(sweep.points[0].battles, 'battle')} each, seed {sweep.seed}"
+    each = count(sweep.points[0].battles, "battle")
+    about = f"A sweep of {count(len(sweep.points), 'point')}, {each} each, seed {sweep.seed}"
     _write(path, sections, title=scenario.name, about=about, verdict=telling.sweep_summary(sweep), command=command)
 
 

@@ -52,7 +52,7 @@ class Sweep:
 
 
 def sweep(scenario: Scenario, vary: Choices, battles: int = USUAL_BATTLES, **running: Unpack[Running]) -> Sweep:
-    """`vary` maps each path to its values, or to text such as "1..6". Every point plays the same battles of one seed."""
+    """`vary` maps each path to its values, or to text such as "1..6". Every point has the same seed."""
     scenario, battles = changed(scenario, {}), battle_count(battles)
     values = read_choices(scenario, vary)
     if (size := math.prod(map(len, values.values()))) > MOST_POINTS:

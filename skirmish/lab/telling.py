@@ -60,7 +60,7 @@ def batch_units(batch: Batch, scenario: Scenario) -> list[Part]:
     wasted = sum(unit.wasted for unit in batch.units.values())
     return [
         Table([["", "survives", "95% interval", "wounds dealt", "wounds taken", "pools capped"], *rows], "<>>>>>"),
-        f"The cap of {scenario.rules.cap} cut {percent(batch.capped)} of all pools, wasting {wasted:.1f} dice a battle.",
+        f"The cap of {scenario.rules.cap} cut {percent(batch.capped)} of pools, wasting {wasted:.1f} dice a battle.",
     ]
 
 

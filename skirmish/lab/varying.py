@@ -71,7 +71,7 @@ def _spelled_out(typed: str) -> list[object]:
         low, high, step = (Decimal(number) for number in found.groups("1"))
         if step <= 0 or low > high:
             raise SkirmishError(f"the range `{part}` must run upwards")
-        steps = int(min(_MOST_VALUES, (high - low) / step))
+        steps = min(_MOST_VALUES, int((high - low) / step))
         values += [str(low + place * step) for place in range(steps + 1)]
     return values
 

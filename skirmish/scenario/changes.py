@@ -61,7 +61,7 @@ def value_at(scenario: Scenario, path: str, as_written: bool = False) -> object:
     return probe.written if as_written else probe.in_force
 
 
-def _in_force(thing: object, key: str) -> object:
+def value_in_force(thing: object, key: str) -> object:
     """The value that applies, where an absent key takes another's."""
     if isinstance(thing, Unit) and key in ("melee", "melee_each"):
         return thing.melee_dice[key == "melee_each"]
@@ -77,7 +77,7 @@ def with_value(thing: Model, typed_key: str, value: object, also: Sequence[str] 
     if key not in plain:
         raise SkirmishError(f"unknown key `{typed_key}`; {suggestion(typed_key, [*plain, *also])}")
     if isinstance(value, _Probe):
-        value.written, value.in_force = getattr(thing, key), _in_force(thing, key)
+        value.written, value.in_force = getattr(thing, key), value_in_force(thing, key)
         return thing
     fields: dict[str, Any] = dict.fromkeys(_SHAPES) if isinstance(thing, Terrain) and key in _SHAPES else {}
     optional = attrs.fields_dict(type(thing))[key].default is None  # type: ignore[arg-type]

@@ -77,7 +77,10 @@ def _apply(scenario: Scenario, changes: Mapping[str, object], problems: list[Pro
 
 
 class Reading:
-    """One attempt at a scenario and its rosters. Without a `path`, rosters are not looked for."""
+    """One attempt at a scenario and its rosters. Without a `path`, rosters are not looked for.
+
+    `whole` means that every value was read, even if they do not fit together.
+    """
 
     def __init__(self, source: Source, changes: Mapping[str, object], path: Path | None) -> None:
         self.source = source
@@ -87,6 +90,7 @@ class Reading:
         faults: list[Fault] = []
         document = self._with_rosters(path.parent, faults) if path else source.document
         scenario = structure(Scenario, document, faults)
+        self.whole = scenario is not None and not faults and all(each.severity != "error" for each in self.problems)
         if scenario:
             name = scenario.name or " ".join(path.stem.split() if path else ()) or "Skirmish"
             scenario = attrs.evolve(scenario, name=name)
@@ -103,6 +107,10 @@ class Reading:
         if errors or self.scenario is None:
             raise ScenarioError(errors)
         return self.scenario
+
+    @property
+    def files(self) -> list[Path]:
+        return [Path(source.file) for source in (self.source, *self.rosters.values())]
 
     def problem(self, fault: Fault) -> Problem:
         match fault.where:

@@ -15,7 +15,9 @@ from skirmish.words import same_name, suggestion
 
 def faults_in(scenario: Scenario) -> list[Fault]:
     """Every reason why the scenario cannot be fought."""
-    shapes = [fault for place, piece in enumerate(scenario.terrain) for fault in _terrain(piece, ("terrain", place))]
+    shapes = [
+        fault for place, piece in enumerate(scenario.terrain) for fault in terrain_faults(piece, ("terrain", place))
+    ]
     if len(scenario.forces) != 2:
         return [*shapes, Fault(("forces",), f"a scenario needs exactly two [[forces]], not {len(scenario.forces)}")]
     forces = [fault for side, force in enumerate(scenario.forces) for fault in force_faults(force, ("forces", side))]
@@ -27,7 +29,7 @@ def faults_in(scenario: Scenario) -> list[Fault]:
     return faults + list(_places(scenario, sound=not shapes))
 
 
-def _terrain(piece: Terrain, where: Where) -> Iterator[Fault]:
+def terrain_faults(piece: Terrain, where: Where) -> Iterator[Fault]:
     if sum(shape is not None for shape in (piece.rect, piece.circle, piece.polygon)) != 1:
         yield Fault(where, f"the {piece.label} needs exactly one of `rect`, `circle` and `polygon`")
     elif piece.angle and not piece.rect:

@@ -3,8 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from skirmish.files import replacing
 from skirmish.scenario import values as v
 from skirmish.scenario.document import kinds, unstructure
 from skirmish.scenario.loading import Reading
+from skirmish.scenario.merging import paired
 from skirmish.scenario.model import Scenario
 from skirmish.scenario.source import comments_in, text_of, toml_source
 
@@ -139,7 +139,7 @@ def _sync_sections(table: Any, key: str, old: Sequence[Any], new: Sequence[Any])
         _add(table, key, fresh)
         return
     items = table[key]
-    for place, was, now in reversed(list(_paired(old, new))):
+    for place, was, now in reversed(list(paired(old, new))):
         if was and now:
             _sync(items[place], was, now)
             if (
@@ -162,26 +162,6 @@ def _sync_sections(table: Any, key: str, old: Sequence[Any], new: Sequence[Any])
             _last_body(items[place]).extend(tail or [(None, tomlkit.nl())] * (not place))
         else:
             items.insert(place, _table(now, tomlkit.inline_table()))
-
-
-def _paired(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[int, Any, Any]]:
-    """Each place in the old list, with what stood there and what should. None marks a removal or an insertion."""
-    for _, start, stop, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        waiting = list(new[first:last])
-        for place in range(start, stop):
-            spare = stop - place > len(waiting)
-            if spare and (
-                not waiting
-                or any(_likeness(o, waiting[0]) > _likeness(old[place], waiting[0]) for o in old[place:stop])
-            ):
-                yield place, old[place], None
-            else:
-                yield place, old[place], waiting.pop(0)
-        yield from ((stop, None, item) for item in waiting)
-
-
-def _likeness(first: Any, second: Any) -> int:
-    return sum(getattr(first, key) == getattr(second, key) for key in kinds(type(first)))
 
 
 def _add(table: Any, key: str, value: Any) -> None:

@@ -19,6 +19,7 @@ from skirmish.scenario.model import Point
 from skirmish.tabletop import dialogs, overlays, panels, previews, theme
 from skirmish.tabletop.canvas import Canvas, Pixel
 from skirmish.tabletop.dice_tray import draw_tray
+from skirmish.tabletop.following import Follower
 from skirmish.tabletop.game import Game
 from skirmish.tabletop.layout import Layout, caption_for, subtitle
 from skirmish.tabletop.playback import Playback
@@ -34,13 +35,13 @@ _DRAG = 6  # pixels that the pointer may slip in a click
 
 
 class BattleScreen:
-    """`close_up` is for a brawl: large dice, and a bout for each key press. `back` returns to the picker."""
+    """`close_up` is for a brawl: large dice, and a bout for each key press. `back` is a button that leaves."""
 
     def __init__(
-        self, window: Window, game: Game, close_up: bool = False, back: Callable[[], None] | None = None
+        self, window: Window, game: Game, close_up: bool = False, back: tuple[str, Callable[[], None]] | None = None
     ) -> None:
         self.window, self.close_up, self.back = window, close_up, back
-        self.watch_file: Callable[[], None] = lambda: None
+        self.follower: Follower | None = None
         self.dialog: str | None = None
         self.notice: tuple[str, theme.Colour, float] = "", theme.INK, 0.0
         self.ruler: tuple[Point, Point] | None = None
@@ -74,7 +75,8 @@ class BattleScreen:
         return self.game.players_turn and self.playback.at_end and self._shown is self.game.events
 
     def update(self, seconds: float) -> None:
-        self.watch_file()
+        if self.follower and self.follower.changed(seconds):
+            self._reload(self.follower)
         self.game.update(self.playback.at_end)
         self._catch_up()
         self.playback.advance(0 if self.dialog in ("help", "take over") or self._scrubbing else seconds)
@@ -88,6 +90,15 @@ class BattleScreen:
             self._result_seen, self.dialog = over, "result" if over else None
         if self.game.autosave and self.game.events and not self.game.trouble:
             self.window.farewell["autosave"] = str(self.game.autosave)
+
+    def _reload(self, follower: Follower) -> None:
+        if follower.trouble:
+            self.tell(f"The file has changed, but cannot be read: {follower.trouble}", theme.BAD)
+        elif follower.scenario != self.game.scenario and self.game.players:
+            self.tell("The file has changed. This game goes on as it was; N starts a new one from the file.")
+        elif follower.scenario != self.game.scenario:
+            self.replace(Replay(follower.scenario, self.game.seed, self.game.number, ()))
+            self.tell("The file has changed, so the battle starts again.")
 
     def _catch_up(self) -> None:
         if self._shown is not self.game.events:
@@ -211,7 +222,12 @@ class BattleScreen:
             self.window.farewell[str(path)] = str(path)
 
     def rematch(self) -> None:
-        self.replace(self.game.rematch())
+        replay = self.game.rematch()
+        if self.follower:
+            scenario = self.follower.scenario
+            sides = [side for side, force in enumerate(replay.scenario.forces) if force.name in replay.players]
+            replay = evolve(replay, scenario=scenario, players=tuple(scenario.forces[side].name for side in sides))
+        self.replace(replay)
 
     def replace(self, replay: Replay) -> None:
         speed, self.dialog = self.playback.speed, None
@@ -344,7 +360,7 @@ class BattleScreen:
             ("Take over", partial(self._toggle, "take over"), False),
             ("Result", partial(self._toggle, "result") if self.moment.position.result else None, False),
             ("Save", self.save, False),
-            *([("Scenarios", self.back, False)] if self.back else []),
+            *([(*self.back, False)] if self.back else []),
             ("Help", partial(self._toggle, "help"), False),
         ]
         right = box.right - 3 - sum(max(30, canvas.width_of(label, 13) + 18) + 5 for label, _, _ in row)

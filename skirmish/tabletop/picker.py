@@ -108,7 +108,7 @@ class Picker:
         def back() -> None:
             self._unfinished, self.window.screen = _unfinished(), self
 
-        self.window.screen = BattleScreen(self.window, game, back=back)
+        self.window.screen = BattleScreen(self.window, game, back=("Scenarios", back))
 
     def draw(self, canvas: Canvas) -> None:
         area = canvas.area

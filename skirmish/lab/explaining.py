@@ -78,8 +78,13 @@ def run_explanation(shop: Workshop, scenario: Scenario, swapped: Scenario, battl
         first_move=blend(has_it, -has_it, 0, 0),
         going_first=blend(1, -1, 0, 0),
         commanders=commanders,
-        survives=all(favourite(each) == favourite(score) for each in commanders.values()),
+        survives=all(_agree(each, score) for each in commanders.values()),
     )
+
+
+def _agree(first: Estimate, second: Estimate) -> bool:
+    """Two scores that lie just either side of the line between even and ahead tell the same story."""
+    return favourite(first) == favourite(second) or abs(first.value - second.value) < 0.025
 
 
 def swapped_edges(scenario: Scenario) -> Scenario:

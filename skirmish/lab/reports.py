@@ -48,7 +48,7 @@ def batch_report(
     key = "North is up. Outlines are terrain, and dashed rings are objectives."
     sections: dict[str, Sequence[telling.Part | _Picture]] = {
         "Results": [
-            _Picture("Win shares and lengths", partial(studies.results, batch=batch)),
+            _Picture("Win shares and lengths", partial(studies.results, batch=batch, scenario=scenario)),
             *telling.batch_results(batch),
         ],
         **({"Why": telling.explanation(why, scenario)} if why else {}),

@@ -84,7 +84,7 @@ def explanation(result: Explanation, scenario: Scenario) -> list[Part]:
     ]
     led = [[name, with_interval(score), lean(score)] for name, score in result.commanders.items()]
     return [
-        f"Why, from {result.battles:,} more battles each way round:",
+        f"Swapping edges and fixing who goes first, with {result.battles:,} more battles each way:",
         Table([["", f"adds to the score of {names[0]}"], *parts], "<<"),
         f"Going first in round one is worth {in_points(result.going_first)} against going second.",
         Table(

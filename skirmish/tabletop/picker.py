@@ -11,6 +11,7 @@ from pygame import FRect, Surface
 from skirmish.battle.replays import Replay, is_replay, load_replay
 from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
+from skirmish.scenario.colours import force_colours
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.loading import bundled_scenarios, load
 from skirmish.scenario.model import Scenario
@@ -58,7 +59,7 @@ def _unfinished() -> tuple[Path, Replay] | None:
 
 def thumbnail(scenario: Scenario, size: tuple[int, int]) -> Surface:
     camera = Camera(scenario.table, (0, 0, *size))
-    picture, colours = scenery(scenario.terrain, camera, lettered=False), theme.force_colours(scenario)
+    picture, colours = scenery(scenario.terrain, camera, lettered=False), force_colours(scenario)
     for objective in scenario.objectives:
         pygame.draw.aacircle(picture, theme.GOLD, camera.pixel(objective.at), objective.radius * camera.inch, 1)
     for each, (x, y) in zip(scenario.fielded(), starting_places(scenario), strict=True):

@@ -9,6 +9,7 @@ from pygame import FRect, Rect
 
 from skirmish.battle import events as e
 from skirmish.battle.position import Position
+from skirmish.scenario.colours import force_colours
 from skirmish.scenario.model import Point, Scenario
 from skirmish.tabletop import lettering, sprites, theme
 from skirmish.tabletop.camera import Camera
@@ -28,7 +29,7 @@ class TableView:
         self.show(scenario)
 
     def show(self, scenario: Scenario) -> None:
-        self.scenario, self.colours = scenario, theme.force_colours(scenario)
+        self.scenario, self.colours = scenario, force_colours(scenario)
         self.fielded = {each.address: each for each in scenario.fielded()}
         self.camera = evolve(self.camera, table=scenario.table)
         self._offsets: dict[tuple[str, int], Point] = {}

@@ -7,17 +7,19 @@ from typing import Any
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Polygon
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from skirmish.lab.batch import Batch, maps_of
 from skirmish.lab.intervals import Estimate
-from skirmish.lab.plots.figures import GREY, INK, RED, SIDES, heat_map, label
+from skirmish.lab.plots.figures import GREY, INK, RED, heat_map, label
 from skirmish.lab.sweeping import Sweep
 from skirmish.lab.telling import tournament_grid
 from skirmish.lab.tournaments import Tournament
 from skirmish.lab.varying import spelled
+from skirmish.scenario.colours import force_colours
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Scenario
 
@@ -35,10 +37,23 @@ def _shares(axes: Axes, names: Sequence[str], shares: Sequence[Estimate], colour
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 
 
-def results(figure: Figure, batch: Batch) -> None:
+def _colours(scenario: Scenario) -> list[str]:
+    """The tabletop's, darkened if they would not show on white."""
+    dimmed = (
+        [round(part * min(1, 480 / max(1, sum(colour)))) for part in colour] for colour in force_colours(scenario)
+    )
+    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in dimmed]
+
+
+def results(figure: Figure, batch: Batch, scenario: Scenario) -> None:
     figure.set_size_inches(9, 2.4)
     shares, lengths = figure.subplots(1, 2)
-    _shares(shares, [*batch.wins, "Draws"], [*map(batch.win_share, batch.wins), batch.draw_share()], [*SIDES, GREY])
+    _shares(
+        shares,
+        [*batch.wins, "Draws"],
+        [*map(batch.win_share, batch.wins), batch.draw_share()],
+        [*_colours(scenario), GREY],
+    )
     shares.set_title("Share of battles won")
     lengths.bar(list(batch.rounds), [battles / batch.battles for battles in batch.rounds.values()], color=GREY)
     lengths.set_title("Length in rounds")
@@ -51,7 +66,10 @@ def units(figure: Figure, batch: Batch, scenario: Scenario) -> None:
     figure.set_size_inches(9, 1.1 + 0.28 * len(records))
     survival, wounds = figure.subplots(1, 2, sharey=True)
     _shares(
-        survival, list(batch.units), [each.survives for each in records], [SIDES[e.side] for e in scenario.fielded()]
+        survival,
+        list(batch.units),
+        [each.survives for each in records],
+        [_colours(scenario)[e.side] for e in scenario.fielded()],
     )
     survival.set_title("Survives")
     wounds.barh(places - 0.2, [each.dealt for each in records], 0.4, color=INK, label="dealt")
@@ -67,9 +85,8 @@ def places(figure: Figure, batch: Batch, scenario: Scenario, kind: str) -> None:
     for side, axes in enumerate(figure.subplots(1, 2)):
         counts = maps_of(batch)[kind][side] / batch.battles
         top = float(np.percentile(counts[counts > 0], 99)) if counts.any() else 1.0
-        image = axes.imshow(
-            counts, ("Reds", "Blues")[side], origin="lower", extent=(0, width, 0, depth), vmin=0, vmax=top
-        )
+        shades = LinearSegmentedColormap.from_list("", [(0, "white"), (0.75, _colours(scenario)[side]), (1, INK)])
+        image = axes.imshow(counts, shades, PowerNorm(0.5, 0, top), origin="lower", extent=(0, width, 0, depth))
         for piece in scenario.terrain:
             outline = shapely.get_coordinates(shape_of(piece).grown())
             solid = piece.effects[2] in ("impassable", "deep")

@@ -43,7 +43,7 @@ def moved(piece: Piece, dx: float, dy: float, grid: float) -> Piece:
             "circle": piece.circle and (x, y, piece.circle[2]),
             "polygon": outline or None,
         }
-    return evolve(piece, **shifted)  # type: ignore[arg-type, return-value]
+    return evolve(piece, **shifted)  # type: ignore[arg-type]
 
 
 def _about(point: Point, centre: Point, degrees: float) -> Point:

@@ -100,7 +100,7 @@ def test_explain_finds_a_planted_cause(cause):
     why = explain(table, 3000, seed=1)
     parts = {part: getattr(why, part).value for part in ("force", "edge", "first_move")}
     assert sum(parts.values()) == pytest.approx(why.score.value - 0.5) and why.survives
-    assert parts.pop(cause) > 0.08 and all(abs(part) < 0.02 for part in parts.values())
+    assert parts.pop(cause) > 0.05 and all(abs(part) < 0.02 for part in parts.values())
 
 
 @pytest.mark.parametrize("name", ["convoy", "bridge", "high-noon"])

@@ -102,8 +102,10 @@ def test_spellings(read, clean, typed):
 @pytest.mark.parametrize(
     "roster",
     [
-        "My army;;\n\nName;Miniatures;Attack each;Defense;Range;Wounds;Base\nJäger;4;1;3;7,5;;\n;;;\nOgres;2;;1;;3,2;1,5\n",
-        'name\tminiatures\tattack_each\tdefence\trange\twounds\tbase\tnotes\nJäger\t4.0\t1\t3\t7.5"\t\t\tx\nOgres\t2\t\t1\t\t3 2\t1.5\n',
+        "My army;;\n\nName;Miniatures;Attack each;Defense;Range;Wounds;Base\n"
+        "Jäger;4;1;3;7,5;;\n;;;\nOgres;2;;1;;3,2;1,5\n",
+        "name\tminiatures\tattack_each\tdefence\trange\twounds\tbase\tnotes\n"
+        'Jäger\t4.0\t1\t3\t7.5"\t\t\tx\nOgres\t2\t\t1\t\t3 2\t1.5\n',
     ],
     ids=["semicolons", "tabs"],
 )

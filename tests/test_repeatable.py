@@ -38,7 +38,7 @@ def test_a_battle_does_not_depend_on_those_before_it(seed):
         assert Runner(scenario).play(seed, number, 1)[0] == whole[number]
 
 
-SIGNATURES = {}
+SIGNATURES = {"veteran": "d887c543538376ad", "rush": "1b68e3067cd9dbd1", "marshal": "bd52842e5c377c77"}
 
 
 @pytest.mark.parametrize(

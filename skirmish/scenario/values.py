@@ -49,7 +49,7 @@ def shown(typed: object) -> str:
 def _number(typed: object, units: dict[str, float]) -> float | None:
     if isinstance(typed, str):
         match = re.fullmatch(rf"({_NUMBER})\s*(.*)", typed.strip().casefold())
-        return float(match[1]) * units[match[2]] if match and match[2] in units else None
+        return round(float(match[1]) * units[match[2]], 12) if match and match[2] in units else None
     if isinstance(typed, bool) or not hasattr(typed, "__float__"):
         return None
     try:

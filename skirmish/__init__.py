@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from skirmish import solo as solo
     from skirmish.battle import events as events
     from skirmish.battle.actions import Action as Action
     from skirmish.battle.actions import RollNeeded as RollNeeded
@@ -56,6 +57,7 @@ _HOMES = {
     "price": "lab.pricing",
     "shot_odds": "odds.questions",
     "simulate": "lab.batch",
+    "solo": "solo",
     "sweep": "lab.sweeping",
     "tournament": "lab.tournaments",
     "verify": "lab.expectations",
@@ -68,7 +70,7 @@ if not TYPE_CHECKING:
         if name not in _HOMES:
             raise AttributeError(f"module 'skirmish' has no attribute {name!r}")
         module = import_module(f"skirmish.{_HOMES[name]}")
-        return module if name == "events" else getattr(module, name)
+        return module if name in ("events", "solo") else getattr(module, name)
 
     def __dir__() -> list[str]:
         return __all__

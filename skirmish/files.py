@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from skirmish.errors import SkirmishError
@@ -88,6 +88,29 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
     except OSError as error:
         raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
+
+
+@contextmanager
+def creating(path: Path) -> Iterator[Path]:
+    """As `replacing`, but a file that is there already, or appears meanwhile, is never lost."""
+    draft = path.with_name(f".{os.getpid()}-{path.name[-100:]}")
+    try:
+        draft.write_bytes(b"")
+        yield draft
+        try:
+            os.link(draft, path)
+        except FileExistsError:
+            raise
+        except OSError:  # some drives have no links
+            path.touch(exist_ok=False)
+            draft.replace(path)
+    except FileExistsError:
+        raise SkirmishError(f"{path} already exists; choose another name") from None
+    except OSError as error:
+        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def check_writable(path: Path) -> None:

@@ -128,6 +128,7 @@ def frames() -> None:
 
 def processes() -> None:
     import generated
+
     from skirmish.scenario.writing import as_toml
 
     with tempfile.TemporaryDirectory() as folder:

@@ -45,10 +45,17 @@ class Replay:
         return after_all(opening(self.scenario), self.events)
 
     def save(self, path: Path | str) -> None:
+        write_text(Path(path), self._text())
+
+    def _text(self) -> str:
         head = {"kind": _KIND, "format": FORMAT, "seed": self.seed, "battle": self.battle, "players": self.players}
         opening_text = json.dumps({**head, "scenario": unstructure(self.scenario)})[:-1]
         events = ",\n".join(json.dumps(event.to_json()) for event in self.events)
-        write_text(Path(path), f'{opening_text}, "events": [\n{events}\n]}}\n')
+        return f'{opening_text}, "events": [\n{events}\n]}}\n'
+
+
+def as_document(replay: Replay) -> Any:
+    return json.loads(replay._text())
 
 
 def is_replay(path: Path) -> bool:
@@ -63,14 +70,14 @@ def is_replay(path: Path) -> bool:
 
 def load_replay(path: Path | str) -> Replay:
     try:
-        return _replay(json.loads(read_text(Path(path), _LARGEST_MB)))
+        return replay_from(json.loads(read_text(Path(path), _LARGEST_MB)))
     except (ValueError, RecursionError):
         raise SkirmishError(f"{path}: this replay is damaged or cut short: it is not whole JSON") from None
     except SkirmishError as error:
         raise SkirmishError(f"{path}: {error}") from None
 
 
-def _replay(stored: Any) -> Replay:
+def replay_from(stored: Any) -> Replay:
     if not isinstance(stored, dict) or stored.get("kind") != _KIND:
         raise SkirmishError("this is not a Skirmish replay; `skirmish run SCENARIO --save FILE` writes one")
     if type(stored.get("format")) is int and stored["format"] > FORMAT:

@@ -1,5 +1,6 @@
 """The `skirmish` command: arguments and printing. Each module imports what is heavy only when it runs."""
 
+import contextlib
 import io
 import os
 import sys
@@ -30,6 +31,8 @@ _COMMANDS = {
     "schema": "scenarios:schema",
     "edit": "window:edit",
     "odds": "odds:app",
+    "solo": "solo:app",
+    "campaign": "campaigns:app",
 }
 
 
@@ -67,6 +70,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        with contextlib.suppress(io.UnsupportedOperation):  # it has been read from already
+            sys.stdin.reconfigure(errors="replace")
     try:
         code = _app()(sys.argv[1:] if arguments is None else list(arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from attrs import NOTHING, evolve, field, frozen
+from attrs import evolve, frozen
 
 from skirmish.scenario import values as v
 from skirmish.words import same_name
@@ -46,25 +46,21 @@ _POINT = v.Row(("x", "y"), (_PLACE, _PLACE))
 _POINTS = v.Number(0, 1_000_000, hundredths=True)
 
 
-def _key(kind: v.Kind | v.Section | v.Sections, default: object = NOTHING) -> Any:
-    return field(default=default, metadata={"kind": kind})
-
-
 @frozen(kw_only=True)
 class Table:
-    width: float = _key(v.Length(1, LONGEST_SIDE), 48.0)
-    depth: float = _key(v.Length(1, LONGEST_SIDE), 36.0)
+    width: float = v.key(v.Length(1, LONGEST_SIDE), 48.0)
+    depth: float = v.key(v.Length(1, LONGEST_SIDE), 36.0)
 
 
 @frozen(kw_only=True)
 class Rules:
     """The house rules."""
 
-    cap: int = _key(v.Whole(1, HIGHEST_CAP), 10)
-    range_step: float = _key(v.Length(0.01, 1_000_000, hundredths=True), 6.0)
-    cover: str = _key(v.Choice(("sum", "best")), "sum")
-    melee_hits: str = _key(v.Choice(("dice", "faces")), "dice")
-    agility: str = _key(v.Choice(("as-written", "inverted")), "as-written")
+    cap: int = v.key(v.Whole(1, HIGHEST_CAP), 10)
+    range_step: float = v.key(v.Length(0.01, 1_000_000, hundredths=True), 6.0)
+    cover: str = v.key(v.Choice(("sum", "best")), "sum")
+    melee_hits: str = v.key(v.Choice(("dice", "faces")), "dice")
+    agility: str = v.key(v.Choice(("as-written", "inverted")), "as-written")
 
     def agility_dice(self, agility: int) -> int:
         return max(1, 7 - agility) if self.agility == "inverted" else agility
@@ -74,17 +70,17 @@ class Rules:
 class Terrain:
     """One piece. `cover`, `sight` and `going` are None where the kind decides."""
 
-    kind: str = _key(v.Choice(tuple(TERRAIN_KINDS)))
-    name: str | None = _key(v.Name(), None)
-    rect: tuple[float, float, float, float] | None = _key(
+    kind: str = v.key(v.Choice(tuple(TERRAIN_KINDS)))
+    name: str | None = v.key(v.Name(), None)
+    rect: tuple[float, float, float, float] | None = v.key(
         v.Row(("x", "y", "width", "depth"), (_PLACE, _PLACE, _SIZE, _SIZE)), None
     )
-    angle: float = _key(v.Number(-360, 360), 0)
-    circle: tuple[float, float, float] | None = _key(v.Row(("x", "y", "radius"), (_PLACE, _PLACE, _SIZE)), None)
-    polygon: tuple[Point, ...] | None = _key(v.Several(_POINT, "corners", 3, MOST_CORNERS), None)
-    cover: int | None = _key(_DICE, None)
-    sight: str | None = _key(v.Choice(("clear", "screens", "blocks")), None)
-    going: str | None = _key(v.Choice(("open", "difficult", "deep", "impassable")), None)
+    angle: float = v.key(v.Number(-360, 360), 0)
+    circle: tuple[float, float, float] | None = v.key(v.Row(("x", "y", "radius"), (_PLACE, _PLACE, _SIZE)), None)
+    polygon: tuple[Point, ...] | None = v.key(v.Several(_POINT, "corners", 3, MOST_CORNERS), None)
+    cover: int | None = v.key(_DICE, None)
+    sight: str | None = v.key(v.Choice(("clear", "screens", "blocks")), None)
+    going: str | None = v.key(v.Choice(("open", "difficult", "deep", "impassable")), None)
 
     @property
     def effects(self) -> tuple[int, str, str]:
@@ -99,40 +95,40 @@ class Terrain:
 
 @frozen(kw_only=True)
 class Objective:
-    at: Point = _key(_POINT)
-    name: str = _key(v.Name(), "")
-    kind: str = _key(v.Choice(("hold", "exit")), "hold")
-    radius: float = _key(v.Length(0, 1000), 3.0)
-    points: float = _key(_POINTS, 1)
-    scored: str = _key(v.Choice(("each-round", "end")), "each-round")
-    force: str | None = _key(v.Name(), None)
-    units: tuple[str, ...] = _key(v.Several(v.Name(), "names", 0, 2 * MOST_UNITS), ())
+    at: Point = v.key(_POINT)
+    name: str = v.key(v.Name(), "")
+    kind: str = v.key(v.Choice(("hold", "exit")), "hold")
+    radius: float = v.key(v.Length(0, 1000), 3.0)
+    points: float = v.key(_POINTS, 1)
+    scored: str = v.key(v.Choice(("each-round", "end")), "each-round")
+    force: str | None = v.key(v.Name(), None)
+    units: tuple[str, ...] = v.key(v.Several(v.Name(), "names", 0, 2 * MOST_UNITS), ())
 
 
 @frozen(kw_only=True)
 class Unit:
     """A stat line. `range` is None when unlimited; `melee` and `melee_each` are None when absent."""
 
-    name: str = _key(v.Name(), "")
-    count: int = _key(v.Whole(0, MOST_UNITS), 1)
-    miniatures: int = _key(v.Whole(1, MOST_MINIATURES), 1)
-    attack: int = _key(_DICE, 0)
-    attack_each: int = _key(_DICE, 0)
-    melee: int | None = _key(_DICE, None)
-    melee_each: int | None = _key(_DICE, None)
-    defence: int = _key(_DICE, 0)
-    agility: int = _key(v.Whole(1, 10, " (lower is better, and a unit with 0 could never be hit)"), 2)
-    wounds: int | tuple[int, ...] = _key(v.OneOrSeveral(v.Several(v.Whole(1, 99), "wounds", 1, MOST_MINIATURES)), 1)
-    names: tuple[str, ...] = _key(v.Several(v.Name(), "names", 0, MOST_MINIATURES), ())
-    move: float = _key(_REACH, 6.0)
-    range: float | None = _key(_REACH, None)
-    base: float = _key(v.Length(0.1, 12), 1.0)
-    order: str = _key(v.Choice(ORDERS), "wounded-first")
-    fear: int | None = _key(v.Whole(3, 12), None)
-    vital: bool = _key(v.Flag(), False)
-    stance: str = _key(v.Choice(STANCES), "balanced")
-    cost: float | None = _key(v.Number(0, 1_000_000), None)
-    at: Point | None = _key(_POINT, None)
+    name: str = v.key(v.Name(), "")
+    count: int = v.key(v.Whole(0, MOST_UNITS), 1)
+    miniatures: int = v.key(v.Whole(1, MOST_MINIATURES), 1)
+    attack: int = v.key(_DICE, 0)
+    attack_each: int = v.key(_DICE, 0)
+    melee: int | None = v.key(_DICE, None)
+    melee_each: int | None = v.key(_DICE, None)
+    defence: int = v.key(_DICE, 0)
+    agility: int = v.key(v.Whole(1, 10, " (lower is better, and a unit with 0 could never be hit)"), 2)
+    wounds: int | tuple[int, ...] = v.key(v.OneOrSeveral(v.Several(v.Whole(1, 99), "wounds", 1, MOST_MINIATURES)), 1)
+    names: tuple[str, ...] = v.key(v.Several(v.Name(), "names", 0, MOST_MINIATURES), ())
+    move: float = v.key(_REACH, 6.0)
+    range: float | None = v.key(_REACH, None)
+    base: float = v.key(v.Length(0.1, 12), 1.0)
+    order: str = v.key(v.Choice(ORDERS), "wounded-first")
+    fear: int | None = v.key(v.Whole(3, 12), None)
+    vital: bool = v.key(v.Flag(), False)
+    stance: str = v.key(v.Choice(STANCES), "balanced")
+    cost: float | None = v.key(v.Number(0, 1_000_000), None)
+    at: Point | None = v.key(_POINT, None)
 
     @property
     def melee_dice(self) -> tuple[int, int]:
@@ -163,21 +159,21 @@ class Unit:
 
 @frozen(kw_only=True)
 class Force:
-    name: str = _key(v.Name(), "")
-    colour: str | None = _key(v.Colour(), None)
-    edge: str | None = _key(v.Choice(EDGES), None)
-    points: float = _key(_POINTS, 0)
-    commander: str = _key(v.Choice(COMMANDERS), "veteran")
-    units: tuple[Unit, ...] = _key(v.Sections(Unit, "units", 16 * MOST_UNITS), ())
+    name: str = v.key(v.Name(), "")
+    colour: str | None = v.key(v.Colour(), None)
+    edge: str | None = v.key(v.Choice(EDGES), None)
+    points: float = v.key(_POINTS, 0)
+    commander: str = v.key(v.Choice(COMMANDERS), "veteran")
+    units: tuple[Unit, ...] = v.key(v.Sections(Unit, "units", 16 * MOST_UNITS), ())
 
 
 @frozen(kw_only=True)
 class Expectation:
-    measure: str = _key(v.Choice(("wins", "draws", "timeouts", "rounds", "survives")))
-    force: str | None = _key(v.Name(), None)
-    unit: str | None = _key(v.Name(), None)
-    between: tuple[float, float] = _key(v.Row(("low", "high"), (v.Share(0, 1000), v.Share(0, 1000))))
-    set: tuple[tuple[str, Any], ...] = _key(v.Changes(), ())
+    measure: str = v.key(v.Choice(("wins", "draws", "timeouts", "rounds", "survives")))
+    force: str | None = v.key(v.Name(), None)
+    unit: str | None = v.key(v.Name(), None)
+    between: tuple[float, float] = v.key(v.Row(("low", "high"), (v.Share(0, 1000), v.Share(0, 1000))))
+    set: tuple[tuple[str, Any], ...] = v.key(v.Changes(), ())
 
 
 @frozen
@@ -193,18 +189,18 @@ class Fielded:
 
 @frozen(kw_only=True)
 class Scenario:
-    format: int = _key(v.Whole(1, FORMAT, "; a later format needs a newer Skirmish"), FORMAT)
-    name: str = _key(v.Name(), "")
-    description: str = _key(v.Text(), "")
-    rounds: int | None = _key(v.Whole(1, 1000), None)
-    deployment: str = _key(v.Choice(("edges", "random", "contact")), "edges")
-    first: str | None = _key(v.Name(), None)
-    table: Table = _key(v.Section(Table), Table())
-    rules: Rules = _key(v.Section(Rules), Rules())
-    terrain: tuple[Terrain, ...] = _key(v.Sections(Terrain, "terrain pieces", MOST_PIECES), ())
-    objectives: tuple[Objective, ...] = _key(v.Sections(Objective, "objectives", MOST_OBJECTIVES), ())
-    forces: tuple[Force, ...] = _key(v.Sections(Force, "forces", 2), ())
-    expect: tuple[Expectation, ...] = _key(v.Sections(Expectation, "expectations", 256), ())
+    format: int = v.key(v.Whole(1, FORMAT, "; a later format needs a newer Skirmish"), FORMAT)
+    name: str = v.key(v.Name(), "")
+    description: str = v.key(v.Text(), "")
+    rounds: int | None = v.key(v.Whole(1, 1000), None)
+    deployment: str = v.key(v.Choice(("edges", "random", "contact")), "edges")
+    first: str | None = v.key(v.Name(), None)
+    table: Table = v.key(v.Section(Table), Table())
+    rules: Rules = v.key(v.Section(Rules), Rules())
+    terrain: tuple[Terrain, ...] = v.key(v.Sections(Terrain, "terrain pieces", MOST_PIECES), ())
+    objectives: tuple[Objective, ...] = v.key(v.Sections(Objective, "objectives", MOST_OBJECTIVES), ())
+    forces: tuple[Force, ...] = v.key(v.Sections(Force, "forces", 2), ())
+    expect: tuple[Expectation, ...] = v.key(v.Sections(Expectation, "expectations", 256), ())
 
     @property
     def round_limit(self) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 import tomlkit
 
 from skirmish.errors import ScenarioError, SkirmishError
-from skirmish.files import bundled, write_text
+from skirmish.files import bundled, creating
 from skirmish.scenario.loading import Reading
 from skirmish.scenario.rosters import read_roster
 from skirmish.scenario.source import toml_source
@@ -35,4 +35,5 @@ def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
         assert sample
         text = text.replace(sample[0], line)
     Reading(toml_source(text, str(path)), {}, path).accepted()
-    write_text(path, text)
+    with creating(path) as draft:
+        draft.write_text(text, encoding="utf-8")

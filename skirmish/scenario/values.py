@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Any, Protocol
 
-from attrs import frozen
+from attrs import NOTHING, field, frozen
 
 from skirmish.words import listing, suggestion
 
@@ -237,3 +237,8 @@ def _part(kind: Kind, typed: object, label: str) -> Any:
         return kind.read(typed)
     except BadValue as bad:
         raise BadValue(f"{label} {bad}") from None
+
+
+def key(kind: Kind | Section | Sections, default: object = NOTHING) -> Any:
+    """A field of a model class that is stored under its name."""
+    return field(default=default, metadata={"kind": kind})

@@ -1,0 +1,128 @@
+"""The questions that begin a campaign. Any answer can be rolled."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from attrs import evolve
+
+from skirmish.campaign.console import Console, pick
+from skirmish.campaign.model import LARGEST_WARBAND, Campaign, Place, Troop
+from skirmish.campaign.saves import Step
+from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.files import bundled
+from skirmish.scenario.model import Unit
+from skirmish.scenario.rosters import read_roster
+from skirmish.solo.cliches import Character
+from skirmish.solo.dice import Dice
+from skirmish.solo.scar import Track
+from skirmish.solo.tables import Tables
+from skirmish.words import listing, same_name
+
+HERO = Unit(attack=4, melee=5, defence=3, wounds=4, range=12.0, base=1.3)
+
+
+class Muse:
+    """Suggestions, rolled on the tables."""
+
+    def __init__(self, tables: Tables, dice: Dice) -> None:
+        self._tables, self._dice = tables, dice
+
+    def all(self, table: str) -> list[str]:
+        return [each.text for each in self._tables.roll(table, self._dice)]
+
+    def one(self, table: str) -> str:
+        return self.all(table)[-1]
+
+    def word(self, table: str) -> str:
+        """The first of a row's alternatives, to fit in a sentence."""
+        return self.one(table).split(" / ")[0].split(", ")[0]
+
+    def cliches(self) -> str:
+        return f"{self.word('personality')} {self.word('archetype')} (3), {self.word('positive')} (2), {self.word('background')} (2)"
+
+    def place(self) -> str:
+        return ", ".join(self.one(table) for table in ("location-type", "locale", "status"))
+
+    def aim(self) -> str:
+        target = self.word("target")
+        return f"{self.word('activity').capitalize()} of {target if target == 'yourself' else f'a certain {target}'}"
+
+
+def read_place(typed: str) -> Place:
+    """Location, locale and status, between commas. The last two may be left out."""
+    parts = [part.strip() for part in typed.rsplit(",", 2)]
+    if not parts[0]:
+        raise SkirmishError("name the location, and after commas its locale and status if you like")
+    return Place(*parts)
+
+
+def warbands() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((bundled("assets") / "warbands").glob("*.toml"))}
+
+
+def read_warband(typed: str, hero: str) -> tuple[Troop, ...]:
+    """The hero's figure comes first: the roster's own if it has a unit named Hero or after the hero."""
+    path = warbands().get(typed.casefold(), Path(typed.strip("\"'")).expanduser())
+    if not path.is_file():
+        raise SkirmishError(f"there is no roster file `{typed}`; give one, or {listing(warbands())}")
+    force, problems, _ = read_roster(path)
+    if force is None:
+        raise ScenarioError(problem for problem in problems if problem.severity == "error")
+    units = [evolve(copy, at=None) for unit in force.units for copy in unit.copies()]
+    own = [unit for name in (hero, "hero") for unit in units if same_name(unit.name) == same_name(name)]
+    units = [evolve(own[0] if own else HERO, name=hero), *(unit for unit in units if unit not in own[:1])]
+    if len(units) > LARGEST_WARBAND:
+        raise SkirmishError(f"a warband has at most {LARGEST_WARBAND} units, with its hero")
+    return tuple(map(Troop, units))
+
+
+def ask_for_hero(console: Console, muse: Muse, taken: Sequence[str] = ()) -> Character:
+    def unused(name: str) -> str:
+        if same_name(name) in map(same_name, taken):
+            raise SkirmishError(f"the warband already has a unit named {name}")
+        return " ".join(name.split())
+
+    name = console.suggested("The hero's name", lambda: muse.one("name"), unused)
+    return console.suggested(
+        "Clichés: 7 dice, and at most 3 in one", muse.cliches, lambda typed: Character.new(name, typed)
+    )
+
+
+def found(console: Console, tables: Tables, seed: int) -> Step:
+    muse = Muse(tables, Dice(f"{seed}:start"))
+    console.say(
+        "Each question has a rolled answer in brackets. Enter takes it, `again` shows another, or type your own.", ""
+    )
+    setting = console.suggested("Setting", lambda: muse.one("genre"), str)
+    hero = ask_for_hero(console, muse)
+    question = f"Warband: {', '.join(warbands())} or a roster file"
+    warband = console.suggested(question, lambda: muse.one("warband"), lambda typed: read_warband(typed, hero.name))
+    goal = console.suggested("The hero's goal", lambda: f"{muse.aim()}, for the sake of {muse.word('impetus')}", str)
+    place = console.suggested("Where it starts: location, locale, status", muse.place, read_place)
+    here = place.location.split(" / ")[0]
+    link = console.suggested(
+        "What drew the hero there", lambda: f"Follow up the {muse.word('trigger')} that led to the {here}", str
+    )
+    trouble = console.suggested(
+        "The place's own problem", lambda: f"Settle the {here}'s trouble with {muse.word('complication')}", str
+    )
+    progress = console.suggested("Progress: dynamic is rolled, and static fixed", lambda: "dynamic", _read_progress)
+    tracks = (
+        Track(goal, "extreme", goal=True, static=progress),
+        Track(link, parent=0, static=progress),
+        Track(trouble, static=progress),
+    )
+    campaign = Campaign(seed=seed, setting=setting, hero=hero, warband=warband, place=place, tracks=tracks)
+    story = (
+        f"Setting: {setting}",
+        f"Hero: {hero}",
+        f"Goal: {goal}",
+        f"It begins at: {place}",
+        f"Thread: {link}",
+        f"Thread: {trouble}",
+    )
+    return Step("the start", story, campaign, "The start")
+
+
+def _read_progress(typed: str) -> bool:
+    return pick(typed, ("dynamic", "static")) == 1

@@ -1,0 +1,55 @@
+"""The campaign as a Markdown journal, with a picture and a replay of each battle."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from skirmish.campaign.saves import Save
+from skirmish.campaign.status import in_tree_order, party_lines, track_state
+from skirmish.errors import SkirmishError
+from skirmish.files import write_text
+from skirmish.solo.scar import FULL
+from skirmish.words import printable
+
+MARK = "<!-- A Skirmish campaign journal. Exporting again replaces it. -->"
+
+
+def _plain(text: str) -> str:
+    """Text that Markdown will show as it is."""
+    text = printable(text).replace("\n", " ").replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = re.sub(r"[\\`*_\[\]|~$#]", lambda found: "\\" + found[0], text)
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)
+
+
+def write_journal(save: Save, path: Path) -> None:
+    if path.is_file():
+        with path.open("rb") as file:
+            if not file.read(200).startswith(MARK.encode()):
+                raise SkirmishError(
+                    f"{path} is not a journal that Skirmish wrote, and would be lost; choose another name"
+                )
+    state, folder = save.state, path.with_name(f"{path.stem}-battles")
+    blocks = [MARK, f"# {_plain(state.hero.name)}: {_plain(state.tracks[0].name)}"]
+    for step in save.steps():
+        blocks += [f"## {_plain(step.heading)}"] if step.heading else []
+        if step.replay:
+            from skirmish.tabletop.export import export_png
+
+            try:
+                folder.mkdir(exist_ok=True)
+            except OSError as error:
+                raise SkirmishError(f"cannot make the folder {folder}: {error.strerror}") from None
+            name = f"scene-{step.state.scenes}"
+            export_png(step.replay, folder / f"{name}.png", "best")
+            step.replay.save(folder / f"{name}.json")
+            link = f"{quote(folder.name, errors='replace')}/{name}"
+            blocks += [f"![The battle of scene {step.state.scenes}]({link}.png)", f"[Its replay]({link}.json)"]
+        lines = list(map(_plain, step.story))
+        blocks.append(f"> {lines[0]}" if step.title == "a note" and lines else "  \n".join(lines))
+    tracks = [(depth, state.tracks[place]) for place, depth in in_tree_order(state)]
+    listed = [
+        f"{'  ' * depth}- {_plain(track.name)}: {track.score} of {FULL} ({track_state(track)})"
+        for depth, track in tracks
+    ]
+    blocks += ["## How things stand", "  \n".join(map(_plain, party_lines(state))), "\n".join(listed)]
+    write_text(path, "\n\n".join(blocks) + "\n")

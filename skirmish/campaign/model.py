@@ -1,0 +1,107 @@
+"""A campaign as it stands after one step."""
+
+from typing import Any
+
+from attrs import evolve, frozen
+
+from skirmish.errors import SkirmishError
+from skirmish.scenario import values as v
+from skirmish.scenario.document import Fault, structure
+from skirmish.scenario.model import MOST_MINIATURES, MOST_UNITS, Unit
+from skirmish.scenario.stat_lines import unit_faults
+from skirmish.solo.cliches import MOST_DICE, Character
+from skirmish.solo.scar import RANKS, Track
+
+LARGEST_SEED = 10**15
+LARGEST_WARBAND = MOST_UNITS - 1  # a mission may add a unit
+RESULTS = ("critical", "success", "complication", "draw", "failure")
+
+_COUNT = v.Whole(0, 10**9)
+
+
+@frozen
+class Place:
+    location: str = v.key(v.Name())
+    locale: str = v.key(v.Text(), "")
+    status: str = v.key(v.Text(), "")
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.location, self.locale, self.status)))
+
+
+@frozen
+class Troop:
+    """A unit of the warband. `fallen` lists its miniatures that are out until the next rest."""
+
+    unit: Unit = v.key(v.Section(Unit))
+    fallen: tuple[int, ...] = v.key(v.Several(v.Whole(0, MOST_MINIATURES - 1), "miniatures", 0, MOST_MINIATURES), ())
+
+    @property
+    def standing(self) -> list[int]:
+        return [place for place in range(self.unit.miniatures) if place not in self.fallen]
+
+    def fielded(self) -> Unit:
+        unit, standing = self.unit, self.standing
+        if not standing:
+            return evolve(unit, count=0)
+        wounds = unit.wounds if isinstance(unit.wounds, int) else tuple(unit.wounds[place] for place in standing)
+        names = tuple(unit.names[place] for place in standing if place < len(unit.names))
+        return evolve(unit, miniatures=len(standing), wounds=wounds, names=names)
+
+
+@frozen
+class Opponent:
+    name: str = v.key(v.Name())
+    dice: int = v.key(v.Whole(-MOST_DICE, MOST_DICE))
+    wounds: int = v.key(v.Whole(0, 30))
+
+
+@frozen(kw_only=True)
+class Scene:
+    """`result` is that of its latest roll. Once a battle is drawn up, `scenario` is its text and `file` its name."""
+
+    thread: int = v.key(_COUNT)
+    objective: str = v.key(v.Name())
+    conflict: str = v.key(v.Name())
+    rank: str = v.key(v.Choice(tuple(RANKS)))
+    threat: bool = v.key(v.Flag(), False)
+    rolls: int = v.key(_COUNT, 0)
+    result: str | None = v.key(v.Choice(RESULTS), None)
+    opponent: Opponent | None = v.key(v.Section(Opponent), None)
+    file: str | None = v.key(v.Text(), None)
+    scenario: str | None = v.key(v.Text(), None)
+
+
+@frozen(kw_only=True)
+class Campaign:
+    """The first of the `warband` is the hero's own figure. `scenes` counts those begun."""
+
+    seed: int = v.key(v.Whole(0, LARGEST_SEED))
+    setting: str = v.key(v.Name())
+    hero: Character = v.key(v.Section(Character))
+    warband: tuple[Troop, ...] = v.key(v.Sections(Troop, "units", LARGEST_WARBAND))
+    place: Place = v.key(v.Section(Place))
+    tracks: tuple[Track, ...] = v.key(v.Sections(Track, "tracks", 100_000))
+    day: int = v.key(_COUNT, 1)
+    scenes: int = v.key(_COUNT, 0)
+    scene: Scene | None = v.key(v.Section(Scene), None)
+
+
+def campaign_from(document: Any) -> Campaign:
+    faults: list[Fault] = []
+    campaign = structure(Campaign, document, faults)
+    if campaign and not faults:
+        faults += (fault for troop in campaign.warband for fault in unit_faults(troop.unit, ()))
+        scene, tracks = campaign.scene, campaign.tracks
+        if not (campaign.warband and campaign.hero.cliches and tracks):
+            faults.append(Fault((), "it has no warband, clichés or tracks"))
+        if any(
+            (track.parent or 0) >= place > 0 or (place == 0 and track.parent is not None)
+            for place, track in enumerate(tracks)
+        ):
+            faults.append(Fault((), "a track comes before its parent"))
+        if scene and (scene.thread >= len(tracks) or set(scene.file or "") & set("/\\:\0")):
+            faults.append(Fault((), "its scene names a thread or a file that it cannot have"))
+    if campaign is None or faults:
+        raise SkirmishError(faults[0].message)
+    return campaign

@@ -1,0 +1,164 @@
+"""The campaign's file. Each step is one row, written in one transaction, with the whole state after it."""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from skirmish import databases
+from skirmish.battle.replays import Replay, as_document, replay_from
+from skirmish.campaign.model import Campaign, campaign_from
+from skirmish.errors import SkirmishError
+from skirmish.files import creating, read_text
+from skirmish.scenario.document import unstructure
+
+KIND = databases.Kind(
+    "campaign",
+    mark=0x536B4361,
+    format=1,
+    tables=(
+        "CREATE TABLE steps (number INTEGER PRIMARY KEY, undone INTEGER NOT NULL, step TEXT NOT NULL, crc INTEGER NOT NULL)",
+    ),
+)
+_EXPORT_KIND = "skirmish-campaign"
+
+
+@frozen
+class Step:
+    """`title` names it for undoing, and `story` is what the journal says of it."""
+
+    title: str
+    story: tuple[str, ...]
+    state: Campaign
+    heading: str | None = None
+    replay: Replay | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        replay = self.replay and as_document(self.replay)
+        return {
+            "title": self.title,
+            "story": list(self.story),
+            "heading": self.heading,
+            "state": unstructure(self.state),
+            "replay": replay,
+        }
+
+
+def _step_from(stored: Any) -> Step:
+    match stored:
+        case {
+            "title": str(title),
+            "story": list(story),
+            "heading": str() | None as heading,
+            "state": state,
+            "replay": replay,
+        }:
+            if all(isinstance(line, str) for line in story):
+                return Step(
+                    title, tuple(story), campaign_from(state), heading, None if replay is None else replay_from(replay)
+                )
+    raise SkirmishError("a step lacks a part")
+
+
+class Save:
+    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
+        self._database, self.path = database, path
+        rows = database.execute("SELECT number, step, crc FROM steps ORDER BY number")
+        for place, (number, text, crc) in enumerate(rows):
+            if number != place or not isinstance(text, str) or zlib.crc32(text.encode()) != crc:
+                raise databases.damaged(path, KIND, f"step {place + 1} is not as it was written")
+        self.count: int = database.execute("SELECT count(*) FROM steps WHERE NOT undone").fetchone()[0]
+        self.last = self._step(self.count - 1)
+
+    @property
+    def state(self) -> Campaign:
+        return self.last.state
+
+    def _step(self, number: int) -> Step:
+        row = self._database.execute("SELECT step FROM steps WHERE number = ?", (number,)).fetchone()
+        try:
+            return _step_from(row and json.loads(row[0]))
+        except (SkirmishError, ValueError) as error:
+            raise databases.damaged(self.path, KIND, f"step {number + 1}: {error}") from None
+
+    def steps(self) -> Iterator[Step]:
+        return map(self._step, range(self.count))
+
+    def add(self, step: Step) -> None:
+        with databases.transaction(self._database):
+            self._database.execute("DELETE FROM steps WHERE number >= ?", (self.count,))
+            written = _insert(self._database, self.count, step)
+        self.count, self.last = self.count + 1, written
+
+    def undo(self) -> Step:
+        """Returns the step undone. It can be redone until another is taken."""
+        if self.count == 1:
+            raise SkirmishError("there is nothing to undo: the campaign is at its start")
+        undone = self.last
+        self._go_to(self.count - 1)
+        return undone
+
+    def redo(self) -> Step:
+        if not self._database.execute("SELECT 1 FROM steps WHERE undone").fetchone():
+            raise SkirmishError("there is nothing to redo")
+        self._go_to(self.count + 1)
+        return self.last
+
+    def _go_to(self, count: int) -> None:
+        last = self._step(count - 1)
+        with databases.transaction(self._database):
+            self._database.execute("UPDATE steps SET undone = number >= ?1 WHERE undone != (number >= ?1)", (count,))
+        self.count, self.last = count, last
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": _EXPORT_KIND, "format": KIND.format, "steps": [step.to_json() for step in self.steps()]}
+
+
+def _insert(database: sqlite3.Connection, number: int, step: Step) -> Step:
+    text = json.dumps(step.to_json())
+    read_back = _step_from(json.loads(text))  # so that nothing is written that could not be opened again
+    database.execute("INSERT INTO steps VALUES (?, 0, ?, ?)", (number, text, zlib.crc32(text.encode())))
+    return read_back
+
+
+@contextmanager
+def open_save(path: Path) -> Iterator[Save]:
+    with databases.opened(path, KIND, may_create=False, alone=True) as database:
+        yield Save(database, path)
+
+
+def refuse_if_taken(path: Path) -> None:
+    if os.path.lexists(path):
+        raise SkirmishError(f"{path} already exists, and a new campaign never replaces a file; choose another name")
+
+
+def create(path: Path, steps: Iterable[Step]) -> None:
+    with (
+        creating(path) as draft,
+        databases.opened(draft, KIND, may_create=True) as database,
+        databases.transaction(database),
+    ):
+        for number, step in enumerate(steps):
+            _insert(database, number, step)
+
+
+def read_export(path: Path) -> Sequence[Step]:
+    try:
+        match json.loads(read_text(path, 256)):
+            case {"kind": kind, "format": int(version)} if kind == _EXPORT_KIND and version > KIND.format:
+                raise SkirmishError(
+                    f"it has format {version}, and needs a newer Skirmish; this one reads {KIND.format}"
+                )
+            case {"kind": kind, "format": 1, "steps": [_, *_] as steps} if kind == _EXPORT_KIND:
+                return [_step_from(step) for step in steps]
+        raise SkirmishError("it is not a campaign exported as JSON")
+    except (ValueError, RecursionError):
+        raise SkirmishError(f"cannot import {path}: it is damaged, or is not JSON") from None
+    except SkirmishError as error:
+        raise SkirmishError(f"cannot import {path}: {error}") from None

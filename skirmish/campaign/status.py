@@ -1,0 +1,60 @@
+"""A campaign at a glance."""
+
+import sys
+from collections.abc import Iterator
+
+from skirmish.campaign.model import Campaign
+from skirmish.solo.scar import ENDINGS, FULL, Track
+from skirmish.solo.telling import in_words
+
+
+def _bar(filled: int, size: int, marks: str) -> str:
+    marks = marks if "utf" in (sys.stdout.encoding or "utf").lower() else "#-"
+    return marks[0] * filled + marks[1] * (size - filled)
+
+
+def track_state(track: Track) -> str:
+    notes = [track.rank, *["goal"] * track.goal, *["static"] * track.static, *["variable outcome"] * track.variable]
+    if track.ending:
+        notes.append(f"ended in {ENDINGS[track.ending]}{' with a twist' * track.twist}")
+    elif track.clock:
+        face = f"{_bar(track.ticks, track.clock, '●○')} " * (track.clock <= 12)
+        notes.append(f"clock {face}{track.ticks} of {track.clock}")
+    return ", ".join(notes)
+
+
+def in_tree_order(campaign: Campaign) -> Iterator[tuple[int, int]]:
+    """Each track's place, and how deep it is nested."""
+    waiting = [(place, 0) for place, track in reversed(list(enumerate(campaign.tracks))) if track.parent is None]
+    while waiting:
+        place, depth = waiting.pop()
+        yield place, depth
+        waiting += [(n, depth + 1) for n, track in reversed(list(enumerate(campaign.tracks))) if track.parent == place]
+
+
+def track_lines(campaign: Campaign) -> list[str]:
+    return [
+        f"{place + 1:>3}. {_bar(track.score, FULL, '█░')} {track.score:>2}  {'  ' * depth}{track.name} ({track_state(track)})"
+        for place, depth in in_tree_order(campaign)
+        for track in [campaign.tracks[place]]
+    ]
+
+
+def party_lines(campaign: Campaign) -> list[str]:
+    hero = campaign.hero
+    troops = [f"{troop.unit.name} {len(troop.standing)} of {troop.unit.miniatures}" for troop in campaign.warband[1:]]
+    return [
+        f"Day {campaign.day}, at {campaign.place}",
+        str(hero) + " (out)" * hero.is_out,
+        f"Injuries: {'; '.join(hero.injuries) or 'none'}",
+        f"Warband: {', '.join(troops) or 'the hero alone'}",
+    ]
+
+
+def status_lines(campaign: Campaign) -> list[str]:
+    lines = [campaign.setting, *party_lines(campaign), "", *track_lines(campaign)]
+    if scene := campaign.scene:
+        lines += ["", f"Scene {campaign.scenes}: {scene.objective}", f"Conflict ({scene.rank}): {scene.conflict}"]
+        lines += [f"As it stands: {in_words(scene.result)}"] if scene.result else []
+        lines += [f"Its battle is in {scene.file}"] if scene.file else []
+    return lines

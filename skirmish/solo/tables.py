@@ -1,0 +1,148 @@
+"""Rolling on the randomiser tables, the bundled ones and the user's own."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+import platformdirs
+from attrs import frozen
+
+from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.files import bundled
+from skirmish.scenario.document import Fault
+from skirmish.scenario.source import Source
+from skirmish.scenario.values import plain_key
+from skirmish.solo.dice import Dice, shown
+from skirmish.solo.table_files import SUFFIXES, Table, read_tables, table_name
+from skirmish.words import suggestion
+
+_DEEPEST = 20
+_MOST_RESULTS = 1000
+
+
+@frozen
+class Result:
+    """One die's row. `dice` ends with the face that counted. `depth` is how many rows led on to this one."""
+
+    table: str
+    label: str
+    text: str
+    sides: int
+    dice: tuple[int, ...]
+    depth: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.text} (d{self.sides}: {shown(self.dice)})"
+
+
+def own_folder() -> Path:
+    return Path(os.environ.get("SKIRMISH_TABLES") or Path(platformdirs.user_config_dir("skirmish")) / "tables")
+
+
+class Tables:
+    """The bundled tables, then those in the user's folder, then those in `paths`. Later ones replace or extend."""
+
+    def __init__(self, *paths: str | os.PathLike[str]) -> None:
+        self._tables: dict[str, Table] = {}
+        sources: dict[str, Source] = {}
+        for place in (bundled("assets") / "tables", *filter(Path.is_dir, [own_folder()]), *map(Path, paths)):
+            files = (
+                sorted(p for p in place.iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] not in ".~")
+                if os.path.isdir(place)
+                else [place]
+            )  # noqa: PTH112
+            for file in files:
+                tables, source = read_tables(file)
+                for name, table in tables.items():
+                    known = self._tables.get(name)
+                    if table.extend and (known is None or bool(known.rows) != bool(table.rows)):
+                        message = f"there is no table `{name}` of {'rows' if table.rows else 'parts'} to extend"
+                        raise ScenarioError([source.problem(Fault((plain_key(name),), message))])
+                    self._tables[name], sources[name] = (
+                        known.extended(table) if known and table.extend else table,
+                        source,
+                    )
+        for name, table in self._tables.items():
+            for other in (*table.parts, *(row.then for row in table.rows if row.then)):
+                if table_name(other) not in self._tables:
+                    message = f"`{name}` leads to `{other}`, which is no table; {suggestion(other, self._tables)}"
+                    raise ScenarioError([sources[name].problem(Fault((plain_key(name),), message))])
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._tables)
+
+    def _find(self, typed: str) -> tuple[str, Table]:
+        name = table_name(typed)
+        labelled = [each for each, table in self._tables.items() if table_name(table.label or "") == name]
+        for spelling in (
+            name,
+            name.removesuffix("s"),
+            name.removesuffix("s").removesuffix("-seed"),
+            *labelled[: len(labelled) == 1],
+        ):
+            if spelling in self._tables:
+                return spelling, self._tables[spelling]
+        raise SkirmishError(f"there is no table `{typed}`; {suggestion(typed, self._tables)}")
+
+    def optional(self, name: str) -> tuple[str, ...]:
+        return self._find(name)[1].optional
+
+    def parts(self, name: str, add: Iterable[str] = (), omit: Iterable[str] = ()) -> list[str]:
+        """The tables that are rolled for this one."""
+        name, table = self._find(name)
+        every, optional = [table_name(part) for part in table.parts] or [name], set(map(table_name, table.optional))
+        wanted, unwanted = ({self._find(part)[0] for part in each} for each in (add, omit))
+        for part in (wanted | unwanted) - set(every):
+            raise SkirmishError(f"`{part}` is not a part of `{name}`; {suggestion(part, every)}")
+        return [part for part in every if part not in unwanted and (part not in optional or part in wanted)]
+
+    def roll(
+        self, name: str, dice: Dice | None = None, *, add: Iterable[str] = (), omit: Iterable[str] = ()
+    ) -> list[Result]:
+        """`add` names optional parts to roll too, and `omit` parts to leave out."""
+        dice = dice or Dice()
+        results: list[Result] = []
+        for part in self.parts(name, add, omit):
+            self._roll(part, dice, results, 0, 0)
+        return results
+
+    def _roll(self, name: str, dice: Dice, results: list[Result], depth: int, nesting: int) -> None:
+        name, table = self._find(name)
+        if nesting > _DEEPEST or len(results) > _MOST_RESULTS:
+            raise SkirmishError(f"the table `{name}` leads back to itself without end")
+        if table.parts:
+            for part in self.parts(name):
+                self._roll(part, dice, results, depth, nesting + 1)
+            return
+        faces, rolled = [row for row in table.rows for _ in range(row.weight)], dice.roll(1, table.sides, f"`{name}`")
+        while rolled[-1] > len(faces):
+            rolled += dice.roll(1, table.sides, f"rolling `{name}` again")
+        row = faces[rolled[-1] - 1]
+        results.append(Result(name, table.label or name, row.text, table.sides, rolled, depth))
+        if row.then:
+            self._roll(row.then, dice, results, depth + 1, nesting + 1)
+
+    def reroll(self, results: Sequence[Result], part: str, dice: Dice | None = None) -> list[Result]:
+        """The same results but for one part, and whatever followed from it."""
+        places = [n for n, each in enumerate(results) if table_name(part) in (each.table, table_name(each.label))]
+        if not places:
+            raise SkirmishError(
+                f"there is no part `{part}` to reroll; {suggestion(part, [each.label for each in results])}"
+            )
+        first, fresh = places[0], list(results[: places[0]])
+        end = next(
+            (n for n in range(first + 1, len(results)) if results[n].depth <= results[first].depth), len(results)
+        )
+        self._roll(results[first].table, dice or Dice(), fresh, results[first].depth, 0)
+        return [*fresh, *results[end:]]
+
+    def odds(self, name: str) -> dict[str, Fraction]:
+        """The chance of each row of one table."""
+        table = self._find(name)[1]
+        odds: dict[str, Fraction] = defaultdict(Fraction)
+        for row in table.rows:
+            odds[row.text] += Fraction(row.weight, sum(each.weight for each in table.rows))
+        return dict(odds)

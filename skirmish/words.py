@@ -6,6 +6,8 @@ import shlex
 import subprocess
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
 
 COMPILING = "Compiling the battle engine. This takes about half a minute, and happens only once."
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
@@ -75,3 +77,8 @@ def command_line(arguments: Iterable[object]) -> str:
     """A `skirmish` command, quoted so that it can be pasted into this system's shell."""
     words = ["skirmish", *map(str, arguments)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def fraction(chance: Fraction) -> str:
+    """As n/d. Decimal has no limit on its digits, and a long duel's odds pass the one that int has."""
+    return f"{Decimal(chance.numerator)}" + f"/{Decimal(chance.denominator)}" * (chance.denominator > 1)

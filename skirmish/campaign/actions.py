@@ -25,7 +25,7 @@ _ROLLS_A_SCENE = 3
 
 @frozen
 class _Attempt:
-    """`injury` is whether a failure costs one. `setback` is a push's: what it is, when it falls, and if it is an injury."""
+    """`injury` is whether a failure costs one. `setback` is what, when, and whether it is an injury."""
 
     about: str
     dice: int
@@ -107,7 +107,7 @@ def _settle(
     for injury in injuries:
         state, hurt = consequences.injure(state, injury)
         story += hurt
-    sitting.record(f"a roll in scene {state.scenes}", state, story)
+    sitting.record(f"a roll in scene {state.scenes}", state, story, said=1)
     if state.hero.is_out:
         resolve(sitting, result or "draw")
     elif result and sitting.console.confirm("End the scene on this", result != "draw"):

@@ -17,7 +17,7 @@ class Cancelled(Exception):
 
 
 class Console:
-    """`aside` is given any answer that starts with a slash. With `patient`, the end of a script accepts every default."""
+    """`aside` is given any answer that starts with a slash. With `patient`, a script's end takes the defaults."""
 
     def __init__(self, patient: bool = False) -> None:
         self.live = bool(sys.stdin and sys.stdin.isatty())
@@ -44,7 +44,7 @@ class Console:
         return typed
 
     def ask(self, question: str, read: Callable[[str], Value], default: str | None = None) -> Value:
-        """A person is asked again after a bad answer. A script stops, as its later lines would answer the wrong things."""
+        """A person is asked again after a bad answer. A script stops, as its later lines would be misread."""
         while True:
             typed = self.line(f"{question}{f' [{default}]' if default else ''}: ")
             try:

@@ -19,6 +19,14 @@ from skirmish.solo.tables import Tables
 from skirmish.words import listing, same_name
 
 HERO = Unit(attack=4, melee=5, defence=3, wounds=4, range=12.0, base=1.3)
+_VERBS = {
+    "investigation": "Learn the truth about",
+    "acquisition": "Lay claim to",
+    "transportation": "Open a way for",
+    "protection": "Protect",
+    "captivity": "Break the hold on",
+    "elimination": "Put an end to",
+}
 
 
 class Muse:
@@ -38,14 +46,16 @@ class Muse:
         return self.one(table).split(" / ")[0].split(", ")[0]
 
     def cliches(self) -> str:
-        return f"{self.word('personality')} {self.word('archetype')} (3), {self.word('positive')} (2), {self.word('background')} (2)"
+        return "{} {} (3), {} (2), {} (2)".format(
+            *map(self.word, ("personality", "archetype", "positive", "background"))
+        )
 
     def place(self) -> str:
         return ", ".join(self.one(table) for table in ("location-type", "locale", "status"))
 
     def aim(self) -> str:
-        target = self.word("target")
-        return f"{self.word('activity').capitalize()} of {target if target == 'yourself' else f'a certain {target}'}"
+        activity, target = self.word("activity"), self.word("target")
+        return f"{_VERBS.get(activity, f'{activity}:')} {'your own past' if target == 'yourself' else f'a certain {target}'}"
 
 
 def read_place(typed: str) -> Place:
@@ -104,7 +114,9 @@ def found(console: Console, tables: Tables, seed: int) -> Step:
         "What drew the hero there", lambda: f"Follow up the {muse.word('trigger')} that led to the {here}", str
     )
     trouble = console.suggested(
-        "The place's own problem", lambda: f"Settle the {here}'s trouble with {muse.word('complication')}", str
+        "The place's own problem",
+        lambda: f"Settle the trouble at the {here}, a matter of {muse.word('complication')}",
+        str,
     )
     progress = console.suggested("Progress: dynamic is rolled, and static fixed", lambda: "dynamic", _read_progress)
     tracks = (

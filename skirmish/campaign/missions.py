@@ -34,6 +34,7 @@ _TROOPS = (
 )
 _STRONGEST = 4096
 _NEAR_ENOUGH = 0.025
+_LOOKS_TO_SPEND = 30
 
 Size = tuple[int, int]  # the troops' wounds in all, and the leader's
 
@@ -162,7 +163,7 @@ class _Sizing:
         return self.miss((strength, 4), 1) < math.inf and self.share((strength, 4), self.battles) > self.target
 
     def search(self) -> Scenario:
-        """Bisect for roughly the right strength. One miniature can be a big step, so then try leaders round about it."""
+        """Bisect for roughly the right strength. One miniature can be a big step, so then vary the leader."""
         self.share((0, 4), self.battles)
         low, high = 0, max(4, sum(sum(unit.wounds_each) for unit in self.field.forces[0].units))
         while high < _STRONGEST and self.too_easy(high):
@@ -174,6 +175,8 @@ class _Sizing:
         near = [(strength, 4) for strength in (low, high)]
         near += [(max(0, low + shift * step), wounds) for wounds in (2, 7, 1, 4, 10) for shift in (0, 1, -1, 2)]
         for size in dict.fromkeys(near[: 6 if self.battles < 30 else None]):
+            if self.shop.done > _LOOKS_TO_SPEND * self.battles:
+                break
             if self.miss(size, 1) < 3 * _NEAR_ENOUGH and self.miss(size, 6) < _NEAR_ENOUGH:
                 return self.tried[size][0]
         best = sorted(self.tried, key=lambda size: self.miss(size, 1))[:3]

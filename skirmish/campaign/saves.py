@@ -23,7 +23,8 @@ KIND = databases.Kind(
     mark=0x536B4361,
     format=1,
     tables=(
-        "CREATE TABLE steps (number INTEGER PRIMARY KEY, undone INTEGER NOT NULL, step TEXT NOT NULL, crc INTEGER NOT NULL)",
+        "CREATE TABLE steps (number INTEGER PRIMARY KEY, undone INTEGER NOT NULL, "
+        "step TEXT NOT NULL, crc INTEGER NOT NULL)",
     ),
 )
 _EXPORT_KIND = "skirmish-campaign"

@@ -55,8 +55,9 @@ class Sitting:
         story: Sequence[str],
         heading: str | None = None,
         replay: Replay | None = None,
+        said: int = 0,
     ) -> None:
-        """The step is on disk before it is shown."""
+        """The step is on disk before it is shown. The first `said` lines of the story have been already."""
         moved = state.tracks != self.state.tracks
         self.save.add(Step(title, tuple(story), state, heading, replay))
-        self.console.say(*story, *(["", *track_lines(self.state)] if moved else []))
+        self.console.say(*story[said:], *(["", *track_lines(self.state)] if moved else []))

@@ -34,7 +34,8 @@ def in_tree_order(campaign: Campaign) -> Iterator[tuple[int, int]]:
 
 def track_lines(campaign: Campaign) -> list[str]:
     return [
-        f"{place + 1:>3}. {_bar(track.score, FULL, '█░')} {track.score:>2}  {'  ' * depth}{track.name} ({track_state(track)})"
+        f"{place + 1:>3}. {_bar(track.score, FULL, '█░')} {track.score:>2}  "
+        f"{'  ' * depth}{track.name} ({track_state(track)})"
         for place, depth in in_tree_order(campaign)
         for track in [campaign.tracks[place]]
     ]

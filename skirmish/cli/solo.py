@@ -18,7 +18,7 @@ from skirmish.solo.dice import Dice, Odds, Roll, read_faces, shown, whole
 from skirmish.solo.table_files import read_tables, table_name
 from skirmish.solo.tables import Result, Tables, own_folder
 from skirmish.solo.telling import in_words
-from skirmish.words import sentence
+from skirmish.words import fraction, sentence
 
 app = App(name="solo", help="Roll for solo role-playing: tests, checks, the oracle, duels, tracks and tables.")
 
@@ -41,10 +41,15 @@ class Rolling:
         return self.odds or self.fractions
 
     def written(self, odds: Odds) -> dict[str, str | float]:
-        return {outcome: str(chance) if self.fractions else float(chance) for outcome, chance in odds.items()}
+        return {outcome: fraction(chance) if self.fractions else float(chance) for outcome, chance in odds.items()}
 
     def say_odds(self, odds: Odds) -> None:
-        say_bars([(in_words(outcome), float(chance), str(chance) * self.fractions) for outcome, chance in odds.items()])
+        say_bars(
+            [
+                (in_words(outcome), float(chance), fraction(chance) if self.fractions else "")
+                for outcome, chance in odds.items()
+            ]
+        )
 
 
 @Parameter(name="*")

@@ -9,7 +9,6 @@ from attrs import frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
-from skirmish.words import count
 
 Odds = dict[str, Fraction]
 AskForDice = Callable[[int, int, str], Sequence[int]]  # how many, their sides, and what for
@@ -56,9 +55,8 @@ class Dice:
     def finish(self) -> None:
         """Dice left over mean that the player and the program disagree about the roll."""
         if self.spare:
-            raise SkirmishError(
-                f"too many dice were given: this takes {count(len(self.rolled), 'die', 'dice')}, not {len(self.rolled) + self.spare}"
-            )
+            used = len(self.rolled)
+            raise SkirmishError(f"too many dice were given: this takes {used}, not {used + self.spare}")
 
 
 def read_faces(typed: str) -> list[int]:

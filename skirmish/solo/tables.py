@@ -41,6 +41,12 @@ def own_folder() -> Path:
     return Path(os.environ.get("SKIRMISH_TABLES") or Path(platformdirs.user_config_dir("skirmish")) / "tables")
 
 
+def _files(place: Path) -> list[Path]:
+    if not os.path.isdir(place):  # noqa: PTH112 - this never raises
+        return [place]
+    return sorted(path for path in place.iterdir() if path.suffix.lower() in SUFFIXES and path.name[0] not in ".~")
+
+
 class Tables:
     """The bundled tables, then those in the user's folder, then those in `paths`. Later ones replace or extend."""
 
@@ -48,12 +54,7 @@ class Tables:
         self._tables: dict[str, Table] = {}
         sources: dict[str, Source] = {}
         for place in (bundled("assets") / "tables", *filter(Path.is_dir, [own_folder()]), *map(Path, paths)):
-            files = (
-                sorted(p for p in place.iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] not in ".~")
-                if os.path.isdir(place)
-                else [place]
-            )  # noqa: PTH112
-            for file in files:
+            for file in _files(place):
                 tables, source = read_tables(file)
                 for name, table in tables.items():
                     known = self._tables.get(name)

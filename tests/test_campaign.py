@@ -204,7 +204,7 @@ def test_each_format_opens_whole(cli, tmp_path, version):
     assert any(step["replay"] for step in old["steps"])
 
 
-@pytest.mark.parametrize(("place", "rank"), enumerate(missions.TARGETS))
+@pytest.mark.parametrize(("place", "rank"), list(enumerate(missions.TARGETS)))
 def test_generated_battles_are_clean_and_sized_to_their_rank(tmp_path, place, rank):
     shares = []
     for seed in range(6 * place, 6 * place + 6):

@@ -146,7 +146,27 @@ def processes() -> None:
     print("A million battles: {:.1f} s, {:.0f} MB".format(*command("batch", "benchmark", "-n", "1000000")))
 
 
-PARTS = {part.__name__: part for part in (volleys, battles, odds, growth, frames, processes)}
+def sweeps() -> None:
+    from skirmish import load, sweep
+    from skirmish.battle.running import Runner
+    from skirmish.scenario.loading import changed
+
+    table, path, values = load("benchmark"), "Red.Rifles.defence", range(1, 7)
+    runners = [Runner(changed(table, {path: value})) for value in values]
+
+    def bare() -> float:
+        return 1 / timed(lambda: [runner.play(1, 0, 10_000) for runner in runners])
+
+    def whole() -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            store = Path(folder) / "store.db"
+            return 1 / timed(lambda: sweep(table, {path: values}, 10_000, seed=1, workers=1, store=store))
+
+    bare()
+    race("Six points' bare battles, a minute", lambda: 60 * bare(), "as a stored sweep", lambda: 60 * whole(), 5)
+
+
+PARTS = {part.__name__: part for part in (volleys, battles, odds, growth, frames, sweeps, processes)}
 
 if __name__ == "__main__":
     if not all(map(importlib.util.find_spec, ("skirmish", "magent2", "icepool"))):

@@ -55,7 +55,8 @@ class Muse:
 
     def aim(self) -> str:
         activity, target = self.word("activity"), self.word("target")
-        return f"{_VERBS.get(activity, f'{activity}:')} {'your own past' if target == 'yourself' else f'a certain {target}'}"
+        whom = "your own past" if target == "yourself" else f"a certain {target}"
+        return f"{_VERBS.get(activity, f'{activity}:')} {whom}"
 
 
 def read_place(typed: str) -> Place:

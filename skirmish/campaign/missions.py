@@ -140,7 +140,7 @@ class _Sizing:
         self.shop, self.field, self.troops, self.hunted, self.target = shop, field, troops, hunted, target
         own = len(field.forces[0].units)
         self.most_units = min(40, max(7, own + 2))
-        self.battles = max(6, min(150, 7000 // own**2))  # larger warbands take longer, and must still be sized at once
+        self.battles = max(6, min(150, 5000 // own**2))  # larger warbands take longer, and must still be sized at once
         self.tried: dict[Size, tuple[Scenario, Tally]] = {}
 
     def share(self, size: Size, battles: int) -> float:

@@ -38,14 +38,20 @@ def python(script: str) -> float:
     return float(subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent).split()[-1])
 
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+_METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, "-m", "skirmish", *sys.argv[1:]], capture_output=True, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def command(*arguments: str, **variables: str) -> tuple[float, float]:
     """A whole process's seconds and peak megabytes."""
-    start, quiet = time.perf_counter(), subprocess.DEVNULL
-    line = [sys.executable, "-m", "skirmish", *arguments]
-    process = subprocess.Popen(line, stdout=quiet, stderr=quiet, env=os.environ | variables)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    printed = subprocess.check_output([sys.executable, "-c", _METER, *arguments], env=os.environ | variables)
+    seconds, peak = map(float, printed.split())
+    return seconds, peak / (1024**2 if sys.platform == "darwin" else 1024)
 
 
 def volleys() -> None:

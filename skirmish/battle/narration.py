@@ -21,8 +21,8 @@ def verdict(end: e.End) -> str:
     if end.winner is None:
         return "A draw"
     how = {
-        "wipe-out": "as the enemy has nobody left",
-        "vital": "as the enemy has lost a vital unit",
+        "wipe-out": "as the other force has nobody left",
+        "vital": "as the other force has lost a vital unit",
         "points": "on points",
         "losses": "on losses, with the points level",
     }

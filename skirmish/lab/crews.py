@@ -92,7 +92,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise SkirmishError("a scheduler needs the `cluster` extra; see docs/cluster.md to install it") from None
+            raise SkirmishError("a scheduler needs the `cluster` extra; see docs/long-runs.md to install it") from None
         self._address, self._identity = address, identity()
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what is explained here
         try:

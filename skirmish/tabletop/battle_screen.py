@@ -271,7 +271,7 @@ class BattleScreen:
         log = FRect(layout.log.left, layout.log.top + taken, layout.log.width, layout.log.height - taken)
         panels.draw_log(canvas, log, view, self.timeline, max(0, moment.lines - self._log_scroll))
         if free and (hovered := view.unit_at(shown.position, canvas.mouse)):
-            panels.draw_card(canvas, layout.table, view, moment.position, hovered)
+            panels.draw_card(canvas, layout.table, view, moment.position, hovered, player.selected)
         self._draw_caption(canvas, layout.caption, preview)
         self._draw_controls(canvas, layout.controls)
         self._draw_dialogs(canvas, layout)

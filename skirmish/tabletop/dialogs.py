@@ -9,7 +9,7 @@ from skirmish.battle.events import End
 from skirmish.battle.narration import Narrator, verdict
 from skirmish.battle.position import Position
 from skirmish.battle.reckoning import Reckoning
-from skirmish.tabletop import sprites, theme
+from skirmish.tabletop import lettering, sprites, theme
 from skirmish.tabletop.canvas import Canvas
 from skirmish.tabletop.game import AwaitedRoll
 from skirmish.tabletop.table_view import TableView
@@ -70,7 +70,8 @@ def draw_result(
 ) -> None:
     end = position.result
     assert isinstance(end, End)
-    room = canvas.dialog(f"{end.winner} wins" if end.winner else "A draw", min(560, within.width - 16), 372, within)
+    winner = lettering.shorten(end.winner or "", canvas.px(20), canvas.px(420), True)
+    room = canvas.dialog(f"{winner} wins" if winner else "A draw", min(560, within.width - 16), 372, within)
     how = verdict(end).removeprefix(f"{end.winner} wins ").capitalize() + ", after" if end.winner else "After"
     canvas.text(f"{how} {count(end.round, 'round')}", room.centerx, room.top + 2, 13, theme.FAINT, anchor="center")
     labels = ("", "Points", "Miniatures lost", "Wounds lost", "Hits landed", "Hits expected", "Luck")

@@ -103,13 +103,18 @@ def _stats(each: Fielded, state: UnitState, rules: Rules) -> list[tuple[str, str
     ]
 
 
-def draw_card(canvas: Canvas, within: FRect, view: TableView, position: Position, name: str) -> None:
-    """The card goes in a corner of the table, away from the pointer."""
+def draw_card(
+    canvas: Canvas, within: FRect, view: TableView, position: Position, name: str, selected: str | None
+) -> None:
+    """The card goes in a corner of the table, away from the pointer and the selected unit."""
     each, state = view.fielded[name], position.units[name]
     stats = _stats(each, state, view.scenario.rules)
-    box = FRect(0, 0, 300, 42 + 18 * len(stats)).move_to(bottomleft=(within.left + 8, within.bottom - 8))
-    if canvas.hovering(box.inflate(120, 120)):
-        box.right = within.right - 8
+    card, room = FRect(0, 0, 300, 42 + 18 * len(stats)), within.inflate(-16, -16)
+    corners = [
+        card.move_to(**{key: getattr(room, key)}) for key in ("bottomleft", "bottomright", "topleft", "topright")
+    ]
+    busy = canvas.mouse, view.camera.pixel(position.units[selected or name].at)
+    box = min(corners, key=lambda corner: sum(map(canvas.pixels(corner.inflate(120, 120)).collidepoint, busy)))
     colour = theme.legible(view.colours[each.side])
     canvas.panel(box, theme.PANEL, 8, colour)
     taken = canvas.text(

@@ -279,6 +279,7 @@ class Plan:
     spots: Spots
     appeal: Annotated[list[float], MOST_OBJECTIVES + ALL_UNITS]
     stake: Annotated[list[float], MOST_OBJECTIVES + ALL_UNITS]
+    swing: Annotated[list[int], MOST_OBJECTIVES]
     hopes: Annotated[list[float], ALL_UNITS]
     route: Path
     walk: Path

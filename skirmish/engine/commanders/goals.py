@@ -8,10 +8,12 @@ from skirmish.engine import codes
 from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.judgement import CHARGE_GAP, bout_wounds, prize, shot_wounds, tie_break
+from skirmish.engine.commanders.scoring import exit_pays, lead_of, note_holders, rounds_left, still_to_hold
+from skirmish.engine.commanders.vantage import needs_vantage, seek_vantage
 from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import larger, length
 from skirmish.engine.movement import FAR, copy_path, extend_path, start_path
-from skirmish.engine.records import Objective, Unit, World
+from skirmish.engine.records import Unit, World
 from skirmish.engine.routes import aim, aim_roughly, find_route, spare_crowds
 from skirmish.engine.trays import enemies_of, force_of
 
@@ -54,6 +56,8 @@ def choose_goal(world: World, unit: Unit, nearest_enemy: bool) -> None:
     plan.goal_x, plan.goal_y = world.width / 2, world.depth / 2
     if best != codes.NOBODY:
         _commit(world, unit, best)
+    if plan.quarry != codes.NOBODY and needs_vantage(world, unit, world.state.units[plan.quarry]):
+        seek_vantage(world, unit, world.state.units[plan.quarry])
     plan.guide_x, plan.guide_y, plan.guide_near = plan.goal_x, plan.goal_y, plan.goal_near
     if plan.route.points > 2:
         plan.guide_x, plan.guide_y, plan.guide_near = plan.route.x[1], plan.route.y[1], -1.0
@@ -64,8 +68,14 @@ def choose_goal(world: World, unit: Unit, nearest_enemy: bool) -> None:
 def _weigh_goals(world: World, unit: Unit, nearest_enemy: bool) -> int:
     """Goals are numbered with the objectives first, and then the enemy's units."""
     plan, goal = world.plan, 0
+    last_round = rounds_left(world) == 1 and not nearest_enemy
+    lead = note_holders(world, unit) if last_round else lead_of(world, unit)
+    spare = lead + still_to_hold(world, unit) if lead < 0 else 0  # its lead, if it held them all
     for number in range(world.objective_count):
-        plan.stake[goal] = 0.0 if nearest_enemy else _objective_stake(world, unit, world.objectives[number])
+        plan.stake[goal] = 0.0 if nearest_enemy else _objective_stake(world, unit, number)
+        points, at_end = world.objectives[number].points, world.objectives[number].at_end
+        if abs(lead - plan.swing[number]) <= points if last_round else 0 < spare <= points and not at_end:
+            plan.stake[goal] *= weights.DECISIVE
         goal += 1
     for number in enemies_of(world, unit):
         enemy = world.state.units[number]
@@ -93,9 +103,12 @@ def _place_of(world: World, unit: Unit, goal: int) -> tuple[float, float, float]
 
 
 @kernel
-def _objective_stake(world: World, unit: Unit, objective: Objective) -> float:
+def _objective_stake(world: World, unit: Unit, place: int) -> float:
+    objective = world.objectives[place]
     if objective.is_exit:
-        return weights.EXIT * objective.worth + 0.01 if objective.open_to[unit.number] and unit.move > 0 else 0.0
+        unarmed = attack_dice(unit) + melee_dice(unit) == 0 and world.state.sides[unit.side].on_table > 1
+        leaves = objective.open_to[unit.number] and (unarmed or exit_pays(world, unit, place))
+        return weights.EXIT * objective.worth + 0.01 if leaves else 0.0
     if objective.open_to[unit.number]:
         stake = objective.worth
     elif objective.open_to_side[1 - unit.side]:
@@ -106,7 +119,8 @@ def _objective_stake(world: World, unit: Unit, objective: Objective) -> float:
     own = larger(0.0, length(objective.x - unit.x, objective.y - unit.y) - unit.radius - objective.radius / 100)
     for number in force_of(world, unit):
         friend = world.state.units[number]
-        if friend.status == codes.ON_TABLE and number != unit.number:
+        will_do = objective.open_to[number] or not objective.open_to[unit.number]
+        if friend.status == codes.ON_TABLE and number != unit.number and will_do:
             gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius / 100
             if gap <= 0:
                 stake *= weights.FRIEND_THERE
@@ -126,15 +140,10 @@ def _enemy_stake(world: World, unit: Unit, enemy: Unit) -> float:
 
 
 @kernel
-def _rounds_left(world: World) -> int:
-    return world.round_limit - world.state.round_number + 1
-
-
-@kernel
 def _appeal(world: World, unit: Unit, goal: int, distance: float) -> float:
     turns = distance / (2 * unit.move) if unit.move > 0 else (FAR if distance > 0 else 0.0)
     appeal = world.plan.stake[goal] * tie_break(world, goal) / (1 + weights.TURN_DISCOUNT * turns)
-    if goal < world.objective_count and turns > _rounds_left(world):
+    if goal < world.objective_count and turns > rounds_left(world):
         return 0.0
     return appeal
 
@@ -154,8 +163,8 @@ def _commit(world: World, unit: Unit, goal: int) -> None:
         plan.quarry = world.state.sides[1 - unit.side].first_unit + goal - world.objective_count
     else:
         plan.objective = goal
-        if world.objectives[goal].at_end and not world.objectives[goal].is_exit:
-            spare = _rounds_left(world) - plan.route.cost / larger(2 * unit.move, 1e-9)
+        if world.objectives[goal].at_end and not world.objectives[goal].is_exit and rounds_left(world) > 1:
+            spare = rounds_left(world) - plan.route.cost / larger(2 * unit.move, 1e-9)
             stake /= larger(1.0, weights.SPARE_ROUND * spare)
         plan.arrival = weights.ARRIVAL * stake
     plan.pull = stake / larger(2 * unit.move, 1e-9)

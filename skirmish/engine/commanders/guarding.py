@@ -1,9 +1,11 @@
-"""Keeping a vital unit alive: its friends turn on whatever threatens it."""
+"""Keeping a vital unit alive: it keeps its distance, and its friends turn on whatever threatens it."""
 
 from skirmish.engine import codes
 from skirmish.engine.combat import melee_dice
+from skirmish.engine.commanders import weights
+from skirmish.engine.commanders.judgement import bout_worth
 from skirmish.engine.compiling import routine
-from skirmish.engine.geometry import length
+from skirmish.engine.geometry import larger, length
 from skirmish.engine.records import Unit, World
 from skirmish.engine.trays import CONTACT, enemies_of, force_of
 
@@ -20,3 +22,18 @@ def mark_threats(world: World, unit: Unit, share: float) -> None:
                 gap = length(enemy.x - friend.x, enemy.y - friend.y) - enemy.radius - friend.radius
                 if melee_dice(enemy) and gap <= 2 * enemy.move + CONTACT:
                     enemy.bounty = share * enemy.worth * (2.0 if gap <= CONTACT else 1.0)
+
+
+@routine
+def keep_away(world: World, unit: Unit) -> None:
+    """An enemy may act last in one round and first in the next, so a vital unit wants two charges' room."""
+    spots = world.plan.spots
+    for number in enemies_of(world, unit):
+        enemy = world.state.units[number]
+        if enemy.status == codes.ON_TABLE and enemy.contacts == 0:
+            dealt, taken = bout_worth(world, unit, enemy)
+            menace, room = world.plan.caution * weights.DRAWN_FIRE * larger(0.0, taken - dealt), 4 * enemy.move
+            for spot in range(spots.count):
+                gap = length(enemy.x - spots.x[spot], enemy.y - spots.y[spot]) - enemy.radius - unit.radius
+                if gap <= room + CONTACT:
+                    spots.score[spot] -= menace * (2 - gap / (room + CONTACT))

@@ -7,6 +7,7 @@ from skirmish.engine.commanders.approach import charge_path, may_charge, step_to
 from skirmish.engine.commanders.goals import choose_goal
 from skirmish.engine.commanders.judgement import bout_worth, prize, propose, shot_wounds, stand, take_exit, tie_break
 from skirmish.engine.commanders.places import BARRED, add_steps, headway, weigh_spots
+from skirmish.engine.commanders.scoring import lead_of, rounds_left
 from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import length
 from skirmish.engine.movement import check_path, copy_path
@@ -78,7 +79,8 @@ def _withdraw(world: World, unit: Unit, to_beat: float, harmless: bool) -> bool:
     plan, spots, path = world.plan, world.plan.spots, world.action.path
     enemy = world.state.units[fiercest_contact(world, unit)]
     worth = _worth_of_leaving(world, unit, enemy, to_beat) + (1e-6 if harmless and attack_dice(unit) else 0.0)
-    if not (worth > to_beat or unit.may_exit or harmless):
+    needs_points = world.objective_count and lead_of(world, unit) < 0 and (melee_dice(enemy) == 0 or rounds_left(world) <= 2)
+    if not (worth > to_beat or unit.may_exit or harmless or needs_points):
         return False
     choose_goal(world, unit, False)
     staying = headway(world, unit.x, unit.y)

@@ -7,10 +7,11 @@ from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.approach import skirt_friends, step_to
 from skirmish.engine.commanders.goals import choose_goal
-from skirmish.engine.commanders.guarding import mark_threats
+from skirmish.engine.commanders.guarding import keep_away, mark_threats
 from skirmish.engine.commanders.judgement import best_shot, propose, take_exit, tie_break
 from skirmish.engine.commanders.melee import charge_if_better, fight_or_withdraw
 from skirmish.engine.commanders.places import BARRED, add_spot, add_steps, headway, weigh_spots
+from skirmish.engine.commanders.scoring import lead_of
 from skirmish.engine.compiling import kernel, routine
 from skirmish.engine.geometry import larger, length
 from skirmish.engine.movement import check_path, copy_path, start_path
@@ -78,8 +79,10 @@ def _take_stock(world: World, unit: Unit) -> None:
     if quiet and not world.to_the_finish and standing(world)[1] == unit.side:
         quiet = 0
     plan.caution = plan.whim.caution * weights.CAUTION[unit.stance] * (2.0 if unit.vital else 1.0) / (1 + quiet * quiet)
-    if world.objective_count and state.sides[unit.side].points < state.sides[1 - unit.side].points:
+    if lead_of(world, unit) < 0:
         plan.caution *= weights.CAUTION_WHEN_BEHIND
+    elif lead_of(world, unit) > 0 and not (world.objective_count or world.to_the_finish):
+        plan.caution *= weights.CAUTION_WHEN_SAFE
     plan.patience = 1 / (1 + quiet * quiet) if world.to_the_finish else 1.0
 
 
@@ -89,6 +92,8 @@ def _manoeuvre(world: World, unit: Unit) -> None:
     choose_goal(world, unit, False)
     _list_spots(world, unit)
     weigh_spots(world, unit)
+    if unit.vital:
+        keep_away(world, unit)
     spot = _best_spot(world, unit)
     if charge_if_better(world, unit, plan.spots.score[spot]):
         return

@@ -1,11 +1,12 @@
 """The veteran's weights. Each scales an expected worth, where a whole force is worth 1.
 
-They were fitted together by self-play, on the bundled scenarios and on generated mirrors from seed 100 up.
+Most were fitted together by self-play, on the bundled scenarios and on generated mirrors from seed 100 up.
 The ladder's mirrors are others, so that they are a fair test.
 """
 
 CAUTION = (1.0, 0.3, 2.5, 1.0)  # by stance: balanced, aggressive, cautious, hold
 CAUTION_WHEN_BEHIND = 0.46
+CAUTION_WHEN_SAFE = 3.0  # ahead on points, with none left to be scored
 
 # Which unit to activate
 ENGAGED_URGENCY = 0.17
@@ -14,6 +15,7 @@ URGENT_RANGE = 8.0  # inches at which a shot is half as urgent
 
 # Where to head
 OBJECTIVE = 0.4
+DECISIVE = 6.0  # for an objective on which the result now hangs
 EXIT = 1.5
 HUNT = 0.08
 MELEE_HUNT = 1.67

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from attrs import frozen
@@ -34,6 +34,12 @@ def explained(path: Path, kind: Kind) -> Iterator[None]:
         if code == "SQLITE_NOTADB":
             raise SkirmishError(f"{path} is not a Skirmish {kind.noun}, or it is damaged") from None
         raise damaged(path, kind, str(error)) from None
+
+
+def is_database(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+    return False
 
 
 def damaged(path: Path, kind: Kind, reason: str) -> SkirmishError:

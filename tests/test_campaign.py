@@ -124,7 +124,7 @@ def test_a_threat_forces_the_outcome(run):
 def test_asides_cancelling_and_the_same_dice_after_an_undo(run):
     ran = run("play", "scene X|/oracle 3 Is it raining?|/roll event|cancel|oracle Now?|undo|oracle Now?|undo|redo")
     first, second = re.findall(r"Rolled .* against 7.*", ran.out)
-    assert first == second and "Left for now" in ran.out and run("status", "", "--json").json["steps"] == 4
+    assert first == second and "left unfinished" in ran.out and run("status", "", "--json").json["steps"] == 4
 
 
 def test_a_bad_line_stops_a_script_and_keeps_what_went_before(run):
@@ -217,3 +217,18 @@ def test_generated_battles_are_clean_and_sized_to_their_rank(tmp_path, place, ra
 def test_any_warband_and_place_get_a_battle(activity):
     warband = [Unit(name="Cargo", melee=3, base=12.0, move=0.0), Unit(name="Ward", miniatures=30, attack=4, range=9.0)]
     assert missions.draw_up(warband, Place("The moon"), activity, "hard", 1).forces[1].units
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.md"])
+def test_an_export_never_replaces_another_campaigns(run, cli, name):
+    assert run("export", "", name).code == run("export", "", name).code == 0
+    assert cli("campaign", "new", "other.db", "--seed", 1).code == 0
+    assert "would be lost" in cli("campaign", "export", "other.db", name).err
+
+
+def test_an_edited_battle_is_exported_and_a_renamed_unit_is_pointed_out(run, tmp_path):
+    play(run, SCENE + "battle elimination|later")
+    path = tmp_path / "c-scene-1.toml"
+    path.write_text(path.read_text().replace("Fighters", "Swordsmen"))
+    assert "Swordsmen" in run("export", "", "--json").out
+    assert "No unit in the file is named Fighters" in run("play", "battle|later").out

@@ -168,3 +168,9 @@ def test_the_pytest_plugin_collects_only_when_asked(tmp_path):
 
     assert "no tests ran" in printed()
     assert "1 failed, 2 passed" in (out := printed("--skirmish")) and "skirmish watch" in out
+
+
+def test_a_broken_roster_in_a_folder_is_not_passed_over(cli, tmp_path):
+    (tmp_path / "a.csv").write_text('name,melee\n"A,3')
+    (tmp_path / "b.toml").write_text("[[unit]]\nmelee = 3")
+    assert {problem.file[-5:] for problem in check(tmp_path)} == {"a.csv", ".toml"}

@@ -9,7 +9,7 @@ from helpers import assert_near, scenario
 
 from skirmish import Battle, load, simulate
 from skirmish.scenario.document import unstructure
-from skirmish.scenario.loading import from_document
+from skirmish.scenario.loading import changed, from_document
 
 
 @pytest.mark.parametrize("commander", ["veteran", "rush"])
@@ -102,3 +102,54 @@ def test_every_choice_has_a_reason():
     battle.finish()
     reasons = [event.reason for event in battle.events if event.type == "activation"]
     assert all(reasons) and len(set(reasons)) > 4
+
+
+RIVER = {"kind": "water", "rect": [0, 15, 48, 6]}
+DUMMY = {"move": 0, "at": [24, 32]}
+
+
+@pytest.mark.parametrize("commander", ["veteran", "rush"])
+@pytest.mark.parametrize(
+    ("red", "blue", "terrain"),
+    [
+        ({"miniatures": 10, "melee": 9}, {"miniatures": 10, "melee": 9}, [{"kind": "wood", "rect": [14, 17, 20, 2]}]),
+        ({"miniatures": 10, "attack": 9}, {"miniatures": 10, "attack": 9}, [{"kind": "wood", "rect": [4, 17, 40, 2]}]),
+        ({"miniatures": 9, "melee": 9}, DUMMY, [{"kind": "wall", "rect": [14, 30.8, 20, 0.5], "sight": "blocks"}]),
+        ({"attack": 4, "at": [24, 3]}, DUMMY, [RIVER, {"kind": "building", "rect": [20, 24, 8, 2]}]),
+        (
+            {"attack": 4, "range": 10, "at": [3, 3]},
+            DUMMY,
+            [{"kind": "water", "polygon": [[0, 10], [30, 10], [30, 24], [48, 24], [48, 27], [0, 27]]}],
+        ),
+    ],
+)
+def test_a_unit_finds_a_place_from_which_it_can_attack(commander, red, blue, terrain):
+    table = changed(scenario([red], [blue], terrain=terrain), {"Red.commander": commander})
+    assert simulate(table, 50, seed=1).timeouts == 0
+
+
+def exit_at(x, points):
+    return {"kind": "exit", "force": "Red", "at": [x, 2], "points": points}
+
+
+FIGHTER, BLOCK = {"melee": 6, "at": [24, 18]}, {"wounds": 99, "move": 0, "at": [24, 29]}
+WEAKLINGS = [BLOCK | {"wounds": 3}, {"move": 0, "at": [46, 34]}]
+
+
+@pytest.mark.parametrize(
+    ("red", "blue", "par", "top"),
+    [
+        ([{"attack": 8, "count": 4}], [{"miniatures": 2}], 5, {"rounds": 6, "objectives": [exit_at(24, 1)]}),
+        ([FIGHTER], [BLOCK], 3, {"rounds": 6, "objectives": [exit_at(24, 2), exit_at(2, 4)]}),
+        ([{"move": 0, "at": [24, 2]}], [BLOCK], 0, {"rounds": 2, "objectives": [exit_at(24, 1)]}),
+        ([FIGHTER], WEAKLINGS, 1, {"rounds": 1, "objectives": [{"at": [24, 18], "points": 2, "scored": "end"}]}),
+        ([FIGHTER], WEAKLINGS, 3, {"rounds": 4, "objectives": [{"at": [24, 18]}]}),
+        ([FIGHTER | {"at": [24, 27.95]}], [BLOCK], 1, {"rounds": 4, "objectives": [{"at": [24, 12], "points": 5}]}),
+        ([FIGHTER], [BLOCK | {"melee": 6, "wounds": 1}], -1, {"rounds": 8}),
+        ([{"vital": True, "move": 8, "at": [24, 12]}], [BLOCK | {"melee": 8, "move": 3}], -1, {"rounds": 6}),
+    ],
+    ids=["stays", "far exit", "rooted", "last round", "every round", "withdraws", "sits on a lead", "vital flees"],
+)
+def test_the_veteran_counts_the_points(red, blue, par, top):
+    table = changed(scenario(red, blue, **top), {"Blue.points" if par > 0 else "Red.points": abs(par)})
+    assert simulate(table, 100, seed=1).wins["Red"] >= 90

@@ -249,3 +249,38 @@ def test_sweeps_take_lists_from_python():
         {"rules.cap": 1},
         {"rules.cap": 2},
     ]
+
+
+def test_a_worthless_unit_still_gets_a_price(tmp_path):
+    (tmp_path / "a.csv").write_text("name,miniatures,melee_each,defence\nSpear,5,1,2\nGuard,5,1,4\nWagon,1,0,0\n")
+    spear, _, wagon = price([tmp_path / "a.csv"], None, 10, seed=1).costs.values()
+    assert 0 <= wagon.low <= wagon.high < spear.low
+
+
+def test_rosters_can_be_compared_and_changed(cli, rosters):
+    result = cli("compare", CASES / "brawl.toml", "--with", "Red.roster=strong.csv", "-n", 200, "--json").json
+    assert result["difference"]["low"] > 0.2 and "is a roster" in cli("batch", "strong.csv").err
+    boosted = tournament(rosters[:2], ["benchmark"], 200, changes={"twin.Mob.wounds": 4}, seed=1)
+    assert next(iter(boosted.ratings)) == "twin"
+    assert "names no roster" in cli("tournament", *rosters, "--set", "Red.Rifles.defence=9").err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "arguments"),
+    [
+        ("a.toml", (CASES / "brawl.toml").read_bytes(), ["balance", "bridge", "--tune", "rounds=5", "--write"]),
+        ("a.csv", b'name,melee\n"A,3', ["batch", "bridge", "--csv"]),
+        ("a.db", b"SQLite format 3\0", ["batch", "bridge", "--report"]),
+    ],
+    ids=range(3),
+)
+def test_a_result_never_replaces_other_work(cli, tmp_path, name, content, arguments):
+    (tmp_path / name).write_bytes(content)
+    assert cli(*arguments, name).code == 2 and (tmp_path / name).read_bytes() == content
+
+
+def test_balance_says_which_settings_it_could_not_try(cli):
+    ran = cli(
+        "balance", "crossroads", "--tune", "Guard.Captain.miniatures=2..4", "--tolerance", "10%", "--target", "90%"
+    )
+    assert "2 of them could not be fought" in ran.out and "`wounds` lists 3" in ran.out

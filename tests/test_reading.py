@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skirmish import ScenarioError, load
+from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.document import kinds, unstructure
 from skirmish.scenario.loading import Reading, bundled_scenarios, changed, from_document
 from skirmish.scenario.model import Unit
@@ -256,3 +257,23 @@ def test_the_schema_takes_the_bundled_scenarios_and_refuses_slips(cli):
         validator.validate(tomllib.loads(text))
     for slip in ("agilty = 1", "agility = 0", 'stance = "brave"'):
         assert not validator.is_valid(tomllib.loads(CLEAN.replace("melee = 3", slip)))
+
+
+def test_a_row_of_totals_is_no_unit_and_a_heading_may_give_its_unit(read):
+    roster = 'name,miniatures,Range (in),Base [mm]\nA,2,1.2E+01,50.8\nB,1,,2"\nTotal,3,,\n'
+    assert [(unit.range, unit.base) for unit in read(WITH_ROSTER, roster).forces[0].units] == [(12, 2), (None, 2)]
+
+
+@pytest.mark.parametrize(
+    ("roster", "words"),
+    [("name,Def\nA,1", "`defence`"), ("name,Models\nA,1", "`miniatures`"), ("name;cost\nA;1.250", "ambiguous")],
+)
+def test_a_doubtful_spreadsheet_is_never_guessed_at(read, roster, words):
+    with pytest.raises(ScenarioError, match=words):
+        read(WITH_ROSTER, roster)
+
+
+def test_changing_one_copy_leaves_the_others_as_they_were():
+    plain, split = load("convoy"), load("convoy", {"Escort.Truck 2.wounds": 9, "Escort.Truck.defence": 1})
+    assert starting_places(split) == starting_places(plain) and len(split.named("Escort.Truck")) == 3
+    assert [(unit.wounds, unit.defence) for unit in split.forces[0].units[:3]] == [(6, 1), (9, 1), (6, 1)]

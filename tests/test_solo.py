@@ -165,6 +165,7 @@ def test_bad_tables(cli, tmp_path, text, words):
         ("test 999999", "from -40 to 40"),
         ("check 13", "from 3 to 12"),
         ("duel 7 7 --fear 2", "Fear"),
+        ("roll event --without event", "no part"),
         ("outcome 21", "from 0 to 20"),
         ("roll charactr", "did you mean `character`?"),
         ("character A B=4 C=3", "more than half"),
@@ -201,3 +202,8 @@ def test_a_full_clock_forces_the_outcome(rolls, ending, parent):
     tracks = solo.tick([Track("goal", "extreme"), Track("thread", parent=0, score=10, clock=2)], 1)[0]
     goal, thread = solo.tick(tracks, 1, Dice(rolls=rolls))[0]
     assert (thread.ending, thread.twist, goal.score) == (ending, ending == "full", parent)
+
+
+def test_a_real_die_for_a_reroll_is_not_taken_for_an_optional_part(cli):
+    ran = cli("solo", "roll", "character", "--rolls", "8,6,3,6,2", "--reroll", "background", "--json")
+    assert ran.json["dice"] == [8, 6, 3, 2]

@@ -51,7 +51,7 @@ def _attempt(sitting: Sitting, typed: str, risky: bool) -> _Attempt:
     names = [*map(str, hero.cliches), "None fits (0)"]
     chosen = pick(typed, names) if typed else console.listed("Cliché", names)
     stakes = "safe (losing is no injury)" if risky else "risk (failing is an injury)"
-    question = f"Any of: stretch (half), hard (-1), harder (-2), push (+1), {stakes}"
+    question = f"Any of: stretch (half dice), hard (a die less), harder (two less), push (one more), {stakes}"
     words = [_MODIFIERS[n] for n in console.ask(question, lambda typed: _several(typed, _MODIFIERS), "none")]
     hurts = 0
     if hero.injuries:

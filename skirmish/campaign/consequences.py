@@ -39,7 +39,9 @@ def injure(campaign: Campaign, injury: str) -> Consequence:
 def end_scene(campaign: Campaign, result: str, dice: Dice) -> Consequence:
     scene, tracks = scene_of(campaign), campaign.tracks
     story = [f"The scene ends: {in_words(result)}."]
-    if result == "failure":
+    if tracks[scene.thread].ending:
+        story.append("Its thread was concluded meanwhile, so no track changes.")
+    elif result == "failure":
         tracks, ticked = scar.tick(tracks, scene.thread, dice)
         tracks, forced = scar.conclude(tracks, scene.thread, dice, rolled=True) if scene.threat else (tracks, [])
         story += ticked + ["The scene was a threat to its thread."] * bool(forced) + forced

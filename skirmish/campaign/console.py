@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from skirmish.errors import SkirmishError
+from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.solo.dice import read_faces, whole
 from skirmish.words import printable, same_name, sentence, suggestion
 
@@ -30,6 +30,9 @@ class Console:
     def say(self, *lines: str) -> None:
         print(printable("\n".join(lines)), flush=True)
 
+    def warn(self, text: str) -> None:
+        print(printable(text), file=sys.stderr, flush=True)
+
     def line(self, prompt: str) -> str:
         """Raises EOFError. A script's answers are echoed, so that its output reads as a session would."""
         if self.live:
@@ -46,12 +49,21 @@ class Console:
     def ask(self, question: str, read: Callable[[str], Value], default: str | None = None) -> Value:
         """A person is asked again after a bad answer. A script stops, as its later lines would be misread."""
         while True:
-            typed = self.line(f"{question}{f' [{default}]' if default else ''}: ")
             try:
-                if typed.casefold() in ("/cancel", "cancel") and self.aside:
+                typed = self.line(f"{question}{f' [{default}]' if default else ''}: ")
+            except (KeyboardInterrupt, EOFError) as stop:
+                if not self.live and isinstance(stop, KeyboardInterrupt):
+                    raise
+                self.say("")
+                raise Cancelled from None
+            word = typed.casefold().removeprefix("/")
+            try:
+                if word == "cancel" or (word == "quit" and not self.aside):
                     raise Cancelled
-                if typed.startswith("/") and self.aside:
-                    self.aside(typed[1:])
+                if self.aside and (typed.startswith("/") or word in ("help", "quit")):
+                    self.aside(typed.removeprefix("/"))
+                elif word == "help":
+                    self.say("Enter takes the answer in brackets, `again` shows another, and `cancel` stops.")
                 elif not typed and default is None:
                     raise SkirmishError("this needs an answer")
                 else:
@@ -62,7 +74,7 @@ class Console:
     def complain(self, error: SkirmishError) -> None:
         if not self.live:
             raise error
-        self.say(*map(sentence, str(error).splitlines()))
+        self.say(str(error) if isinstance(error, ScenarioError) else sentence(error))
 
     def text(self, question: str, default: str | None = None) -> str:
         return self.ask(question, str, default)
@@ -125,4 +137,5 @@ def pick(typed: str, options: Sequence[str]) -> int:
         found = [place for place, name in enumerate(names) if matches(name, wanted)]
         if len(found) == 1 and not wanted.isdecimal():
             return found[0]
-    raise SkirmishError(f"`{typed}` is not one of the choices; {suggestion(typed, options)}")
+    cure = f"they run from 1 to {len(options)}" if wanted.isdecimal() else suggestion(typed, options)
+    raise SkirmishError(f"`{typed}` is not one of the choices; {cure}")

@@ -14,7 +14,7 @@ from skirmish.battle.replays import Replay, load_replay
 from skirmish.battle.running import warm_up
 from skirmish.campaign import consequences, missions
 from skirmish.campaign.actions import ready
-from skirmish.campaign.console import Cancelled, pick
+from skirmish.campaign.console import pick
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.sitting import Sitting
 from skirmish.errors import SkirmishError
@@ -25,7 +25,7 @@ from skirmish.lab.verdicts import with_interval
 from skirmish.scenario.loading import changed, load
 from skirmish.scenario.model import Scenario
 from skirmish.scenario.writing import as_toml
-from skirmish.words import COMPILING, percent
+from skirmish.words import COMPILING, percent, same_name
 
 if TYPE_CHECKING:
     from skirmish.tabletop.window import Window
@@ -38,16 +38,18 @@ def battle(sitting: Sitting, typed: str) -> None:
     warm_up(lambda: console.say(COMPILING))
     if scene.scenario is None:
         _draw_up(sitting, typed)
+    elif typed:
+        raise SkirmishError(
+            "this scene's battle is already drawn up; `battle` goes on with it, and `undo` takes it back"
+        )
     path, judged = _file(sitting), None
     console.say(f"The battle is in {path}, which you may edit first.")
     while True:
-        try:
+        with contextlib.suppress(SkirmishError):  # a fault in the file is explained when it is to be fought
             if (scenario := load(path)) != judged:
-                console.say(_odds(judged := scenario))
-        except SkirmishError as error:
-            console.complain(error)
+                console.say(*_strangers(sitting.state, scenario), _odds(judged := scenario))
         if (way := console.choice("Fight it", _WAYS, "resolve")) == "later":
-            raise Cancelled
+            return
         try:
             if way == "edit":
                 _edit(path)
@@ -83,7 +85,7 @@ def _draw_up(sitting: Sitting, typed: str) -> None:
         [troop.unit for troop in state.warband], state.place, activity, scene.rank, seed, scene.objective
     )
     scenario = _thinned(whole, state)
-    stem = f"{sitting.save.path.stem.replace(':', '-')}-scene-{state.scenes}"
+    stem = sitting.save.battle_file().stem
     names = (stem + f"-{copy}" * (copy > 1) for copy in itertools.count(1))
     name = next(
         each
@@ -105,11 +107,21 @@ def _thinned(scenario: Scenario, campaign: Campaign) -> Scenario:
 
 def _file(sitting: Sitting) -> Path:
     scene = consequences.scene_of(sitting.state)
-    path = sitting.save.path.with_name(f"{Path(scene.file or 'scene').stem}.toml")
+    path = sitting.save.battle_file()
     if not os.path.lexists(path):
         with creating(path) as draft:
             draft.write_text(f"{scene.scenario}\n", encoding="utf-8")
     return path
+
+
+def _strangers(campaign: Campaign, scenario: Scenario) -> list[str]:
+    """Casualties are carried back by name, so an edit that renames a unit loses track of it."""
+    side = scenario.side_of(consequences.WARBAND) or 0
+    fielded = {same_name(each.unit.name) for each in scenario.fielded() if each.side == side}
+    missing = (
+        troop.unit.name for troop in campaign.warband if troop.standing and same_name(troop.unit.name) not in fielded
+    )
+    return [f"No unit in the file is named {name}, so it sits this battle out and takes no losses." for name in missing]
 
 
 def _odds(scenario: Scenario) -> str:

@@ -1,6 +1,8 @@
 """The questions that begin a campaign. Any answer can be rolled."""
 
-from collections.abc import Sequence
+import itertools
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from attrs import evolve
@@ -8,10 +10,11 @@ from attrs import evolve
 from skirmish.campaign.console import Console, pick
 from skirmish.campaign.model import LARGEST_WARBAND, Campaign, Place, Troop
 from skirmish.campaign.saves import Step
-from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.errors import SkirmishError
 from skirmish.files import bundled
+from skirmish.lab.checking import check
 from skirmish.scenario.model import Unit
-from skirmish.scenario.rosters import read_roster
+from skirmish.scenario.rosters import load_roster
 from skirmish.solo.cliches import Character
 from skirmish.solo.dice import Dice
 from skirmish.solo.scar import Track
@@ -51,7 +54,9 @@ class Muse:
         )
 
     def place(self) -> str:
-        return ", ".join(self.one(table) for table in ("location-type", "locale", "status"))
+        results = self._tables.roll("location", self._dice)
+        led_on = [later.depth > each.depth for each, later in itertools.pairwise(results)]
+        return ", ".join(each.text for each, skipped in zip(results, [*led_on, False], strict=True) if not skipped)
 
     def aim(self) -> str:
         activity, target = self.word("activity"), self.word("target")
@@ -71,16 +76,18 @@ def warbands() -> dict[str, Path]:
     return {path.stem: path for path in sorted((bundled("assets") / "warbands").glob("*.toml"))}
 
 
-def read_warband(typed: str, hero: str) -> tuple[Troop, ...]:
+def read_warband(typed: str, hero: str, warn: Callable[[str], None] = print) -> tuple[Troop, ...]:
     """The hero's figure comes first: the roster's own if it has a unit named Hero or after the hero."""
     path = warbands().get(typed.casefold(), Path(typed.strip("\"'")).expanduser())
     if not path.is_file():
         raise SkirmishError(f"there is no roster file `{typed}`; give one, or {listing(warbands())}")
-    force, problems, _ = read_roster(path)
-    if force is None:
-        raise ScenarioError(problem for problem in problems if problem.severity == "error")
+    force = load_roster(path)[0]
+    for problem in check(path):
+        warn(f"Warning: {problem}")
     units = [evolve(copy, at=None) for unit in force.units for copy in unit.copies()]
     own = [unit for name in (hero, "hero") for unit in units if same_name(unit.name) == same_name(name)]
+    if own and own[0].miniatures > 1:
+        raise SkirmishError(f"the warband's {own[0].name} is several miniatures, so it cannot be the hero; rename one")
     units = [evolve(own[0] if own else HERO, name=hero), *(unit for unit in units if unit not in own[:1])]
     if len(units) > LARGEST_WARBAND:
         raise SkirmishError(f"a warband has at most {LARGEST_WARBAND} units, with its hero")
@@ -93,7 +100,7 @@ def ask_for_hero(console: Console, muse: Muse, taken: Sequence[str] = ()) -> Cha
             raise SkirmishError(f"the warband already has a unit named {name}")
         return " ".join(name.split())
 
-    name = console.suggested("The hero's name", lambda: muse.one("name"), unused)
+    name = console.suggested("The hero's name", lambda: muse.one("hero-name"), unused)
     return console.suggested(
         "Clichés: 7 dice, and at most 3 in one", muse.cliches, lambda typed: Character.new(name, typed)
     )
@@ -107,10 +114,12 @@ def found(console: Console, tables: Tables, seed: int) -> Step:
     setting = console.suggested("Setting", lambda: muse.one("genre"), str)
     hero = ask_for_hero(console, muse)
     question = f"Warband: {', '.join(warbands())} or a roster file"
-    warband = console.suggested(question, lambda: muse.one("warband"), lambda typed: read_warband(typed, hero.name))
+    warband = console.suggested(
+        question, lambda: muse.one("warband"), lambda typed: read_warband(typed, hero.name, console.warn)
+    )
     goal = console.suggested("The hero's goal", lambda: f"{muse.aim()}, for the sake of {muse.word('impetus')}", str)
     place = console.suggested("Where it starts: location, locale, status", muse.place, read_place)
-    here = place.location.split(" / ")[0]
+    here = re.sub(r"(?i)^(the|an?) ", "", place.location.split(" / ")[0])
     link = console.suggested(
         "What drew the hero there", lambda: f"Follow up the {muse.word('trigger')} that led to the {here}", str
     )

@@ -1,6 +1,7 @@
 """The campaign as a Markdown journal, with a picture and a replay of each battle."""
 
 import re
+import zlib
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,8 +12,6 @@ from skirmish.files import write_text
 from skirmish.solo.scar import FULL
 from skirmish.words import printable
 
-MARK = "<!-- A Skirmish campaign journal. Exporting again replaces it. -->"
-
 
 def _plain(text: str) -> str:
     """Text that Markdown will show as it is."""
@@ -22,14 +21,14 @@ def _plain(text: str) -> str:
 
 
 def write_journal(save: Save, path: Path) -> None:
+    start = next(save.steps())
+    mark = f"<!-- Skirmish campaign {start.state.seed}-{zlib.crc32(repr(start.story).encode())}. Exporting replaces this. -->"
     if path.is_file():
         with path.open("rb") as file:
-            if not file.read(200).startswith(MARK.encode()):
-                raise SkirmishError(
-                    f"{path} is not a journal that Skirmish wrote, and would be lost; choose another name"
-                )
+            if not file.read(200).startswith(mark.encode()):
+                raise SkirmishError(f"{path} is not this campaign's journal, and would be lost; choose another name")
     state, folder = save.state, path.with_name(f"{path.stem}-battles")
-    blocks = [MARK, f"# {_plain(state.hero.name)}: {_plain(state.tracks[0].name)}"]
+    blocks = [mark, f"# {_plain(state.hero.name)}: {_plain(state.tracks[0].name)}"]
     for step in save.steps():
         blocks += [f"## {_plain(step.heading)}"] if step.heading else []
         if step.replay:

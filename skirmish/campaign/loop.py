@@ -31,6 +31,8 @@ def _replay(sitting: Sitting, typed: str) -> None:
 
 
 def _undo(sitting: Sitting, typed: str) -> None:
+    if typed:
+        raise SkirmishError("`undo` takes back one step at a time")
     sitting.console.say(f"Undid {sitting.save.undo().title}.", "", *status_lines(sitting.state))
 
 
@@ -67,7 +69,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Sitting, str], None]]] = {
     "rest [haven]": ("Spend a day: heal, bring back casualties, tick every clock", upkeep.rest),
     "note TEXT": ("Write in the journal", upkeep.note),
     "oracle [RANK] QUESTION": ("Ask yes or no; rank 3 is near certain, and 12 a long shot", upkeep.oracle),
-    "roll [TABLE]": ("Roll on a table, or list them", upkeep.roll),
+    "roll [TABLE]": ("Roll on a table, or list them; `roll character with negative` adds a part", upkeep.roll),
     "reroll PART": ("Roll one part of the last table again", upkeep.reroll),
     "thread [NAME]": ("Begin a thread", upkeep.thread),
     "goal [NAME]": ("Begin a goal", partial(upkeep.thread, goal=True)),
@@ -114,7 +116,7 @@ def play(sitting: Sitting) -> None:
             if line := console.line("action> " if sitting.state.scene else "> ").removeprefix("/"):
                 _obey(sitting, line)
         except Cancelled:
-            console.say("Left for now.")
+            console.say("That step was left unfinished.")
         except SkirmishError as error:
             console.complain(error)
         except EOFError:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from skirmish import databases
 from skirmish.battle.replays import Replay, as_document, replay_from
 from skirmish.campaign.model import Campaign, campaign_from
 from skirmish.errors import SkirmishError
-from skirmish.files import creating, read_text
+from skirmish.files import creating, read_text, write_text
 from skirmish.scenario.document import unstructure
 
 KIND = databases.Kind(
@@ -117,8 +117,18 @@ class Save:
             self._database.execute("UPDATE steps SET undone = number >= ?1 WHERE undone != (number >= ?1)", (count,))
         self.count, self.last = count, last
 
+    def battle_file(self) -> Path:
+        """Where the scene's battle is kept. A copy of the campaign under another name has a file of its own."""
+        own = f"{self.path.stem.replace(':', '-')}-scene-{self.state.scenes}"
+        name = Path(self.state.scene.file or own).stem if self.state.scene else own
+        return self.path.with_name(f"{name if name.startswith(own) else own}.toml")
+
     def to_json(self) -> dict[str, Any]:
-        return {"kind": _EXPORT_KIND, "format": KIND.format, "steps": [step.to_json() for step in self.steps()]}
+        steps = [step.to_json() for step in self.steps()]
+        if self.state.scene and self.state.scene.scenario:
+            with suppress(SkirmishError):  # the player may have edited it
+                steps[-1]["state"]["scene"]["scenario"] = read_text(self.battle_file()).strip()
+        return {"kind": _EXPORT_KIND, "format": KIND.format, "steps": steps}
 
 
 def _insert(database: sqlite3.Connection, number: int, step: Step) -> Step:
@@ -147,6 +157,17 @@ def create(path: Path, steps: Iterable[Step]) -> None:
     ):
         for number, step in enumerate(steps):
             _insert(database, number, step)
+
+
+def write_export(save: Save, path: Path) -> None:
+    if path.is_file():
+        try:
+            own = read_export(path)[0] == next(save.steps())
+        except SkirmishError:
+            own = False
+        if not own:
+            raise SkirmishError(f"{path} is not an export of this campaign, and would be lost; choose another name")
+    write_text(path, json.dumps(save.to_json()) + "\n")
 
 
 def read_export(path: Path) -> Sequence[Step]:

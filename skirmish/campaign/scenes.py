@@ -27,7 +27,9 @@ def set_up(sitting: Sitting, typed: str) -> None:
 
     def read_thread(typed: str) -> int:
         if (place := pick(typed, [track.name for track in state.tracks])) not in threads:
-            raise SkirmishError("a scene belongs to a thread that is open; choose one of those listed")
+            raise SkirmishError(
+                "a scene belongs to an open thread, and only threads mark a goal; choose one of those listed"
+            )
         return place
 
     thread = console.ask("Thread", read_thread, str(threads[0] + 1))

@@ -12,7 +12,7 @@ from skirmish.errors import SkirmishError
 from skirmish.solo import scar, soloist
 from skirmish.solo.dice import Dice, whole
 from skirmish.solo.telling import in_words, odds_line
-from skirmish.words import count, sentence
+from skirmish.words import count, listing, sentence
 
 
 def _open_track(sitting: Sitting, typed: str) -> int:
@@ -49,7 +49,9 @@ def set_track(sitting: Sitting, typed: str) -> None:
         "variable": {"variable": True},
         "certain": {"variable": False},
     }
-    chosen = [list(settings)[pick(word, list(settings))] for word in words or ["?"]]
+    if not words:
+        raise SkirmishError(f"say what to change, as in `track {number} variable`: {listing(settings)}")
+    chosen = [list(settings)[pick(word, list(settings))] for word in words]
     for word in chosen:
         tracks = scar.with_track(tracks, place, **settings[word])
     sitting.record(
@@ -62,7 +64,9 @@ def clock(sitting: Sitting, typed: str) -> None:
     place, state = _open_track(sitting, number), sitting.state
     track = state.tracks[place]
     segments = (
-        None if size == "none" else whole("the segments", size or scar.USUAL_CLOCK, track.ticks + 1, scar.MOST_SEGMENTS)
+        None
+        if size.casefold() == "none"
+        else whole("the segments", size or scar.USUAL_CLOCK, track.ticks + 1, scar.MOST_SEGMENTS)
     )
     tracks = scar.with_track(state.tracks, place, clock=segments, ticks=track.ticks if segments else 0)
     story = f"{track.name} has {f'a clock of {segments}' if segments else 'no clock'}."
@@ -143,7 +147,8 @@ def roll(sitting: Sitting, typed: str) -> None:
             f"There are {count(len(sitting.tables.names), 'table')}: {', '.join(sitting.tables.names)}."
         )
         return
-    sitting.last_table = sitting.tables.roll(typed, sitting.dice())
+    table, *add = typed.split(" with ")
+    sitting.last_table = sitting.tables.roll(table, sitting.dice(), add=add)
     sitting.record("a roll on a table", sitting.state, [str(each) for each in sitting.last_table])
 
 

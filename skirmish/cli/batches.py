@@ -46,6 +46,12 @@ def batch(
     if margin and widest_margin([result.score, *map(result.win_share, result.wins)]) > margin:
         warn(f"Warning: {count(most, 'battle')} did not reach a precision of {margin * 100:g}%.")
     to_watch = telling.batch_battles(result, scenario, settings or ())
+    if report:
+        from skirmish.lab.reports import batch_report
+
+        again = flags(n=result.battles, seed=result.seed, set=settings, explain=explain)
+        batch_report(report, result, loaded, why, to_watch, command_line(["batch", scenario, *again]))
+        warn(f"Wrote {report}")
     if as_json:
         commands = dict(zip(result.watch, (row[1] for row in to_watch.rows[1:]), strict=True))
         say_json(result.to_json() | {"watch_commands": commands} | ({"explain": why.to_json()} if why else {}))
@@ -53,12 +59,6 @@ def batch(
         say(f"{loaded.name}: {count(result.battles, 'battle')}, seed {result.seed}", "", result.verdict, telling.SCORES)
         reasons = telling.explanation(why, loaded) if why else []
         say_parts(*telling.batch_results(result), *telling.batch_units(result, loaded), to_watch, *reasons)
-    if report:
-        from skirmish.lab.reports import batch_report
-
-        again = flags(n=result.battles, seed=result.seed, set=settings, explain=explain)
-        batch_report(report, result, loaded, why, to_watch, command_line(["batch", scenario, *again]))
-        warn(f"Wrote {report}")
 
 
 def compare(

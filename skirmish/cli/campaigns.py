@@ -1,6 +1,5 @@
 """A solo campaign, kept in one file."""
 
-import json
 import os
 from pathlib import Path
 from typing import Annotated
@@ -30,7 +29,7 @@ def new(
     """Begin a campaign: its setting, hero, warband, goal and first two threads. Any answer can be rolled."""
     from skirmish.battle.seeds import settle_seed, whole_number
     from skirmish.campaign import founding, saves
-    from skirmish.campaign.console import Console
+    from skirmish.campaign.console import Cancelled, Console
     from skirmish.campaign.model import LARGEST_SEED
     from skirmish.campaign.status import status_lines
     from skirmish.files import check_writable
@@ -45,7 +44,7 @@ def new(
             if exported
             else [founding.found(Console(patient=True), Tables(*(own or ())), seed)]
         )
-    except EOFError:
+    except Cancelled:
         raise SkirmishError("the questions were not all answered, so nothing was saved") from None
     saves.create(file, steps)
     state = steps[-1].state
@@ -105,6 +104,16 @@ def undo(file: File, /) -> None:
 
 
 @app.command
+def redo(file: File, /) -> None:
+    """Restore the step last undone, if none has been taken since."""
+    from skirmish.campaign.saves import open_save
+    from skirmish.campaign.status import status_lines
+
+    with open_save(file) as save:
+        say(f"Redid {save.redo().title}.", "", *status_lines(save.state))
+
+
+@app.command
 def export(
     file: File,
     /,
@@ -118,8 +127,8 @@ def export(
 ) -> None:
     """Write a Markdown journal with a picture of each battle, or the whole campaign as JSON."""
     from skirmish.campaign.journal import write_journal
-    from skirmish.campaign.saves import open_save, read_export
-    from skirmish.files import check_writable, write_text
+    from skirmish.campaign.saves import open_save, write_export
+    from skirmish.files import check_writable
 
     if to is None and not as_json:
         to = file.parent / f"{file.stem}-journal.md"
@@ -128,14 +137,9 @@ def export(
         as_json = as_json or to.suffix.lower() == ".json"
         if os.path.exists(to) and os.path.exists(file) and to.samefile(file):  # noqa: PTH110 - this never raises
             raise SkirmishError(f"{to} is the campaign itself; export to another file")
-        if as_json and to.is_file():
-            try:
-                read_export(to)
-            except SkirmishError:
-                raise SkirmishError(f"{to} is not an earlier export, and would be lost; choose another name") from None
     with open_save(file) as save:
         if to is None:
             say_json(save.to_json())
             return
-        write_text(to, json.dumps(save.to_json()) + "\n") if as_json else write_journal(save, to)
+        write_export(save, to) if as_json else write_journal(save, to)
     say(f"Wrote {to}")

@@ -66,15 +66,18 @@ def open_either(name: str, seed: int | None, battle: int | None, settings: list[
     return load_replay(name)
 
 
-def refuse_to_overwrite(output: Path | None, *inputs: str) -> None:
+def refuse_to_overwrite(output: Path | None, *inputs: str, is_store: bool = False) -> None:
     """A result must not take the place of a scenario or a roster, which people write by hand."""
     if output is None or not os.path.isfile(output):  # noqa: PTH113 - this never raises
         return
     from skirmish.battle.replays import is_replay
+    from skirmish.databases import is_database
     from skirmish.scenario.rosters import is_roster
 
     read = any(output.resolve() in (Path(name).resolve(), Path(name + ".toml").resolve()) for name in inputs)
     if read and not is_replay(output):
         raise SkirmishError(f"{output} is the file being read; write to another")
+    if not is_store and is_database(output):
+        raise SkirmishError(f"{output} is a store or a campaign, which would be lost; write to another file")
     if output.suffix.lower() == ".toml" or is_roster(output):
         raise SkirmishError(f"{output} looks like a scenario or a roster, which would be lost; write to another file")

@@ -16,7 +16,9 @@ Tables = Annotated[
         consume_multiple=True, help="Scenarios whose tables to use. Without it: benchmark, crossroads, high-noon."
     ),
 ]
-Changes = Annotated[list[str] | None, Parameter(name="--set", help="Change every table, as in rules.cap=12.")]
+Changes = Annotated[
+    list[str] | None, Parameter(name="--set", help="Change every table, as in rules.cap=12, or a roster's unit.")
+]
 
 
 def tournament(
@@ -36,6 +38,12 @@ def tournament(
     check_outputs(how, [*rosters, *(on or ())], report)
     with running(how, "Tournament") as options:
         result = tournaments.tournament(rosters, on, battles, changes=o.changes(settings), **options)
+    if report:
+        from skirmish.lab.reports import tournament_report
+
+        again = flags(on=on, n=battles, seed=result.seed, set=settings)
+        tournament_report(report, result, command_line(["tournament", *rosters, *again]))
+        warn(f"Wrote {report}")
     if as_json:
         say_json(result.to_json())
     else:
@@ -50,12 +58,6 @@ def tournament(
         say_heat_map(
             grid, cells, [f"{name} ({n})" for n, name in enumerate(result.ratings, 1)], [f"({n})" for n in places], True
         )
-    if report:
-        from skirmish.lab.reports import tournament_report
-
-        again = flags(on=on, n=battles, seed=result.seed, set=settings)
-        tournament_report(report, result, command_line(["tournament", *rosters, *again]))
-        warn(f"Wrote {report}")
 
 
 def price(

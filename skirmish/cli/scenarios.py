@@ -45,10 +45,13 @@ def new(
     ] = None,
 ) -> None:
     """Write a short, commented scenario to start from."""
+    from skirmish.lab.checking import problems_in
     from skirmish.scenario.starter import write_starter
 
     file = file if file.suffix or file.exists() else file.with_name(file.name + ".toml")
     write_starter(file, roster or ())
+    for problem in problems_in([file]):
+        warn(f"Warning: {problem}")
     say(f"Wrote {file}. Change it in a text editor, or on the tabletop:")
     say(*(f"  {command_line([command, file])}" for command in ("edit", "check", "watch", "batch", "test")))
 
@@ -66,7 +69,12 @@ def check(paths: Paths, /, *, settings: Settings = None, as_json: Json = False) 
 
     from skirmish.lab.checking import files_in, problems_in
 
-    files = files_in(*paths)
+    try:
+        files = files_in(*paths)
+    except ScenarioError as error:
+        if as_json:
+            say_json({"problems": [asdict(problem) for problem in error.problems], "files": []})
+        raise
     problems = problems_in(files, changes(settings))
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
@@ -111,7 +119,7 @@ def test(
             with progress(name) as show:
                 run = verify(scenario, battles, seed=seed, workers=workers, progress=show)
         except ScenarioError as error:
-            warn("\n".join(f"Error: {line}" for line in str(error).splitlines()))
+            warn("\n".join(f"Error: {'' if each.file else f'{name}: '}{each}" for each in error.problems))
             results.append({"file": name, "passed": False, "error": str(error)})
             unread += 1
             continue

@@ -1,6 +1,5 @@
 """Single rolls of the three solo systems."""
 
-import contextlib
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -12,13 +11,14 @@ from cyclopts import App, Parameter
 from skirmish.battle.seeds import settle_seed
 from skirmish.cli.options import Json
 from skirmish.cli.output import say, say_bars, say_json, say_table
+from skirmish.cli.studying import flags
 from skirmish.errors import SkirmishError
 from skirmish.solo import cliches, scar, soloist
 from skirmish.solo.dice import Dice, Odds, Roll, read_faces, shown, whole
 from skirmish.solo.table_files import read_tables, table_name
-from skirmish.solo.tables import Result, Tables, own_folder
+from skirmish.solo.tables import Tables, own_folder
 from skirmish.solo.telling import in_words
-from skirmish.words import fraction, sentence
+from skirmish.words import command_line, fraction, sentence
 
 app = App(name="solo", help="Roll for solo role-playing: tests, checks, the oracle, duels, tracks and tables.")
 
@@ -32,7 +32,7 @@ def _flag(about: str) -> Parameter:
 class Rolling:
     odds: Annotated[bool, _flag("Give the exact odds instead of rolling.")] = False
     fractions: Annotated[bool, _flag("Give the odds as fractions.")] = False
-    rolls: Annotated[str | None, Parameter(help="Real dice that you rolled, in order, as in 4,6,1.")] = None
+    rolls: Annotated[str | None, Parameter(help="Real dice that you rolled, in order, with commas: 4,6,1.")] = None
     seed: Annotated[int | None, Parameter(help="The same seed gives the same dice.")] = None
     as_json: Json = False
 
@@ -171,9 +171,16 @@ def check(rank: Rank, /, *, plain: Plain = False, how: Rolling = _PLAIN) -> None
 
 
 @app.command
-def oracle(rank: Rank, /, *, plain: Plain = False, how: Rolling = _PLAIN) -> None:
+def oracle(
+    rank: Rank,
+    question: Annotated[str, Parameter(help="What you ask.")] = "",
+    /,
+    *,
+    plain: Plain = False,
+    how: Rolling = _PLAIN,
+) -> None:
     """Soloist: ask a yes-or-no question. The less likely a yes, the higher the rank."""
-    _two_dice(f"The oracle at rank {rank}", rank, plain, how)
+    _two_dice(f"The oracle at rank {rank}" + f": {question}" * bool(question), rank, plain, how)
 
 
 def _two_dice(title: str, rank: int, plain: bool, how: Rolling) -> None:
@@ -263,7 +270,9 @@ def roll(
         _table_odds(book, book.parts(name, add or (), omit or ()), how)
         return
     seed, faces = settle_seed(how.seed), None if how.rolls is None else read_faces(how.rolls)
-    results, dice = _rolled(book, name, seed, faces, [*(add or ())], omit or [])
+    if faces and not (add or reroll) and _fits_every_part(book, name, faces, omit or []):
+        add = list(book.optional(name))
+    results = book.roll(name, dice := Dice(seed, faces), add=add or (), omit=omit or ())
     for part in reroll or ():
         results = book.reroll(results, part, dice if dice.spare or faces is None else Dice(f"{seed}:{part}"))
     dice.finish()
@@ -275,19 +284,20 @@ def roll(
         )
         return
     say_table([[each.label, each.text, f"d{each.sides}: {shown(each.dice)}"] for each in results], "<<<")
+    if faces is None or reroll:
+        say(f"Seed {seed}")
     if len(results) > 1:
-        say(f"To keep the rest and change one part, add: --rolls {','.join(map(str, kept))} --reroll PART")
+        options = flags(**{"with": add, "without": omit, "tables": own, "rolls": ",".join(map(str, kept))})
+        say(f"To change one part: {command_line(['solo', 'roll', table, *options, '--reroll', 'PART'])}")
 
 
-def _rolled(
-    book: Tables, name: str, seed: int, faces: list[int] | None, add: list[str], omit: list[str]
-) -> tuple[list[Result], Dice]:
-    """Real dice that fit the table with its optional parts are taken to mean those too."""
-    if faces and not add:
-        with contextlib.suppress(SkirmishError):
-            results = book.roll(name, dice := Dice(seed, faces), add=book.optional(name), omit=omit)
-            return results, dice
-    return book.roll(name, dice := Dice(seed, faces), add=add, omit=omit), dice
+def _fits_every_part(book: Tables, name: str, faces: list[int], omit: list[str]) -> bool:
+    """Real dice that are enough for the optional parts too are taken to mean those."""
+    try:
+        book.roll(name, Dice(rolls=faces), add=book.optional(name), omit=omit)
+    except SkirmishError:
+        return False
+    return True
 
 
 def _table_odds(book: Tables, parts: list[str], how: Rolling) -> None:

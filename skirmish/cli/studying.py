@@ -56,7 +56,7 @@ def check_outputs(how: How, inputs: Iterable[str], *outputs: Path | None) -> Non
     if len({path.resolve() for path in named}) < len(named):
         raise SkirmishError("two results cannot go to one file; give each its own")
     for path in named:
-        o.refuse_to_overwrite(path, *inputs)
+        o.refuse_to_overwrite(path, *inputs, is_store=path == how.store)
         check_writable(path)
 
 

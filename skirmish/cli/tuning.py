@@ -1,5 +1,6 @@
 """Trying many values: a sweep of them all, or a search for the nearest that balances."""
 
+import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,11 +9,13 @@ from cyclopts import Parameter
 from skirmish.cli import options as o
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, warn
 from skirmish.cli.studying import USUAL, How, Report, check_outputs, flags, running, say_parts
+from skirmish.errors import SkirmishError
 from skirmish.words import command_line, count
 
 if TYPE_CHECKING:
     from skirmish.lab.balancing import Balance
     from skirmish.lab.sweeping import Sweep
+    from skirmish.scenario.model import Scenario
 
 _VALUES = "PATH=1..6, PATH=6..24:6 to step by 6, or a list such as PATH=rush,veteran. May be repeated."
 
@@ -41,7 +44,6 @@ def sweep(
 
     with running(how, loaded.name) as options:
         result = sweeping.sweep(loaded, parse_choices(vary), battles, **options)
-    say_json(result.to_json()) if as_json else _describe_sweep(loaded.name, result)
     if csv:
         write_csv(csv, sweeping.sweep_rows(result))
     if plot:
@@ -55,6 +57,7 @@ def sweep(
         sweep_report(report, result, loaded, command_line(["sweep", scenario, *again]))
     for path in filter(None, (csv, plot, report)):
         warn(f"Wrote {path}")
+    say_json(result.to_json()) if as_json else _describe_sweep(loaded.name, result)
 
 
 def _describe_sweep(name: str, result: "Sweep") -> None:
@@ -95,34 +98,45 @@ def balance(
     how: How = USUAL,
 ) -> None:
     """Find the smallest change of some stats that brings a scenario to a target score."""
-    from skirmish.errors import SkirmishError
-    from skirmish.files import check_writable
     from skirmish.scenario import writing
     from skirmish.scenario.loading import changed, find
-    from skirmish.scenario.rosters import is_roster
     from skirmish.scenario.source import text_of
 
     check_outputs(how, [scenario])
     loaded, source = o.open_scenario(scenario, settings), find(scenario)
     text = text_of(source)
     if write:
-        check_writable(write)
-        if is_roster(write) or (how.store and how.store.resolve() == write.resolve()):
-            raise SkirmishError(f"{write} holds something else, which would be lost; write to another file")
+        _check_target(write, source, loaded, how)
 
     from skirmish.lab import balancing
     from skirmish.lab.varying import parse_choices
 
     with running(how, loaded.name) as options:
         result = balancing.balance(loaded, parse_choices(tune), target, tolerance=tolerance, **options)
-    say_json(result.to_json()) if as_json else _describe_balance(loaded.name, loaded.forces[0].name, result)
     if write and not result.reached:
         warn(f"{write} was not written, as the target was not reached.")
+    elif write and write.resolve() == source.resolve() and text_of(source) != text:
+        warn(f"{write} was not written, as it was changed during the search.")
     elif write:
-        if write.resolve() == source.resolve() and text_of(source) != text:
-            raise SkirmishError(f"{write} was changed during the search, so it was not written")
         writing.save(changed(loaded, result.set), source, write, text)
         warn(f"Wrote {write}")
+    say_json(result.to_json()) if as_json else _describe_balance(loaded.name, loaded.forces[0].name, result)
+
+
+def _check_target(target: Path, source: Path, scenario: "Scenario", how: How) -> None:
+    """It may replace the scenario itself, or an earlier version of it, but nothing else."""
+    from skirmish.files import check_writable
+    from skirmish.scenario.loading import load
+    from skirmish.scenario.rosters import SPREADSHEETS
+
+    check_writable(target)
+    if target.suffix.lower() in SPREADSHEETS or (how.store and how.store.resolve() == target.resolve()):
+        raise SkirmishError(f"cannot write the scenario to {target}; give it a name of its own that ends in .toml")
+    if target.is_file() and target.stat().st_size and target.resolve() != source.resolve():
+        with contextlib.suppress(SkirmishError):
+            if load(target).name == scenario.name:
+                return
+        raise SkirmishError(f"{target} holds something else, which would be lost; write to another file")
 
 
 def _describe_balance(name: str, first: str, result: "Balance") -> None:
@@ -132,7 +146,9 @@ def _describe_balance(name: str, first: str, result: "Balance") -> None:
 
     aim = f"{result.target * 100:g}% for {first}, give or take {count(result.tolerance * 100, 'point')}"
     say(f"{name}: aiming at {aim}; seed {result.seed}", "")
-    if not result.reached:
+    if not result.reached and abs(result.score - result.target) - result.interval.margin < result.tolerance:
+        say("The nearest setting is on the edge of the tolerance, and could not be confirmed:")
+    elif not result.reached:
         limits = "these values" if result.exhaustive else "the settings tried"
         say(f"The target is out of reach of {limits}. The nearest:")
     elif result.set == result.before:
@@ -149,4 +165,5 @@ def _describe_balance(name: str, first: str, result: "Balance") -> None:
         f"{first} then scores {with_interval(result.interval)}, on {count(result.confirmed_on, 'fresh battle')}.",
         telling.SCORES,
         f"Tried {result.tried:,} of {count(result.settings, 'setting')}, in {count(result.battles, 'battle')}.",
+        *[f"{result.refused:,} of them could not be fought: {result.refusal}"] * bool(result.refused),
     )

@@ -53,6 +53,8 @@ class Balance:
     tried: int
     settings: int
     exhaustive: bool
+    refused: int  # settings that could not be fought
+    refusal: str | None  # why one of them could not
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -107,7 +109,7 @@ class _Search:
         }
         self.enough = math.ceil((Z_95 / 2 / (tolerance / 3)) ** 2)  # battles for a third of the tolerance either way
         self.trials: dict[Places, _Trial | None] = {}
-        self.refusal: SkirmishError | None = None
+        self.refusal: str | None = None
         self.fresh_from = self.enough  # no battle from here on has been played
 
     def run(self) -> Balance:
@@ -171,7 +173,7 @@ class _Search:
             try:
                 self.trials[places] = _Trial(changes, changed(self.scenario, changes))
             except SkirmishError as error:  # a larger tray may not fit where it stands, for one
-                self.trials[places], self.refusal = None, error
+                self.trials[places], self.refusal = None, self.refusal or str(error)
         alive, battles = [trial for places in group if (trial := self.trials[places])], _FIRST_LOOK
         while alive and battles < self.enough:
             self._extend(alive, battles)
@@ -226,4 +228,6 @@ class _Search:
             tried=len(self.trials),
             settings=size,
             exhaustive=exhaustive,
+            refused=sum(each is None for each in self.trials.values()),
+            refusal=self.refusal,
         )

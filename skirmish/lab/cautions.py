@@ -22,7 +22,10 @@ def cautions(scenario: Scenario) -> list[Fault]:
             unit, f"{force.name}.{unit.name}", scenario.rules, ("forces", side, "units", entry)
         )
     ]
-    return [*found, *(Fault(*each, "warning") for each in (*_cover(scenario), *reach_cautions(scenario)))]
+    return [
+        *found,
+        *(Fault(*each, "warning") for each in (*_cover(scenario), *_setting_out(scenario), *reach_cautions(scenario))),
+    ]
 
 
 def unit_cautions(unit: Unit, name: str, rules: Rules, where: Where) -> Iterator[Fault]:
@@ -81,3 +84,19 @@ def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
                 f"the {piece.label} gives {cover} cover, but with the cap at {cap} more than {room} can never count"
             )
             yield (*where, "cover"), message
+
+
+def _setting_out(scenario: Scenario) -> Iterator[tuple[Where, str]]:
+    unplaced = {each.side for each in scenario.fielded() if each.unit.at is None}
+    if len(unplaced) == 2 and scenario.deployment != "contact" and scenario.edge_of(0) == scenario.edge_of(1):
+        message = (
+            f"both forces deploy on the {scenario.edge_of(0)} edge, so they start mixed up, and not on equal terms"
+        )
+        yield ("forces", 1, "edge"), message
+    for place, expectation in enumerate(scenario.expect):
+        low, high = expectation.between
+        if expectation.measure == "rounds" and not expectation.set and (high < 1 or low > scenario.round_limit):
+            yield (
+                ("expect", place, "between"),
+                f"battles last 1 to {scenario.round_limit} rounds, so this can never pass",
+            )

@@ -31,6 +31,7 @@ def fit(model: Model, guess: Floats, doubt: float, scores: Floats, battles: Floa
         expected = chance(log_odds)
         curvature = slopes.T * (battles * expected * (1 - expected)) @ slopes + np.eye(len(guess)) / doubt**2
         step = np.linalg.solve(curvature, slopes.T @ (battles * (scores - expected)) - (unknowns - guess) / doubt**2)
+        step /= max(1.0, np.abs(step).max())  # far from the answer, the curvature is a poor guide
         while misfit(unknowns + step) > misfit(unknowns) and np.abs(step).max() > 1e-9:
             step /= 2
         unknowns += step

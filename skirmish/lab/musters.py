@@ -6,19 +6,21 @@ from pathlib import Path
 
 from attrs import evolve
 
-from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.errors import SkirmishError
 from skirmish.lab.crews import log
+from skirmish.scenario.changes import after_name, change_force
 from skirmish.scenario.loading import changed, load
 from skirmish.scenario.model import Force, Objective, Scenario
-from skirmish.scenario.rosters import SPREADSHEETS, is_roster, read_roster
-from skirmish.scenario.source import refusal
+from skirmish.scenario.rosters import SPREADSHEETS, is_roster, load_roster
+from skirmish.scenario.stat_lines import force_faults
+from skirmish.scenario.values import plain_key
 from skirmish.words import printable, same_name, suggestion
 
 PathLike = str | os.PathLike[str]
 USUAL_TABLES = ("benchmark", "crossroads", "high-noon")
 
 
-def muster(rosters: Sequence[PathLike]) -> list[Force]:
+def _muster(rosters: Sequence[PathLike]) -> list[Force]:
     """Each is a roster file, SCENARIO:Force, or a scenario for both its forces. Names are made distinct."""
     forces: list[Force] = []
     for force in (force for each in _several(rosters) for force in _forces(os.fspath(each))):
@@ -36,11 +38,7 @@ def _several(given: Sequence[object]) -> Sequence[PathLike]:
 def _forces(typed: str) -> Sequence[Force]:
     path = Path(typed)
     if is_roster(path) or path.suffix.lower() in SPREADSHEETS:
-        if not path.exists():
-            raise refusal(typed, "there is no such roster file")
-        force, problems, _ = read_roster(path)
-        if force is None:
-            raise ScenarioError(problem for problem in problems if problem.severity == "error")
+        force, problems = load_roster(path)
         for problem in problems:
             log.warning("Warning: %s", printable(str(problem)))
         return [force]
@@ -53,10 +51,26 @@ def _forces(typed: str) -> Sequence[Force]:
     return [scenario.forces[side]]
 
 
-def tables(on: Sequence[PathLike | Scenario] | None, changes: Mapping[str, object] | None) -> list[Scenario]:
-    return [
-        changed(each if isinstance(each, Scenario) else load(each), changes or {})
-        for each in _several(on or USUAL_TABLES)
+def assemble(
+    rosters: Sequence[PathLike], on: Sequence[PathLike | Scenario] | None, changes: Mapping[str, object] | None
+) -> tuple[list[Force], list[Scenario]]:
+    """The forces and the tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
+    forces, others = _muster(rosters), {}
+    for path, value in (changes or {}).items():
+        owners = [n for n, force in enumerate(forces) if "." in (after_name(force.name, path) or "")]
+        if owners:
+            force = forces[owners[0]] = change_force(
+                forces[owners[0]], after_name(forces[owners[0]].name, path) or "", value
+            )
+            for fault in force_faults(force, ()):
+                raise SkirmishError(fault.message)
+        elif path.count(".") > 1 and plain_key(path.partition(".")[0]) not in ("terrain", "objectives"):
+            names = [force.name for force in forces]
+            raise SkirmishError(f"cannot set {path}: it names no roster; {suggestion(path.partition('.')[0], names)}")
+        else:
+            others[path] = value
+    return forces, [
+        changed(each if isinstance(each, Scenario) else load(each), others) for each in _several(on or USUAL_TABLES)
     ]
 
 

@@ -15,7 +15,7 @@ from skirmish.errors import SkirmishError
 from skirmish.lab.fitting import chance, fit
 from skirmish.lab.intervals import Estimate
 from skirmish.lab.jobs import Job, essence
-from skirmish.lab.musters import PathLike, muster, seated, tables
+from skirmish.lab.musters import PathLike, assemble, seated
 from skirmish.lab.workshop import Running, Workshop, battle_count, workshop
 from skirmish.odds.matrices import Floats
 from skirmish.scenario.document import unstructure
@@ -60,9 +60,10 @@ def price(
     **running: Unpack[Running],
 ) -> Prices:
     """`battles` is for each match-up. Costs keep the total of those that the rosters list, or else average 100."""
-    named = {f"{force.name}.{unit.name}": unit for force in muster(rosters) for unit in force.units}
+    forces, grounds = assemble(rosters, on, changes)
+    named = {f"{force.name}.{unit.name}": unit for force in forces for unit in force.units}
     lines = {name: evolve(unit, name="", names=(), count=1, cost=None, vital=False) for name, unit in named.items()}
-    units, grounds = list(dict.fromkeys(lines.values())), tables(on, changes)
+    units = list(dict.fromkeys(lines.values()))
     if len(units) < 2:
         raise SkirmishError("prices are relative, so they need two or more different units")
     each = -(-battle_count(battles) // 2)

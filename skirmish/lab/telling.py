@@ -84,7 +84,7 @@ def explanation(result: Explanation, scenario: Scenario) -> list[Part]:
     ]
     led = [[name, with_interval(score), lean(score)] for name, score in result.commanders.items()]
     return [
-        f"Swapping edges and fixing who goes first, with {result.battles:,} more battles each way:",
+        f"Swapping edges and fixing who goes first, with {count(result.battles, 'more battle')} each way:",
         Table([["", f"adds to the score of {names[0]}"], *parts], "<<"),
         f"Going first in round one is worth {in_points(result.going_first)} against going second.",
         Table(
@@ -95,7 +95,9 @@ def explanation(result: Explanation, scenario: Scenario) -> list[Part]:
             ],
             "<<<",
         ),
-        "The verdict survives a change of commander."
+        "These are too few battles to tell whether the verdict depends on the commander."
+        if result.score.margin > 0.05
+        else "The verdict survives a change of commander."
         if result.survives
         else "The verdict does not survive a change of commander: it depends on how the forces are played.",
     ]

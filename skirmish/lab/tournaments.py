@@ -12,7 +12,7 @@ from skirmish.errors import SkirmishError
 from skirmish.lab.fitting import fit
 from skirmish.lab.intervals import Estimate, around, score
 from skirmish.lab.jobs import Job, essence
-from skirmish.lab.musters import PathLike, muster, seated, tables
+from skirmish.lab.musters import PathLike, assemble, seated
 from skirmish.lab.workshop import Running, battle_count, workshop
 from skirmish.scenario.model import Force, Scenario
 
@@ -45,8 +45,8 @@ def tournament(
     changes: Mapping[str, object] | None = None,
     **running: Unpack[Running],
 ) -> Tournament:
-    """`battles` is for each pair, rounded up to share out evenly. `changes` are made to each of the tables."""
-    forces, grounds = muster(rosters), tables(on, changes)
+    """`battles` is for each pair, rounded up to share out evenly. `changes` go to the rosters or the tables."""
+    forces, grounds = assemble(rosters, on, changes)
     if len(forces) < 2:
         raise SkirmishError("a tournament needs two or more rosters")
     each = -(-battle_count(battles) // (2 * len(grounds)))

@@ -32,7 +32,7 @@ def read_choices(scenario: Scenario, choices: Choices) -> dict[str, list[object]
     """Each path's values as the scenario reads them, in order and without repeats."""
     if not choices:
         raise SkirmishError("give at least one value to vary, as in Red.Rifles.defence=1..6")
-    if len({tuple(map(plain_key, path.split("."))) for path in choices}) < len(choices):
+    if len({tuple(map(plain_key, path.removeprefix("forces.").split("."))) for path in choices}) < len(choices):
         raise SkirmishError("one path is given twice; list all its values together, as in 1..3,8")
     read = {}
     for path, given in choices.items():
@@ -53,7 +53,7 @@ def as_read(scenario: Scenario, changes: Mapping[str, object]) -> dict[str, obje
         scenario = change(scenario, path, value)
         kept = (
             value
-            if plain_key(path.rpartition(".")[2]) in ("name", "kind")
+            if plain_key(path.rpartition(".")[2]) in ("name", "kind", "roster")
             else value_at(scenario, path, as_written=True)
         )
         read[path] = int(kept) if isinstance(kept, float) and kept.is_integer() else kept

@@ -17,7 +17,8 @@ def with_interval(estimate: Estimate) -> str:
 
 
 def in_points(estimate: Estimate) -> str:
-    return f"{100 * estimate.value:+.1f} points ({100 * estimate.low:+.1f} to {100 * estimate.high:+.1f})"
+    parts = (max(-100, min(100, 100 * part)) for part in (estimate.value, estimate.low, estimate.high))
+    return "{:+z.1f} points ({:+z.1f} to {:+z.1f})".format(*parts)
 
 
 def favourite(score: Estimate) -> int | None:

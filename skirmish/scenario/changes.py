@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import attrs
@@ -9,7 +10,7 @@ import attrs
 from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
 from skirmish.scenario.document import kinds, read_value
-from skirmish.scenario.model import Expectation, Force, Scenario, Terrain, Unit
+from skirmish.scenario.model import Expectation, Force, Scenario, Terrain, Unit, stem_of
 from skirmish.words import same_name, suggestion
 
 Model = TypeVar("Model")
@@ -38,8 +39,10 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
         return attrs.evolve(scenario, **{section: with_value(getattr(scenario, section), rest, value)})
     for prefix in ("", "forces."):
         for side, force in sorted(enumerate(scenario.forces), key=lambda each: -len(each[1].name)):
-            if (inside := _after(prefix + force.name, path)) is not None:
-                return with_force(scenario, side, _change_force(force, inside, value))
+            if (inside := after_name(prefix + force.name, path)) is not None:
+                if v.plain_key(inside) == "roster":
+                    return _with_roster(scenario, side, value)
+                return with_force(scenario, side, change_force(_singled_out(scenario, side, inside), inside, value))
     if section in ("table", "rules"):
         with_value(getattr(scenario, section), rest, value)
     if section in ("terrain", "objectives"):
@@ -104,7 +107,7 @@ def _spelled(value: object, kind: object) -> object:
     return value
 
 
-def _after(name: str, path: str) -> str | None:
+def after_name(name: str, path: str) -> str | None:
     """What follows `name.` in `path`. Names may hold dots themselves."""
     parts = path.split(".")
     size = name.count(".") + 1
@@ -140,7 +143,7 @@ def with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
 
     def renamed(path: str) -> str:
         for was in sorted(names, key=len, reverse=True):
-            if (rest := _after(was, path)) is not None:
+            if (rest := after_name(was, path)) is not None:
                 return f"{names[was]}.{rest}"
         return path
 
@@ -156,21 +159,41 @@ def with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
     return attrs.evolve(changed, first=owner(scenario.first), objectives=objectives, expect=expect)
 
 
-def _change_force(force: Force, path: str, value: object) -> Force:
+def _with_roster(scenario: Scenario, side: int, value: object) -> Scenario:
+    if isinstance(value, _Probe):
+        return scenario
+    from skirmish.scenario.rosters import load_roster
+
+    force = attrs.evolve(scenario.forces[side], units=load_roster(Path(str(value)))[0].units)
+    return attrs.evolve(scenario, forces=(force, scenario.forces[1]) if side == 0 else (scenario.forces[0], force))
+
+
+def _singled_out(scenario: Scenario, side: int, path: str) -> Force:
+    """If `path` names one copy of a unit, the force with those copies listed singly, each where it stood."""
+    force, name = scenario.forces[side], same_name(path.rpartition(".")[0])
+    for entry, line in enumerate(force.units):
+        if line.count > 1 and name in (same_name(copy.name) for copy in line.copies()):
+            from skirmish.scenario.deployment import starting_places  # this loads the geometry, which takes a while
+
+            copies = line.copies()
+            if line.at:
+                placed = zip(scenario.fielded(), starting_places(scenario), strict=True)
+                copies = tuple(attrs.evolve(e.unit, at=at) for e, at in placed if (e.side, e.entry) == (side, entry))
+            return attrs.evolve(force, units=force.units[:entry] + copies + force.units[entry + 1 :])
+    return force
+
+
+def change_force(force: Force, path: str, value: object) -> Force:
     name, dot, key = path.rpartition(".")
     if not dot:
-        return with_value(force, key, value, also=[f"{unit.name}.KEY" for unit in force.units])
-    units = list(force.units)
-    for place, unit in enumerate(units):
-        if same_name(unit.name) == same_name(name):
-            units[place] = with_value(unit, key, value)
-            return attrs.evolve(force, units=tuple(units))
-    for place, unit in enumerate(units):
-        if same_name(name) in (same_name(copy.name) for copy in unit.copies()):
-            first, *others = unit.copies()
-            units[place : place + 1] = [first, *(attrs.evolve(other, at=None) for other in others)]
-            return _change_force(attrs.evolve(force, units=tuple(units)), path, value)
-    raise SkirmishError(f"{force.name} has no unit `{name}`; {suggestion(name, [unit.name for unit in units])}")
+        return with_value(force, key, value, also=["roster", *(f"{unit.name}.KEY" for unit in force.units)])
+    for names in ([unit.name for unit in force.units], [stem_of(unit.name) for unit in force.units]):
+        if any(chosen := [same_name(each) == same_name(name) for each in names]):
+            pairs = zip(force.units, chosen, strict=True)
+            return attrs.evolve(
+                force, units=tuple(with_value(unit, key, value) if hit else unit for unit, hit in pairs)
+            )
+    raise SkirmishError(f"{force.name} has no unit `{name}`; {suggestion(name, [unit.name for unit in force.units])}")
 
 
 def _change_named(things: tuple[Any, ...], path: str, value: object, section: str) -> tuple[Any, ...]:

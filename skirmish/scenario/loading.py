@@ -12,7 +12,7 @@ from skirmish.files import bundled
 from skirmish.scenario.changes import change
 from skirmish.scenario.document import Fault, structure, unstructure
 from skirmish.scenario.model import Scenario
-from skirmish.scenario.rosters import force_keys, roster_source
+from skirmish.scenario.rosters import force_keys, is_roster, roster_source
 from skirmish.scenario.source import Source, refusal, text_of, toml_source
 from skirmish.scenario.validation import expectation_faults, faults_in
 from skirmish.scenario.values import plain_key, shown
@@ -47,7 +47,15 @@ def load(scenario: str | os.PathLike[str], changes: Mapping[str, object] | None 
 
 
 def read_file(path: Path, changes: Mapping[str, object] | None = None) -> "Reading":
-    return Reading(toml_source(text_of(path), str(path)), changes or {}, path)
+    try:
+        reading = Reading(toml_source(text_of(path), str(path)), changes or {}, path)
+    except ScenarioError:
+        if path.suffix.lower() not in (".csv", ".tsv"):
+            raise
+    else:
+        if (reading.scenario and reading.scenario.forces) or not is_roster(path):
+            return reading
+    raise refusal(path, f"this is a roster; `skirmish new FILE --roster {path.name}` makes a scenario of it", 1)
 
 
 def from_document(document: dict[str, Any], file: str = "") -> Scenario:
@@ -56,6 +64,8 @@ def from_document(document: dict[str, Any], file: str = "") -> Scenario:
 
 def changed(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
     """`scenario` with `changes` made and checked."""
+    if not (isinstance(scenario, Scenario) and isinstance(changes, Mapping)):
+        raise TypeError('expected a Scenario, as `skirmish.load` gives, and changes such as {"rounds": 8}')
     problems: list[Problem] = []
     faults: list[Fault] = []
     reread = structure(Scenario, unstructure(_apply(scenario, changes, problems)), faults)

@@ -122,7 +122,7 @@ class Unit:
     names: tuple[str, ...] = v.key(v.Several(v.Name(), "names", 0, MOST_MINIATURES), ())
     move: float = v.key(_REACH, 6.0)
     range: float | None = v.key(_REACH, None)
-    base: float = v.key(v.Length(0.1, 12), 1.0)
+    base: float = v.key(v.Length(0.1, 12, hint='; for millimetres write "25mm"'), 1.0)
     order: str = v.key(v.Choice(ORDERS), "wounded-first")
     fear: int | None = v.key(v.Whole(3, 12), None)
     vital: bool = v.key(v.Flag(), False)
@@ -174,6 +174,12 @@ class Expectation:
     unit: str | None = v.key(v.Name(), None)
     between: tuple[float, float] = v.key(v.Row(("low", "high"), (v.Share(0, 1000), v.Share(0, 1000))))
     set: tuple[tuple[str, Any], ...] = v.key(v.Changes(), ())
+
+
+def stem_of(name: str) -> str:
+    """A copy's name without its number. Copies that are split up to be changed singly still answer to it."""
+    stem, _, number = name.rpartition(" ")
+    return stem if stem and number.isdigit() else name
 
 
 @frozen
@@ -231,6 +237,7 @@ class Scenario:
         for each in self.fielded():
             owner = self.forces[each.side]
             names = {each.unit.name, owner.units[each.entry].name}
+            names |= {stem_of(each.unit.name)} - {line.name for line in owner.units}
             spellings = names | {f"{owner.name}.{own}" for own in names}
             if side in (None, each.side) and wanted in map(same_name, spellings):
                 found.append(each)

@@ -3,6 +3,7 @@
 import csv
 import difflib
 import io
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from skirmish.scenario.values import plain_key, shown
 
 _Rows = list[tuple[int, list[str]]]  # each with the line on which it starts
 SPREADSHEETS = (".csv", ".tsv", ".txt")
+_TOTALS = ("total", "totals", "subtotal", "grand_total", "sum")
+_OTHER_WORDS = {"models": "miniatures", "figures": "miniatures", "minis": "miniatures", "movement": "move"}
 _WORDS = ("name", "names", "order", "stance", "vital")
 
 
@@ -56,21 +59,37 @@ def read_roster(path: Path) -> tuple[Force | None, list[Problem], Source]:
 
 
 def is_roster(path: Path) -> bool:
-    """Whether a file holds units and nothing of a scenario. A file that cannot be read is not one."""
+    """Whether a file is meant as a list of units, even if it has mistakes."""
     try:
-        document = roster_source(path, []).document
+        text = text_of(path)
+        if path.suffix.lower() in SPREADSHEETS:
+            rows = [
+                {plain_key(cell.strip('"')) for cell in re.split("[,;\t]", line)} for line in text.split("\n", 50)[:50]
+            ]
+            return any(("name" in row and len(row) > 1) or len(row & kinds(Unit).keys()) > 1 for row in rows)
+        keys = set(map(plain_key, toml_source(text, str(path)).document))
     except ScenarioError:
         return False
-    keys, units = set(map(plain_key, document)), document.get("units")
-    if path.suffix.lower() in SPREADSHEETS:
-        return isinstance(units, list) and any(len(unit) > 1 for unit in units)
-    return "units" in keys and "forces" not in keys
+    return bool(keys & {"units", "unit"}) and "forces" not in keys
+
+
+def load_roster(path: Path) -> tuple[Force, list[Problem]]:
+    """The force, and any warnings. Raises ScenarioError."""
+    if not os.path.isfile(path):  # noqa: PTH113 - this never raises
+        raise refusal(path, "there is no such roster file")
+    force, problems, _ = read_roster(path)
+    if force is None:
+        raise ScenarioError(problem for problem in problems if problem.severity == "error")
+    return force, problems
 
 
 def _csv_source(text: str, file: str, faults: list[Fault]) -> Source:
     (heading_line, headings), *rows = _from_headings(text, file)
     lines: dict[Where, int] = {(): heading_line}
-    columns = _columns(headings, faults)
+    measures = [re.fullmatch(r"(?i)(move|range|base)\s*[(\[](.+)[)\]]", heading) for heading in headings]
+    columns = _columns(
+        [found[1] if found else heading for found, heading in zip(measures, headings, strict=True)], faults
+    )
     units: list[dict[str, Any]] = []
     for line, cells in rows:
         if [plain_key(cell) for cell in cells] == [plain_key(cell) for cell in headings]:
@@ -81,8 +100,13 @@ def _csv_source(text: str, file: str, faults: list[Fault]) -> Source:
             message = "this row has more cells than there are headings; put a cell that holds a comma in quotes"
             faults.append(Fault(where, message))
         unit = {key: _cell(key, filled[place]) for place, key in columns.items() if place in filled}
-        if list(unit) == ["name"] and len(columns) > 1:
-            lines["title", line] = line
+        for found in filter(None, measures):  # a heading such as Base (mm) gives the unit of its bare numbers
+            if str(unit.get(key := plain_key(found[1]), ""))[-1:].isdigit():
+                unit[key] = f"{unit[key]}{found[2]}"
+        lines["title", line] = line
+        if plain_key(str(unit.get("name", "")).rstrip(":")) in _TOTALS:
+            faults.append(Fault(("title", line), f"`{unit['name']}` is read as a row of totals, not a unit", "warning"))
+        elif list(unit) == ["name"] and len(columns) > 1:
             faults.append(Fault(("title", line), f"`{unit['name']}` has no stats, so it is read as a title", "warning"))
         elif unit:
             lines[where] = line
@@ -143,7 +167,9 @@ def _columns(headings: list[str], faults: list[Fault]) -> dict[int, str]:
             faults.append(Fault((), f"two columns are both `{key}`; keep one"))
         elif key in kinds(Unit):
             columns[place] = key
-        elif close := difflib.get_close_matches(key[:40], absent, n=1, cutoff=0.8):
+        elif close := difflib.get_close_matches(key[:40], absent, n=1, cutoff=0.8) or [
+            stat for stat in absent if _OTHER_WORDS.get(key) == stat or (len(key) > 2 and stat.startswith(key))
+        ]:
             # Ignoring a misspelt stat would field the units with its default instead.
             faults.append(Fault((), f"unknown column `{heading[:40]}`; did you mean `{close[0]}`?"))
         elif key:
@@ -161,4 +187,6 @@ def _cell(key: str, cell: str) -> object:
         parts = parts if len(parts) > 1 else parts[0].split(",")
         return [part.replace(",", ".") for part in parts] if len(parts) > 1 else parts[0]
     # 1,250 may be a thousand and more or one and a quarter, so a cost like that is left to be refused.
-    return cell if key == "cost" and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) else cell.replace(",", ".")
+    if key == "cost" and re.fullmatch(r"[1-9]\d{0,2}[,.]\d{3}", cell):
+        return f"{cell} (ambiguous)"
+    return cell.replace(",", ".")

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import tomlkit
 
-from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.errors import SkirmishError
 from skirmish.files import bundled, creating
 from skirmish.scenario.loading import Reading
-from skirmish.scenario.rosters import read_roster
+from skirmish.scenario.rosters import load_roster
 from skirmish.scenario.source import toml_source
 
 
@@ -26,9 +26,7 @@ def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
         raise SkirmishError("a scenario has two forces, so give at most two rosters")
     text = starter_text()
     for roster in rosters:
-        force, problems, _ = read_roster(roster)
-        if force is None:
-            raise ScenarioError(problem for problem in problems if problem.severity == "error")
+        load_roster(roster)
         relative = Path(os.path.relpath(roster.resolve(), path.resolve().parent)).as_posix()
         line = f"roster = {tomlkit.string(relative).as_string()}\n"
         sample = re.search(r"\n\[\[forces\.units\]\]\n(?:.+\n)+", text)

@@ -10,6 +10,7 @@ from skirmish.scenario.document import Fault, Where
 from skirmish.scenario.ground import ground_of, shape_of
 from skirmish.scenario.model import MOST_UNITS, Expectation, Fielded, Objective, Scenario, Terrain
 from skirmish.scenario.stat_lines import force_faults
+from skirmish.scenario.values import plain_key
 from skirmish.words import same_name, suggestion
 
 
@@ -121,6 +122,8 @@ def expectation_faults(scenario: Scenario, expectation: Expectation, where: Wher
         yield Fault((*where, "between"), f'a share runs from 0 to 1; for {high:g} per cent write "{high:g}%"')
     for path, value in expectation.set:
         try:
+            if plain_key(path.rpartition(".")[2]) == "roster":
+                raise SkirmishError("an expectation cannot change a roster; test it in a scenario of its own")
             scenario = change(scenario, path, value)
         except SkirmishError as error:
             yield Fault((*where, "set"), f"{path}: {error}")

@@ -9,7 +9,7 @@ from attrs import NOTHING, field, frozen
 
 from skirmish.words import listing, suggestion
 
-_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,2})?"
 _INCHES_IN = {
     **dict.fromkeys(("", '"', "''", "″", "”", "“", "in", "in.", "inch", "inches"), 1.0),
     **dict.fromkeys(("ft", "foot", "feet"), 12.0),
@@ -42,6 +42,8 @@ def shown(typed: object) -> str:
         return f"a list of {len(typed)}"
     if isinstance(typed, int) and abs(typed) > 10**20:
         return "a number that large"
+    if typed in ("-", "–", "—"):
+        return "a dash (leave it blank for the default)"
     text = f'"{typed}"' if isinstance(typed, str) else str(typed)
     return text if len(text) <= 40 else text[:37] + "..."
 
@@ -77,6 +79,7 @@ class Number:
     low: float
     high: float
     hundredths: bool = False
+    hint: str = ""
 
     def read(self, typed: object) -> float:
         number = self._within(typed, {"": 1}, f"a number from {self.low:,.10g} to {self.high:,.10g}")
@@ -85,7 +88,7 @@ class Number:
     def _within(self, typed: object, units: dict[str, float], wanted: str) -> float:
         number = _number(typed, units)
         if number is None or not self.low <= number <= self.high:
-            raise BadValue(f"must be {wanted}, not {shown(typed)}")
+            raise BadValue(f"must be {wanted}, not {shown(typed)}{self.hint}")
         if self.hundredths and abs(number * 100 - round(number * 100)) > 1e-6:
             raise BadValue(f"must be in whole hundredths, such as {number:.2f}, not {shown(typed)}")
         return number

@@ -67,6 +67,8 @@ def read_tables(path: Path) -> tuple[dict[str, Table], Source]:
             tables[table_name(name)] = table
             if bool(table.rows) == bool(table.parts):
                 faults.append(Fault(where, f"the table `{name}` needs either `rows` or `parts`"))
+            elif not table.extend and set(map(table_name, table.optional)) - set(map(table_name, table.parts)):
+                faults.append(Fault((*where, "optional"), "`optional` names something that is not among the `parts`"))
             elif table.die and table.die < table.sides:
                 faults.append(
                     Fault((*where, "die"), f"the rows take {table.sides} faces, more than a d{table.die} has")

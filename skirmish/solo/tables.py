@@ -98,7 +98,9 @@ class Tables:
         wanted, unwanted = ({self._find(part)[0] for part in each} for each in (add, omit))
         for part in (wanted | unwanted) - set(every):
             raise SkirmishError(f"`{part}` is not a part of `{name}`; {suggestion(part, every)}")
-        return [part for part in every if part not in unwanted and (part not in optional or part in wanted)]
+        if parts := [part for part in every if part not in unwanted and (part not in optional or part in wanted)]:
+            return parts
+        raise SkirmishError(f"that leaves no part of `{name}` to roll")
 
     def roll(
         self, name: str, dice: Dice | None = None, *, add: Iterable[str] = (), omit: Iterable[str] = ()

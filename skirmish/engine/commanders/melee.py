@@ -79,7 +79,9 @@ def _withdraw(world: World, unit: Unit, to_beat: float, harmless: bool) -> bool:
     plan, spots, path = world.plan, world.plan.spots, world.action.path
     enemy = world.state.units[fiercest_contact(world, unit)]
     worth = _worth_of_leaving(world, unit, enemy, to_beat) + (1e-6 if harmless and attack_dice(unit) else 0.0)
-    needs_points = world.objective_count and lead_of(world, unit) < 0 and (melee_dice(enemy) == 0 or rounds_left(world) <= 2)
+    needs_points = (
+        world.objective_count and lead_of(world, unit) < 0 and (melee_dice(enemy) == 0 or rounds_left(world) <= 2)
+    )
     if not (worth > to_beat or unit.may_exit or harmless or needs_points):
         return False
     choose_goal(world, unit, False)

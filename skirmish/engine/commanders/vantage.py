@@ -34,12 +34,16 @@ def needs_vantage(world: World, unit: Unit, enemy: Unit) -> bool:
     plan, route = world.plan, world.plan.route
     near = plan.routed and route.cost <= 2 * unit.move
     if plan.routed:
-        if not (near or plan.thorough) or _sees(world, unit, route.x[route.points - 1], route.y[route.points - 1], enemy):
+        if not (near or plan.thorough) or _sees(
+            world, unit, route.x[route.points - 1], route.y[route.points - 1], enemy
+        ):
             return False
     elif attack_dice(unit) == 0 or (world.search.trays and not plan.thorough):  # a crowd will soon shift
         return False
     in_range = attack_dice(unit) > 0 and _gap(unit, unit.x, unit.y, enemy) <= unit.reach / 100
-    return unit.move > 0 and not ((in_range or (near and melee_dice(unit) > 0)) and _sees(world, unit, unit.x, unit.y, enemy))
+    return unit.move > 0 and not (
+        (in_range or (near and melee_dice(unit) > 0)) and _sees(world, unit, unit.x, unit.y, enemy)
+    )
 
 
 @routine
@@ -92,6 +96,9 @@ def _is_worth_trying(world: World, unit: Unit, x: float, y: float, enemy: Unit, 
     if ground_under(world, unit, x, y) != codes.NOBODY or not _sees(world, unit, x, y, enemy):
         return False
     for place in range(tried):
-        if obstacle_on(world, unit, world.plan.spots.x[place], world.plan.spots.y[place], x, y, False, 0.0) == codes.NOBODY:
+        if (
+            obstacle_on(world, unit, world.plan.spots.x[place], world.plan.spots.y[place], x, y, False, 0.0)
+            == codes.NOBODY
+        ):
             return False
     return True

@@ -38,7 +38,7 @@ def test_a_battle_does_not_depend_on_those_before_it(seed):
         assert Runner(scenario).play(seed, number, 1)[0] == whole[number]
 
 
-SIGNATURES = {"veteran": "d887c543538376ad", "rush": "1b68e3067cd9dbd1", "marshal": "bd52842e5c377c77"}
+SIGNATURES = {"veteran": "a6d6c00cea642bbf", "rush": "1b68e3067cd9dbd1", "marshal": "c7ff5157cd7d0c27"}
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ def _plain(text: str) -> str:
 
 def write_journal(save: Save, path: Path) -> None:
     start = next(save.steps())
-    mark = f"<!-- Skirmish campaign {start.state.seed}-{zlib.crc32(repr(start.story).encode())}. Exporting replaces this. -->"
+    campaign = f"{start.state.seed}-{zlib.crc32(ascii(start.story).encode())}"
+    mark = f"<!-- The journal of Skirmish campaign {campaign}. Exporting again replaces it. -->"
     if path.is_file():
         with path.open("rb") as file:
             if not file.read(200).startswith(mark.encode()):

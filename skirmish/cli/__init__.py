@@ -77,9 +77,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         code = _app()(sys.argv[1:] if arguments is None else list(arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
-        warn(
-            f"Error: {str(error).replace('Unused Tokens', 'These words were not expected')}\nAdd --help to see what a command takes."
-        )
+        reason = str(error).replace("Unused Tokens", "These words were not expected")
+        warn(f"Error: {reason}\nAdd --help to see what a command takes.")
         return BAD_INPUT
     except SkirmishError as error:
         warn("\n".join(f"Error: {line}" for line in str(error).splitlines()))

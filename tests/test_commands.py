@@ -106,3 +106,7 @@ def test_commands_import_only_what_they_need(arguments, unwanted):
     script = f"import sys, skirmish.cli; assert not skirmish.cli.main({arguments}); print(*sys.modules)"
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not unwanted & set(printed.split())
+
+
+def test_the_help_says_what_each_command_does(cli):
+    assert all(words in cli("--help").out for words in ("Watch a battle", "Fit a fair cost", "solo campaign"))

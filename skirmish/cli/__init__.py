@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -42,7 +43,8 @@ def _version() -> str:
     return version("skirmish")
 
 
-def _app() -> App:
+def _app(command: str = "--help") -> App:
+    """Only the help needs every command's module."""
     app = App(
         name="skirmish",
         help="Watch two forces fight, or run thousands of battles. With no command, open the tabletop.",
@@ -51,8 +53,13 @@ def _app() -> App:
         default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
         result_action="return_value",
     )
-    for name, home in _COMMANDS.items():
-        app.command(f"skirmish.cli.{home}", name=name)
+    for place, (name, home) in enumerate(_COMMANDS.items()):
+        if command in ("--help", "-h"):
+            module, _, function = home.partition(":")
+            app.command(getattr(import_module(f"skirmish.cli.{module}"), function), name=name)
+            app[name].sort_key = place
+        else:
+            app.command(f"skirmish.cli.{home}", name=name)
 
     @app.default
     def tabletop() -> None:
@@ -74,7 +81,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with contextlib.suppress(io.UnsupportedOperation):  # it has been read from already
             sys.stdin.reconfigure(errors="replace")
     try:
-        code = _app()(sys.argv[1:] if arguments is None else list(arguments), exit_on_error=False, print_error=False)
+        words = sys.argv[1:] if arguments is None else list(arguments)
+        code = _app(words[0] if words else "")(words, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
         reason = str(error).replace("Unused Tokens", "These words were not expected")

@@ -42,7 +42,7 @@ def set_out(world: World, seed: Word, battle: int) -> None:
 def refresh(unit: Unit) -> None:
     unit.x, unit.y, unit.status, unit.contacts = unit.start_x, unit.start_y, codes.ON_TABLE, 0
     unit.living, unit.wounds_left, unit.fear = unit.miniatures, unit.starting_wounds, unit.starting_fear
-    for miniature in range(unit.miniatures):
+    for miniature in range(len(unit.wounds)):  # a copy of a fixed size needs no call
         unit.wounds[miniature] = unit.full_wounds[miniature]
 
 

@@ -67,6 +67,8 @@ def is_roster(path: Path) -> bool:
                 {plain_key(cell.strip('"')) for cell in re.split("[,;\t]", line)} for line in text.split("\n", 50)[:50]
             ]
             return any(("name" in row and len(row) > 1) or len(row & kinds(Unit).keys()) > 1 for row in rows)
+        if "unit" not in text.casefold() or re.search(r"(?im)^[ \t]*\[\[[ \t]*forces", text):
+            return False  # without the cost of parsing a large scenario
         keys = set(map(plain_key, toml_source(text, str(path)).document))
     except ScenarioError:
         return False

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
+_LONGEST_LIST = 2000  # past every limit, so the file is refused by then
+
+
 @frozen
 class Source:
     file: str
@@ -113,6 +116,8 @@ def _key_lines(text: str) -> dict[Where, int]:
                     where = (*where, latest[where])
             lines[where] = node.start_point[0] + 1
             _note(node, where, lines)
+            if isinstance(where[-1], int) and where[-1] > _LONGEST_LIST:
+                break
     return lines
 
 

@@ -21,6 +21,7 @@ from skirmish.engine.routes import follow
 from skirmish.engine.trays import enemies_of
 
 _STAY, _WALK, _RUN, _STEP = range(4)
+_CROWDED = 32
 
 
 @routine
@@ -75,7 +76,8 @@ def _take_stock(world: World, unit: Unit) -> None:
     """Quiet rounds wear caution away, unless waiting would win."""
     plan, state = world.plan, world.state
     quiet = max(0, state.round_number - state.last_hit_round - 2)
-    plan.thorough = quiet > 0
+    # Thorough routes are dear on a crowded table, so there the units take turns at them.
+    plan.thorough = quiet > 0 and (world.unit_count <= _CROWDED or (plan.salt & 7) == 0)
     if quiet and not world.to_the_finish and standing(world)[1] == unit.side:
         quiet = 0
     plan.caution = plan.whim.caution * weights.CAUTION[unit.stance] * (2.0 if unit.vital else 1.0) / (1 + quiet * quiet)

@@ -1,4 +1,5 @@
 import os
+import random
 import tempfile
 
 import pytest
@@ -9,6 +10,7 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["SKIRMISH_GAMES"] = tempfile.mkdtemp(prefix="skirmish-games-")
+os.environ["SKIRMISH_TABLES"] = tempfile.mkdtemp(prefix="skirmish-tables-")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,6 +21,11 @@ def pytest_sessionstart(session):
     from skirmish.battle.running import warm_up
 
     warm_up()
+
+
+@pytest.fixture(autouse=True)
+def fresh_seeds_repeat(monkeypatch):
+    monkeypatch.setattr("skirmish.battle.seeds.secrets.randbelow", random.Random(0).randrange)
 
 
 @pytest.fixture

@@ -74,7 +74,7 @@ def test_fights_to_the_finish_seldom_stall():
 
 
 def test_stances_shape_play():
-    def first_round(stance):
+    def final_gap(stance):
         red = [{"miniatures": 5, "attack_each": 1, "defence": 1, "range": 30, "stance": stance, "at": [24, 8]}]
         blue = [{"miniatures": 5, "attack": 8, "range": 12, "move": 3, "stance": "hold", "at": [24, 28]}]
         ends = []
@@ -84,8 +84,8 @@ def test_stances_shape_play():
             ends.append(battle.position.units["Red.A"].at)
         return sum(math.dist(end, (24, 28)) for end in ends) / 20
 
-    assert first_round("hold") == 20
-    assert first_round("aggressive") < first_round("cautious")
+    assert final_gap("hold") == 20
+    assert final_gap("aggressive") < final_gap("cautious")
 
 
 def test_friends_turn_on_what_threatens_a_vital_unit():

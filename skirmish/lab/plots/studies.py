@@ -67,7 +67,7 @@ def units(figure: Figure, batch: Batch, scenario: Scenario) -> None:
     survival, wounds = figure.subplots(1, 2, sharey=True)
     _shares(
         survival,
-        list(batch.units),
+        [each.unit.name for each in scenario.fielded()],
         [each.survives for each in records],
         [_colours(scenario)[e.side] for e in scenario.fielded()],
     )

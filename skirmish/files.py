@@ -12,6 +12,8 @@ from pathlib import Path
 from skirmish.errors import SkirmishError
 from skirmish.words import printable, spreadsheet_cell
 
+PathLike = str | os.PathLike[str]
+
 MEGABYTE = 1024 * 1024
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -8,6 +8,7 @@ from skirmish.battle.narration import verdict
 from skirmish.battle.replays import Replay
 from skirmish.campaign.model import Campaign, Scene
 from skirmish.errors import SkirmishError
+from skirmish.scenario.model import Scenario
 from skirmish.solo import scar
 from skirmish.solo.dice import Dice
 from skirmish.solo.telling import in_words
@@ -51,13 +52,13 @@ def end_scene(campaign: Campaign, result: str, dice: Dice) -> Consequence:
     return evolve(campaign, tracks=tracks, scene=None), story
 
 
-def warband_side(replay: Replay) -> int:
+def warband_side(scenario: Scenario) -> int:
     """The player may have edited the file, so the warband is looked for by name, and is otherwise the first force."""
-    return replay.scenario.side_of(WARBAND) or 0
+    return scenario.side_of(WARBAND) or 0
 
 
 def after_battle(campaign: Campaign, replay: Replay, dice: Dice) -> Consequence:
-    position, side = replay.position, warband_side(replay)
+    position, side = replay.position, warband_side(replay.scenario)
     end = position.result
     assert end
     wounds = {

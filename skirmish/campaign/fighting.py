@@ -116,7 +116,7 @@ def _file(sitting: Sitting) -> Path:
 
 def _strangers(campaign: Campaign, scenario: Scenario) -> list[str]:
     """Casualties are carried back by name, so an edit that renames a unit loses track of it."""
-    side = scenario.side_of(consequences.WARBAND) or 0
+    side = consequences.warband_side(scenario)
     fielded = {same_name(each.unit.name) for each in scenario.fielded() if each.side == side}
     missing = (
         troop.unit.name for troop in campaign.warband if troop.standing and same_name(troop.unit.name) not in fielded
@@ -126,7 +126,7 @@ def _strangers(campaign: Campaign, scenario: Scenario) -> list[str]:
 
 def _odds(scenario: Scenario) -> str:
     batch = simulate(scenario, max(10, usual_budget(scenario) // 25), seed=1)
-    own = scenario.forces[scenario.side_of(consequences.WARBAND) or 0].name
+    own = scenario.forces[consequences.warband_side(scenario)].name
     draws = percent(batch.draws / batch.battles)
     return f"Odds, with a commander in your place: a win {with_interval(batch.win_share(own))}, and a draw {draws}."
 
@@ -146,7 +146,7 @@ def _fight(sitting: Sitting, scenario: Scenario, path: Path, way: str) -> Replay
     replay = Replay(scenario, Random(f"{state.seed}:scene {state.scenes}").randrange(10**9), 0, ())
     replay = _unfinished(path, replay) or replay
     if way != "resolve":
-        own = scenario.forces[consequences.warband_side(replay)].name
+        own = scenario.forces[consequences.warband_side(scenario)].name
         replay = on_the_table(evolve(replay, players=(own,) * (way == "play")), path.with_suffix(".json"))
         if replay.players and not replay.position.result:
             sitting.console.say("The battle is not over. It is saved, and carries on from there however you fight it.")

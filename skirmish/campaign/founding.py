@@ -38,11 +38,8 @@ class Muse:
     def __init__(self, tables: Tables, dice: Dice) -> None:
         self._tables, self._dice = tables, dice
 
-    def all(self, table: str) -> list[str]:
-        return [each.text for each in self._tables.roll(table, self._dice)]
-
     def one(self, table: str) -> str:
-        return self.all(table)[-1]
+        return self._tables.roll(table, self._dice)[-1].text
 
     def word(self, table: str) -> str:
         """The first of a row's alternatives, to fit in a sentence."""

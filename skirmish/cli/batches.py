@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from skirmish.cli import options as o
 from skirmish.cli.output import say, say_json, warn
-from skirmish.cli.studying import USUAL, How, Report, check_outputs, flags, running, say_parts
+from skirmish.cli.studying import USUAL, How, Report, check_outputs, running, say_parts
 from skirmish.words import command_line, count, percent
 
 
@@ -49,7 +49,7 @@ def batch(
     if report:
         from skirmish.lab.reports import batch_report
 
-        again = flags(n=result.battles, seed=result.seed, set=settings, explain=explain)
+        again = o.flags(n=result.battles, seed=result.seed, set=settings, explain=explain)
         batch_report(report, result, loaded, why, to_watch, command_line(["batch", scenario, *again]))
         warn(f"Wrote {report}")
     if as_json:

@@ -14,7 +14,6 @@ from skirmish.words import command_line
 app = App(name="campaign", help="Play a solo campaign, whose fights happen on the table.")
 
 File = Annotated[Path, Parameter(help="The campaign's file.")]
-OwnTables = Annotated[list[Path] | None, Parameter(name="--tables", help="A file or folder of your own tables.")]
 
 
 @app.command
@@ -24,7 +23,7 @@ def new(
     *,
     seed: Annotated[int | None, Parameter(help="The same seed and answers give the same campaign.")] = None,
     exported: Annotated[Path | None, Parameter(name="--from", help="Import this JSON export, and ask nothing.")] = None,
-    own: OwnTables = None,
+    own: o.OwnTables = None,
 ) -> None:
     """Begin a campaign: its setting, hero, warband, goal and first two threads. Any answer can be rolled."""
     from skirmish.battle.seeds import settle_seed, whole_number
@@ -68,7 +67,7 @@ def play(
     /,
     *,
     real_dice: Annotated[bool, Parameter(help="Roll real dice, and type them in.", show_default=False)] = False,
-    own: OwnTables = None,
+    own: o.OwnTables = None,
 ) -> None:
     """Play scenes: Setup, Conflict, Action and Resolution. Answers may also come from standard input."""
     from skirmish.campaign import loop

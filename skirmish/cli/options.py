@@ -25,6 +25,7 @@ Settings = Annotated[
     list[str] | None,
     Parameter(name="--set", help="Change a value for this run, as in Red.Rifles.defence=4. May be repeated."),
 ]
+OwnTables = Annotated[list[Path] | None, Parameter(name="--tables", help="A file or folder of your own tables.")]
 Plot = Annotated[Path | None, Parameter(help="Draw the result to this .png, .svg or .pdf file.")]
 
 
@@ -81,3 +82,13 @@ def refuse_to_overwrite(output: Path | None, *inputs: str, is_store: bool = Fals
         raise SkirmishError(f"{output} is a store or a campaign, which would be lost; write to another file")
     if output.suffix.lower() == ".toml" or is_roster(output):
         raise SkirmishError(f"{output} looks like a scenario or a roster, which would be lost; write to another file")
+
+
+def flags(**values: object) -> list[object]:
+    """Options as they would be typed. A list repeats its option, and None or False leaves it out."""
+    words: list[object] = []
+    for name, value in values.items():
+        flag = f"{'-' if len(name) == 1 else '--'}{name}"
+        for each in value if isinstance(value, list) else [value]:
+            words += [] if each is None or each is False else [flag] if each is True else [flag, each]
+    return words

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 from skirmish.cli import options as o
 from skirmish.cli.output import say, say_heat_map, say_json, warn
-from skirmish.cli.studying import USUAL, How, Report, check_outputs, flags, running, say_parts
+from skirmish.cli.studying import USUAL, How, Report, check_outputs, running, say_parts
 from skirmish.words import command_line, count, listing, percent
 
 Rosters = Annotated[list[str], Parameter(help="Roster files, SCENARIO:Force, or a scenario for both its forces.")]
@@ -41,7 +41,7 @@ def tournament(
     if report:
         from skirmish.lab.reports import tournament_report
 
-        again = flags(on=on, n=battles, seed=result.seed, set=settings)
+        again = o.flags(on=on, n=battles, seed=result.seed, set=settings)
         tournament_report(report, result, command_line(["tournament", *rosters, *again]))
         warn(f"Wrote {report}")
     if as_json:

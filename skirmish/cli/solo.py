@@ -9,9 +9,8 @@ from attrs import asdict, frozen
 from cyclopts import App, Parameter
 
 from skirmish.battle.seeds import settle_seed
-from skirmish.cli.options import Json
+from skirmish.cli.options import Json, OwnTables, flags
 from skirmish.cli.output import say, say_bars, say_json, say_table
-from skirmish.cli.studying import flags
 from skirmish.errors import SkirmishError
 from skirmish.solo import cliches, scar, soloist
 from skirmish.solo.dice import Dice, Odds, Roll, read_faces, shown, whole
@@ -72,7 +71,6 @@ class Modifiers:
 
 _PLAIN, _UNMODIFIED = Rolling(), Modifiers()
 Rank = Annotated[int, Parameter(help="From 3, the easiest or likeliest, to 12.")]
-OwnTables = Annotated[list[Path] | None, Parameter(name="--tables", help="A file or folder of your own tables.")]
 
 
 def _answer(

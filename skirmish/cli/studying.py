@@ -60,16 +60,6 @@ def check_outputs(how: How, inputs: Iterable[str], *outputs: Path | None) -> Non
         check_writable(path)
 
 
-def flags(**values: object) -> list[object]:
-    """Options as they would be typed. A list repeats its option, and None or False leaves it out."""
-    words: list[object] = []
-    for name, value in values.items():
-        flag = f"{'-' if len(name) == 1 else '--'}{name}"
-        for each in value if isinstance(value, list) else [value]:
-            words += [] if each is None or each is False else [flag] if each is True else [flag, each]
-    return words
-
-
 def say_parts(*parts: "Part") -> None:
     after_table = True
     for part in parts:

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from skirmish.cli import options as o
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, warn
-from skirmish.cli.studying import USUAL, How, Report, check_outputs, flags, running, say_parts
+from skirmish.cli.studying import USUAL, How, Report, check_outputs, running, say_parts
 from skirmish.errors import SkirmishError
 from skirmish.words import command_line, count
 
@@ -53,7 +53,7 @@ def sweep(
     if report:
         from skirmish.lab.reports import sweep_report
 
-        again = flags(vary=vary, n=battles, seed=result.seed, set=settings)
+        again = o.flags(vary=vary, n=battles, seed=result.seed, set=settings)
         sweep_report(report, result, loaded, command_line(["sweep", scenario, *again]))
     for path in filter(None, (csv, plot, report)):
         warn(f"Wrote {path}")

@@ -9,6 +9,7 @@ import attrs
 
 from skirmish.battle.replays import is_replay, load_replay
 from skirmish.errors import Problem, ScenarioError, SkirmishError
+from skirmish.files import PathLike
 from skirmish.lab.cautions import cautions, unit_cautions
 from skirmish.scenario.document import Fault, kinds
 from skirmish.scenario.loading import changed, find, read_file
@@ -16,8 +17,6 @@ from skirmish.scenario.model import Rules, Scenario
 from skirmish.scenario.rosters import SPREADSHEETS, is_roster, read_roster
 from skirmish.scenario.source import refusal, text_of, toml_source
 from skirmish.scenario.values import plain_key
-
-PathLike = str | os.PathLike[str]
 
 
 def check(*paths: PathLike, changes: Mapping[str, object] | None = None) -> list[Problem]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from attrs import evolve
 
 from skirmish.errors import SkirmishError
+from skirmish.files import PathLike
 from skirmish.lab.crews import log
 from skirmish.scenario.changes import after_name, change_force
 from skirmish.scenario.loading import changed, load
@@ -16,7 +17,6 @@ from skirmish.scenario.stat_lines import force_faults
 from skirmish.scenario.values import plain_key
 from skirmish.words import printable, same_name, suggestion
 
-PathLike = str | os.PathLike[str]
 USUAL_TABLES = ("benchmark", "crossroads", "high-noon")
 
 

@@ -12,10 +12,11 @@ import numpy as np
 from attrs import asdict, evolve, frozen
 
 from skirmish.errors import SkirmishError
+from skirmish.files import PathLike
 from skirmish.lab.fitting import chance, fit
 from skirmish.lab.intervals import Estimate
 from skirmish.lab.jobs import Job, essence
-from skirmish.lab.musters import PathLike, assemble, seated
+from skirmish.lab.musters import assemble, seated
 from skirmish.lab.workshop import Running, Workshop, battle_count, workshop
 from skirmish.odds.matrices import Floats
 from skirmish.scenario.document import unstructure

@@ -9,10 +9,11 @@ import numpy as np
 from attrs import asdict, frozen
 
 from skirmish.errors import SkirmishError
+from skirmish.files import PathLike
 from skirmish.lab.fitting import fit
 from skirmish.lab.intervals import Estimate, around, score
 from skirmish.lab.jobs import Job, essence
-from skirmish.lab.musters import PathLike, assemble, seated
+from skirmish.lab.musters import assemble, seated
 from skirmish.lab.workshop import Running, battle_count, workshop
 from skirmish.scenario.model import Force, Scenario
 

@@ -53,13 +53,6 @@ def read_pair(first: str | None, second: str | None, changes: Changes) -> tuple[
     return Unit() if first is None else units[0], Unit() if second is None else units[-1], rules
 
 
-def _read(name: str, kind: v.Kind, value: object) -> float:
-    try:
-        return kind.read(value)  # type: ignore[no-any-return]
-    except v.BadValue as bad:
-        raise SkirmishError(f"`{name}` {bad}") from None
-
-
 def ask_shot(
     shooter: str | None,
     target: str | None,
@@ -76,16 +69,18 @@ def ask_shot(
         raise SkirmishError("give the attack dice, as in --attack 6 --defence 3, or a unit to shoot with")
     theirs = with_stats(theirs, {key: value for key, value in stats.items() if value is not None})
     dice = v.Whole(0, 9999)
-    hundredths = math.floor(_read("distance", v.Length(0, 10_000), distance) * 100 + 0.5 + 1e-7)
+    hundredths = math.floor(v.read_as(v.Length(0, 10_000), "`distance`", distance) * 100 + 0.5 + 1e-7)
     if own.range is not None and hundredths > own.range * 100 + 1e-6:
         raise SkirmishError(f'the target is {hundredths / 100:g}" away, beyond the shooter\'s range of {own.range:g}"')
-    pieces = [int(_read("cover", dice, piece)) for piece in (cover if isinstance(cover, list | tuple) else [cover])]
+    pieces = [
+        int(v.read_as(dice, "`cover`", piece)) for piece in (cover if isinstance(cover, list | tuple) else [cover])
+    ]
     if len(pieces) > MOST_PIECES:
         raise SkirmishError(f"`cover` lists more than the limit of {MOST_PIECES} pieces")
     return ShotQuestion(
-        own.attack + own.attack_each * own.miniatures if attack is None else int(_read("attack", dice, attack)),
+        own.attack + own.attack_each * own.miniatures if attack is None else int(v.read_as(dice, "`attack`", attack)),
         (
-            theirs.defence if defence is None else int(_read("defence", dice, defence)),
+            theirs.defence if defence is None else int(v.read_as(dice, "`defence`", defence)),
             hundredths // round(rules.range_step * 100),
             max(pieces, default=0) if rules.cover == "best" else sum(pieces),
         ),

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from attrs import NOTHING, field, frozen
 
+from skirmish.errors import SkirmishError
 from skirmish.words import listing, suggestion
 
 _NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,2})?"
@@ -233,6 +234,14 @@ class Sections:
     model: type[Any]
     noun: str
     most: int
+
+
+def read_as(kind: Kind, name: str, typed: object) -> Any:
+    """For a value that is in no file. A refusal starts with `name`."""
+    try:
+        return kind.read(typed)
+    except BadValue as bad:
+        raise SkirmishError(f"{name} {bad}") from None
 
 
 def _part(kind: Kind, typed: object, label: str) -> Any:

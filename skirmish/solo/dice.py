@@ -71,7 +71,4 @@ def shown(faces: Iterable[int]) -> str:
 
 
 def whole(name: str, value: object, low: int, high: int) -> int:
-    try:
-        return v.Whole(low, high).read(value)
-    except v.BadValue as bad:
-        raise SkirmishError(f"{name} {bad}") from None
+    return int(v.read_as(v.Whole(low, high), name, value))

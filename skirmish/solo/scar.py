@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from attrs import evolve, frozen
 
-from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
 from skirmish.solo.dice import Dice, Odds, Roll, shown, whole
 
@@ -18,10 +17,7 @@ ENDINGS = {"full": "a full success", "mixed": "a mixed success", "failure": "fai
 
 
 def read_rank(typed: str) -> str:
-    try:
-        return v.Choice(tuple(RANKS)).read(typed)
-    except v.BadValue as bad:
-        raise SkirmishError(f"the rank {bad}") from None
+    return str(v.read_as(v.Choice(tuple(RANKS)), "the rank", typed))
 
 
 @frozen

@@ -52,7 +52,7 @@ def battle(sitting: Sitting, typed: str) -> None:
             return
         try:
             if way == "edit":
-                _edit(path)
+                _edit(sitting, path)
             elif (scenario := load(path)) != judged and console.live:
                 console.say("The file has changed, so here are its odds again.")
             elif replay := _fight(sitting, scenario, path, way):
@@ -170,16 +170,12 @@ def on_the_table(replay: Replay, autosave: Path | None = None) -> Replay:
     return game.replay
 
 
-def _edit(path: Path) -> None:
+def _edit(sitting: Sitting, path: Path) -> None:
     from skirmish.tabletop.editor.draft import open_draft
-    from skirmish.tabletop.editor.screen import Editor
+    from skirmish.tabletop.editor.screen import run_editor
 
     draft, window = open_draft(str(path)), _window()
-    window.screen = editor = Editor(window, draft)
-    try:
-        window.run()
-    finally:
-        editor.stop()
+    run_editor(window, draft, sitting.console.warn)
 
 
 def _window() -> "Window":

@@ -29,6 +29,10 @@ def _as_text(replay: "Replay") -> None:
 
 def _run(window: "Window") -> None:
     window.run()
+    _say_farewell(window)
+
+
+def _say_farewell(window: "Window") -> None:
     for kind, path in window.farewell.items():
         warn(f"To carry on: {command_line(['play', path])}" if kind == "autosave" else f"Saved {path}")
 
@@ -165,15 +169,10 @@ def edit(
 ) -> None:
     """Lay out a scenario on the tabletop, with its win shares updating as you work."""
     from skirmish.tabletop.editor.draft import open_draft
-    from skirmish.tabletop.editor.screen import Editor
+    from skirmish.tabletop.editor.screen import run_editor
 
     draft = open_draft(file)
     if (window := open_window()) is None:
         raise SkirmishError("there is no display to edit on; use a text editor, and then `skirmish check`")
-    window.screen = editor = Editor(window, draft)
-    try:
-        _run(window)
-    finally:
-        editor.stop()
-        if editor.at_risk:
-            warn(f"Your unsaved changes are in {draft.save_aside()}")
+    run_editor(window, draft, warn)
+    _say_farewell(window)

@@ -337,3 +337,14 @@ def _part_of(fault: Fault) -> Where:
     where = fault.where
     size = 4 if where[2:3] == ("units",) and where[0] == "forces" and len(where) > 3 else 2
     return where[:size] if len(where) > 1 and where[0] in ("forces", "terrain", "objectives") else ()
+
+
+def run_editor(window: Window, draft: Draft, tell: Callable[[str], None]) -> None:
+    """Edit until the window closes. If that is cut short, unsaved work is put aside, and `tell` says where."""
+    window.screen = editor = Editor(window, draft)
+    try:
+        window.run()
+    finally:
+        editor.stop()
+        if editor.at_risk:
+            tell(f"Your unsaved changes are in {draft.save_aside()}")

@@ -17,26 +17,26 @@ if TYPE_CHECKING:
     from skirmish.errors import IllegalAction as IllegalAction
     from skirmish.errors import ScenarioError as ScenarioError
     from skirmish.errors import SkirmishError as SkirmishError
-    from skirmish.lab.balancing import balance as balance
-    from skirmish.lab.batch import Batch as Batch
-    from skirmish.lab.batch import simulate as simulate
     from skirmish.lab.checking import check as check
-    from skirmish.lab.comparing import compare as compare
-    from skirmish.lab.expectations import verify as verify
-    from skirmish.lab.explaining import explain as explain
-    from skirmish.lab.fights import fight_odds as fight_odds
-    from skirmish.lab.pricing import price as price
-    from skirmish.lab.sweeping import sweep as sweep
-    from skirmish.lab.tournaments import tournament as tournament
+    from skirmish.lab.studies.balancing import balance as balance
+    from skirmish.lab.studies.batch import Batch as Batch
+    from skirmish.lab.studies.batch import simulate as simulate
+    from skirmish.lab.studies.comparing import compare as compare
+    from skirmish.lab.studies.expectations import verify as verify
+    from skirmish.lab.studies.explaining import explain as explain
+    from skirmish.lab.studies.fights import fight_odds as fight_odds
+    from skirmish.lab.studies.pricing import price as price
+    from skirmish.lab.studies.sweeping import sweep as sweep
+    from skirmish.lab.studies.tournaments import tournament as tournament
     from skirmish.odds.questions import bout_odds as bout_odds
     from skirmish.odds.questions import shot_odds as shot_odds
     from skirmish.odds.tables import odds_table as odds_table
-    from skirmish.scenario.loading import load as load
+    from skirmish.scenario.files.loading import load as load
     from skirmish.scenario.model import Scenario as Scenario
 
 _HOMES = {
     "Action": "battle.actions",
-    "Batch": "lab.batch",
+    "Batch": "lab.studies.batch",
     "Battle": "battle.battle",
     "IllegalAction": "errors",
     "Replay": "battle.replays",
@@ -44,23 +44,23 @@ _HOMES = {
     "Scenario": "scenario.model",
     "ScenarioError": "errors",
     "SkirmishError": "errors",
-    "balance": "lab.balancing",
+    "balance": "lab.studies.balancing",
     "bout_odds": "odds.questions",
     "check": "lab.checking",
-    "compare": "lab.comparing",
+    "compare": "lab.studies.comparing",
     "events": "battle.events",
-    "explain": "lab.explaining",
-    "fight_odds": "lab.fights",
-    "load": "scenario.loading",
+    "explain": "lab.studies.explaining",
+    "fight_odds": "lab.studies.fights",
+    "load": "scenario.files.loading",
     "load_replay": "battle.replays",
     "odds_table": "odds.tables",
-    "price": "lab.pricing",
+    "price": "lab.studies.pricing",
     "shot_odds": "odds.questions",
-    "simulate": "lab.batch",
+    "simulate": "lab.studies.batch",
     "solo": "solo",
-    "sweep": "lab.sweeping",
-    "tournament": "lab.tournaments",
-    "verify": "lab.expectations",
+    "sweep": "lab.studies.sweeping",
+    "tournament": "lab.studies.tournaments",
+    "verify": "lab.studies.expectations",
 }
 
 if not TYPE_CHECKING:

@@ -24,8 +24,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "ScenarioF
 class ScenarioFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from skirmish.errors import SkirmishError
-        from skirmish.lab.expectations import claim
-        from skirmish.scenario.loading import load
+        from skirmish.lab.studies.expectations import claim
+        from skirmish.scenario.files.loading import load
 
         yield ScenarioTest.from_parent(self, name="check", faults=self._errors)
         try:
@@ -47,14 +47,14 @@ class ScenarioFile(pytest.File):
     def _unmet(self, place: int) -> list[str]:
         from attrs import evolve
 
-        from skirmish.lab import telling
-        from skirmish.lab.expectations import verify
+        from skirmish.lab.reports import summaries
+        from skirmish.lab.studies.expectations import verify
 
         run = verify(evolve(self._scenario, expect=self._scenario.expect[place : place + 1]))
         if run.stalls:
-            self.warn(pytest.PytestWarning(" ".join(telling.smoke_test(run, str(self.path), ()))))
+            self.warn(pytest.PytestWarning(" ".join(summaries.smoke_test(run, str(self.path), ()))))
         unmet = (each for each in run.findings if each.verdict != "pass")
-        return [line for each in unmet for line in (each.verdict, *telling.finding(each, run, str(self.path), ()))]
+        return [line for each in unmet for line in (each.verdict, *summaries.finding(each, run, str(self.path), ()))]
 
 
 class ScenarioTest(pytest.Item):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skirmish import Battle
-from skirmish.scenario.loading import from_document
+from skirmish.scenario.files.loading import from_document
 
 ROOT = Path(__file__).parent.parent
 CASES = Path(__file__).parent / "cases"

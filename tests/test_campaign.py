@@ -20,8 +20,8 @@ from skirmish import check, load, load_replay, simulate
 from skirmish.campaign import fighting, missions
 from skirmish.campaign.model import Place
 from skirmish.campaign.saves import KIND, open_save
+from skirmish.scenario.files.writing import as_toml
 from skirmish.scenario.model import Unit
-from skirmish.scenario.writing import as_toml
 
 NEW = "Noir|Vex <b>|Gumshoe (3), Boxer (2), Liar (2)|company|Clear my name|Dock, Town, Ruined|Find Lou|Smugglers|static"
 SCENE = "scene Ask around|2||A barred door|easy|no|"

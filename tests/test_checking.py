@@ -11,10 +11,10 @@ import pytest
 from helpers import CASES, ROOT, scenario
 
 from skirmish import check, load, verify
-from skirmish.lab.cautions import cautions
-from skirmish.lab.evidence import FALSE_VERDICTS
-from skirmish.lab.expectations import judge, looks
-from skirmish.scenario.loading import bundled_scenarios
+from skirmish.lab.stats.confidence_sequence import FALSE_VERDICTS
+from skirmish.lab.studies.expectations import judge, looks
+from skirmish.scenario.checks.warnings import warnings_in
+from skirmish.scenario.files.loading import bundled_scenarios
 
 GUNS = {"attack": 4, "range": 12, "at": [24, 4]}
 FOE = GUNS | {"at": [24, 32]}
@@ -49,7 +49,7 @@ def slot(gap):
     ],
 )
 def test_warnings(red, blue, top, words):
-    found = [fault.message for fault in cautions(scenario([red], [blue], **top))]
+    found = [fault.message for fault in warnings_in(scenario([red], [blue], **top))]
     assert any(words in message for message in found) if words else found == []
 
 

@@ -8,8 +8,8 @@ import pytest
 from helpers import assert_near, scenario
 
 from skirmish import Battle, load, simulate
-from skirmish.scenario.document import unstructure
-from skirmish.scenario.loading import changed, from_document
+from skirmish.scenario.files.document import unstructure
+from skirmish.scenario.files.loading import changed, from_document
 
 
 @pytest.mark.parametrize("commander", ["veteran", "rush"])

@@ -11,9 +11,9 @@ import volleys
 from helpers import REFERENCE, assert_near, battle, only, scenario
 
 from skirmish import Action, Battle, RollNeeded, simulate
-from skirmish.engine import streams
-from skirmish.engine.layout import allocate
-from skirmish.engine.records import Stream
+from skirmish.engine.data.records import Stream
+from skirmish.engine.jit.structs import allocate
+from skirmish.engine.rules import streams
 from skirmish.scenario.model import Rules, Unit
 
 

@@ -7,18 +7,18 @@ import pytest
 from driver import Driver
 
 from skirmish import Replay, ScenarioError, load, simulate
-from skirmish.scenario.starter import starter_text
-from skirmish.tabletop.battle_screen import BattleScreen
-from skirmish.tabletop.editor import appraisal, handles
-from skirmish.tabletop.editor.draft import open_draft
-from skirmish.tabletop.editor.screen import Editor
-from skirmish.tabletop.following import Follower
-from skirmish.tabletop.game import Game
+from skirmish.scenario.files.starter import starter_text
+from skirmish.tabletop.file_watcher import ScenarioReloader
+from skirmish.tabletop.screens.battle.game import Game
+from skirmish.tabletop.screens.battle.screen import BattleScreen
+from skirmish.tabletop.screens.editor import handles, live_estimate
+from skirmish.tabletop.screens.editor.draft import open_draft
+from skirmish.tabletop.screens.editor.screen import Editor
 
 
 @pytest.fixture
 def path(tmp_path, monkeypatch):
-    monkeypatch.setattr(appraisal, "BATTLES", 300)
+    monkeypatch.setattr(live_estimate, "BATTLES", 300)
     (tmp_path / "a.toml").write_text(starter_text())
     return tmp_path / "a.toml"
 
@@ -35,8 +35,8 @@ def enter(hand, key, text):
 
 
 def problems(hand):
-    hand.until(lambda: hand.screen.appraisal.faults is not None, 0)
-    return " ".join(fault.message for fault in hand.screen.appraisal.faults)
+    hand.until(lambda: hand.screen.estimate.faults is not None, 0)
+    return " ".join(fault.message for fault in hand.screen.estimate.faults)
 
 
 def on_disk(hand, path, old, new):
@@ -61,8 +61,8 @@ def test_drag_resize_turn_undo_and_save(hand, path):
 
 def test_adding_and_changing_stats_moves_the_win_shares(hand, path):
     def live():
-        hand.until(lambda: hand.screen.appraisal.tally and hand.screen.appraisal.tally.battles == 300, 0)
-        return hand.screen.appraisal.tally.wins(hand.screen.draft.scenario)
+        hand.until(lambda: hand.screen.estimate.tally and hand.screen.estimate.tally.battles == 300, 0)
+        return hand.screen.estimate.tally.wins(hand.screen.draft.scenario)
 
     before = live()
     hand.press("Add unit to Red")
@@ -77,7 +77,7 @@ def test_adding_and_changing_stats_moves_the_win_shares(hand, path):
     hand.press("Save")
     saved = load(path)
     assert (saved.forces[0].units[1].name, saved.forces[0].units[1].defence, len(saved.objectives)) == ("Snipers", 3, 2)
-    assert before["Red"] < live()["Red"] == simulate(saved, 300, seed=appraisal.SEED).wins["Red"]
+    assert before["Red"] < live()["Red"] == simulate(saved, 300, seed=live_estimate.SEED).wins["Red"]
 
 
 def test_problems_show_as_they_arise(hand, path):
@@ -141,7 +141,7 @@ def test_any_clicks_can_be_saved_and_undone(hand, path, seed):
 
 def test_watch_reloads_but_never_drops_a_game_in_play(path):
     hand = Driver(lambda window: BattleScreen(window, Game(Replay(load(path), 1, 0, ()))))
-    hand.screen.follower = Follower(path, {}, load(path))
+    hand.screen.reloader = ScenarioReloader(path, {}, load(path))
     on_disk(hand, path, "rounds = 6", "rounds = x")
     assert "cannot be read" in hand.screen.notice[0]
     on_disk(hand, path, "rounds = x", "rounds = 3")

@@ -13,10 +13,10 @@ from helpers import CASES, scenario
 
 from skirmish import Battle, balance, compare, explain, load, price, simulate, sweep, tournament
 from skirmish.battle.events import strikes
-from skirmish.lab import balancing
-from skirmish.lab.batch import maps_of
-from skirmish.lab.explaining import swapped_edges
-from skirmish.scenario.loading import changed
+from skirmish.lab.studies import balancing
+from skirmish.lab.studies.batch import maps_of
+from skirmish.lab.studies.explaining import swapped_edges
+from skirmish.scenario.files.loading import changed
 
 BRAWL = load(CASES / "brawl.toml")
 RED, BLUE = (each.address for each in BRAWL.fielded())

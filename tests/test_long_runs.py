@@ -15,8 +15,8 @@ from distributed import Client, LocalCluster
 from helpers import CASES, FIXTURES
 
 from skirmish import SkirmishError, balance, load, simulate, sweep
-from skirmish.lab import crews
-from skirmish.lab.store import KIND
+from skirmish.lab.running import executors
+from skirmish.lab.running.store import KIND
 
 SWEEP = "sweep", "benchmark", "--vary", "Red.Rifles.defence=2..4", "-n", "8000", "--json"
 
@@ -103,13 +103,13 @@ def test_a_cluster_gives_the_local_numbers_even_when_a_worker_dies(monkeypatch):
             table, vary, 4000, seed=1
         )
         assert not doomed
-        monkeypatch.setattr(crews, "engine_mark", lambda: "0.0.1")
+        monkeypatch.setattr(executors, "engine_mark", lambda: "0.0.1")
         with pytest.raises(SkirmishError, match=r"this is Skirmish 0\.0\.1.*same version"):
             simulate(table, 10, scheduler=address)
 
 
 def test_an_unreachable_scheduler_is_explained(cli, monkeypatch):
-    monkeypatch.setattr(crews, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         ran = cli("batch", "benchmark", "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")

@@ -15,7 +15,7 @@ from PIL import Image
 
 from skirmish import SkirmishError, bout_odds, fight_odds, odds_table, shot_odds
 from skirmish.battle.running import Runner
-from skirmish.lab.fights import simulated_fight
+from skirmish.lab.studies.fights import simulated_fight
 from skirmish.odds.questions import read_pair
 from skirmish.odds.shots import mean
 from skirmish.scenario.model import ORDERS

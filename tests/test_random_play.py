@@ -9,7 +9,7 @@ from referee import Referee, sight_and_cover
 
 from skirmish import Action, Battle, load
 from skirmish.battle.running import Runner
-from skirmish.scenario.loading import bundled_scenarios
+from skirmish.scenario.files.loading import bundled_scenarios
 
 MATCHES = [("random", "random"), ("random", "veteran"), ("rush", "random"), ("veteran", "rush")]
 
@@ -23,7 +23,7 @@ def test_the_referee_passes_generated_battles(seed):
         Referee(scenario).follow(battle.events)
     runner = Runner(scenario)
     assert runner.play(seed, 0, 40)["ending"].all()
-    assert runner.worlds[0].fumbles == 0
+    assert runner.worlds[0].illegal_proposals == 0
 
 
 @pytest.mark.parametrize("name", bundled_scenarios())
@@ -37,7 +37,7 @@ def test_the_referee_passes_bundled_battles(name):
 @pytest.mark.parametrize("seed", range(40))
 def test_sight_is_mutual_and_as_the_referee_sees_it(seed):
     """Whole-inch places make lines graze corners and run along edges."""
-    from skirmish.engine.sight import look
+    from skirmish.engine.space.sight import look
 
     scenario, chance = generated.anything(seed), random.Random(seed)
     world = Runner(scenario).worlds[0]

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 
 from skirmish import ScenarioError, load
 from skirmish.scenario.deployment import starting_places
-from skirmish.scenario.document import kinds, unstructure
-from skirmish.scenario.loading import Reading, bundled_scenarios, changed, from_document
+from skirmish.scenario.files.document import kinds, unstructure
+from skirmish.scenario.files.loading import Reading, bundled_scenarios, changed, from_document
+from skirmish.scenario.files.schema import schema
+from skirmish.scenario.files.source import toml_source
+from skirmish.scenario.files.writing import as_toml
 from skirmish.scenario.model import Unit
-from skirmish.scenario.schema import schema
-from skirmish.scenario.source import toml_source
-from skirmish.scenario.writing import as_toml
 
 CLEAN = """\
 name = "Café"

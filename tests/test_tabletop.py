@@ -9,9 +9,9 @@ from helpers import scenario
 from PIL import Image
 
 from skirmish import Battle, Replay, load, load_replay
-from skirmish.tabletop.battle_screen import BattleScreen
-from skirmish.tabletop.game import Game
-from skirmish.tabletop.picker import Picker
+from skirmish.tabletop.screens.battle.game import Game
+from skirmish.tabletop.screens.battle.screen import BattleScreen
+from skirmish.tabletop.screens.home import HomeScreen
 
 RIFLES = {"miniatures": 3, "attack": 6, "defence": 1, "wounds": 2}
 
@@ -151,7 +151,7 @@ def test_a_watched_battle_is_the_one_that_run_plays_and_can_be_taken_over(size):
 
 
 def test_the_picker_opens_a_battle_and_comes_back():
-    hand = Driver(Picker)
+    hand = Driver(HomeScreen)
     hand.press("Play Horde")
     assert hand.screen.game.players == ("Horde",)
     hand.press("Scenarios")

@@ -7,12 +7,12 @@ import pytest
 from attrs import evolve
 
 from skirmish import load
-from skirmish.scenario import writing
-from skirmish.scenario.loading import bundled_scenarios, changed
+from skirmish.scenario.files import writing
+from skirmish.scenario.files.loading import bundled_scenarios, changed
+from skirmish.scenario.files.source import comments_in
+from skirmish.scenario.files.starter import starter_text
 from skirmish.scenario.merging import merged
-from skirmish.scenario.source import comments_in
-from skirmish.scenario.starter import starter_text
-from skirmish.tabletop.editor import parts
+from skirmish.tabletop.screens.editor import parts
 
 INLINE = """\
 # All on few lines

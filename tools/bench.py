@@ -116,8 +116,8 @@ def frames() -> None:
     import generated
 
     from skirmish import Battle, Replay
-    from skirmish.tabletop.battle_screen import BattleScreen
-    from skirmish.tabletop.game import Game
+    from skirmish.tabletop.screens.battle.game import Game
+    from skirmish.tabletop.screens.battle.screen import BattleScreen
     from skirmish.tabletop.window import Window
 
     battle = Battle(generated.scaled(5, 1, 1), 1)
@@ -135,7 +135,7 @@ def frames() -> None:
 def processes() -> None:
     import generated
 
-    from skirmish.scenario.writing import as_toml
+    from skirmish.scenario.files.writing import as_toml
 
     with tempfile.TemporaryDirectory() as folder:
         print(f"The first run, which compiles: {command('run', 'crossroads', SKIRMISH_CACHE=folder)[0]:.1f} s")
@@ -155,7 +155,7 @@ def processes() -> None:
 def sweeps() -> None:
     from skirmish import load, sweep
     from skirmish.battle.running import Runner
-    from skirmish.scenario.loading import changed
+    from skirmish.scenario.files.loading import changed
 
     table, path, values = load("benchmark"), "Red.Rifles.defence", range(1, 7)
     runners = [Runner(changed(table, {path: value})) for value in values]

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from skirmish import shot_odds
 from skirmish.cli import main
-from skirmish.lab.plots.figures import BLUE, RED, save
+from skirmish.lab.reports.plots.figures import BLUE, RED, save
 from skirmish.odds.shots import mean
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 from skirmish import Scenario, ScenarioError, load
-from skirmish.scenario.document import unstructure
-from skirmish.scenario.loading import from_document
+from skirmish.scenario.files.document import unstructure
+from skirmish.scenario.files.loading import from_document
 from skirmish.scenario.model import ORDERS, STANCES, TERRAIN_KINDS
 
 Document = dict[str, Any]

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 import generated
 
 from skirmish import Battle, Scenario, load, simulate
-from skirmish.lab.intervals import Z_95, Estimate, score
-from skirmish.scenario.loading import changed
+from skirmish.lab.stats.intervals import Z_95, Estimate, score
+from skirmish.scenario.files.loading import changed
 
 RUNGS = (("rush", "random"), ("veteran", "random"), ("veteran", "rush"), ("marshal", "veteran"))
 

@@ -5,16 +5,16 @@ import time
 from statistics import mean
 
 from skirmish import Scenario, simulate
-from skirmish.campaign.founding import Muse, read_place, read_warband, warbands
+from skirmish.campaign.founding import Suggestions, read_place, read_warband, warbands
 from skirmish.campaign.missions import MISSIONS, TARGETS, draw_up
-from skirmish.lab.cautions import cautions
+from skirmish.scenario.checks.warnings import warnings_in
 from skirmish.solo import Dice, Tables
 
 
 def any_scene(rank: str, seed: int) -> Scenario:
     """Eighteen seeds in a row cover every mission with every bundled warband."""
     warband = read_warband(list(warbands())[seed // len(MISSIONS) % len(warbands())], "Hero")
-    place, activity = read_place(Muse(Tables(), Dice(seed)).place()), list(MISSIONS)[seed % len(MISSIONS)]
+    place, activity = read_place(Suggestions(Tables(), Dice(seed)).place()), list(MISSIONS)[seed % len(MISSIONS)]
     return draw_up([troop.unit for troop in warband], place, activity, rank, seed)
 
 
@@ -25,7 +25,7 @@ def measure(rank: str, scenarios: int) -> None:
         scenario = any_scene(rank, seed)
         seconds.append(time.perf_counter() - start)
         shares.append(simulate(scenario, 2000, seed=10**9 + seed).win_share(scenario.forces[0].name).value)
-        warnings += len(cautions(scenario))
+        warnings += len(warnings_in(scenario))
     spread = f"{mean(shares):.1%} won, from {min(shares):.0%} to {max(shares):.0%}"
     timing = f"sized in {mean(seconds):.2f} s, and {max(seconds):.2f} s at most"
     print(f"{rank:8}target {TARGETS[rank]:.0%}: {spread}; {timing}; {warnings} warnings", flush=True)

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skirmish.battle.packing import pack
-from skirmish.engine import codes
-from skirmish.engine.combat import allocate
-from skirmish.engine.compiling import entry, routine
-from skirmish.engine.dice import cancel, dice_in, roll_pool
-from skirmish.engine.records import World
-from skirmish.engine.setup import refresh
-from skirmish.engine.streams import FOR_DICE, open_stream
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import World
+from skirmish.engine.jit.compiling import entry, routine
+from skirmish.engine.rules.combat import allocate
+from skirmish.engine.rules.dice import cancel, dice_in, roll_pool
+from skirmish.engine.rules.setup import refresh
+from skirmish.engine.rules.streams import FOR_DICE, open_stream
 from skirmish.scenario.brawls import in_contact
 from skirmish.scenario.model import Rules, Unit
 

@@ -14,8 +14,9 @@ from skirmish.battle.actions import Action
 from skirmish.battle.board import Board
 from skirmish.battle.events import Defence
 from skirmish.battle.position import Position
-from skirmish.engine import codes, play
-from skirmish.engine.records import GRID_SIDE
+from skirmish.engine import play
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import GRID_SIDE
 from skirmish.errors import IllegalAction
 from skirmish.odds.bouts import BoutOdds, exact_bout
 from skirmish.odds.shots import ShotOdds, exact_shot

@@ -11,10 +11,11 @@ from skirmish.battle.decoding import Decoder
 from skirmish.battle.position import Position, after_all, opening
 from skirmish.battle.running import drive
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
-from skirmish.engine import codes, play
-from skirmish.engine.records import MOST_SUPPLIED
+from skirmish.engine import play
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import MOST_SUPPLIED
 from skirmish.errors import IllegalAction
-from skirmish.scenario.loading import changed
+from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 
 _PURPOSES = ("attack", "defence", "melee", "Agility", "Fear")

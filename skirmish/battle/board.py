@@ -7,8 +7,9 @@ from skirmish.battle.packing import pack
 from skirmish.battle.position import Position
 from skirmish.battle.refusals import refusal
 from skirmish.battle.running import drive
-from skirmish.engine import codes, play
-from skirmish.engine.records import MOST_WAYPOINTS
+from skirmish.engine import play
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import MOST_WAYPOINTS
 from skirmish.errors import IllegalAction
 from skirmish.scenario.model import ORDERS, Scenario
 from skirmish.words import suggestion

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
 from skirmish.battle import events as e
-from skirmish.engine import codes
-from skirmish.engine.dice import LANE
-from skirmish.engine.records import World
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import World
+from skirmish.engine.rules.dice import LANE
 from skirmish.scenario.model import Point, Scenario
 
 _REASONS = {

@@ -7,9 +7,9 @@ from typing import Any, cast
 import numpy as np
 import shapely
 
-from skirmish.engine import codes, records
-from skirmish.engine.layout import allocate
-from skirmish.engine.records import World
+from skirmish.engine.data import codes, records
+from skirmish.engine.data.records import World
+from skirmish.engine.jit.structs import allocate
 from skirmish.errors import SkirmishError
 from skirmish.odds.expected import expected_wounds
 from skirmish.scenario import model

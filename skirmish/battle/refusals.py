@@ -2,7 +2,7 @@
 
 import math
 
-from skirmish.engine import codes
+from skirmish.engine.data import codes
 from skirmish.scenario.model import Unit
 from skirmish.words import inches
 

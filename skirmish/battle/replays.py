@@ -15,8 +15,8 @@ from skirmish.battle.position import Position, after, after_all, opening
 from skirmish.battle.seeds import LARGEST_SEED, LAST_BATTLE, whole_number
 from skirmish.errors import SkirmishError
 from skirmish.files import read_text, write_text
-from skirmish.scenario.document import unstructure
-from skirmish.scenario.loading import from_document
+from skirmish.scenario.files.document import unstructure
+from skirmish.scenario.files.loading import from_document
 from skirmish.scenario.model import HIGHEST_CAP, Scenario
 
 FORMAT = 1

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skirmish.battle.packing import pack
-from skirmish.engine import codes, play
-from skirmish.engine.compiling import cache_folder, must_compile
-from skirmish.engine.layout import allocate
-from skirmish.engine.records import MAP_SIDE, Outcome, World
+from skirmish.engine import play
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import MAP_SIDE, Outcome, World
+from skirmish.engine.jit.compiling import cache_folder, must_compile
+from skirmish.engine.jit.structs import allocate
 from skirmish.scenario.model import Scenario
 
 ENDINGS = codes.ENDINGS

@@ -9,11 +9,11 @@ from skirmish.campaign import consequences
 from skirmish.campaign.console import pick
 from skirmish.campaign.model import Campaign, Opponent, Scene
 from skirmish.campaign.scenes import ACTIONS, resolve
-from skirmish.campaign.sitting import Sitting
+from skirmish.campaign.session import Session
 from skirmish.errors import SkirmishError
 from skirmish.solo import cliches, soloist
 from skirmish.solo.dice import Odds, Roll, whole
-from skirmish.solo.telling import in_words, odds_line
+from skirmish.solo.wording import in_words, odds_line
 from skirmish.words import count, sentence
 
 # What a scene's rank suggests: a check's rank, and an opponent's dice
@@ -33,12 +33,12 @@ class _Attempt:
     setback: tuple[str, str, bool] | None
 
 
-def ready(sitting: Sitting) -> Scene:
-    scene = consequences.scene_of(sitting.state)
-    if sitting.state.hero.is_out:
-        raise SkirmishError(f"{sitting.state.hero.name} is out; `end` the scene, and `hero` names a successor")
+def ready(session: Session) -> Scene:
+    scene = consequences.scene_of(session.state)
+    if session.state.hero.is_out:
+        raise SkirmishError(f"{session.state.hero.name} is out; `end` the scene, and `hero` names a successor")
     if scene.rolls >= _ROLLS_A_SCENE:
-        sitting.console.say(f"A reminder: this scene has had {scene.rolls} rolls, and past three a scene gets muddy.")
+        session.console.say(f"A reminder: this scene has had {scene.rolls} rolls, and past three a scene gets muddy.")
     return scene
 
 
@@ -46,8 +46,8 @@ def _several(typed: str, options: Sequence[str]) -> list[int]:
     return sorted({pick(word, options) for word in re.split(r"[\s,]+", typed) if word})
 
 
-def _attempt(sitting: Sitting, typed: str, risky: bool) -> _Attempt:
-    console, hero = sitting.console, sitting.state.hero
+def _attempt(session: Session, typed: str, risky: bool) -> _Attempt:
+    console, hero = session.console, session.state.hero
     names = [*map(str, hero.cliches), "None fits (0)"]
     chosen = pick(typed, names) if typed else console.listed("Cliché", names)
     stakes = "safe (losing is no injury)" if risky else "risk (failing is an injury)"
@@ -84,12 +84,12 @@ def _attempt(sitting: Sitting, typed: str, risky: bool) -> _Attempt:
     return _Attempt(about, dice, "risk" in words or (risky and "safe" not in words), setback)
 
 
-def _show(sitting: Sitting, about: str, odds: Odds, injury: bool) -> None:
-    sitting.console.say(about, f"Odds: {odds_line(odds)}." + " Failing costs an injury." * injury)
+def _show(session: Session, about: str, odds: Odds, injury: bool) -> None:
+    session.console.say(about, f"Odds: {odds_line(odds)}." + " Failing costs an injury." * injury)
 
 
 def _settle(
-    sitting: Sitting,
+    session: Session,
     state: Campaign,
     about: str,
     roll: Roll,
@@ -107,54 +107,54 @@ def _settle(
     for injury in injuries:
         state, hurt = consequences.injure(state, injury)
         story += hurt
-    sitting.record(f"a roll in scene {state.scenes}", state, story, said=1)
+    session.record(f"a roll in scene {state.scenes}", state, story, said=1)
     if state.hero.is_out:
-        resolve(sitting, result or "draw")
-    elif result and sitting.console.confirm("End the scene on this", result != "draw"):
-        resolve(sitting)
+        resolve(session, result or "draw")
+    elif result and session.console.confirm("End the scene on this", result != "draw"):
+        resolve(session)
     else:
-        sitting.console.say(f"{ACTIONS} `end` ends the scene.")
+        session.console.say(f"{ACTIONS} `end` ends the scene.")
 
 
-def test(sitting: Sitting, typed: str) -> None:
-    ready(sitting)
-    attempt = _attempt(sitting, typed, risky=False)
-    _show(sitting, about := f"Test of {attempt.about}.", cliches.test_odds(attempt.dice), attempt.injury)
-    roll = sitting.committed(lambda dice: cliches.test(attempt.dice, dice))
-    _settle(sitting, sitting.state, about, roll, roll.outcome, attempt)
+def test(session: Session, typed: str) -> None:
+    ready(session)
+    attempt = _attempt(session, typed, risky=False)
+    _show(session, about := f"Test of {attempt.about}.", cliches.test_odds(attempt.dice), attempt.injury)
+    roll = session.committed(lambda dice: cliches.test(attempt.dice, dice))
+    _settle(session, session.state, about, roll, roll.outcome, attempt)
 
 
-def contest(sitting: Sitting, typed: str) -> None:
-    scene, console = ready(sitting), sitting.console
+def contest(session: Session, typed: str) -> None:
+    scene, console = ready(session), session.console
     opponent = scene.opponent
     if not (opponent and opponent.wounds):
         size = console.number("The opponent's dice", 1, cliches.MOST_DICE, _USUAL[scene.rank][1])
         opponent = Opponent(scene.conflict, size, console.number("Wounds that they can take", 1, 30, 1))
-    attempt, theirs = _attempt(sitting, typed, risky=True), opponent.dice
+    attempt, theirs = _attempt(session, typed, risky=True), opponent.dice
     about = f"Contest of {attempt.about}, against {opponent.name} ({theirs})."
-    _show(sitting, about, cliches.contest_odds(attempt.dice, theirs), attempt.injury)
-    roll = sitting.committed(lambda dice: cliches.contest(attempt.dice, theirs, dice))
+    _show(session, about, cliches.contest_odds(attempt.dice, theirs), attempt.injury)
+    roll = session.committed(lambda dice: cliches.contest(attempt.dice, theirs, dice))
     opponent = evolve(opponent, wounds=opponent.wounds - (roll.outcome == "win"))
     result = {"win": None if opponent.wounds else "success", "draw": "draw", "loss": "failure"}[roll.outcome]
     more = [f"They take a wound, and can take {opponent.wounds} more."] * (result is None)
-    _settle(sitting, evolve(sitting.state, scene=evolve(scene, opponent=opponent)), about, roll, result, attempt, more)
+    _settle(session, evolve(session.state, scene=evolve(scene, opponent=opponent)), about, roll, result, attempt, more)
 
 
-def check(sitting: Sitting, typed: str) -> None:
-    scene = ready(sitting)
+def check(session: Session, typed: str) -> None:
+    scene = ready(session)
     limits = soloist.EASIEST, soloist.HARDEST
     rank = (
         whole("the rank", typed, *limits)
         if typed
-        else sitting.console.number("Rank, from 3 to 12", *limits, _USUAL[scene.rank][0])
+        else session.console.number("Rank, from 3 to 12", *limits, _USUAL[scene.rank][0])
     )
-    _show(sitting, about := f"Check at rank {rank}.", soloist.check_odds(rank), False)
-    roll = sitting.committed(lambda dice: soloist.check(rank, dice))
-    _settle(sitting, sitting.state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, False, None))
+    _show(session, about := f"Check at rank {rank}.", soloist.check_odds(rank), False)
+    roll = session.committed(lambda dice: soloist.check(rank, dice))
+    _settle(session, session.state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, False, None))
 
 
-def duel(sitting: Sitting, typed: str) -> None:
-    scene, console, limits = ready(sitting), sitting.console, (soloist.EASIEST, soloist.HARDEST)
+def duel(session: Session, typed: str) -> None:
+    scene, console, limits = ready(session), session.console, (soloist.EASIEST, soloist.HARDEST)
     harder = (_USUAL[scene.rank][0] - 7) // 2
     fight = soloist.Duel(
         console.number("The rank that you need to hit", *limits, 7 + harder),
@@ -168,6 +168,6 @@ def duel(sitting: Sitting, typed: str) -> None:
             "none",
         ),
     )
-    _show(sitting, about := f"Duel with {scene.conflict}.", fight.odds(), True)
-    roll = sitting.committed(fight.fight)
-    _settle(sitting, sitting.state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, True, None))
+    _show(session, about := f"Duel with {scene.conflict}.", fight.odds(), True)
+    roll = session.committed(fight.fight)
+    _settle(session, session.state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, True, None))

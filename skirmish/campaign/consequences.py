@@ -11,7 +11,7 @@ from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Scenario
 from skirmish.solo import scar
 from skirmish.solo.dice import Dice
-from skirmish.solo.telling import in_words
+from skirmish.solo.wording import in_words
 from skirmish.words import count, same_name
 
 Consequence = tuple[Campaign, list[str]]

@@ -16,15 +16,15 @@ from skirmish.campaign import consequences, missions
 from skirmish.campaign.actions import ready
 from skirmish.campaign.console import pick
 from skirmish.campaign.model import Campaign
-from skirmish.campaign.sitting import Sitting
+from skirmish.campaign.session import Session
 from skirmish.errors import SkirmishError
 from skirmish.files import creating
-from skirmish.lab.batch import simulate
-from skirmish.lab.expectations import usual_budget
-from skirmish.lab.verdicts import with_interval
-from skirmish.scenario.loading import changed, load
+from skirmish.lab.stats.verdicts import with_interval
+from skirmish.lab.studies.batch import simulate
+from skirmish.lab.studies.expectations import usual_budget
+from skirmish.scenario.files.loading import changed, load
+from skirmish.scenario.files.writing import as_toml
 from skirmish.scenario.model import Scenario
-from skirmish.scenario.writing import as_toml
 from skirmish.words import COMPILING, percent, same_name
 
 if TYPE_CHECKING:
@@ -33,32 +33,32 @@ if TYPE_CHECKING:
 _WAYS = ("resolve", "watch", "play", "edit", "later")
 
 
-def battle(sitting: Sitting, typed: str) -> None:
-    scene, console = ready(sitting), sitting.console
+def battle(session: Session, typed: str) -> None:
+    scene, console = ready(session), session.console
     warm_up(lambda: console.say(COMPILING))
     if scene.scenario is None:
-        _draw_up(sitting, typed)
+        _draw_up(session, typed)
     elif typed:
         raise SkirmishError(
             "this scene's battle is already drawn up; `battle` goes on with it, and `undo` takes it back"
         )
-    path, judged = _file(sitting), None
+    path, judged = _file(session), None
     console.say(f"The battle is in {path}, which you may edit first.")
     while True:
         with contextlib.suppress(SkirmishError):  # a fault in the file is explained when it is to be fought
             if (scenario := load(path)) != judged:
-                console.say(*_strangers(sitting.state, scenario), _odds(judged := scenario))
+                console.say(*_strangers(session.state, scenario), _odds(judged := scenario))
         if (way := console.choice("Fight it", _WAYS, "resolve")) == "later":
             return
         try:
             if way == "edit":
-                _edit(sitting, path)
+                _edit(session, path)
             elif (scenario := load(path)) != judged and console.live:
                 console.say("The file has changed, so here are its odds again.")
-            elif replay := _fight(sitting, scenario, path, way):
+            elif replay := _fight(session, scenario, path, way):
                 console.say("Resolution")
-                state, story = consequences.after_battle(sitting.state, replay, sitting.dice())
-                sitting.record(f"the battle of scene {state.scenes}", state, story, replay=replay)
+                state, story = consequences.after_battle(session.state, replay, session.dice())
+                session.record(f"the battle of scene {state.scenes}", state, story, replay=replay)
                 if _unfinished(path, replay):  # the campaign holds it now
                     path.with_suffix(".json").unlink()
                 return
@@ -66,36 +66,36 @@ def battle(sitting: Sitting, typed: str) -> None:
             console.complain(error)
 
 
-def _draw_up(sitting: Sitting, typed: str) -> None:
+def _draw_up(session: Session, typed: str) -> None:
     activities = list(missions.MISSIONS)
 
     def read(typed: str) -> str:
-        own = typed in sitting.tables.odds("activity")  # the player's own table may have others
+        own = typed in session.tables.odds("activity")  # the player's own table may have others
         return typed if own else activities[pick(typed, activities)]
 
-    muse = sitting.muse()
+    suggestions = session.suggestions()
     activity = (
         read(typed)
         if typed
-        else sitting.console.suggested(f"Activity ({', '.join(activities)})", lambda: muse.one("activity"), read)
+        else session.console.suggested(f"Activity ({', '.join(activities)})", lambda: suggestions.one("activity"), read)
     )
-    state, scene = sitting.state, consequences.scene_of(sitting.state)
-    seed = Random(sitting.seed("battle")).randrange(10**9)
+    state, scene = session.state, consequences.scene_of(session.state)
+    seed = Random(session.seed("battle")).randrange(10**9)
     whole = missions.draw_up(
         [troop.unit for troop in state.warband], state.place, activity, scene.rank, seed, scene.objective
     )
     scenario = _thinned(whole, state)
-    stem = sitting.save.battle_file().stem
+    stem = session.save.battle_file().stem
     names = (stem + f"-{copy}" * (copy > 1) for copy in itertools.count(1))
     name = next(
         each
         for each in names
-        if not any(os.path.lexists(sitting.save.path.with_name(each + end)) for end in (".toml", ".json"))
+        if not any(os.path.lexists(session.save.path.with_name(each + end)) for end in (".toml", ".json"))
     )
     enemy = ", ".join(f"{unit.name} ({unit.miniatures})" for unit in scenario.forces[1].units)
     story = [f"Battle: {scenario.description.removeprefix(f'{state.place}. ')}", f"The enemy: {enemy}."]
     scene = evolve(scene, file=f"{name}.toml", scenario=as_toml(scenario))
-    sitting.record(f"drawing up the battle of scene {state.scenes}", evolve(state, scene=scene), story)
+    session.record(f"drawing up the battle of scene {state.scenes}", evolve(state, scene=scene), story)
 
 
 def _thinned(scenario: Scenario, campaign: Campaign) -> Scenario:
@@ -105,9 +105,9 @@ def _thinned(scenario: Scenario, campaign: Campaign) -> Scenario:
     return changed(evolve(scenario, forces=(evolve(scenario.forces[0], units=units), scenario.forces[1])), {})
 
 
-def _file(sitting: Sitting) -> Path:
-    scene = consequences.scene_of(sitting.state)
-    path = sitting.save.battle_file()
+def _file(session: Session) -> Path:
+    scene = consequences.scene_of(session.state)
+    path = session.save.battle_file()
     if not os.path.lexists(path):
         with creating(path) as draft:
             draft.write_text(f"{scene.scenario}\n", encoding="utf-8")
@@ -140,16 +140,16 @@ def _unfinished(path: Path, fresh: Replay) -> Replay | None:
     return None
 
 
-def _fight(sitting: Sitting, scenario: Scenario, path: Path, way: str) -> Replay | None:
+def _fight(session: Session, scenario: Scenario, path: Path, way: str) -> Replay | None:
     """None if the player closed the window on a game that is not over."""
-    state = sitting.state
+    state = session.state
     replay = Replay(scenario, Random(f"{state.seed}:scene {state.scenes}").randrange(10**9), 0, ())
     replay = _unfinished(path, replay) or replay
     if way != "resolve":
         own = scenario.forces[consequences.warband_side(scenario)].name
         replay = on_the_table(evolve(replay, players=(own,) * (way == "play")), path.with_suffix(".json"))
         if replay.players and not replay.position.result:
-            sitting.console.say("The battle is not over. It is saved, and carries on from there however you fight it.")
+            session.console.say("The battle is not over. It is saved, and carries on from there however you fight it.")
             return None
     fought = Battle(scenario, replay.seed)
     if replay.events:
@@ -159,8 +159,8 @@ def _fight(sitting: Sitting, scenario: Scenario, path: Path, way: str) -> Replay
 
 
 def on_the_table(replay: Replay, autosave: Path | None = None) -> Replay:
-    from skirmish.tabletop.battle_screen import BattleScreen
-    from skirmish.tabletop.game import Game
+    from skirmish.tabletop.screens.battle.game import Game
+    from skirmish.tabletop.screens.battle.screen import BattleScreen
 
     window, game = _window(), Game(replay, autosave if replay.players else None)
     window.screen = BattleScreen(window, game, back=("Campaign", lambda: setattr(window, "open", False)))
@@ -170,12 +170,12 @@ def on_the_table(replay: Replay, autosave: Path | None = None) -> Replay:
     return game.replay
 
 
-def _edit(sitting: Sitting, path: Path) -> None:
-    from skirmish.tabletop.editor.draft import open_draft
-    from skirmish.tabletop.editor.screen import run_editor
+def _edit(session: Session, path: Path) -> None:
+    from skirmish.tabletop.screens.editor.draft import open_draft
+    from skirmish.tabletop.screens.editor.screen import run_editor
 
     draft, window = open_draft(str(path)), _window()
-    run_editor(window, draft, sitting.console.warn)
+    run_editor(window, draft, session.console.warn)
 
 
 def _window() -> "Window":

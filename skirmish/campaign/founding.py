@@ -13,8 +13,8 @@ from skirmish.campaign.saves import Step
 from skirmish.errors import SkirmishError
 from skirmish.files import bundled
 from skirmish.lab.checking import check
+from skirmish.scenario.files.rosters import load_roster
 from skirmish.scenario.model import Unit
-from skirmish.scenario.rosters import load_roster
 from skirmish.solo.cliches import Character
 from skirmish.solo.dice import Dice
 from skirmish.solo.scar import Track
@@ -32,7 +32,7 @@ _VERBS = {
 }
 
 
-class Muse:
+class Suggestions:
     """Suggestions, rolled on the tables."""
 
     def __init__(self, tables: Tables, dice: Dice) -> None:
@@ -91,38 +91,40 @@ def read_warband(typed: str, hero: str, warn: Callable[[str], None] = print) -> 
     return tuple(map(Troop, units))
 
 
-def ask_for_hero(console: Console, muse: Muse, taken: Sequence[str] = ()) -> Character:
+def ask_for_hero(console: Console, suggestions: Suggestions, taken: Sequence[str] = ()) -> Character:
     def unused(name: str) -> str:
         if same_name(name) in map(same_name, taken):
             raise SkirmishError(f"the warband already has a unit named {name}")
         return " ".join(name.split())
 
-    name = console.suggested("The hero's name", lambda: muse.one("hero-name"), unused)
+    name = console.suggested("The hero's name", lambda: suggestions.one("hero-name"), unused)
     return console.suggested(
-        "Clichés: 7 dice, and at most 3 in one", muse.cliches, lambda typed: Character.new(name, typed)
+        "Clichés: 7 dice, and at most 3 in one", suggestions.cliches, lambda typed: Character.new(name, typed)
     )
 
 
 def found(console: Console, tables: Tables, seed: int) -> Step:
-    muse = Muse(tables, Dice(f"{seed}:start"))
+    suggestions = Suggestions(tables, Dice(f"{seed}:start"))
     console.say(
         "Each question has a rolled answer in brackets. Enter takes it, `again` shows another, or type your own.", ""
     )
-    setting = console.suggested("Setting", lambda: muse.one("genre"), str)
-    hero = ask_for_hero(console, muse)
+    setting = console.suggested("Setting", lambda: suggestions.one("genre"), str)
+    hero = ask_for_hero(console, suggestions)
     question = f"Warband: {', '.join(warbands())} or a roster file"
     warband = console.suggested(
-        question, lambda: muse.one("warband"), lambda typed: read_warband(typed, hero.name, console.warn)
+        question, lambda: suggestions.one("warband"), lambda typed: read_warband(typed, hero.name, console.warn)
     )
-    goal = console.suggested("The hero's goal", lambda: f"{muse.aim()}, for the sake of {muse.word('impetus')}", str)
-    place = console.suggested("Where it starts: location, locale, status", muse.place, read_place)
+    goal = console.suggested(
+        "The hero's goal", lambda: f"{suggestions.aim()}, for the sake of {suggestions.word('impetus')}", str
+    )
+    place = console.suggested("Where it starts: location, locale, status", suggestions.place, read_place)
     here = re.sub(r"(?i)^(the|an?) ", "", place.location.split(" / ")[0])
     link = console.suggested(
-        "What drew the hero there", lambda: f"Follow up the {muse.word('trigger')} that led to the {here}", str
+        "What drew the hero there", lambda: f"Follow up the {suggestions.word('trigger')} that led to the {here}", str
     )
     trouble = console.suggested(
         "The place's own problem",
-        lambda: f"Settle the trouble at the {here}, a matter of {muse.word('complication')}",
+        lambda: f"Settle the trouble at the {here}, a matter of {suggestions.word('complication')}",
         str,
     )
     progress = console.suggested("Progress: dynamic is rolled, and static fixed", lambda: "dynamic", _read_progress)

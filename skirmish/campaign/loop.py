@@ -7,46 +7,46 @@ from attrs import evolve
 
 from skirmish.campaign import actions, scenes, upkeep
 from skirmish.campaign.console import Cancelled, pick
-from skirmish.campaign.sitting import Sitting
+from skirmish.campaign.session import Session
 from skirmish.campaign.status import status_lines
 from skirmish.errors import SkirmishError
 from skirmish.solo.dice import whole
 from skirmish.words import suggestion
 
 
-def _battle(sitting: Sitting, typed: str) -> None:
+def _battle(session: Session, typed: str) -> None:
     from skirmish.campaign.fighting import battle  # this loads the engine
 
-    battle(sitting, typed)
+    battle(session, typed)
 
 
-def _replay(sitting: Sitting, typed: str) -> None:
+def _replay(session: Session, typed: str) -> None:
     from skirmish.campaign.fighting import on_the_table
 
-    fought = {step.state.scenes: step.replay for step in sitting.save.steps() if step.replay}
+    fought = {step.state.scenes: step.replay for step in session.save.steps() if step.replay}
     scene = whole("the scene", typed, 1, 10**9) if typed else max(fought, default=0)
     if scene not in fought:
         raise SkirmishError(f"the scenes with a battle are: {', '.join(map(str, fought)) or 'none yet'}")
     on_the_table(evolve(fought[scene], players=()))
 
 
-def _undo(sitting: Sitting, typed: str) -> None:
+def _undo(session: Session, typed: str) -> None:
     if typed:
         raise SkirmishError("`undo` takes back one step at a time")
-    sitting.console.say(f"Undid {sitting.save.undo().title}.", "", *status_lines(sitting.state))
+    session.console.say(f"Undid {session.save.undo().title}.", "", *status_lines(session.state))
 
 
-def _redo(sitting: Sitting, typed: str) -> None:
-    sitting.console.say(f"Redid {sitting.save.redo().title}.", "", *status_lines(sitting.state))
+def _redo(session: Session, typed: str) -> None:
+    session.console.say(f"Redid {session.save.redo().title}.", "", *status_lines(session.state))
 
 
-def _dice(sitting: Sitting, typed: str) -> None:
-    sitting.real_dice = pick(typed, ("rolled", "real")) == 1 if typed else not sitting.real_dice
-    sitting.console.say("You will be asked for real dice." if sitting.real_dice else "The dice will be rolled for you.")
+def _dice(session: Session, typed: str) -> None:
+    session.real_dice = pick(typed, ("rolled", "real")) == 1 if typed else not session.real_dice
+    session.console.say("You will be asked for real dice." if session.real_dice else "The dice will be rolled for you.")
 
 
-def _help(sitting: Sitting, typed: str) -> None:
-    sitting.console.say(
+def _help(session: Session, typed: str) -> None:
+    session.console.say(
         *(f"  {usage:24}{about}" for usage, (about, _) in _COMMANDS.items()),
         "",
         "At any question, Enter takes the answer in brackets, and `cancel` backs out. Where that answer was rolled,",
@@ -54,11 +54,11 @@ def _help(sitting: Sitting, typed: str) -> None:
     )
 
 
-def _quit(sitting: Sitting, typed: str) -> None:
+def _quit(session: Session, typed: str) -> None:
     raise EOFError
 
 
-_COMMANDS: dict[str, tuple[str, Callable[[Sitting, str], None]]] = {
+_COMMANDS: dict[str, tuple[str, Callable[[Session, str], None]]] = {
     "scene [OBJECTIVE]": ("Set up a scene and its conflict", scenes.set_up),
     "test [CLICHÉ]": ("Act by a cliché test", actions.test),
     "contest [CLICHÉ]": ("Act by a contest", actions.contest),
@@ -92,7 +92,7 @@ _ASIDES = ("oracle", "roll", "reroll", "note", "status", "help", "quit")
 _OTHER_NAMES = {"?": "help", "exit": "quit", "q": "quit", "resolve": "end", "tracks": "status", "tables": "roll"}
 
 
-def _obey(sitting: Sitting, line: str, aside: bool = False) -> None:
+def _obey(session: Session, line: str, aside: bool = False) -> None:
     word, _, rest = line.partition(" ")
     commands = {usage.split()[0]: deed for usage, (_, deed) in _COMMANDS.items()}
     name = _OTHER_NAMES.get(word.casefold(), word.casefold())
@@ -100,25 +100,25 @@ def _obey(sitting: Sitting, line: str, aside: bool = False) -> None:
         raise SkirmishError(f"there is no command `{word}`; {suggestion(word, commands)}")
     if aside and name not in _ASIDES:
         raise SkirmishError(f"`{name}` must wait until this question is answered; `cancel` backs out of it")
-    commands[name](sitting, rest.strip())
+    commands[name](session, rest.strip())
 
 
-def play(sitting: Sitting) -> None:
-    console = sitting.console
-    console.aside = partial(_obey, sitting, aside=True)
-    console.say(*status_lines(sitting.state), "")
+def play(session: Session) -> None:
+    console = session.console
+    console.aside = partial(_obey, session, aside=True)
+    console.say(*status_lines(session.state), "")
     console.say(
-        f"{scenes.ACTIONS if sitting.state.scene else '`scene` sets up a scene.'} `help` lists all the commands."
+        f"{scenes.ACTIONS if session.state.scene else '`scene` sets up a scene.'} `help` lists all the commands."
     )
     while True:
         try:
             console.say("")
-            if line := console.line("action> " if sitting.state.scene else "> ").removeprefix("/"):
-                _obey(sitting, line)
+            if line := console.line("action> " if session.state.scene else "> ").removeprefix("/"):
+                _obey(session, line)
         except Cancelled:
             console.say("That step was left unfinished.")
         except SkirmishError as error:
             console.complain(error)
         except EOFError:
-            console.say(f"Every step is saved in {sitting.save.path}.")
+            console.say(f"Every step is saved in {session.save.path}.")
             return

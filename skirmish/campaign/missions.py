@@ -10,10 +10,10 @@ from skirmish.campaign.battlefields import by_keyword, lay_out
 from skirmish.campaign.consequences import WARBAND
 from skirmish.campaign.model import Place
 from skirmish.errors import SkirmishError
-from skirmish.lab.jobs import Job
-from skirmish.lab.tally import Tally
-from skirmish.lab.workshop import Workshop, workshop
-from skirmish.scenario.loading import changed
+from skirmish.lab.running.jobs import Job
+from skirmish.lab.running.scheduler import Scheduler, open_scheduler
+from skirmish.lab.running.tally import Tally
+from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Force, Objective, Scenario, Table, Unit
 from skirmish.words import same_name
 
@@ -46,8 +46,8 @@ def draw_up(
     chance = Random(seed)
     activity = by_keyword(activity, {each[:5]: each for each in MISSIONS}, chance.choice(list(MISSIONS)))
     field, troops = _mission(warband, place, activity, chance), chance.sample(_TROOPS, 3)
-    with workshop({"seed": seed}, {}) as shop:
-        scenario = _Sizing(shop, field, troops, activity == "elimination", TARGETS[rank]).search()
+    with open_scheduler({"seed": seed}, {}) as scheduler:
+        scenario = _Sizing(scheduler, field, troops, activity == "elimination", TARGETS[rank]).search()
     return evolve(scenario, name=name)
 
 
@@ -136,8 +136,10 @@ def _enemy(troops: Sequence[Unit], size: Size, hunted: bool, most_units: int) ->
 
 
 class _Sizing:
-    def __init__(self, shop: Workshop, field: Scenario, troops: Sequence[Unit], hunted: bool, target: float) -> None:
-        self.shop, self.field, self.troops, self.hunted, self.target = shop, field, troops, hunted, target
+    def __init__(
+        self, scheduler: Scheduler, field: Scenario, troops: Sequence[Unit], hunted: bool, target: float
+    ) -> None:
+        self.scheduler, self.field, self.troops, self.hunted, self.target = scheduler, field, troops, hunted, target
         own = len(field.forces[0].units)
         self.most_units = min(40, max(7, own + 2))
         self.battles = max(6, min(150, 5000 // own**2))  # larger warbands take longer, and must still be sized at once
@@ -149,7 +151,7 @@ class _Sizing:
             self.tried[size] = changed(evolve(self.field, forces=(self.field.forces[0], enemy)), {}), Tally({})
         scenario, tally = self.tried[size]
         if tally.battles < battles:
-            tally += self.shop.play([Job(scenario, self.shop.seed, range(tally.battles, battles))])[0]
+            tally += self.scheduler.play([Job(scenario, self.scheduler.seed, range(tally.battles, battles))])[0]
             self.tried[size] = scenario, tally
         return int(tally["winners"][0]) / tally.battles
 
@@ -175,7 +177,7 @@ class _Sizing:
         near = [(strength, 4) for strength in (low, high)]
         near += [(max(0, low + shift * step), wounds) for wounds in (2, 7, 1, 4, 10) for shift in (0, 1, -1, 2)]
         for size in dict.fromkeys(near[: 6 if self.battles < 30 else None]):
-            if self.shop.done > _LOOKS_TO_SPEND * self.battles:
+            if self.scheduler.done > _LOOKS_TO_SPEND * self.battles:
                 break
             if self.miss(size, 1) < 3 * _NEAR_ENOUGH and self.miss(size, 6) < _NEAR_ENOUGH:
                 return self.tried[size][0]

@@ -16,7 +16,7 @@ from skirmish.battle.replays import Replay, as_document, replay_from
 from skirmish.campaign.model import Campaign, campaign_from
 from skirmish.errors import SkirmishError
 from skirmish.files import creating, read_text, write_text
-from skirmish.scenario.document import unstructure
+from skirmish.scenario.files.document import unstructure
 
 KIND = databases.Kind(
     "campaign",

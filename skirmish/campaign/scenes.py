@@ -6,16 +6,16 @@ from skirmish.campaign import consequences
 from skirmish.campaign.console import pick
 from skirmish.campaign.founding import read_place
 from skirmish.campaign.model import RESULTS, Scene
-from skirmish.campaign.sitting import Sitting
+from skirmish.campaign.session import Session
 from skirmish.errors import SkirmishError
 from skirmish.solo import scar
-from skirmish.solo.telling import odds_line
+from skirmish.solo.wording import odds_line
 
 ACTIONS = "Action: test, contest, check, duel or battle."
 
 
-def set_up(sitting: Sitting, typed: str) -> None:
-    console, state, muse = sitting.console, sitting.state, sitting.muse()
+def set_up(session: Session, typed: str) -> None:
+    console, state, suggestions = session.console, session.state, session.suggestions()
     if state.scene:
         raise SkirmishError(f"scene {state.scenes} is still under way; act in it, or `end` it")
     if state.hero.is_out:
@@ -33,10 +33,10 @@ def set_up(sitting: Sitting, typed: str) -> None:
         return place
 
     thread = console.ask("Thread", read_thread, str(threads[0] + 1))
-    objective = typed or console.suggested("Objective", muse.aim, str)
-    place = console.suggested("Where", muse.place, read_place, str(state.place))
+    objective = typed or console.suggested("Objective", suggestions.aim, str)
+    place = console.suggested("Where", suggestions.place, read_place, str(state.place))
     console.say("Conflict")
-    conflict = console.suggested("What stands in the way", lambda: muse.one("event"), str)
+    conflict = console.suggested("What stands in the way", lambda: suggestions.one("event"), str)
     rank = console.choice("How hard", list(scar.RANKS), state.tracks[thread].rank)
     threat = console.confirm("Would failing end the thread", False)
     scene = Scene(thread=thread, objective=objective, conflict=conflict, rank=rank, threat=threat)
@@ -47,17 +47,17 @@ def set_up(sitting: Sitting, typed: str) -> None:
         )
     number = state.scenes + 1
     console.say("", heading := f"Scene {number}: {objective}")
-    sitting.record(
-        f"the setup of scene {number}", evolve(sitting.state, place=place, scenes=number, scene=scene), story, heading
+    session.record(
+        f"the setup of scene {number}", evolve(session.state, place=place, scenes=number, scene=scene), story, heading
     )
     console.say(ACTIONS)
 
 
-def resolve(sitting: Sitting, typed: str = "") -> None:
+def resolve(session: Session, typed: str = "") -> None:
     """End the scene on its latest roll, or on the result typed."""
-    scene = consequences.scene_of(sitting.state)
+    scene = consequences.scene_of(session.state)
     result = RESULTS[pick(typed, RESULTS)] if typed else scene.result
-    result = result or sitting.console.choice("No roll has settled it. How does it end", RESULTS, "draw")
-    sitting.console.say("Resolution")
-    state, story = consequences.end_scene(sitting.state, result, sitting.dice())
-    sitting.record(f"the end of scene {state.scenes}", state, story)
+    result = result or session.console.choice("No roll has settled it. How does it end", RESULTS, "draw")
+    session.console.say("Resolution")
+    state, story = consequences.end_scene(session.state, result, session.dice())
+    session.record(f"the end of scene {state.scenes}", state, story)

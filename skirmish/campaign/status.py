@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skirmish.campaign.model import Campaign
 from skirmish.solo.scar import ENDINGS, FULL, Track
-from skirmish.solo.telling import in_words
+from skirmish.solo.wording import in_words
 
 
 def _bar(filled: int, size: int, marks: str) -> str:

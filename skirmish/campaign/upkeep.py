@@ -7,16 +7,16 @@ from attrs import evolve
 from skirmish.campaign import consequences
 from skirmish.campaign.console import pick
 from skirmish.campaign.founding import ask_for_hero
-from skirmish.campaign.sitting import Sitting
+from skirmish.campaign.session import Session
 from skirmish.errors import SkirmishError
 from skirmish.solo import scar, soloist
 from skirmish.solo.dice import Dice, whole
-from skirmish.solo.telling import in_words, odds_line
+from skirmish.solo.wording import in_words, odds_line
 from skirmish.words import count, listing, sentence
 
 
-def _open_track(sitting: Sitting, typed: str) -> int:
-    tracks = sitting.state.tracks
+def _open_track(session: Session, typed: str) -> int:
+    tracks = session.state.tracks
     if not typed:
         raise SkirmishError("say which track, by its number; `status` lists them")
     if tracks[place := pick(typed, [track.name for track in tracks])].ending:
@@ -24,24 +24,24 @@ def _open_track(sitting: Sitting, typed: str) -> int:
     return place
 
 
-def thread(sitting: Sitting, typed: str, goal: bool = False) -> None:
-    console, kind = sitting.console, "goal" if goal else "thread"
-    name = typed or console.suggested(f"The new {kind}", sitting.muse().aim, str)
+def thread(session: Session, typed: str, goal: bool = False) -> None:
+    console, kind = session.console, "goal" if goal else "thread"
+    name = typed or console.suggested(f"The new {kind}", session.suggestions().aim, str)
     rank = console.choice("Rank", list(scar.RANKS), "extreme" if goal else "normal")
-    goals = [str(place + 1) for place, track in enumerate(sitting.state.tracks) if track.goal and not track.ending]
+    goals = [str(place + 1) for place, track in enumerate(session.state.tracks) if track.goal and not track.ending]
 
     def read_parent(typed: str) -> int | None:
-        return None if typed.casefold() == "none" else _open_track(sitting, typed)
+        return None if typed.casefold() == "none" else _open_track(session, typed)
 
     parent = None if goal else console.ask("Part of which track, or none", read_parent, goals[0] if goals else "none")
-    state = sitting.state
+    state = session.state
     track = scar.Track(name, rank, parent, goal, static=state.tracks[0].static)
-    sitting.record(f"a new {kind}", evolve(state, tracks=(*state.tracks, track)), [f"New {kind} ({rank}): {name}"])
+    session.record(f"a new {kind}", evolve(state, tracks=(*state.tracks, track)), [f"New {kind} ({rank}): {name}"])
 
 
-def set_track(sitting: Sitting, typed: str) -> None:
+def set_track(session: Session, typed: str) -> None:
     number, *words = typed.split() or [""]
-    place, tracks = _open_track(sitting, number), sitting.state.tracks
+    place, tracks = _open_track(session, number), session.state.tracks
     settings: dict[str, dict[str, object]] = {rank: {"rank": rank} for rank in scar.RANKS}
     settings |= {
         "static": {"static": True},
@@ -54,14 +54,14 @@ def set_track(sitting: Sitting, typed: str) -> None:
     chosen = [list(settings)[pick(word, list(settings))] for word in words]
     for word in chosen:
         tracks = scar.with_track(tracks, place, **settings[word])
-    sitting.record(
-        "a change of track", evolve(sitting.state, tracks=tracks), [f"{tracks[place].name} is now {', '.join(chosen)}."]
+    session.record(
+        "a change of track", evolve(session.state, tracks=tracks), [f"{tracks[place].name} is now {', '.join(chosen)}."]
     )
 
 
-def clock(sitting: Sitting, typed: str) -> None:
+def clock(session: Session, typed: str) -> None:
     number, _, size = (part.strip() for part in typed.partition(" "))
-    place, state = _open_track(sitting, number), sitting.state
+    place, state = _open_track(session, number), session.state
     track = state.tracks[place]
     segments = (
         None
@@ -70,90 +70,92 @@ def clock(sitting: Sitting, typed: str) -> None:
     )
     tracks = scar.with_track(state.tracks, place, clock=segments, ticks=track.ticks if segments else 0)
     story = f"{track.name} has {f'a clock of {segments}' if segments else 'no clock'}."
-    sitting.record("a clock", evolve(state, tracks=tracks), [story])
+    session.record("a clock", evolve(state, tracks=tracks), [story])
 
 
-def _advance(sitting: Sitting, title: str, place: int, move: Callable[[scar.Tracks, int, Dice], scar.Change]) -> None:
-    tracks, story = move(sitting.state.tracks, place, sitting.dice())
-    sitting.record(title, evolve(sitting.state, tracks=tracks), story)
+def _advance(session: Session, title: str, place: int, move: Callable[[scar.Tracks, int, Dice], scar.Change]) -> None:
+    tracks, story = move(session.state.tracks, place, session.dice())
+    session.record(title, evolve(session.state, tracks=tracks), story)
 
 
-def tick(sitting: Sitting, typed: str) -> None:
-    if not sitting.state.tracks[place := _open_track(sitting, typed)].clock:
+def tick(session: Session, typed: str) -> None:
+    if not session.state.tracks[place := _open_track(session, typed)].clock:
         raise SkirmishError(f"that track has no clock; `clock {place + 1}` gives it one")
-    _advance(sitting, "a tick", place, scar.tick)
+    _advance(session, "a tick", place, scar.tick)
 
 
-def mark(sitting: Sitting, typed: str) -> None:
-    _advance(sitting, "a milestone", _open_track(sitting, typed), scar.mark)
+def mark(session: Session, typed: str) -> None:
+    _advance(session, "a milestone", _open_track(session, typed), scar.mark)
 
 
-def conclude(sitting: Sitting, typed: str) -> None:
-    place = _open_track(sitting, typed)
-    sitting.console.say(f"Odds: {odds_line(scar.outcome_odds(sitting.state.tracks[place].score))}.")
-    tracks, story = sitting.committed(lambda dice: scar.conclude(sitting.state.tracks, place, dice, rolled=True))
-    sitting.record("concluding a track", evolve(sitting.state, tracks=tracks), story)
+def conclude(session: Session, typed: str) -> None:
+    place = _open_track(session, typed)
+    session.console.say(f"Odds: {odds_line(scar.outcome_odds(session.state.tracks[place].score))}.")
+    tracks, story = session.committed(lambda dice: scar.conclude(session.state.tracks, place, dice, rolled=True))
+    session.record("concluding a track", evolve(session.state, tracks=tracks), story)
 
 
-def rest(sitting: Sitting, typed: str) -> None:
-    console, hero = sitting.console, sitting.state.hero
-    if sitting.state.scene:
+def rest(session: Session, typed: str) -> None:
+    console, hero = session.console, session.state.hero
+    if session.state.scene:
         raise SkirmishError("nobody can rest in the middle of a scene; `end` it first")
     haven = bool(typed) and pick(typed, ["haven"]) == 0
     left, healed = [] if hero.is_out else list(hero.injuries), []
     for spare in range(1 + haven, 0, -1):
         if left:
             healed.append(left.pop(console.listed("Which injury heals", left) if len(left) > spare else 0))
-    sitting.record("a rest", *consequences.rest(sitting.state, healed, haven, sitting.dice()))
+    session.record("a rest", *consequences.rest(session.state, healed, haven, session.dice()))
 
 
-def injury(sitting: Sitting, typed: str) -> None:
-    if sitting.state.hero.is_out:
-        raise SkirmishError(f"{sitting.state.hero.name} is already out")
-    what = typed or sitting.console.text("The injury")
-    sitting.record("an injury", *consequences.injure(sitting.state, what))
+def injury(session: Session, typed: str) -> None:
+    if session.state.hero.is_out:
+        raise SkirmishError(f"{session.state.hero.name} is already out")
+    what = typed or session.console.text("The injury")
+    session.record("an injury", *consequences.injure(session.state, what))
 
 
-def successor(sitting: Sitting, typed: str) -> None:
-    if sitting.state.scene:
+def successor(session: Session, typed: str) -> None:
+    if session.state.scene:
         raise SkirmishError("`end` the scene first")
-    hero = ask_for_hero(sitting.console, sitting.muse(), [troop.unit.name for troop in sitting.state.warband[1:]])
-    own, *others = sitting.state.warband
+    hero = ask_for_hero(
+        session.console, session.suggestions(), [troop.unit.name for troop in session.state.warband[1:]]
+    )
+    own, *others = session.state.warband
     warband = (evolve(own, unit=evolve(own.unit, name=hero.name)), *others)
-    sitting.record(
-        "a new hero", evolve(sitting.state, hero=hero, warband=warband), [f"A new hero takes up the cause. {hero}"]
+    session.record(
+        "a new hero", evolve(session.state, hero=hero, warband=warband), [f"A new hero takes up the cause. {hero}"]
     )
 
 
-def note(sitting: Sitting, typed: str) -> None:
-    text = typed or sitting.console.text("Note")
-    sitting.record("a note", sitting.state, [text])
+def note(session: Session, typed: str) -> None:
+    text = typed or session.console.text("Note")
+    session.record("a note", session.state, [text])
 
 
-def oracle(sitting: Sitting, typed: str) -> None:
+def oracle(session: Session, typed: str) -> None:
     first, _, rest = typed.partition(" ")
     rank, question = (
         (whole("the rank", first, soloist.EASIEST, soloist.HARDEST), rest) if first.isdigit() else (7, typed)
     )
-    sitting.console.say(f"Odds: {odds_line(soloist.check_odds(rank))}.")
-    roll = soloist.oracle(rank, sitting.dice())
+    session.console.say(f"Odds: {odds_line(soloist.check_odds(rank))}.")
+    roll = soloist.oracle(rank, session.dice())
     asked = f"The oracle is asked: {question}" if question else "The oracle is asked."
-    sitting.record("the oracle", sitting.state, [asked, f"{roll.story[0]} {sentence(in_words(roll.outcome))}"])
+    session.record("the oracle", session.state, [asked, f"{roll.story[0]} {sentence(in_words(roll.outcome))}"])
 
 
-def roll(sitting: Sitting, typed: str) -> None:
+def roll(session: Session, typed: str) -> None:
     if not typed:
-        sitting.console.say(
-            f"There are {count(len(sitting.tables.names), 'table')}: {', '.join(sitting.tables.names)}."
+        session.console.say(
+            f"There are {count(len(session.tables.names), 'table')}: {', '.join(session.tables.names)}."
         )
         return
     table, *add = typed.split(" with ")
-    sitting.last_table = sitting.tables.roll(table, sitting.dice(), add=add)
-    sitting.record("a roll on a table", sitting.state, [str(each) for each in sitting.last_table])
+    session.last_table = session.tables.roll(table, session.dice(), add=add)
+    session.record("a roll on a table", session.state, [str(each) for each in session.last_table])
 
 
-def reroll(sitting: Sitting, typed: str) -> None:
-    if not sitting.last_table:
+def reroll(session: Session, typed: str) -> None:
+    if not session.last_table:
         raise SkirmishError("`roll` on a table first")
-    sitting.last_table = sitting.tables.reroll(sitting.last_table, typed or sitting.last_table[0].table, sitting.dice())
-    sitting.record("a reroll", sitting.state, [str(each) for each in sitting.last_table])
+    session.last_table = session.tables.reroll(session.last_table, typed or session.last_table[0].table, session.dice())
+    session.record("a reroll", session.state, [str(each) for each in session.last_table])

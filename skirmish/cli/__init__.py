@@ -56,14 +56,14 @@ def _app(command: str = "--help") -> App:
     for place, (name, home) in enumerate(_COMMANDS.items()):
         if command in ("--help", "-h"):
             module, _, function = home.partition(":")
-            app.command(getattr(import_module(f"skirmish.cli.{module}"), function), name=name)
+            app.command(getattr(import_module(f"skirmish.cli.commands.{module}"), function), name=name)
             app[name].sort_key = place
         else:
-            app.command(f"skirmish.cli.{home}", name=name)
+            app.command(f"skirmish.cli.commands.{home}", name=name)
 
     @app.default
     def tabletop() -> None:
-        from skirmish.cli.window import pick
+        from skirmish.cli.commands.window import pick
 
         pick()
 

@@ -42,7 +42,7 @@ def check_plot(path: Path | None) -> None:
 
 def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
     from skirmish.battle.replays import is_replay
-    from skirmish.scenario.loading import find, read_file
+    from skirmish.scenario.files.loading import find, read_file
 
     path = find(name)
     if is_replay(path):
@@ -73,7 +73,7 @@ def refuse_to_overwrite(output: Path | None, *inputs: str, is_store: bool = Fals
         return
     from skirmish.battle.replays import is_replay
     from skirmish.databases import is_database
-    from skirmish.scenario.rosters import is_roster
+    from skirmish.scenario.files.rosters import is_roster
 
     read = any(output.resolve() in (Path(name).resolve(), Path(name + ".toml").resolve()) for name in inputs)
     if read and not is_replay(output):

@@ -13,50 +13,50 @@ from skirmish.cli.output import progress, say, say_table, warn
 from skirmish.errors import SkirmishError
 
 if TYPE_CHECKING:
-    from skirmish.lab.telling import Part
-    from skirmish.lab.workshop import Running
+    from skirmish.lab.reports.summaries import Part
+    from skirmish.lab.running.scheduler import Running
 
 Report = Annotated[Path | None, Parameter(help="Write one self-contained HTML page, with plots, to this file.")]
 
 
 @Parameter(name="*")
 @frozen(kw_only=True)
-class How:
+class RunOptions:
     seed: o.Seed = None
     workers: o.Workers = None
     store: Annotated[Path | None, Parameter(help="Keep finished battles in this file, to resume after a stop.")] = None
     scheduler: Annotated[str | None, Parameter(help="Play on the Dask cluster at this address.")] = None
 
 
-USUAL = How()
+USUAL = RunOptions()
 
 
 @contextmanager
-def running(how: How, label: str) -> Iterator["Running"]:
+def running(run_options: RunOptions, label: str) -> Iterator["Running"]:
     try:
         with progress(label) as show:
             yield {
-                "seed": how.seed,
-                "workers": how.workers,
-                "store": how.store,
-                "scheduler": how.scheduler,
+                "seed": run_options.seed,
+                "workers": run_options.workers,
+                "store": run_options.store,
+                "scheduler": run_options.scheduler,
                 "progress": show,
             }
     except KeyboardInterrupt:
-        if how.store:
-            warn(f"What was finished is in {how.store}. Repeat the command to carry on.")
+        if run_options.store:
+            warn(f"What was finished is in {run_options.store}. Repeat the command to carry on.")
         raise
 
 
-def check_outputs(how: How, inputs: Iterable[str], *outputs: Path | None) -> None:
+def check_outputs(run_options: RunOptions, inputs: Iterable[str], *outputs: Path | None) -> None:
     """Refuse now what would otherwise fail, or lose something, at the end of a long run."""
     from skirmish.files import check_writable
 
-    named = [path for path in (*outputs, how.store) if path]
+    named = [path for path in (*outputs, run_options.store) if path]
     if len({path.resolve() for path in named}) < len(named):
         raise SkirmishError("two results cannot go to one file; give each its own")
     for path in named:
-        o.refuse_to_overwrite(path, *inputs, is_store=path == how.store)
+        o.refuse_to_overwrite(path, *inputs, is_store=path == run_options.store)
         check_writable(path)
 
 

@@ -1,18 +1,18 @@
 """The engine's entry points. Each takes its world as an array of one, which is cheap to pass in."""
 
-from skirmish.engine import codes
-from skirmish.engine.actions import check_action, perform
-from skirmish.engine.combat import fiercest_contact
 from skirmish.engine.commanders.baselines import at_random, rush
 from skirmish.engine.commanders.judgement import begin_plan, stand
 from skirmish.engine.commanders.marshal import marshal
 from skirmish.engine.commanders.veteran import veteran
-from skirmish.engine.compiling import entry, kernel
-from skirmish.engine.layout import Word
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Outcome, World
+from skirmish.engine.jit.compiling import entry, kernel
+from skirmish.engine.jit.structs import Word
 from skirmish.engine.questions import answer
-from skirmish.engine.records import Outcome, World
-from skirmish.engine.rounds import pass_turn, record
-from skirmish.engine.setup import set_out
+from skirmish.engine.rules.actions import check_action, perform
+from skirmish.engine.rules.combat import fiercest_contact
+from skirmish.engine.rules.rounds import pass_turn, record
+from skirmish.engine.rules.setup import set_out
 
 SET_OUT, CHOOSE, CHECK, ACT, FINISH, ANSWER = (1 << step for step in range(6))
 
@@ -68,6 +68,6 @@ def _choose(world: World) -> None:
 @kernel
 def _fumble(world: World) -> None:
     """A commander's bug must not hang a batch: the unit does the one thing that is always legal."""
-    world.fumbles += 1
+    world.illegal_proposals += 1
     unit = world.state.units[world.action.unit]
     stand(world, unit, codes.FIGHT if unit.contacts else codes.ADVANCE, fiercest_contact(world, unit), codes.WAITS)

@@ -1,16 +1,16 @@
 """What a player may ask before acting. No answer changes the battle or rolls a die."""
 
-from skirmish.engine import codes
-from skirmish.engine.actions import check_shot
-from skirmish.engine.combat import attack_dice, fiercest_contact, supported_dice
 from skirmish.engine.commanders.judgement import CHARGE_GAP
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.geometry import hundredths, length, on_grain
-from skirmish.engine.movement import FAR, copy_path, crowding, ground_under, on_table
-from skirmish.engine.records import Unit, World
-from skirmish.engine.routes import aim, find_route, follow
-from skirmish.engine.sight import look
-from skirmish.engine.trays import CONTACT, count_contacts, distance_from
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.actions import check_shot
+from skirmish.engine.rules.combat import attack_dice, fiercest_contact, supported_dice
+from skirmish.engine.rules.movement import FAR, copy_path, crowding, ground_under, on_table
+from skirmish.engine.rules.trays import CONTACT, count_contacts, distance_from
+from skirmish.engine.space.geometry import hundredths, length, on_grain
+from skirmish.engine.space.routes import aim, find_route, follow
+from skirmish.engine.space.sight import look
 
 
 @routine

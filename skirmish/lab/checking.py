@@ -10,12 +10,12 @@ import attrs
 from skirmish.battle.replays import is_replay, load_replay
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import PathLike
-from skirmish.lab.cautions import cautions, unit_cautions
-from skirmish.scenario.document import Fault, kinds
-from skirmish.scenario.loading import changed, find, read_file
+from skirmish.scenario.checks.warnings import unit_warnings, warnings_in
+from skirmish.scenario.files.document import Fault, kinds
+from skirmish.scenario.files.loading import changed, find, read_file
+from skirmish.scenario.files.rosters import SPREADSHEETS, is_roster, read_roster
+from skirmish.scenario.files.source import refusal, text_of, toml_source
 from skirmish.scenario.model import Rules, Scenario
-from skirmish.scenario.rosters import SPREADSHEETS, is_roster, read_roster
-from skirmish.scenario.source import refusal, text_of, toml_source
 from skirmish.scenario.values import plain_key
 
 
@@ -78,7 +78,7 @@ def _holds_units(path: Path) -> bool:
 def _roster(path: Path) -> list[Problem]:
     force, problems, source = read_roster(path)
     for entry, unit in enumerate(force.units if force else ()):
-        problems += map(source.problem, unit_cautions(unit, unit.name, Rules(), ("units", entry)))
+        problems += map(source.problem, unit_warnings(unit, unit.name, Rules(), ("units", entry)))
     return problems
 
 
@@ -90,7 +90,7 @@ def _scenario(path: Path, changes: Mapping[str, object] | None, rosters: set[Pat
     rosters |= {Path(source.file).resolve() for source in reading.rosters.values()}
     problems = [problem if problem.file else attrs.evolve(problem, file=str(path)) for problem in reading.problems]
     if reading.scenario and not any(problem.severity == "error" for problem in problems):
-        problems += map(reading.problem, [*_expectations(reading.scenario), *cautions(reading.scenario)])
+        problems += map(reading.problem, [*_expectations(reading.scenario), *warnings_in(reading.scenario)])
     return sorted(problems, key=lambda problem: (problem.file, problem.line or 0))
 
 

@@ -10,8 +10,8 @@ from skirmish.errors import SkirmishError
 from skirmish.odds.shots import ShotOdds, exact_shot
 from skirmish.odds.targets import Target
 from skirmish.scenario import values as v
+from skirmish.scenario.checks.stat_lines import is_address, read_stat_line, with_rules, with_stats
 from skirmish.scenario.model import MOST_PIECES, Rules, Unit
-from skirmish.scenario.stat_lines import is_address, read_stat_line, with_rules, with_stats
 
 if TYPE_CHECKING:
     from skirmish.odds.bouts import BoutOdds

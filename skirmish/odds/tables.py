@@ -10,7 +10,7 @@ from skirmish.odds.matrices import one_miniature, pool_places
 from skirmish.odds.questions import Changes, Wounds, read_pair
 from skirmish.odds.shots import expected_landed
 from skirmish.odds.targets import Target
-from skirmish.scenario.stat_lines import with_stats
+from skirmish.scenario.checks.stat_lines import with_stats
 from skirmish.words import count, suggestion
 
 MEASURES = {

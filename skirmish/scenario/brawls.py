@@ -7,9 +7,9 @@ import attrs
 
 from skirmish.errors import SkirmishError
 from skirmish.scenario.changes import change
-from skirmish.scenario.loading import changed, load
+from skirmish.scenario.checks.stat_lines import is_address, is_rule, read_stat_line, with_rules, with_stats
+from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.model import Force, Rules, Scenario, Table, Unit
-from skirmish.scenario.stat_lines import is_address, is_rule, read_stat_line, with_rules, with_stats
 from skirmish.words import suggestion
 
 

@@ -9,7 +9,7 @@ import attrs
 
 from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
-from skirmish.scenario.document import kinds, read_value
+from skirmish.scenario.files.document import kinds, read_value
 from skirmish.scenario.model import Expectation, Force, Scenario, Terrain, Unit, stem_of
 from skirmish.words import same_name, suggestion
 
@@ -162,7 +162,7 @@ def with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
 def _with_roster(scenario: Scenario, side: int, value: object) -> Scenario:
     if isinstance(value, _Probe):
         return scenario
-    from skirmish.scenario.rosters import load_roster
+    from skirmish.scenario.files.rosters import load_roster
 
     force = attrs.evolve(scenario.forces[side], units=load_roster(Path(str(value)))[0].units)
     return attrs.evolve(scenario, forces=(force, scenario.forces[1]) if side == 0 else (scenario.forces[0], force))

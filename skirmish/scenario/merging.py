@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from skirmish.scenario import values as v
-from skirmish.scenario.document import kinds
+from skirmish.scenario.files.document import kinds
 
 
 def paired(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[int, Any, Any]]:

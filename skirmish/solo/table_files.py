@@ -9,8 +9,8 @@ from attrs import evolve, frozen
 
 from skirmish.errors import Problem, ScenarioError
 from skirmish.scenario import values as v
-from skirmish.scenario.document import Fault, Where, structure
-from skirmish.scenario.source import Source, refusal, text_of, toml_source
+from skirmish.scenario.files.document import Fault, Where, structure
+from skirmish.scenario.files.source import Source, refusal, text_of, toml_source
 
 SUFFIXES = (".toml", ".csv", ".txt")
 _NAMES = v.Several(v.Name(), "names", 0, 100)

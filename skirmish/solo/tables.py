@@ -11,8 +11,8 @@ from attrs import frozen
 
 from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.files import bundled
-from skirmish.scenario.document import Fault
-from skirmish.scenario.source import Source
+from skirmish.scenario.files.document import Fault
+from skirmish.scenario.files.source import Source
 from skirmish.scenario.values import plain_key
 from skirmish.solo.dice import Dice, shown
 from skirmish.solo.table_files import SUFFIXES, Table, read_tables, table_name

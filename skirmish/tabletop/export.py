@@ -10,12 +10,14 @@ from PIL import Image
 from skirmish.battle import events as e
 from skirmish.battle.replays import Replay
 from skirmish.files import replacing
-from skirmish.tabletop import overlays, panels, theme
-from skirmish.tabletop.canvas import Canvas
-from skirmish.tabletop.dice_tray import draw_tray
-from skirmish.tabletop.layout import Layout, caption_for, subtitle
-from skirmish.tabletop.table_view import TableView
-from skirmish.tabletop.timeline import Beat, Timeline, agility_rolls
+from skirmish.tabletop.screens.battle import panels
+from skirmish.tabletop.screens.battle.dice_tray import draw_tray
+from skirmish.tabletop.screens.battle.layout import Layout, caption_for, subtitle
+from skirmish.tabletop.screens.battle.timeline import Beat, Timeline, agility_rolls
+from skirmish.tabletop.table import overlays
+from skirmish.tabletop.table.view import TableView
+from skirmish.tabletop.widgets import theme
+from skirmish.tabletop.widgets.canvas import Canvas
 
 _MOST_FRAMES = 400
 _GIF_PACE = 0.6  # of the window's own

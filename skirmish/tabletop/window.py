@@ -5,8 +5,8 @@ from typing import Protocol
 
 import pygame
 
-from skirmish.tabletop.canvas import Canvas, Pixel
-from skirmish.tabletop.scenery import asset
+from skirmish.tabletop.table.scenery import asset
+from skirmish.tabletop.widgets.canvas import Canvas, Pixel
 
 _SMALLEST = (960, 540)
 

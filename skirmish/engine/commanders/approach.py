@@ -1,14 +1,14 @@
 """Turning the plan's route into a legal move or charge."""
 
-from skirmish.engine import codes
 from skirmish.engine.commanders.judgement import CHARGE_GAP
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.geometry import on_grain
-from skirmish.engine.movement import FAR, check_path, copy_path, extend_path, start_path
-from skirmish.engine.records import Path, Unit, World
-from skirmish.engine.routes import aim, find_route, follow, spare_crowds
-from skirmish.engine.sight import look
-from skirmish.engine.trays import CONTACT, is_within
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Path, Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.movement import FAR, check_path, copy_path, extend_path, start_path
+from skirmish.engine.rules.trays import CONTACT, is_within
+from skirmish.engine.space.geometry import on_grain
+from skirmish.engine.space.routes import aim, find_route, follow, spare_crowds
+from skirmish.engine.space.sight import look
 
 
 @kernel

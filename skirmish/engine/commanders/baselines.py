@@ -1,16 +1,16 @@
 """The two plain commanders against which the others are measured."""
 
-from skirmish.engine import codes
-from skirmish.engine.actions import allowance, check_shot
 from skirmish.engine.commanders.approach import charge_path, may_charge, skirt_friends, step_to
 from skirmish.engine.commanders.goals import choose_goal
 from skirmish.engine.commanders.judgement import best_shot, bout_worth, propose, stand, take_exit, tie_break
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.movement import check_path, copy_path, start_path
-from skirmish.engine.records import Unit, World
-from skirmish.engine.routes import follow
-from skirmish.engine.streams import random_below, random_share
-from skirmish.engine.trays import enemies_of, in_contact
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.actions import allowance, check_shot
+from skirmish.engine.rules.movement import check_path, copy_path, start_path
+from skirmish.engine.rules.streams import random_below, random_share
+from skirmish.engine.rules.trays import enemies_of, in_contact
+from skirmish.engine.space.routes import follow
 
 
 @kernel

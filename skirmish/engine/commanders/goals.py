@@ -4,18 +4,18 @@ Each goal has a stake, and an appeal that falls with the turns needed to get the
 goals that could still be the best. Moving towards the chosen goal raises its appeal, so units do not dither.
 """
 
-from skirmish.engine import codes
-from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.judgement import CHARGE_GAP, bout_wounds, prize, shot_wounds, tie_break
 from skirmish.engine.commanders.scoring import exit_pays, lead_of, note_holders, rounds_left, still_to_hold
 from skirmish.engine.commanders.vantage import needs_vantage, seek_vantage
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.geometry import larger, length
-from skirmish.engine.movement import FAR, copy_path, extend_path, start_path
-from skirmish.engine.records import Unit, World
-from skirmish.engine.routes import aim, aim_roughly, find_route, spare_crowds
-from skirmish.engine.trays import enemies_of, force_of
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.combat import attack_dice, melee_dice
+from skirmish.engine.rules.movement import FAR, copy_path, extend_path, start_path
+from skirmish.engine.rules.trays import enemies_of, force_of
+from skirmish.engine.space.geometry import larger, length
+from skirmish.engine.space.routes import aim, aim_roughly, find_route, spare_crowds
 
 _MOST_ROUTES, _ENOUGH_ROUTES = 10, 3
 

@@ -1,13 +1,13 @@
 """Keeping a vital unit alive: it keeps its distance, and its friends turn on whatever threatens it."""
 
-from skirmish.engine import codes
-from skirmish.engine.combat import melee_dice
 from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.judgement import bout_worth
-from skirmish.engine.compiling import routine
-from skirmish.engine.geometry import larger, length
-from skirmish.engine.records import Unit, World
-from skirmish.engine.trays import CONTACT, enemies_of, force_of
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Unit, World
+from skirmish.engine.jit.compiling import routine
+from skirmish.engine.rules.combat import melee_dice
+from skirmish.engine.rules.trays import CONTACT, enemies_of, force_of
+from skirmish.engine.space.geometry import larger, length
 
 
 @routine

@@ -1,15 +1,15 @@
 """What shots and bouts are expected to be worth, and the choices that follow directly."""
 
-from skirmish.engine import codes
-from skirmish.engine.actions import may_exit
-from skirmish.engine.combat import attack_dice, supported_dice
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.geometry import smaller
-from skirmish.engine.movement import start_path
-from skirmish.engine.records import POOL_SIZES, Unit, World
-from skirmish.engine.sight import look
-from skirmish.engine.streams import FOR_COMMANDER, open_stream, random_bits
-from skirmish.engine.trays import distance_from, enemies_of
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import POOL_SIZES, Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.actions import may_exit
+from skirmish.engine.rules.combat import attack_dice, supported_dice
+from skirmish.engine.rules.movement import start_path
+from skirmish.engine.rules.streams import FOR_COMMANDER, open_stream, random_bits
+from skirmish.engine.rules.trays import distance_from, enemies_of
+from skirmish.engine.space.geometry import smaller
+from skirmish.engine.space.sight import look
 
 CHARGE_GAP = 0.05  # where a charge stops, in the middle of what counts as contact
 

@@ -5,15 +5,15 @@ veterans on both sides and dice of its own. The worse half is dropped after each
 activations, never in seconds, so a seed gives the same battle on any machine.
 """
 
-from skirmish.engine import codes
-from skirmish.engine.actions import check_action, perform
 from skirmish.engine.commanders.judgement import begin_plan
 from skirmish.engine.commanders.veteran import veteran
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.movement import copy_path
-from skirmish.engine.records import MOST_OPTIONS, Action, State, World
-from skirmish.engine.rounds import pass_turn, wounds_lost
-from skirmish.engine.streams import FOR_LOOKING_AHEAD, branch, open_stream, random_below
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import MOST_OPTIONS, Action, State, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.actions import check_action, perform
+from skirmish.engine.rules.movement import copy_path
+from skirmish.engine.rules.rounds import pass_turn, wounds_lost
+from skirmish.engine.rules.streams import FOR_LOOKING_AHEAD, branch, open_stream, random_below
 
 _BUDGET = 12_000  # activations a decision, on a table the size of the benchmark's
 _ROUNDS_AHEAD = 5

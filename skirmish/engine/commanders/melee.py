@@ -1,19 +1,19 @@
 """The veteran in melee: when to charge, whom to fight, and when to break off."""
 
-from skirmish.engine import codes
-from skirmish.engine.combat import attack_dice, fiercest_contact, melee_dice
 from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.approach import charge_path, may_charge, step_to
 from skirmish.engine.commanders.goals import choose_goal
 from skirmish.engine.commanders.judgement import bout_worth, prize, propose, shot_wounds, stand, take_exit, tie_break
 from skirmish.engine.commanders.places import BARRED, add_steps, headway, weigh_spots
 from skirmish.engine.commanders.scoring import lead_of, rounds_left
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.geometry import length
-from skirmish.engine.movement import check_path, copy_path
-from skirmish.engine.records import Unit, World
-from skirmish.engine.routes import follow
-from skirmish.engine.trays import enemies_of, force_of, in_contact, is_within
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.combat import attack_dice, fiercest_contact, melee_dice
+from skirmish.engine.rules.movement import check_path, copy_path
+from skirmish.engine.rules.trays import enemies_of, force_of, in_contact, is_within
+from skirmish.engine.space.geometry import length
+from skirmish.engine.space.routes import follow
 
 
 @kernel

@@ -1,15 +1,15 @@
 """Weighing places to stand: the shot that each gives, the fire that it draws, and the ground that it gains."""
 
-from skirmish.engine import codes
-from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.judgement import bout_wounds, odds_row, prize
 from skirmish.engine.commanders.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.geometry import larger, length
-from skirmish.engine.movement import on_table
-from skirmish.engine.records import Unit, World
-from skirmish.engine.trays import CONTACT, enemies_of
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.combat import attack_dice, melee_dice
+from skirmish.engine.rules.movement import on_table
+from skirmish.engine.rules.trays import CONTACT, enemies_of
+from skirmish.engine.space.geometry import larger, length
 
 BARRED = -1e9
 _MOST_FOES = 6

@@ -1,10 +1,10 @@
 """Counting the points ahead: whether leaving the table could win, and whether an objective will decide the battle."""
 
-from skirmish.engine import codes
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.records import Unit, World
-from skirmish.engine.rounds import holder
-from skirmish.engine.trays import force_of
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.rounds import holder
+from skirmish.engine.rules.trays import force_of
 
 
 @kernel

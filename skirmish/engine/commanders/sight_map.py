@@ -6,9 +6,9 @@ battles are shared among workers. Real shots always use exact geometry.
 
 import math
 
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.records import SightMap, Unit, World
-from skirmish.engine.sight import look
+from skirmish.engine.data.records import SightMap, Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.space.sight import look
 
 _FILLED, SEEN = 128, 64
 

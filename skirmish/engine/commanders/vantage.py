@@ -3,14 +3,14 @@
 It may stand just behind a thin wood, or across a river with a building in the way.
 """
 
-from skirmish.engine import codes
-from skirmish.engine.combat import attack_dice, melee_dice
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.geometry import length, on_grain, smaller
-from skirmish.engine.movement import FAR, copy_path, crowding, ground_under, obstacle_on, on_table
-from skirmish.engine.records import Unit, World
-from skirmish.engine.routes import aim, find_route, spare_crowds
-from skirmish.engine.sight import look
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.combat import attack_dice, melee_dice
+from skirmish.engine.rules.movement import FAR, copy_path, crowding, ground_under, obstacle_on, on_table
+from skirmish.engine.space.geometry import length, on_grain, smaller
+from skirmish.engine.space.routes import aim, find_route, spare_crowds
+from skirmish.engine.space.sight import look
 
 _COARSE = 32, 0.9807852804032304, 0.19509032201612825  # bearings, and the cosine and sine of the step between them
 _FINE = 128, 0.9987954562051724, 0.049067674327418015

@@ -2,8 +2,6 @@
 
 import math
 
-from skirmish.engine import codes
-from skirmish.engine.combat import attack_dice, melee_dice
 from skirmish.engine.commanders import weights
 from skirmish.engine.commanders.approach import skirt_friends, step_to
 from skirmish.engine.commanders.goals import choose_goal
@@ -12,13 +10,15 @@ from skirmish.engine.commanders.judgement import best_shot, propose, take_exit, 
 from skirmish.engine.commanders.melee import charge_if_better, fight_or_withdraw
 from skirmish.engine.commanders.places import BARRED, add_spot, add_steps, headway, weigh_spots
 from skirmish.engine.commanders.scoring import lead_of
-from skirmish.engine.compiling import kernel, routine
-from skirmish.engine.geometry import larger, length
-from skirmish.engine.movement import check_path, copy_path, start_path
-from skirmish.engine.records import Path, Unit, World
-from skirmish.engine.rounds import standing
-from skirmish.engine.routes import follow
-from skirmish.engine.trays import enemies_of
+from skirmish.engine.data import codes
+from skirmish.engine.data.records import Path, Unit, World
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.combat import attack_dice, melee_dice
+from skirmish.engine.rules.movement import check_path, copy_path, start_path
+from skirmish.engine.rules.rounds import standing
+from skirmish.engine.rules.trays import enemies_of
+from skirmish.engine.space.geometry import larger, length
+from skirmish.engine.space.routes import follow
 
 _STAY, _WALK, _RUN, _STEP = range(4)
 _CROWDED = 32

@@ -1,0 +1,46 @@
+"""How a battle went for each force: its losses, and its luck."""
+
+from collections.abc import Iterable
+
+from attrs import define
+
+from skirmish.battle import events as e
+from skirmish.battle.position import after, opening
+from skirmish.odds.shots import expected_landed
+from skirmish.scenario.model import Scenario
+
+
+@define
+class Losses:
+    """`hits` are those that the force landed; `expected_hits` is the exact mean for the same pools."""
+
+    miniatures: int = 0
+    miniatures_lost: int = 0
+    wounds: int = 0
+    wounds_lost: int = 0
+    hits: int = 0
+    expected_hits: float = 0.0
+
+
+def count_losses(scenario: Scenario, events: Iterable[e.Event]) -> tuple[Losses, Losses]:
+    forces = Losses(), Losses()
+    fielded = {each.address: each for each in scenario.fielded()}
+    position = opening(scenario)
+    for event in events:
+        for blow, (striker, struck, rolls) in enumerate(e.strikes(event)):
+            if isinstance(event, e.Bout) and event.parting and blow == 0:
+                continue
+            own, theirs = (len(pool) for pool in e.pools(event)[:: -1 if blow else 1])
+            agility = scenario.rules.agility_dice(fielded[struck].unit.agility) * position.units[struck].living
+            by_face = isinstance(event, e.Bout) and scenario.rules.melee_hits == "faces"
+            forces[fielded[striker].side].expected_hits += expected_landed(own, theirs, agility, by_face)
+            forces[fielded[striker].side].hits += sum(roll.hits for roll in rolls)
+        position = after(position, event)
+    for address, each in fielded.items():
+        force, state = forces[each.side], position.units[address]
+        safe = state.status in ("on-table", "exited")
+        force.miniatures += each.unit.miniatures
+        force.miniatures_lost += each.unit.miniatures - state.living * safe
+        force.wounds += sum(each.unit.wounds_each)
+        force.wounds_lost += sum(each.unit.wounds_each) - sum(state.wounds) * safe
+    return forces

@@ -1,0 +1,144 @@
+"""A solo campaign, kept in one file."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from skirmish.cli import options as o
+from skirmish.cli.output import say, say_json
+from skirmish.errors import SkirmishError
+from skirmish.words import command_line
+
+app = App(name="campaign", help="Play a solo campaign, whose fights happen on the table.")
+
+File = Annotated[Path, Parameter(help="The campaign's file.")]
+
+
+@app.command
+def new(
+    file: File,
+    /,
+    *,
+    seed: Annotated[int | None, Parameter(help="The same seed and answers give the same campaign.")] = None,
+    exported: Annotated[Path | None, Parameter(name="--from", help="Import this JSON export, and ask nothing.")] = None,
+    own: o.OwnTables = None,
+) -> None:
+    """Begin a campaign: its setting, hero, warband, goal and first two threads. Any answer can be rolled."""
+    from skirmish.battle.seeds import settle_seed, whole_number
+    from skirmish.campaign import founding, saves
+    from skirmish.campaign.console import Cancelled, Console
+    from skirmish.campaign.model import LARGEST_SEED
+    from skirmish.campaign.status import status_lines
+    from skirmish.files import check_writable
+    from skirmish.solo.tables import Tables
+
+    saves.refuse_if_taken(file)
+    check_writable(file)
+    seed = whole_number("the seed", settle_seed(seed), 0, LARGEST_SEED)
+    try:
+        steps = (
+            saves.read_export(exported)
+            if exported
+            else [founding.found(Console(patient=True), Tables(*(own or ())), seed)]
+        )
+    except Cancelled:
+        raise SkirmishError("the questions were not all answered, so nothing was saved") from None
+    saves.create(file, steps)
+    state = steps[-1].state
+    say(
+        "",
+        *status_lines(state),
+        "",
+        f"Saved, with seed {state.seed}. To play: {command_line(['campaign', 'play', file])}",
+    )
+
+
+@app.command(name="import")
+def import_json(exported: Annotated[Path, Parameter(help="A campaign exported as JSON.")], file: File, /) -> None:
+    """Make a campaign file from a JSON export."""
+    new(file, exported=exported)
+
+
+@app.command
+def play(
+    file: File,
+    /,
+    *,
+    real_dice: Annotated[bool, Parameter(help="Roll real dice, and type them in.", show_default=False)] = False,
+    own: o.OwnTables = None,
+) -> None:
+    """Play scenes: Setup, Conflict, Action and Resolution. Answers may also come from standard input."""
+    from skirmish.campaign import loop
+    from skirmish.campaign.console import Console
+    from skirmish.campaign.saves import open_save
+    from skirmish.campaign.session import Session
+    from skirmish.solo.tables import Tables
+
+    with open_save(file) as save:
+        loop.play(Session(save, Console(), Tables(*(own or ())), real_dice))
+
+
+@app.command
+def status(file: File, /, *, as_json: o.Json = False) -> None:
+    """Show the hero, the warband and the tracks."""
+    from attrs import asdict
+
+    from skirmish.campaign.saves import open_save
+    from skirmish.campaign.status import status_lines
+
+    with open_save(file) as save:
+        say_json({"steps": save.count, **asdict(save.state)}) if as_json else say(*status_lines(save.state))
+
+
+@app.command
+def undo(file: File, /) -> None:
+    """Take back the last step."""
+    from skirmish.campaign.saves import open_save
+    from skirmish.campaign.status import status_lines
+
+    with open_save(file) as save:
+        say(f"Undid {save.undo().title}.", "", *status_lines(save.state))
+
+
+@app.command
+def redo(file: File, /) -> None:
+    """Restore the step last undone, if none has been taken since."""
+    from skirmish.campaign.saves import open_save
+    from skirmish.campaign.status import status_lines
+
+    with open_save(file) as save:
+        say(f"Redid {save.redo().title}.", "", *status_lines(save.state))
+
+
+@app.command
+def export(
+    file: File,
+    /,
+    to: Annotated[
+        Path | None, Parameter(help="A .md or .json file. Without it, a journal beside the campaign.")
+    ] = None,
+    *,
+    as_json: Annotated[
+        bool, Parameter(name="--json", help="Export JSON; with no file, print it.", show_default=False)
+    ] = False,
+) -> None:
+    """Write a Markdown journal with a picture of each battle, or the whole campaign as JSON."""
+    from skirmish.campaign.journal import write_journal
+    from skirmish.campaign.saves import open_save, write_export
+    from skirmish.files import check_writable
+
+    if to is None and not as_json:
+        to = file.parent / f"{file.stem}-journal.md"
+    if to:
+        check_writable(to)
+        as_json = as_json or to.suffix.lower() == ".json"
+        if os.path.exists(to) and os.path.exists(file) and to.samefile(file):  # noqa: PTH110 - this never raises
+            raise SkirmishError(f"{to} is the campaign itself; export to another file")
+    with open_save(file) as save:
+        if to is None:
+            say_json(save.to_json())
+            return
+        write_export(save, to) if as_json else write_journal(save, to)
+    say(f"Wrote {to}")

@@ -1,0 +1,240 @@
+"""Exact odds: of a shot, a bout and a fight, and as a table."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cyclopts import App, Parameter
+
+from skirmish.cli import options as o
+from skirmish.cli.output import say, say_bars, say_heat_map, say_json, say_table, wake_engine, warn
+from skirmish.words import count, percent
+
+if TYPE_CHECKING:
+    from skirmish.odds.questions import ShotQuestion
+    from skirmish.odds.shots import ShotOdds
+    from skirmish.scenario.model import Unit
+
+app = App(name="odds", help="Work out exact odds: of a shot, a bout or a fight, or as a table.")
+
+_UNIT = 'Stats such as "attack_each=1 miniatures=5", or SCENARIO:Force.Unit.'
+Agility = Annotated[int | None, Parameter(help="The target's Agility; lower is better. Without it, 2.")]
+Miniatures = Annotated[int | None, Parameter(help="How many miniatures the target has. Without it, 1.")]
+Wounds = Annotated[str | None, Parameter(help="Wounds for each miniature: one number, or a list such as 3,1,1.")]
+Order = Annotated[str | None, Parameter(help="Who rolls first: wounded-first, healthiest-first, listed or random.")]
+Rules = Annotated[
+    list[str] | None, Parameter(name="--set", help="Set a house rule, as in rules.cap=12. May be repeated.")
+]
+
+
+@app.command
+def shot(
+    shooter: Annotated[str | None, Parameter(help=f"The unit that shoots, in place of --attack. {_UNIT}")] = None,
+    target: Annotated[str | None, Parameter(help="The unit shot at, in place of its stats below.")] = None,
+    *,
+    attack: Annotated[int | None, Parameter(help="The attack dice.")] = None,
+    defence: Annotated[int | None, Parameter(name=["--defence", "--defense"], help="The target's defence.")] = None,
+    distance: Annotated[str, Parameter(help="The gap between the units, in inches.")] = "0",
+    cover: Annotated[list[int] | None, Parameter(help="Cover dice. Repeat it for each piece crossed.")] = None,
+    agility: Agility = None,
+    miniatures: Miniatures = None,
+    wounds: Wounds = None,
+    order: Order = None,
+    settings: Rules = None,
+    fractions: Annotated[bool, Parameter(help="Give exact fractions.", show_default=False)] = False,
+    plot: o.Plot = None,
+    as_json: o.Json = False,
+) -> None:
+    """The odds of one shot: hits, hits landed and casualties."""
+    from skirmish.odds.questions import ask_shot
+    from skirmish.odds.shots import mean
+
+    o.check_plot(plot)
+    stats = {"agility": agility, "miniatures": miniatures, "wounds": wounds, "order": order}
+    question = ask_shot(shooter, target, attack, defence, distance, cover or [], stats, o.changes(settings))
+    odds = question.answer()
+    if plot:
+        _plot(plot, "shot", odds, _pools(question, odds))
+    if not as_json:
+        _describe_shot(question, odds, fractions)
+        return
+    lists = ("hits", "landed", "casualties", "hit_chances", "fall_chances")
+    say_json(
+        {key: [str(chance) if fractions else float(chance) for chance in getattr(odds, key)] for key in lists}
+        | {"attack_dice": odds.attack_dice, "defence_dice": odds.defence_dice}
+        | {"means": {key: mean(getattr(odds, key)) for key in lists[:3]}}
+    )
+
+
+def _pools(question: "ShotQuestion", odds: "ShotOdds") -> str:
+    parts = [
+        f"{dice} {name}" for dice, name in zip(question.defence, ("defence", "range", "cover"), strict=True) if dice
+    ]
+    notes = [" + ".join(parts)] if any(question.defence[1:]) else []
+    notes += [f"capped from {sum(question.defence)}"] * (sum(question.defence) > odds.defence_dice)
+    attack = count(odds.attack_dice, "attack die", "attack dice")
+    attack += f" (capped from {question.attack})" * (question.attack > odds.attack_dice)
+    defence = count(odds.defence_dice, "defence die", "defence dice")
+    return f"{attack} against {defence}" + f" ({', '.join(notes)})" * bool(notes)
+
+
+def _describe_shot(question: "ShotQuestion", odds: "ShotOdds", fractions: bool) -> None:
+    from skirmish.odds.shots import mean
+
+    def shown(chance: Fraction) -> str:
+        return str(chance) if fractions else percent(float(chance))
+
+    unit = question.target
+    say(_pools(question, odds), f"Target: {count(unit.miniatures, 'miniature')} of Agility {unit.agility}")
+    for title, chances in (
+        ("Hits left after cancelling", odds.hits),
+        ("Hits landed", odds.landed),
+        ("Casualties", odds.casualties),
+    ):
+        say("", f"{title}: mean {mean(chances):.2f}")
+        say_bars([(str(number), float(chance), str(chance) * fractions) for number, chance in enumerate(chances)])
+    each = enumerate(zip(unit.wounds_each, odds.hit_chances, odds.fall_chances, strict=True))
+    rows = [[unit.miniature_name(place), str(wounds), shown(hit), shown(falls)] for place, (wounds, hit, falls) in each]
+    say("", f"Each miniature, rolling {unit.order}")
+    say_table([["", "wounds", "is hit", "falls"], *rows], "<>>>")
+
+
+def _plot(path: Path, kind: str, *about: Any) -> None:
+    from skirmish.lab.reports.plots import figures, odds
+
+    figures.save(lambda figure: getattr(odds, kind)(figure, *about), path)
+    warn(f"Wrote {path}")
+
+
+def _names(units: Sequence["Unit"]) -> list[str]:
+    names = [unit.name for unit in units]
+    if all(names) and names[0] != names[1]:
+        return names
+    return [f"{place} ({name})" if name else place for place, name in zip(("First", "Second"), names, strict=True)]
+
+
+@app.command
+def bout(
+    first: o.UnitText, second: o.UnitText, /, *, settings: Rules = None, plot: o.Plot = None, as_json: o.Json = False
+) -> None:
+    """The joint result of one melee bout, in which both units strike at once."""
+    from attrs import asdict
+
+    from skirmish.odds.questions import bout_between, read_pair
+    from skirmish.odds.shots import mean
+
+    o.check_plot(plot)
+    own, theirs, rules = read_pair(first, second, o.changes(settings))
+    odds, names = bout_between(own, theirs, rules), _names((own, theirs))
+    if plot:
+        _plot(plot, "bout", odds, names)
+    if as_json:
+        say_json(asdict(odds) | {"neither": odds.neither, "losses": [odds.losses(side) for side in (0, 1)]})
+        return
+    say(f"One bout: {names[0]} rolls {count(odds.dice[0], 'die', 'dice')}, and {names[1]} {odds.dice[1]}", "")
+    ends = (f"Only {names[1]} falls", odds.first), (f"Only {names[0]} falls", odds.second), ("Both fall", odds.both)
+    say_bars([(words, chance, "") for words, chance in (*ends, ("Both fight on", odds.neither))])
+    say("", f"Casualties: those of {names[0]} down, and of {names[1]} across")
+    chances = odds.likely_casualties()
+    say_heat_map(
+        chances, [[percent(chance) for chance in row] for row in chances], range(len(chances)), range(len(chances[0]))
+    )
+    means = [[names[side], f"{odds.landed[side]:.2f}", f"{mean(odds.losses(side)):.2f}"] for side in (0, 1)]
+    say("")
+    say_table([["On average", "hits landed", "casualties"], *means], "<>>")
+
+
+@app.command
+def fight(
+    first: o.UnitText,
+    second: o.UnitText,
+    /,
+    *,
+    settings: Rules = None,
+    seed: Annotated[
+        int | None, Parameter(help="Used only if the fight is too large to solve, and is simulated.")
+    ] = None,
+    plot: o.Plot = None,
+    as_json: o.Json = False,
+) -> None:
+    """The odds of two units in contact fighting to the finish."""
+    from attrs import asdict
+
+    from skirmish.lab.studies.fights import fight_between
+    from skirmish.odds.fights import MOST_STATES, MOST_UNIT_STATES
+    from skirmish.odds.questions import read_pair
+    from skirmish.odds.shots import mean
+
+    def on_simulate() -> None:
+        warn(f"This fight has over {MOST_STATES:,} states, or {MOST_UNIT_STATES:,} for one unit, so it is simulated.")
+        wake_engine()
+
+    o.check_plot(plot)
+    own, theirs, rules = read_pair(first, second, o.changes(settings))
+    if own.fear or theirs.fear:
+        warn("Fear plays no part in these odds: both units fight to the last.")
+    odds, names = fight_between(own, theirs, rules, seed, on_simulate), _names((own, theirs))
+    if plot:
+        _plot(plot, "fight", odds, names)
+    if as_json:
+        say_json({key: value for key, value in asdict(odds).items() if value is not None})
+        return
+    intervals = odds.intervals or {}
+    method = f"simulated {odds.battles or 0:,} times with seed {odds.seed}; 95% intervals follow each figure"
+    say(f"A fight to the finish, {'solved exactly' if odds.exact else method}", "")
+    ends = {"first": f"{names[0]} wins", "second": f"{names[1]} wins", "both": "Both fall", "stalemate": "Stalemate"}
+    spans = {key: f"{percent(low)} to {percent(high)}" for key, (low, high) in intervals.items()}
+    say_bars([(words, getattr(odds, key), spans.get(key, "")) for key, words in ends.items()])
+    if odds.stalemate:
+        say("", "Neither unit has a melee die, so the fight never ends.")
+        return
+    spread = " ({:.2f} to {:.2f})".format(*intervals["bouts"]) if intervals else ""
+    say("", f"It lasts {odds.bouts:.2f} bouts on average{spread}.")
+    for name, survivors in zip(names, odds.survivors, strict=True):
+        say("", f"Survivors of {name}: mean {mean(survivors):.2f}")
+        say_bars([(str(number), chance, "") for number, chance in enumerate(survivors)])
+
+
+@app.command
+def table(
+    target: Annotated[str | None, Parameter(help=f"The unit shot at, in place of its stats below. {_UNIT}")] = None,
+    *,
+    measure: Annotated[
+        Literal["hits", "landed", "casualties", "any"] | None,
+        Parameter(help="Mean hits, hits landed or casualties, or the chance to land any hit."),
+    ] = None,
+    agility: Agility = None,
+    miniatures: Miniatures = None,
+    wounds: Wounds = None,
+    order: Order = None,
+    settings: Rules = None,
+    csv: Annotated[Path | None, Parameter(help="Write the table to this CSV file.")] = None,
+    plot: Annotated[Path | None, Parameter(name=["--plot", "--png"], help="Draw it to a .png, .svg or .pdf.")] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Attack dice against defence dice, as a heat map. It shows hits, or casualties once a target is described."""
+    from attrs import asdict
+
+    from skirmish.files import write_csv
+    from skirmish.odds.tables import odds_table
+
+    o.check_plot(plot)
+    o.refuse_to_overwrite(csv)
+    changes = o.changes(settings)
+    odds = odds_table(
+        measure, agility=agility, miniatures=miniatures, wounds=wounds, order=order, target=target, changes=changes
+    )
+    if csv:
+        rows = (
+            [attack, *(round(value, 9) for value in row)] for attack, row in zip(odds.attack, odds.values, strict=True)
+        )
+        write_csv(csv, [["attack", *(f"defence {dice}" for dice in odds.defence)], *rows])
+        warn(f"Wrote {csv}")
+    if plot:
+        _plot(plot, "table", odds)
+    if as_json:
+        say_json(asdict(odds))
+        return
+    say(odds.title, "Attack dice down; defence dice, with range and cover, across", "")
+    say_heat_map(odds.values, [[odds.shown(value) for value in row] for row in odds.values], odds.attack, odds.defence)

@@ -1,0 +1,147 @@
+"""Commands about scenario files."""
+
+import json
+import textwrap
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from skirmish.cli.options import Json, Settings, Workers, changes, open_scenario
+from skirmish.cli.output import progress, say, say_json, warn
+from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.words import command_line, count
+
+Paths = Annotated[list[str], Parameter(help="Files, folders or bundled scenarios.")]
+
+
+def list_bundled(*, as_json: Json = False) -> None:
+    """List the bundled scenarios."""
+    from skirmish.scenario.files.loading import bundled_scenarios, load
+
+    listed = []
+    for name, path in bundled_scenarios().items():
+        scenario = load(path)
+        forces = [force.name for force in scenario.forces]
+        about = {"title": scenario.name, "forces": forces, "description": scenario.description}
+        listed.append({"name": name, **about, "file": str(path)})
+        if not as_json:
+            say(f"{name:12}{scenario.name}: {' against '.join(forces)}")
+            say(*textwrap.wrap(scenario.description, 100, initial_indent=" " * 12, subsequent_indent=" " * 12), "")
+    if as_json:
+        say_json({"scenarios": listed})
+    else:
+        say("Try: skirmish watch crossroads")
+
+
+def new(
+    file: Annotated[Path, Parameter(help="The scenario file to make.")],
+    /,
+    *,
+    roster: Annotated[
+        list[Path] | None,
+        Parameter(consume_multiple=True, help="A CSV or TOML roster for each force, in place of the samples."),
+    ] = None,
+) -> None:
+    """Write a short, commented scenario to start from."""
+    from skirmish.lab.checking import problems_in
+    from skirmish.scenario.files.starter import write_starter
+
+    file = file if file.suffix or file.exists() else file.with_name(file.name + ".toml")
+    write_starter(file, roster or ())
+    for problem in problems_in([file]):
+        warn(f"Warning: {problem}")
+    say(f"Wrote {file}. Change it in a text editor, or on the tabletop:")
+    say(*(f"  {command_line([command, file])}" for command in ("edit", "check", "watch", "batch", "test")))
+
+
+def schema() -> None:
+    """Print a JSON Schema for scenario files, for editor completion."""
+    from skirmish.scenario.files import schema
+
+    print(json.dumps(schema.schema(), indent=2))
+
+
+def check(paths: Paths, /, *, settings: Settings = None, as_json: Json = False) -> int:
+    """Find errors and likely mistakes in scenarios and rosters."""
+    from attrs import asdict
+
+    from skirmish.lab.checking import files_in, problems_in
+
+    try:
+        files = files_in(*paths)
+    except ScenarioError as error:
+        if as_json:
+            say_json({"problems": [asdict(problem) for problem in error.problems], "files": []})
+        raise
+    problems = problems_in(files, changes(settings))
+    errors = sum(problem.severity == "error" for problem in problems)
+    if as_json:
+        say_json({"problems": [asdict(problem) for problem in problems], "files": list(map(str, files))})
+        return int(errors > 0)
+    for problem in problems:
+        say(f"{problem.file}{f':{problem.line}' if problem.line else ''}: {problem.severity}: {problem.message}")
+    found = f"{count(errors, 'error')} and {count(len(problems) - errors, 'warning')}" if problems else "no problems"
+    say(f"Checked {count(len(files), 'file')}: {found}.")
+    return int(errors > 0)
+
+
+def test(
+    paths: Paths,
+    /,
+    *,
+    battles: Annotated[
+        int | None, Parameter(name=["--battles", "-n"], help="The most battles for an expectation.")
+    ] = None,
+    seed: Annotated[int, Parameter(help="It is fixed, so that a test never flakes.")] = 1,
+    workers: Workers = None,
+    settings: Settings = None,
+    as_json: Json = False,
+) -> int:
+    """Test each scenario's expectations, or with none look for stalls."""
+    from skirmish.lab.checking import files_in, is_scenario
+    from skirmish.lab.reports import summaries
+    from skirmish.lab.studies.expectations import verify
+
+    names = [
+        name
+        for path in paths
+        for name in (map(str, filter(is_scenario, files_in(path))) if Path(path).is_dir() else [path])
+    ]
+    if not names:
+        raise SkirmishError("there are no scenario files to test")
+    results: list[dict[str, Any]] = []
+    verdicts, unread = Counter[str](), 0
+    for name in dict.fromkeys(names):
+        try:
+            scenario = open_scenario(name, settings)
+            with progress(name) as show:
+                run = verify(scenario, battles, seed=seed, workers=workers, progress=show)
+        except ScenarioError as error:
+            warn("\n".join(f"Error: {'' if each.file else f'{name}: '}{each}" for each in error.problems))
+            results.append({"file": name, "passed": False, "error": str(error)})
+            unread += 1
+            continue
+        verdicts.update(each.verdict for each in run.findings)
+        results.append({"file": name, **run.to_json()})
+        for stored, each in zip(results[-1]["findings"], run.findings, strict=True):
+            own = [*(settings or ()), *each.settings]
+            stored["watch"] = None if each.example is None else summaries.watch_command(name, own, seed, each.example)
+        if not as_json:
+            say(
+                name,
+                *(
+                    f"  {line}"
+                    for line in (summaries.smoke_test(run, name, settings or ()) if not run.findings else ())
+                ),
+            )
+            for each in run.findings:
+                first, *rest = summaries.finding(each, run, name, settings or ())
+                say(f"  {each.verdict:14}{first}", *(" " * 16 + line for line in rest))
+    if as_json:
+        say_json({"passed": all(result["passed"] for result in results), "files": results})
+    elif verdicts:
+        totals = f"{verdicts['pass']} passed, {verdicts['fail']} failed, {verdicts['inconclusive']} inconclusive"
+        say("", f"{totals}. Ranges are 99% intervals.")
+    return 2 if unread else int(verdicts["pass"] < verdicts.total())

@@ -1,0 +1,169 @@
+"""Trying many values: a sweep of them all, or a search for the nearest that balances."""
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from skirmish.cli import options as o
+from skirmish.cli.output import say, say_bars, say_heat_map, say_json, warn
+from skirmish.cli.studying import USUAL, Report, RunOptions, check_outputs, running, say_parts
+from skirmish.errors import SkirmishError
+from skirmish.words import command_line, count
+
+if TYPE_CHECKING:
+    from skirmish.lab.studies.balancing import Balance
+    from skirmish.lab.studies.sweeping import Sweep
+    from skirmish.scenario.model import Scenario
+
+_VALUES = "PATH=1..6, PATH=6..24:6 to step by 6, or a list such as PATH=rush,veteran. May be repeated."
+
+
+def sweep(
+    scenario: o.ScenarioName,
+    /,
+    *,
+    vary: Annotated[list[str], Parameter(consume_multiple=True, help=f"What to vary: {_VALUES}")],
+    battles: Annotated[int, Parameter(name=["--battles", "-n"], help="Battles for each point.")] = 10_000,
+    settings: o.Settings = None,
+    csv: Annotated[Path | None, Parameter(help="Write a row for each point to this file.")] = None,
+    plot: o.Plot = None,
+    report: Report = None,
+    as_json: o.Json = False,
+    run_options: RunOptions = USUAL,
+) -> None:
+    """Play a batch for every combination of some values."""
+    o.check_plot(plot)
+    check_outputs(run_options, [scenario], csv, plot, report)
+    loaded = o.open_scenario(scenario, settings)
+
+    from skirmish.files import write_csv
+    from skirmish.lab.studies import sweeping
+    from skirmish.lab.studies.varying import parse_choices
+
+    with running(run_options, loaded.name) as options:
+        result = sweeping.sweep(loaded, parse_choices(vary), battles, **options)
+    if csv:
+        write_csv(csv, sweeping.sweep_rows(result))
+    if plot:
+        from skirmish.lab.reports.plots import figures, studies
+
+        figures.save(lambda figure: studies.sweep(figure, result), plot)
+    if report:
+        from skirmish.lab.reports.pages import sweep_report
+
+        again = o.flags(vary=vary, n=battles, seed=result.seed, set=settings)
+        sweep_report(report, result, loaded, command_line(["sweep", scenario, *again]))
+    for path in filter(None, (csv, plot, report)):
+        warn(f"Wrote {path}")
+    say_json(result.to_json()) if as_json else _describe_sweep(loaded.name, result)
+
+
+def _describe_sweep(name: str, result: "Sweep") -> None:
+    from skirmish.lab.reports import summaries
+    from skirmish.lab.studies.varying import spelled
+
+    points, first = result.points, next(iter(result.points[0].wins))
+    say(
+        f"{name}: {count(len(points), 'point')}, {count(points[0].battles, 'battle')} each, seed {result.seed}",
+        summaries.SCORES,
+    )
+    say_parts(summaries.sweep_table(result))
+    varied = {path: list(map(spelled, values)) for path, values in result.values.items() if len(values) > 1}
+    if len(varied) == 1:
+        ((path, values),) = varied.items()
+        say("", f"The score of {first}, by {path}")
+        say_bars([(value, each.score.value, "") for value, each in zip(values, points, strict=True)])
+    elif len(varied) == 2:
+        (down, rows), (across, columns) = varied.items()
+        grid = [
+            [each.score.value for each in points[n : n + len(columns)]] for n in range(0, len(points), len(columns))
+        ]
+        say("", f"The score of {first}: {down} down, and {across} across")
+        say_heat_map(grid, [[f"{value:.0%}" for value in row] for row in grid], rows, columns, diverging=True)
+    say("", summaries.sweep_summary(result))
+
+
+def balance(
+    scenario: o.ScenarioName,
+    /,
+    *,
+    tune: Annotated[list[str], Parameter(consume_multiple=True, help=f"What may change: {_VALUES}")],
+    target: Annotated[str, Parameter(help="The score wanted for the first force, as in 0.5 or 60%.")] = "0.5",
+    tolerance: Annotated[str, Parameter(help="How near the target is near enough.")] = "2%",
+    write: Annotated[Path | None, Parameter(help="Write the balanced scenario here, with its comments kept.")] = None,
+    settings: o.Settings = None,
+    as_json: o.Json = False,
+    run_options: RunOptions = USUAL,
+) -> None:
+    """Find the smallest change of some stats that brings a scenario to a target score."""
+    from skirmish.scenario.files import writing
+    from skirmish.scenario.files.loading import changed, find
+    from skirmish.scenario.files.source import text_of
+
+    check_outputs(run_options, [scenario])
+    loaded, source = o.open_scenario(scenario, settings), find(scenario)
+    text = text_of(source)
+    if write:
+        _check_target(write, source, loaded, run_options)
+
+    from skirmish.lab.studies import balancing
+    from skirmish.lab.studies.varying import parse_choices
+
+    with running(run_options, loaded.name) as options:
+        result = balancing.balance(loaded, parse_choices(tune), target, tolerance=tolerance, **options)
+    if write and not result.reached:
+        warn(f"{write} was not written, as the target was not reached.")
+    elif write and write.resolve() == source.resolve() and text_of(source) != text:
+        warn(f"{write} was not written, as it was changed during the search.")
+    elif write:
+        writing.save(changed(loaded, result.set), source, write, text)
+        warn(f"Wrote {write}")
+    say_json(result.to_json()) if as_json else _describe_balance(loaded.name, loaded.forces[0].name, result)
+
+
+def _check_target(target: Path, source: Path, scenario: "Scenario", run_options: RunOptions) -> None:
+    """It may replace the scenario itself, or an earlier version of it, but nothing else."""
+    from skirmish.files import check_writable
+    from skirmish.scenario.files.loading import load
+    from skirmish.scenario.files.rosters import SPREADSHEETS
+
+    check_writable(target)
+    if target.suffix.lower() in SPREADSHEETS or (run_options.store and run_options.store.resolve() == target.resolve()):
+        raise SkirmishError(f"cannot write the scenario to {target}; give it a name of its own that ends in .toml")
+    if target.is_file() and target.stat().st_size and target.resolve() != source.resolve():
+        with contextlib.suppress(SkirmishError):
+            if load(target).name == scenario.name:
+                return
+        raise SkirmishError(f"{target} holds something else, which would be lost; write to another file")
+
+
+def _describe_balance(name: str, first: str, result: "Balance") -> None:
+    from skirmish.lab.reports import summaries
+    from skirmish.lab.stats.verdicts import with_interval
+    from skirmish.lab.studies.varying import spelled
+
+    aim = f"{result.target * 100:g}% for {first}, give or take {count(result.tolerance * 100, 'point')}"
+    say(f"{name}: aiming at {aim}; seed {result.seed}", "")
+    if not result.reached and abs(result.score - result.target) - result.interval.margin < result.tolerance:
+        say("The nearest setting is on the edge of the tolerance, and could not be confirmed:")
+    elif not result.reached:
+        limits = "these values" if result.exhaustive else "the settings tried"
+        say(f"The target is out of reach of {limits}. The nearest:")
+    elif result.set == result.before:
+        say("It is already there, with no change:")
+    else:
+        say(
+            "The smallest change that reaches it:"
+            if result.exhaustive
+            else "This reaches it, though a smaller change may:"
+        )
+    rows = [[path, spelled(result.before[path]), spelled(value)] for path, value in result.set.items()]
+    say_parts(
+        summaries.Table([["", "now", "set to"], *rows], "<>>"),
+        f"{first} then scores {with_interval(result.interval)}, on {count(result.confirmed_on, 'fresh battle')}.",
+        summaries.SCORES,
+        f"Tried {result.tried:,} of {count(result.settings, 'setting')}, in {count(result.battles, 'battle')}.",
+        *[f"{result.refused:,} of them could not be fought: {result.refusal}"] * bool(result.refused),
+    )

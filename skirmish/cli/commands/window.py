@@ -1,0 +1,178 @@
+"""The commands that open the tabletop."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from skirmish.cli import options as o
+from skirmish.cli.commands.battles import fought, report
+from skirmish.cli.output import progress, say, warn
+from skirmish.errors import SkirmishError
+from skirmish.words import command_line, same_name, suggestion
+
+if TYPE_CHECKING:
+    from skirmish.battle.replays import Replay
+    from skirmish.tabletop.window import Window
+
+
+def open_window() -> "Window | None":
+    from skirmish.tabletop.window import Window, has_display
+
+    return Window() if has_display() else None
+
+
+def _as_text(replay: "Replay") -> None:
+    warn("There is no display, so here is the battle as text.")
+    report(fought(replay))
+
+
+def _run(window: "Window") -> None:
+    window.run()
+    _say_farewell(window)
+
+
+def _say_farewell(window: "Window") -> None:
+    for kind, path in window.farewell.items():
+        warn(f"To carry on: {command_line(['play', path])}" if kind == "autosave" else f"Saved {path}")
+
+
+def pick() -> None:
+    from skirmish.tabletop.screens.home import HomeScreen
+
+    if (window := open_window()) is None:
+        _as_text(o.open_either("crossroads", None, None, None))
+        warn("`skirmish list` names the other scenarios, and `skirmish --help` the commands.")
+        return
+    window.screen = HomeScreen(window)
+    _run(window)
+
+
+def watch(
+    scenario: o.ScenarioOrReplay,
+    /,
+    *,
+    seed: o.Seed = None,
+    battle: o.BattleNumber = None,
+    settings: o.Settings = None,
+    export: Annotated[Path | None, Parameter(help="Write a .gif or a .png instead of opening the window.")] = None,
+    moment: Annotated[Literal["start", "best", "end"], Parameter(help="Which moment a .png shows.")] = "end",
+) -> None:
+    """Watch a battle on the tabletop."""
+    from attrs import evolve
+
+    if export and export.suffix.lower() not in (".gif", ".png"):
+        raise SkirmishError(f"cannot export to {export}: the name must end in .gif or .png")
+    replay = evolve(o.open_either(scenario, seed, battle, settings), players=())
+    if export:
+        _export(fought(replay), export, moment)
+    elif (window := open_window()) is None:
+        _as_text(replay)
+    else:
+        from skirmish.scenario.files.loading import find
+        from skirmish.tabletop.file_watcher import ScenarioReloader
+        from skirmish.tabletop.screens.battle.game import Game
+        from skirmish.tabletop.screens.battle.screen import BattleScreen
+
+        warn(f"Seed {replay.seed}, battle {replay.battle}")
+        window.screen = screen = BattleScreen(window, Game(replay))
+        if not replay.events:
+            screen.reloader = ScenarioReloader(find(scenario), o.changes(settings), replay.scenario)
+        _run(window)
+
+
+def _export(replay: "Replay", path: Path, moment: str) -> None:
+    from skirmish.tabletop.export import export_gif, export_png
+
+    if path.suffix.lower() == ".png":
+        export_png(replay, path, moment)
+    else:
+        with progress("Drawing frames") as show:
+            export_gif(replay, path, show)
+    say(f"Wrote {path}: seed {replay.seed}, battle {replay.battle}")
+
+
+def play(
+    scenario: o.ScenarioOrReplay,
+    /,
+    *,
+    force: Annotated[
+        str | None, Parameter(name="--as", help="The force to play, or `both`. Without it, the first.")
+    ] = None,
+    seed: o.Seed = None,
+    battle: o.BattleNumber = None,
+    settings: o.Settings = None,
+    save: Annotated[Path | None, Parameter(help="Keep the game in this replay file.")] = None,
+    real_dice: Annotated[bool, Parameter(help="Roll real dice, and type them in.", show_default=False)] = False,
+) -> None:
+    """Play a battle against a commander, or hot-seat. The game is saved after each action."""
+    from attrs import evolve
+
+    from skirmish.tabletop.saves import unused_path
+    from skirmish.tabletop.screens.battle.game import Game
+    from skirmish.tabletop.screens.battle.screen import BattleScreen
+
+    o.refuse_to_overwrite(save, scenario)
+    opened = o.open_either(scenario, seed, battle, settings)
+    replay = evolve(opened, players=_players(opened, force))
+    if save and save.exists() and save.resolve() != Path(scenario).resolve():
+        raise SkirmishError(f"{save} already exists; carry it on with `skirmish play {save}`, or choose another name")
+    if (window := open_window()) is None:
+        raise SkirmishError("there is no display to play on; `skirmish run` prints a battle as text")
+    in_progress = opened.players and not opened.position.result
+    game = Game(replay, save or (Path(scenario) if in_progress else unused_path(replay)), real_dice)
+    window.screen = BattleScreen(window, game)
+    _run(window)
+
+
+def _players(replay: "Replay", force: str | None) -> tuple[str, ...]:
+    names = tuple(each.name for each in replay.scenario.forces)
+    if force is None:
+        return replay.players or names[:1]
+    if (side := replay.scenario.side_of(force)) is not None:
+        return (names[side],)
+    if same_name(force) == "both":
+        return names
+    raise SkirmishError(f"there is no force `{force}`; {suggestion(force, [*names, 'both'])}")
+
+
+def brawl(
+    first: o.UnitText,
+    second: o.UnitText,
+    /,
+    *,
+    text: Annotated[bool, Parameter(help="Print the bouts instead of opening the window.", show_default=False)] = False,
+    seed: o.Seed = None,
+    settings: o.Settings = None,
+    as_json: o.Json = False,
+) -> None:
+    """Put two units in base contact, and fight it out bout by bout. It needs no file."""
+    from skirmish.battle.replays import Replay
+    from skirmish.battle.seeds import settle_seed
+    from skirmish.scenario import brawls
+
+    replay = Replay(brawls.brawl(first, second, o.changes(settings)), settle_seed(seed), 0, ())
+    if text or as_json:
+        report(fought(replay), as_json)
+    elif (window := open_window()) is None:
+        _as_text(replay)
+    else:
+        from skirmish.tabletop.screens.battle.game import Game
+        from skirmish.tabletop.screens.battle.screen import BattleScreen
+
+        window.screen = BattleScreen(window, Game(replay), close_up=True)
+        _run(window)
+
+
+def edit(
+    file: Annotated[str, Parameter(help="A scenario file, new or old, or a bundled scenario to copy.")], /
+) -> None:
+    """Lay out a scenario on the tabletop, with its win shares updating as you work."""
+    from skirmish.tabletop.screens.editor.draft import open_draft
+    from skirmish.tabletop.screens.editor.screen import run_editor
+
+    draft = open_draft(file)
+    if (window := open_window()) is None:
+        raise SkirmishError("there is no display to edit on; use a text editor, and then `skirmish check`")
+    run_editor(window, draft, warn)
+    _say_farewell(window)

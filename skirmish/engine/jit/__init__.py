@@ -1,0 +1,1 @@
+"""Turning the engine's Python into machine code."""

@@ -1,0 +1,1 @@
+"""The battle rules. They know nothing of commanders."""

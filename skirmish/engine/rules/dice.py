@@ -1,0 +1,84 @@
+"""Pools of dice. A pool is one integer that holds a count for each face, so six faces are worked at once."""
+
+from itertools import product
+
+import numpy as np
+
+from skirmish.engine.data.records import Dice
+from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.rules.streams import random_bits
+
+LANE = 5  # bits a face: four for a count up to 15, and one to catch a carry
+_ONES = sum(1 << LANE * face for face in range(6))
+_CARRIES = _ONES << 4
+_FRACTION_BITS = 52  # fifteen dice use 39 of them
+_HANDFUL = 4
+_WAYS = 6 ** np.arange(_HANDFUL + 1, dtype=np.int64)
+_FIRST_WAY = np.cumsum(_WAYS) - _WAYS
+# The pool for each way that a handful of up to four dice can fall
+_POOLS = np.array(
+    [
+        sum(1 << LANE * face for face in faces)
+        for dice in range(_HANDFUL + 1)
+        for faces in product(range(6), repeat=dice)
+    ],
+    np.int32,
+)
+
+
+@kernel
+def roll_pool(dice: Dice, count: int, purpose: int, unit: int, miniature: int) -> int:
+    """Roll up to 15 dice. The last three arguments say whose roll it is, for when a player must make it."""
+    if dice.by_hand:
+        return _supplied_pool(dice, count, purpose, unit, miniature)
+    pool, fraction = 0, random_bits(dice.stream) >> 60 - _FRACTION_BITS
+    while count > _HANDFUL:  # the dice are the base-six digits of a random fraction
+        fraction *= _WAYS[_HANDFUL]
+        pool += int(_POOLS[_FIRST_WAY[_HANDFUL] + (fraction >> _FRACTION_BITS)])
+        fraction &= (1 << _FRACTION_BITS) - 1
+        count -= _HANDFUL
+    return pool + int(_POOLS[_FIRST_WAY[count] + (fraction * _WAYS[count] >> _FRACTION_BITS)])
+
+
+@routine
+def _supplied_pool(dice: Dice, count: int, purpose: int, unit: int, miniature: int) -> int:
+    if dice.wanted == 0 and dice.used + count > dice.supplied_count:
+        dice.wanted, dice.wanted_for, dice.wanted_by, dice.wanted_miniature = count, purpose, unit, miniature
+    pool = 0
+    while dice.wanted == 0 and count > 0:
+        pool += 1 << LANE * (dice.supplied[dice.used] - 1)
+        dice.used += 1
+        count -= 1
+    return pool
+
+
+@kernel
+def faces_shown(pool: int) -> int:
+    """One die for each face that shows."""
+    return ((pool + 15 * _ONES) & _CARRIES) >> 4
+
+
+@kernel
+def cancel(pool: int, by: int) -> int:
+    """`pool` without every die whose face shows in `by`."""
+    return pool & ~(faces_shown(by) * 15)
+
+
+@kernel
+def matching(pool: int, roll: int) -> int:
+    """The dice that pair off one for one between two pools."""
+    roll_is_fewer = ((((pool | _CARRIES) - roll) & _CARRIES) >> 4) * 15
+    return (roll & roll_is_fewer) | (pool & ~roll_is_fewer)
+
+
+@kernel
+def dice_in(pool: int) -> int:
+    return (pool * _ONES >> 5 * LANE) & 31
+
+
+@kernel
+def pips(pool: int) -> int:
+    total = 0
+    for face in range(6):
+        total += (face + 1) * (pool >> LANE * face & 15)
+    return total

@@ -1,0 +1,1 @@
+"""Geometry, the spatial index, sight and routes."""

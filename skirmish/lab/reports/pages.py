@@ -1,0 +1,94 @@
+"""One self-contained HTML page for a batch, a sweep or a tournament."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+from attrs import frozen
+
+from skirmish.files import bundled, write_text
+from skirmish.lab.reports import summaries
+from skirmish.lab.reports.plots import studies
+from skirmish.lab.reports.plots.figures import Drawing, as_svg
+from skirmish.lab.studies.batch import Batch
+from skirmish.lab.studies.explaining import Explanation
+from skirmish.lab.studies.sweeping import Sweep
+from skirmish.lab.studies.tournaments import Tournament
+from skirmish.scenario.model import Scenario
+from skirmish.words import count, listing, printable
+
+
+@frozen
+class _Picture:
+    about: str
+    drawing: Drawing
+
+    @property
+    def address(self) -> str:
+        """As an image, and not inline, so that nothing in it can be part of the page."""
+        return "data:image/svg+xml;base64," + base64.b64encode(as_svg(self.drawing)).decode()
+
+
+def _write(path: Path, sections: Mapping[str, Sequence[summaries.Part | _Picture]], **words: str) -> None:
+    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    page = pages.from_string((bundled("assets") / "report.html").read_text(encoding="utf-8"))
+    text = page.render(sections=sections, version=version("skirmish"), scores=summaries.SCORES, **words)
+    write_text(path, printable(text))
+
+
+def batch_report(
+    path: Path, batch: Batch, scenario: Scenario, why: Explanation | None, to_watch: summaries.Table, command: str
+) -> None:
+    def places(kind: str) -> Drawing:
+        return partial(studies.places, batch=batch, scenario=scenario, kind=kind)
+
+    key = "North is up. Outlines are terrain, and dashed rings are objectives."
+    sections: dict[str, Sequence[summaries.Part | _Picture]] = {
+        "Results": [
+            _Picture("Win shares and lengths", partial(studies.results, batch=batch, scenario=scenario)),
+            *summaries.batch_results(batch),
+        ],
+        **({"Why": summaries.explanation(why, scenario)} if why else {}),
+        "Units": [
+            _Picture("Survival and wounds by unit", partial(studies.units, batch=batch, scenario=scenario)),
+            *summaries.batch_units(batch, scenario),
+        ],
+        "Where miniatures die": [_Picture("A map of deaths", places("deaths")), key],
+        "Where units shoot from": [_Picture("A map of shots", places("shots"))],
+        "See for yourself": [to_watch],
+    }
+    about = f"{count(batch.battles, 'battle')}, seed {batch.seed}"
+    _write(path, sections, title=scenario.name, about=about, verdict=batch.verdict, command=command)
+
+
+def sweep_report(path: Path, sweep: Sweep, scenario: Scenario, command: str) -> None:
+    sections: dict[str, Sequence[summaries.Part | _Picture]] = {
+        "Scores": [_Picture("The score at each point", partial(studies.sweep, result=sweep))],
+        "Every point": [summaries.sweep_table(sweep)],
+    }
+    each = count(sweep.points[0].battles, "battle")
+    about = f"A sweep of {count(len(sweep.points), 'point')}, {each} each, seed {sweep.seed}"
+    _write(path, sections, title=scenario.name, about=about, verdict=summaries.sweep_summary(sweep), command=command)
+
+
+def tournament_report(path: Path, result: Tournament, command: str) -> None:
+    _, cells, note = summaries.tournament_grid(result)
+    names = list(result.ratings)
+    grid = summaries.Table(
+        [["", *names], *([name, *row] for name, row in zip(names, cells, strict=True))], "<" + ">" * len(names)
+    )
+    sections: dict[str, Sequence[summaries.Part | _Picture]] = {
+        "Ratings": [_Picture("Ratings", partial(studies.ratings, result=result)), *summaries.ratings(result)],
+        "Every pair": [note, _Picture("Scores by pair", partial(studies.matrix, result=result)), grid],
+    }
+    about = f"{count(result.battles, 'battle')} a pair on {listing(result.tables, 'and')}, seed {result.seed}"
+    (best, rating), (second, next_rating), *_ = result.ratings.items()
+    verdict = (
+        f"{best} is the strongest."
+        if rating.low > next_rating.high
+        else f"{best} and {second} are too close to tell apart."
+    )
+    _write(path, sections, title="Tournament", about=about, verdict=verdict, command=command)

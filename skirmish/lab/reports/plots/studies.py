@@ -1,0 +1,162 @@
+"""Plots of batches, sweeps and tournaments."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Polygon
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from skirmish.lab.reports.plots.figures import GREY, INK, RED, heat_map, label
+from skirmish.lab.reports.summaries import tournament_grid
+from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.studies.batch import Batch, maps_of
+from skirmish.lab.studies.sweeping import Sweep
+from skirmish.lab.studies.tournaments import Tournament
+from skirmish.lab.studies.varying import spelled
+from skirmish.scenario.colours import force_colours
+from skirmish.scenario.ground import shape_of
+from skirmish.scenario.model import Scenario
+
+_MOST_PANELS = 12
+
+
+def _errors(estimates: Sequence[Estimate]) -> list[list[float]]:
+    return [[max(0, e.value - e.low) for e in estimates], [max(0, e.high - e.value) for e in estimates]]
+
+
+def _shares(axes: Axes, names: Sequence[str], shares: Sequence[Estimate], colours: Sequence[str]) -> None:
+    axes.barh(range(len(names)), [each.value for each in shares], xerr=_errors(shares), color=colours, ecolor=INK)
+    axes.set_yticks(range(len(names)), [label(name) for name in names])
+    axes.set(xlim=(0, 1), ylim=(len(names) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _colours(scenario: Scenario) -> list[str]:
+    """The tabletop's, darkened if they would not show on white."""
+    dimmed = (
+        [round(part * min(1, 480 / max(1, sum(colour)))) for part in colour] for colour in force_colours(scenario)
+    )
+    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in dimmed]
+
+
+def results(figure: Figure, batch: Batch, scenario: Scenario) -> None:
+    figure.set_size_inches(9, 2.4)
+    shares, lengths = figure.subplots(1, 2)
+    _shares(
+        shares,
+        [*batch.wins, "Draws"],
+        [*map(batch.win_share, batch.wins), batch.draw_share()],
+        [*_colours(scenario), GREY],
+    )
+    shares.set_title("Share of battles won")
+    lengths.bar(list(batch.rounds), [battles / batch.battles for battles in batch.rounds.values()], color=GREY)
+    lengths.set_title("Length in rounds")
+    lengths.xaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
+    lengths.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def units(figure: Figure, batch: Batch, scenario: Scenario) -> None:
+    records, places = list(batch.units.values()), np.arange(len(batch.units))
+    figure.set_size_inches(9, 1.1 + 0.28 * len(records))
+    survival, wounds = figure.subplots(1, 2, sharey=True)
+    _shares(
+        survival,
+        [each.unit.name for each in scenario.fielded()],
+        [each.survives for each in records],
+        [_colours(scenario)[e.side] for e in scenario.fielded()],
+    )
+    survival.set_title("Survives")
+    wounds.barh(places - 0.2, [each.dealt for each in records], 0.4, color=INK, label="dealt")
+    wounds.barh(places + 0.2, [each.taken for each in records], 0.4, color=GREY, label="taken")
+    wounds.set_title("Wounds a battle")
+    wounds.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def places(figure: Figure, batch: Batch, scenario: Scenario, kind: str) -> None:
+    """`kind` is deaths or shots."""
+    width, depth = scenario.table.width, scenario.table.depth
+    figure.set_size_inches(9, min(7.0, max(2.2, 3.7 * depth / width + 0.8)))
+    for side, axes in enumerate(figure.subplots(1, 2)):
+        counts = maps_of(batch)[kind][side] / batch.battles
+        top = float(np.percentile(counts[counts > 0], 99)) if counts.any() else 1.0
+        shades = LinearSegmentedColormap.from_list("", [(0, "white"), (0.75, _colours(scenario)[side]), (1, INK)])
+        image = axes.imshow(counts, shades, PowerNorm(0.5, 0, top), origin="lower", extent=(0, width, 0, depth))
+        for piece in scenario.terrain:
+            outline = shapely.get_coordinates(shape_of(piece).grown())
+            solid = piece.effects[2] in ("impassable", "deep")
+            axes.add_patch(Polygon(outline, fill=solid, facecolor="#00000018", edgecolor="#55555a", linewidth=0.7))
+        for objective in scenario.objectives:
+            axes.add_patch(Circle(objective.at, objective.radius, fill=False, edgecolor="#b8860b", linestyle="--"))
+        axes.set(title=label(scenario.forces[side].name), xlim=(0, width), ylim=(0, depth))
+        axes.spines[:].set_visible(True)
+        if counts.any():
+            figure.colorbar(image, ax=axes, shrink=0.7, label=f"{kind} a battle in a square")
+
+
+def sweep(figure: Figure, result: Sweep) -> None:
+    paths = [path for path, values in result.values.items() if len(values) > 1] or list(result.values)[:1]
+    title = f"The score of {label(next(iter(result.points[0].wins)))}"
+    if len(paths) == 1:
+        _curve(figure, result, paths[0], title)
+        return
+    *outer, down, across = paths
+    rows, columns = ([spelled(value) for value in result.values[path]] for path in (down, across))
+    grids = np.array([each.score.value for each in result.points]).reshape(-1, len(rows), len(columns))
+    shown = min(len(grids), _MOST_PANELS)
+    wide = 2 if shown > 1 and len(columns) <= 8 else 1
+    figure.set_size_inches(9, -(-shown // wide) * min(7.0, 1.3 + 0.36 * len(rows)))
+    figure.suptitle(title + f", in the first {shown} of {len(grids)} panels" * (shown < len(grids)))
+    settings = itertools.product(*(result.values[path] for path in outer))
+    for place, (grid, values) in enumerate(zip(grids[:shown], settings, strict=False), 1):
+        axes = figure.add_subplot(-(-shown // wide), wide, place)
+        heat_map(axes, grid, [[f"{value:.0%}" for value in row] for row in grid], rows, columns, diverging=True)
+        heading = " ".join(f"{path}={spelled(value)}" for path, value in zip(outer, values, strict=True))
+        axes.set(title=label(heading, 48), ylabel=label(down, 34), xlabel=label(across, 40))
+
+
+def _curve(figure: Figure, result: Sweep, path: str, title: str) -> None:
+    figure.set_size_inches(9, 4)
+    axes, scores = figure.subplots(), [each.score for each in result.points]
+    values: list[Any] = result.values[path]
+    if all(type(value) in (int, float) for value in values):
+        values, scores = map(
+            list, zip(*sorted(zip(values, scores, strict=True), key=lambda pair: pair[0]), strict=True)
+        )
+        axes.errorbar(values, [each.value for each in scores], _errors(scores), color=RED, marker="o", markersize=4)
+        axes.xaxis.set_major_locator(
+            MaxNLocator(14, integer=all(type(value) is int for value in values), min_n_ticks=1)
+        )
+    else:
+        axes.errorbar(range(len(values)), [each.value for each in scores], _errors(scores), color=RED, fmt="o")
+        axes.set_xticks(
+            range(len(values)), [label(spelled(value), 18) for value in values], rotation=45 * (len(values) > 8)
+        )
+        axes.margins(x=0.1)
+    axes.axhline(0.5, color=GREY, linestyle="--")
+    axes.set(title=f"{title}, with 95% intervals", xlabel=label(path, 80), ylim=(-0.02, 1.02))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def matrix(figure: Figure, result: Tournament) -> None:
+    names = list(result.ratings)
+    figure.set_size_inches(9, min(9.0, 1.4 + 0.5 * len(names)))
+    grid, cells, _ = tournament_grid(result)
+    heat_map(figure.subplots(), grid, cells, names, names, diverging=True)
+
+
+def ratings(figure: Figure, result: Tournament) -> None:
+    estimates = list(result.ratings.values())
+    figure.set_size_inches(9, 1 + 0.32 * len(estimates))
+    axes = figure.subplots()
+    axes.errorbar(
+        [each.value for each in estimates], range(len(estimates)), xerr=_errors(estimates), fmt="o", color=RED
+    )
+    axes.set_yticks(range(len(estimates)), [label(name) for name in result.ratings])
+    axes.axvline(1500, color=GREY, linestyle="--")
+    axes.set(title="Ratings, with 95% intervals", ylim=(len(estimates) - 0.5, -0.5))

@@ -1,0 +1,1 @@
+"""Playing many battles: jobs, who plays them, and the store."""

@@ -1,0 +1,160 @@
+"""Who plays the chunks: this machine's threads, or a Dask cluster."""
+
+import hashlib
+import logging
+import os
+import sys
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Protocol
+
+from skirmish.battle.running import warm_up
+from skirmish.battle.seeds import whole_number
+from skirmish.errors import SkirmishError
+from skirmish.lab.running.jobs import Chunk, Job, Runners, play_chunk
+from skirmish.words import COMPILING
+
+CONNECT_SECONDS = 5.0
+WAIT_FOR_WORKERS = 30.0
+
+log = logging.getLogger("skirmish")
+
+
+class Executor(Protocol):
+    size: int
+    chunk_seconds: float
+
+    def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Any: ...
+
+    def result(self, ticket: Any) -> Chunk: ...
+
+    def close(self) -> None: ...
+
+
+def settle_workers(workers: int | None) -> int:
+    if workers is not None:
+        return whole_number("the number of workers", workers, 1, 1024)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def engine_mark() -> str:
+    """Stands for all the code that decides how a battle goes and is counted."""
+    package, digest = Path(__file__).parents[2], hashlib.sha256()
+    sources = [path for name in ("engine", "battle", "odds", "scenario") for path in (package / name).rglob("*.py")]
+    for source in sorted(
+        [*sources, package / "lab/running/jobs.py", package / "lab/running/tally.py"], key=Path.as_posix
+    ):
+        digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version('skirmish')} (engine {digest.hexdigest()[:8]})"
+
+
+class Threads:
+    chunk_seconds = 0.05  # short enough for a lively progress bar and a prompt Ctrl-C
+
+    def __init__(self, workers: int) -> None:
+        warm_up(lambda: log.warning(COMPILING))
+        self.size, self._pool, self._runners = workers, ThreadPoolExecutor(workers), Runners()
+
+    def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Future[Chunk]:
+        return self._pool.submit(play_chunk, self._runners, job, first, count, keep_outcomes)
+
+    def result(self, ticket: Future[Chunk]) -> Chunk:
+        return ticket.result()
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+
+def identity() -> str:
+    return f"Skirmish {engine_mark()} on Python {sys.version_info[0]}.{sys.version_info[1]}"
+
+
+_WORKERS_RUNNERS = Runners()
+
+
+def play_remotely(expected: str, job: Job, first: int, count: int, keep_outcomes: bool) -> Chunk:
+    if identity() != expected:  # this worker joined after the others were checked
+        raise _mismatch("that joined later", identity(), expected)
+    warm_up()
+    return play_chunk(_WORKERS_RUNNERS, job, first, count, keep_outcomes)
+
+
+def _mismatch(worker: str, theirs: str, ours: str) -> SkirmishError:
+    return SkirmishError(f"the worker {worker} has {theirs}, but this is {ours}; install the same version everywhere")
+
+
+class Cluster:
+    chunk_seconds = 0.5
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise SkirmishError("a scheduler needs the `cluster` extra; see docs/long-runs.md to install it") from None
+        self._address, self._identity = address, identity()
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what is explained here
+        try:
+            self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except Exception as error:
+            raise SkirmishError(
+                f"cannot reach a Dask scheduler at {address}; is `dask scheduler` running there? ({error})"
+            ) from None
+        try:
+            self._wait_for_workers()
+            self._check_versions()
+        except BaseException:
+            self.close()
+            raise
+
+    def _wait_for_workers(self) -> None:
+        deadline, said = time.monotonic() + WAIT_FOR_WORKERS, False
+        while not (threads := self._ask(self._client.nthreads)):
+            if time.monotonic() > deadline:
+                raise SkirmishError(f"the scheduler has no workers; start one with `dask worker {self._address}`")
+            if not said:
+                log.warning("Waiting for a worker to join the scheduler.")
+            said = True
+            time.sleep(0.2)
+        self.size = sum(threads.values())
+
+    def _ask(self, question: Any, *arguments: Any, **options: Any) -> Any:
+        try:
+            return question(*arguments, **options)
+        except Exception as error:
+            raise SkirmishError(f"the scheduler at {self._address} was lost: {error}") from None
+
+    def _check_versions(self) -> None:
+        versions = self._ask(self._client.get_versions)
+        own = versions["client"]["packages"]["distributed"]
+        for name, each in {"scheduler": versions["scheduler"], **versions["workers"]}.items():
+            if (theirs := each["packages"]["distributed"]) != own:
+                raise SkirmishError(
+                    f"{name} has Dask {theirs}, but this has {own}; install the same version everywhere"
+                )
+        for worker, theirs in self._ask(self._client.run, identity, on_error="return").items():
+            if theirs != self._identity and not isinstance(theirs, OSError):  # one that has just died does no harm
+                found = theirs if isinstance(theirs, str) else f"no Skirmish that it can load ({theirs})"
+                raise _mismatch(worker, found, self._identity)
+
+    def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Any:
+        return self._ask(
+            self._client.submit, play_remotely, self._identity, job, first, count, keep_outcomes, pure=False
+        )
+
+    def result(self, ticket: Any) -> Chunk:
+        while True:
+            try:
+                return ticket.result(timeout=2)  # type: ignore[no-any-return]
+            except TimeoutError:
+                self._wait_for_workers()
+            except SkirmishError:
+                raise
+            except Exception as error:
+                raise SkirmishError(f"the cluster at {self._address} failed: {error or type(error).__name__}") from None
+
+    def close(self) -> None:
+        self._client.close(timeout=CONNECT_SECONDS)

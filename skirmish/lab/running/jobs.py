@@ -1,0 +1,78 @@
+"""A run of battles to be played, and playing one chunk of it on whichever thread or machine is asked."""
+
+import hashlib
+import json
+import threading
+import time
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from attrs import evolve, frozen
+
+from skirmish.battle.running import Outcomes, Runner
+from skirmish.lab.running.tally import Tally, count_margins, count_results, winners_of
+from skirmish.scenario.files.document import unstructure
+from skirmish.scenario.model import Scenario
+
+
+@frozen(slots=False)
+class Job:
+    """With `detail`, units and places are counted too. With a `rival`, it plays the same battles for comparison."""
+
+    scenario: Scenario
+    seed: int
+    battles: range
+    detail: bool = False
+    rival: Scenario | None = None
+
+    @cached_property
+    def key(self) -> str:
+        rival = self.rival and essence(self.rival)
+        return digest([essence(self.scenario), self.seed, self.battles.start, self.battles.stop, self.detail, rival])
+
+
+@frozen
+class Chunk:
+    tally: Tally
+    outcomes: Outcomes | None
+    seconds: float
+
+
+def essence(scenario: Scenario) -> dict[str, Any]:
+    """The scenario as a document, without what has no bearing on its battles."""
+    forces = tuple(evolve(force, colour=None) for force in scenario.forces)
+    return unstructure(evolve(scenario, name="", description="", expect=(), forces=forces))
+
+
+def digest(document: object) -> str:
+    return hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()[:32]
+
+
+class Runners(threading.local):
+    """Each thread keeps its last scenario set out, with the sight lines that it has worked out so far."""
+
+    def __init__(self) -> None:
+        self._last: dict[bool, tuple[Scenario, Runner]] = {}
+
+    def of(self, scenario: Scenario, is_rival: bool) -> Runner:
+        if is_rival not in self._last or self._last[is_rival][0] != scenario:
+            self._last.pop(is_rival, None)  # first, so that its memory can be used again
+            self._last[is_rival] = scenario, Runner(scenario)
+        return self._last[is_rival][1]
+
+
+def play_chunk(runners: Runners, job: Job, first: int, count: int, keep_outcomes: bool) -> Chunk:
+    runner, rival = runners.of(job.scenario, False), job.rival and runners.of(job.rival, True)
+    start = time.perf_counter()
+    if job.detail:
+        outcomes, counts = runner.play_counting(job.seed, first, count)
+        counts |= count_margins(job.scenario, outcomes, first)
+    else:
+        outcomes, counts = runner.play(job.seed, first, count), {}
+    counts |= count_results(job.scenario, outcomes)
+    if job.rival and rival:
+        theirs = rival.play(job.seed, first, count)
+        counts |= {f"rival {key}": each for key, each in count_results(job.rival, theirs).items()}
+        counts["pairs"] = np.bincount(3 * winners_of(outcomes) + winners_of(theirs), minlength=9).reshape(3, 3)
+    return Chunk(Tally(counts), outcomes if keep_outcomes else None, time.perf_counter() - start)

@@ -1,0 +1,137 @@
+"""Playing jobs: cutting them into chunks, keeping an executor busy, and storing what is done."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, TypedDict
+
+from skirmish.battle.running import Outcomes
+from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
+from skirmish.lab.running.executors import Cluster, Executor, Threads, settle_workers
+from skirmish.lab.running.jobs import Job
+from skirmish.lab.running.store import Store, open_store
+from skirmish.lab.running.tally import Tally
+
+_LARGEST_CHUNK = 50_000
+_SAVE_SECONDS = 0.5
+
+OnOutcomes = Callable[[int, Outcomes], None]
+
+
+class Running(TypedDict, total=False):
+    """How to run a study. Only `seed` changes its numbers. `progress` is told the battles done and now planned."""
+
+    seed: int | None
+    workers: int | None
+    store: str | os.PathLike[str] | None
+    scheduler: str | None
+    progress: Callable[[int, int], None] | None
+
+
+def battle_count(battles: int) -> int:
+    return whole_number("the number of battles", battles, 1, LAST_BATTLE // 1024)
+
+
+class Scheduler:
+    """`seconds` is the time spent playing, without compiling or connecting."""
+
+    def __init__(self, running: Running, store: Store | None, closing: ExitStack) -> None:
+        self.seed = store.seed if store else settle_seed(running.get("seed"))
+        self.seconds, self.done, self._planned = 0.0, 0, 0
+        self._running, self._store, self._closing = running, store, closing
+        self._executor: Executor | None = None
+        self._chunk_sizes: dict[object, int] = {}
+        self._unsaved: dict[str, Tally] = {}
+        self._saved_at = time.monotonic()
+
+    def _started(self) -> Executor:
+        if self._executor is None:
+            address = self._running.get("scheduler")
+            self._executor = Cluster(address) if address else Threads(settle_workers(self._running.get("workers")))
+            self._closing.callback(self._executor.close)
+        return self._executor
+
+    def plan(self, battles: int) -> None:
+        """Say how many more battles are likely to come, for the time left."""
+        self._planned = self.done + battles
+
+    def play(self, jobs: Sequence[Job], on_outcomes: OnOutcomes | None = None) -> list[Tally]:
+        """`on_outcomes` is given every battle in order, so with it stored battles are played again."""
+        tallies = [self._store.get(job) if self._store and not on_outcomes else Tally({}) for job in jobs]
+        self._planned = max(self._planned, self.done + sum(len(job.battles) for job in jobs))
+        self.done += sum(tally.battles for tally in tallies)
+        left = deque(
+            (n, job.battles[tallies[n].battles :])
+            for n, job in enumerate(jobs)
+            if tallies[n].battles < len(job.battles)
+        )
+        if not left:
+            return tallies
+        executor, start = self._started(), time.perf_counter()
+        pending: deque[tuple[int, int, Any]] = deque()
+        self._advance(0)
+        while left or pending:
+            while left and len(pending) < 3 * executor.size:
+                number, battles = left.popleft()
+                count = min(self._chunk_sizes.get(_pace(jobs[number]), 1), len(battles))
+                count = count if left else min(count, -(-len(battles) // executor.size))  # so that all end together
+                pending.append(
+                    (number, battles.start, executor.submit(jobs[number], battles.start, count, bool(on_outcomes)))
+                )
+                if count < len(battles):
+                    left.appendleft((number, battles[count:]))
+            number, first, ticket = pending.popleft()
+            chunk, job = executor.result(ticket), jobs[number]
+            played = chunk.tally.battles
+            most = 8 * max(played, self._chunk_sizes.get(_pace(job), 1) // 8)
+            self._chunk_sizes[_pace(job)] = max(
+                1, min(_LARGEST_CHUNK, most, int(played * executor.chunk_seconds / max(chunk.seconds, 1e-6)))
+            )
+            tallies[number] += chunk.tally
+            if on_outcomes and chunk.outcomes is not None:
+                on_outcomes(first, chunk.outcomes)
+            if self._store:
+                self._unsaved[job.key] = tallies[number]
+            self._advance(played)
+        self.seconds += time.perf_counter() - start
+        return tallies
+
+    def _advance(self, battles: int) -> None:
+        self.done += battles
+        if time.monotonic() > self._saved_at + _SAVE_SECONDS:
+            self.save()
+        if progress := self._running.get("progress"):
+            progress(self.done, self._planned)
+
+    def save(self) -> None:
+        if self._store and self._unsaved:
+            self._store.put(self._unsaved)
+        self._unsaved, self._saved_at = {}, time.monotonic()
+
+
+def _pace(job: Job) -> object:
+    """Jobs that agree in this take about as long a battle."""
+    scenarios = [each for each in (job.scenario, job.rival) if each]
+    return tuple(
+        (f.commander, len(f.units).bit_length(), s.round_limit.bit_length()) for s in scenarios for f in s.forces
+    )
+
+
+@contextmanager
+def open_scheduler(running: Running, inputs: Mapping[str, object]) -> Iterator[Scheduler]:
+    """`inputs` is all that the study depends on but its seed, so that a store made for another is refused."""
+    for name in running.keys() - Running.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    settle_workers(running.get("workers"))
+    settle_seed(running.get("seed"))
+    with ExitStack() as closing:
+        path = running.get("store")
+        store = closing.enter_context(open_store(Path(path), inputs, running.get("seed"))) if path else None
+        scheduler = Scheduler(running, store, closing)
+        try:
+            yield scheduler
+        finally:
+            scheduler.save()

@@ -1,0 +1,38 @@
+"""Scores in plain words."""
+
+from collections.abc import Sequence
+
+from skirmish.lab.stats.intervals import Estimate
+from skirmish.words import percent
+
+_EVEN = 0.02  # nobody at a table would notice less
+
+
+def spanned(estimate: Estimate) -> str:
+    return f"{percent(estimate.low)} to {percent(estimate.high)}"
+
+
+def with_interval(estimate: Estimate) -> str:
+    return f"{percent(estimate.value)} ({spanned(estimate)})"
+
+
+def in_points(estimate: Estimate) -> str:
+    parts = (max(-100, min(100, 100 * part)) for part in (estimate.value, estimate.low, estimate.high))
+    return "{:+z.1f} points ({:+z.1f} to {:+z.1f})".format(*parts)
+
+
+def favourite(score: Estimate) -> int | None:
+    """The side that a score of the first force's shows to be clearly ahead."""
+    if score.low <= 0.5 <= score.high or abs(score.value - 0.5) < _EVEN:
+        return None
+    return int(score.value < 0.5)
+
+
+def verdict(score: Estimate, names: Sequence[str]) -> str:
+    side = favourite(score)
+    if side is None:
+        judgement = "Close to even" if score.low > 0.45 and score.high < 0.55 else "Too few battles to tell"
+        return f"{judgement}: {names[0]} scores {with_interval(score)}."
+    own = Estimate(1 - score.value, 1 - score.high, 1 - score.low) if side else score
+    lead = "has a slight edge" if own.value < 0.56 else "is favoured" if own.value < 0.7 else "is strongly favoured"
+    return f"{names[side]} {lead}: it scores {with_interval(own)}."

@@ -1,0 +1,233 @@
+"""The smallest change of some stats that brings a scenario to a target score.
+
+Effects are not monotonic, so nothing is bisected. Settings are tried in order of how much they change, and each is
+dropped as soon as its battles show that it misses. One that lasts is then judged on battles that it has never met,
+because the best of many noisy figures flatters itself.
+"""
+
+import heapq
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Unpack
+
+from attrs import asdict, define, field, frozen
+
+from skirmish.errors import SkirmishError
+from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.scheduler import Running, Scheduler, open_scheduler
+from skirmish.lab.running.tally import Tally
+from skirmish.lab.stats.intervals import Z_95, Estimate
+from skirmish.lab.studies.batch import read_share
+from skirmish.lab.studies.varying import Choices, read_choices
+from skirmish.scenario.changes import value_at
+from skirmish.scenario.files.loading import changed
+from skirmish.scenario.model import Scenario
+
+IN_ORDER = 1000  # settings tried by size alone; past that, the search follows the most promising
+MOST_SETTINGS = 2500
+_FIRST_LOOK = 64
+_SURE = 3.0 / Z_95  # a setting is dropped at three standard errors
+
+Places = tuple[int, ...]  # a setting, as a place in each path's values
+
+
+@frozen
+class Balance:
+    """`score` is the first force's, on `confirmed_on` fresh battles with `set`. `before` has the values as they were.
+
+    `reached` means that the whole of `interval` is within `tolerance` of `target`. If not, `set` is the nearest.
+    `battles` counts all that were played. Unless `exhaustive`, there were too many settings to try every smaller one.
+    """
+
+    seed: int
+    target: float
+    tolerance: float
+    reached: bool
+    set: Mapping[str, object]
+    before: Mapping[str, object]
+    score: float
+    interval: Estimate
+    confirmed_on: int
+    battles: int
+    tried: int
+    settings: int
+    exhaustive: bool
+    refused: int  # settings that could not be fought
+    refusal: str | None  # why one of them could not
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@define
+class _Trial:
+    changes: dict[str, object]
+    scenario: Scenario
+    tally: Tally = field(factory=lambda: Tally({}))
+    fresh: Tally = field(factory=lambda: Tally({}))
+
+
+def balance(
+    scenario: Scenario,
+    tune: Choices,
+    target: float | str = 0.5,
+    *,
+    tolerance: float | str = 0.02,
+    **running: Unpack[Running],
+) -> Balance:
+    """`tune` maps each path to the values that it may take, or to text such as "1..12"."""
+    scenario = changed(scenario, {})
+    values = read_choices(scenario, tune)
+    aim, slack = read_share("target", target, 0, 1), read_share("tolerance", tolerance, 0.002, 0.25)
+    inputs = {"command": "balance", "scenario": essence(scenario), "list of values": values, "target": [aim, slack]}
+    with open_scheduler(running, inputs) as scheduler:
+        return _Search(scheduler, scenario, values, aim, slack).run()
+
+
+def _steps(values: Sequence[object], before: object) -> list[float]:
+    """How far each value is from the present one, in steps of the list. Any change of a word is one step."""
+    numbers = sorted(value for value in values if isinstance(value, int | float) and not isinstance(value, bool))
+    step = min((high - low for low, high in itertools.pairwise(numbers)), default=1)
+    return [
+        abs(value - before) / step
+        if isinstance(value, int | float) and isinstance(before, int | float)
+        else value != before
+        for value in values
+    ]
+
+
+class _Search:
+    def __init__(
+        self, scheduler: Scheduler, scenario: Scenario, values: dict[str, list[object]], target: float, tolerance: float
+    ) -> None:
+        self.scheduler, self.scenario, self.target, self.tolerance = scheduler, scenario, target, tolerance
+        self.before = {path: value_at(scenario, path) for path in values}
+        self.axes = {
+            path: sorted(zip(_steps(each, self.before[path]), each, strict=True), key=lambda pair: pair[0])
+            for path, each in values.items()
+        }
+        self.enough = math.ceil((Z_95 / 2 / (tolerance / 3)) ** 2)  # battles for a third of the tolerance either way
+        self.trials: dict[Places, _Trial | None] = {}
+        self.refusal: str | None = None
+        self.fresh_from = self.enough  # no battle from here on has been played
+
+    def run(self) -> Balance:
+        size = math.prod(map(len, self.axes.values()))
+        for group, in_order in self._groups():
+            for trial in self._screen(group):
+                if self._confirm(trial):
+                    return self._result(trial, size, in_order)
+        trials = [trial for trial in self.trials.values() if trial]
+        if not trials:
+            raise SkirmishError(f"none of the settings can be fought: {self.refusal}")
+        return self._result(self._nearest(trials), size, len(self.trials) == size)
+
+    def _size(self, places: Places) -> float:
+        return round(sum(axis[place][0] for axis, place in zip(self.axes.values(), places, strict=True)), 6)
+
+    def _by_size(self) -> Iterator[Places]:
+        start, lengths = (0,) * len(self.axes), [len(axis) for axis in self.axes.values()]
+        waiting, seen = [(self._size(start), start)], {start}
+        while waiting:
+            yield (places := heapq.heappop(waiting)[1])
+            for axis, length in enumerate(lengths):
+                further = (*places[:axis], places[axis] + 1, *places[axis + 1 :])
+                if further[axis] < length and further not in seen:
+                    seen.add(further)
+                    heapq.heappush(waiting, (self._size(further), further))
+
+    def _groups(self) -> Iterator[tuple[list[Places], bool]]:
+        for _, group in itertools.groupby(itertools.islice(self._by_size(), IN_ORDER), self._size):
+            yield list(group), True
+        followed: set[Places] = set()
+        while len(self.trials) < MOST_SETTINGS:
+            leads = [(self._miss(t.tally), places) for places, t in self.trials.items() if t and places not in followed]
+            if not leads:
+                return
+            followed.add(best := min(leads)[1])
+            lines = (
+                (*best[:axis], place, *best[axis + 1 :])
+                for axis, values in enumerate(self.axes.values())
+                for place in range(len(values))
+            )
+            untried = sorted((places for places in lines if places not in self.trials), key=self._size)
+            yield from ((list(group), False) for _, group in itertools.groupby(untried, self._size))
+
+    def _miss(self, tally: Tally) -> float:
+        return abs(tally.score().value - self.target)
+
+    def _least_miss(self, tally: Tally) -> float:
+        return self._miss(tally) - _SURE * tally.score().margin
+
+    def _extend(self, trials: Sequence[_Trial], battles: int) -> None:
+        behind = [trial for trial in trials if trial.tally.battles < battles]
+        jobs = [Job(trial.scenario, self.scheduler.seed, range(trial.tally.battles, battles)) for trial in behind]
+        for trial, tally in zip(behind, self.scheduler.play(jobs), strict=True):
+            trial.tally += tally
+
+    def _screen(self, group: list[Places]) -> list[_Trial]:
+        """Those that may be within the tolerance, nearest first."""
+        for places in group:
+            changes = {path: axis[place][1] for (path, axis), place in zip(self.axes.items(), places, strict=True)}
+            try:
+                self.trials[places] = _Trial(changes, changed(self.scenario, changes))
+            except SkirmishError as error:  # a larger tray may not fit where it stands, for one
+                self.trials[places], self.refusal = None, self.refusal or str(error)
+        alive, battles = [trial for places in group if (trial := self.trials[places])], _FIRST_LOOK
+        while alive and battles < self.enough:
+            self._extend(alive, battles)
+            alive = [trial for trial in alive if self._least_miss(trial.tally) <= self.tolerance]
+            battles *= 2
+            if any(self._miss(each.tally) + each.tally.score().margin < self.tolerance for each in alive):
+                break
+        self._extend(alive, _FIRST_LOOK)
+        alive = [trial for trial in alive if self._miss(trial.tally) - trial.tally.score().margin / 2 <= self.tolerance]
+        return sorted(alive, key=lambda trial: self._miss(trial.tally))
+
+    def _within(self, tally: Tally) -> bool:
+        score = tally.score()
+        return self.target - self.tolerance <= score.low and score.high <= self.target + self.tolerance
+
+    def _confirm(self, trial: _Trial) -> bool:
+        """A near thing gets a second, longer run, which is judged alone so that its interval stays honest."""
+        for battles in (self.enough, 3 * self.enough):
+            self.fresh_from += battles
+            (trial.fresh,) = self.scheduler.play(
+                [Job(trial.scenario, self.scheduler.seed, range(self.fresh_from - battles, self.fresh_from))]
+            )
+            if self._within(trial.fresh) or self._miss(trial.fresh) > 0.85 * self.tolerance:
+                break
+        return self._within(trial.fresh)
+
+    def _nearest(self, trials: list[_Trial]) -> _Trial:
+        """Halve the field and double the battles, until one is left."""
+        battles = _FIRST_LOOK
+        while len(trials) > 1 and battles < self.enough:
+            self._extend(trials, battles)
+            trials = sorted(trials, key=lambda trial: self._miss(trial.tally))
+            bar = self._miss(trials[0].tally) + trials[0].tally.score().margin
+            trials = [trial for trial in trials[: -(-len(trials) // 2)] if self._least_miss(trial.tally) <= bar]
+            battles *= 2
+        if not trials[0].fresh.battles:
+            self._confirm(trials[0])
+        return trials[0]
+
+    def _result(self, trial: _Trial, size: int, exhaustive: bool) -> Balance:
+        return Balance(
+            seed=self.scheduler.seed,
+            target=self.target,
+            tolerance=self.tolerance,
+            reached=self._within(trial.fresh),
+            set=trial.changes,
+            before=self.before,
+            score=trial.fresh.score().value,
+            interval=trial.fresh.score(),
+            confirmed_on=trial.fresh.battles,
+            battles=self.scheduler.done,
+            tried=len(self.trials),
+            settings=size,
+            exhaustive=exhaustive,
+            refused=sum(each is None for each in self.trials.values()),
+            refusal=self.refusal,
+        )

@@ -1,0 +1,70 @@
+"""A change against the original, battle for battle."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+from attrs import asdict, frozen
+
+from skirmish.errors import SkirmishError
+from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.running.tally import Tally
+from skirmish.lab.stats.intervals import Estimate, paired_difference
+from skirmish.lab.studies.batch import USUAL_BATTLES
+from skirmish.lab.studies.sweeping import Point, point
+from skirmish.lab.studies.varying import as_read
+from skirmish.scenario.files.loading import changed
+from skirmish.scenario.model import Scenario
+
+
+@frozen
+class Comparison:
+    """Differences are the changed less the original: in the first force's score, and in each force's share of wins."""
+
+    seed: int
+    battles: int
+    original: Point
+    changed: Point
+    difference: Estimate
+    win_differences: Mapping[str, Estimate]
+    other_results: int  # battles whose result the change altered
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def compare(
+    scenario: Scenario, changes: Mapping[str, object], battles: int = USUAL_BATTLES, **running: Unpack[Running]
+) -> Comparison:
+    """Play the same battles of one seed with and without `changes`."""
+    if not changes:
+        raise SkirmishError("there is nothing to compare; give a change, as in --with rules.cap=12")
+    scenario, battles = changed(scenario, {}), battle_count(battles)
+    rival = changed(scenario, changes)
+    inputs = {
+        "command": "compare",
+        "scenario": essence(scenario),
+        "change": essence(rival),
+        "number of battles": battles,
+    }
+    with open_scheduler(running, inputs) as scheduler:
+        (tally,) = scheduler.play([Job(scenario, scheduler.seed, range(battles), rival=rival)])
+    theirs = Tally({key.removeprefix("rival "): each for key, each in tally.counts.items() if key.startswith("rival ")})
+
+    def difference(worth: Sequence[float]) -> Estimate:
+        counts: Counter[float] = Counter()
+        for was, row in enumerate(tally["pairs"].tolist()):
+            for now, count in enumerate(row):
+                counts[worth[now] - worth[was]] += count
+        return paired_difference(counts)
+
+    return Comparison(
+        seed=scheduler.seed,
+        battles=battles,
+        original=point(scenario, {}, tally),
+        changed=point(rival, as_read(scenario, changes), theirs),
+        difference=difference((1, 0, 0.5)),
+        win_differences={force.name: difference((1 - side, side, 0)) for side, force in enumerate(scenario.forces)},
+        other_results=battles - int(tally["pairs"].trace()),
+    )

@@ -1,0 +1,187 @@
+"""Testing a scenario's [[expect]] tables, each on no more battles than its verdict needs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from attrs import asdict, frozen
+
+from skirmish.battle.running import Outcomes
+from skirmish.lab.running.jobs import Job
+from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.stats.confidence_sequence import anytime_interval
+from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.studies.varying import as_read, settings
+from skirmish.odds.matrices import Floats
+from skirmish.scenario.files.loading import changed
+from skirmish.scenario.model import Expectation, Scenario
+from skirmish.words import percent
+
+USUAL_SEED = 1
+_FIRST_LOOK = 100
+
+
+@frozen
+class Finding:
+    """`verdict` is pass, fail or inconclusive. `example` is a battle that falls outside the bounds, if it did not pass.
+
+    `settings` are the expectation's own changes, as --set takes them.
+    """
+
+    claim: str
+    measure: str
+    between: tuple[float, float]
+    settings: tuple[str, ...]
+    verdict: str
+    measured: Estimate
+    battles: int
+    example: int | None
+
+
+@frozen
+class TestRun:
+    """With no expectations, `battles` are played to find `stalls`, of which battle `stalled` is the first."""
+
+    __test__ = False  # pytest would collect it by its name
+
+    seed: int
+    findings: tuple[Finding, ...]
+    battles: int
+    stalls: int = 0
+    stalled: int | None = None
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.verdict == "pass" for finding in self.findings)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"passed": self.passed, **asdict(self)}
+
+
+def usual_budget(scenario: Scenario) -> int:
+    """Some seconds' worth of battles. It goes by the scenario and not by the clock, so that a test is repeatable."""
+    if any(force.commander == "marshal" for force in scenario.forces):
+        return 200
+    return max(500, min(50_000, 50_000 * 24**2 // len(scenario.fielded()) ** 2))
+
+
+def verify(scenario: Scenario, battles: int | None = None, **running: Unpack[Running]) -> TestRun:
+    """Test each expectation on at most `battles`, or with none look for stalls. The seed is 1 unless one is given."""
+    scenario, budget = changed(scenario, {}), None if battles is None else battle_count(battles)
+    if running.get("seed") is None:
+        running["seed"] = USUAL_SEED
+    with open_scheduler(running | {"store": None}, {}) as scheduler:
+        if not scenario.expect:
+            return _smoke_test(scheduler, scenario, budget or max(10, usual_budget(scenario) // 50))
+        cases = [_Case(scenario, expectation) for expectation in scenario.expect]
+        for played in dict.fromkeys(case.scenario for case in cases):
+            _settle(scheduler, [case for case in cases if case.scenario == played], budget or usual_budget(played))
+        return TestRun(scheduler.seed, tuple(case.finding() for case in cases), scheduler.done)
+
+
+def looks(budget: int) -> Iterator[range]:
+    """The battles played between one look at the evidence and the next."""
+    done = 0
+    while done < budget:
+        yield range(done, done := min(budget, max(_FIRST_LOOK, done * 3 // 2)))
+
+
+def judge(counts: Counter[float], between: tuple[float, float], limits: tuple[float, float], last: bool) -> str:
+    (low, high), (least, most) = between, limits
+    if low >= most or high <= least:  # a claim about every battle, which one counter-example settles
+        return "fail" if any(not low <= value <= high for value in counts) else "pass" if last else "inconclusive"
+    measured = anytime_interval(counts, least, most)
+    if low <= measured.low and measured.high <= high:
+        return "pass"
+    return "fail" if measured.high < low or high < measured.low else "inconclusive"
+
+
+def _settle(scheduler: Scheduler, cases: Sequence["_Case"], budget: int) -> None:
+    def note(first: int, outcomes: Outcomes) -> None:
+        for case in cases:
+            case.note(first, outcomes)
+
+    scheduler.plan(budget)
+    for battles in looks(budget):
+        scheduler.play([Job(cases[0].scenario, scheduler.seed, battles)], note)
+        for case in cases:
+            case.verdict = judge(case.counts, case.expectation.between, case.limits, battles.stop == budget)
+        if not (cases := [case for case in cases if case.verdict == "inconclusive"]):
+            return
+
+
+def claim(expectation: Expectation) -> str:
+    subject = {
+        "wins": f"{expectation.force} wins",
+        "survives": f"{expectation.unit} survives",
+        "draws": "draws are",
+        "timeouts": "timeouts are",
+        "rounds": "mean rounds are",
+    }[expectation.measure]
+    low, high = (
+        f"{bound:g}" if expectation.measure == "rounds" else f"{bound * 100:g}%" for bound in expectation.between
+    )
+    changes = f", with {' '.join(settings(dict(expectation.set)))}" if expectation.set else ""
+    return f"{subject} {low if low == high else f'{low} to {high}'}{changes}"
+
+
+def figure(finding: Finding) -> str:
+    parts = finding.measured.value, finding.measured.low, finding.measured.high
+    return "{} ({} to {})".format(*(f"{part:.2f}" if finding.measure == "rounds" else percent(part) for part in parts))
+
+
+class _Case:
+    def __init__(self, scenario: Scenario, expectation: Expectation) -> None:
+        self.expectation, self.scenario = expectation, changed(scenario, dict(expectation.set))
+        self.changes = as_read(scenario, dict(expectation.set))
+        self.limits = (1.0, float(self.scenario.round_limit)) if expectation.measure == "rounds" else (0.0, 1.0)
+        self.counts: Counter[float] = Counter()
+        self.examples: dict[float, int] = {}
+        self.verdict = "inconclusive"
+
+    def note(self, first: int, outcomes: Outcomes) -> None:
+        found = np.unique(self._values(outcomes), return_index=True, return_counts=True)
+        for value, place, count in zip(*(each.tolist() for each in found), strict=True):
+            self.counts[value] += count
+            self.examples.setdefault(value, first + place)
+
+    def _values(self, outcomes: Outcomes) -> Floats:
+        scenario, wanted = self.scenario, self.expectation
+        if wanted.measure == "survives":
+            units, values = scenario.named(wanted.unit or "", wanted.force), np.zeros(len(outcomes))
+            for unit in units:
+                place = [each for each in scenario.fielded() if each.side == unit.side].index(unit)
+                values += outcomes["survivors"][:, unit.side] >> np.uint64(place) & np.uint64(1)
+            return values / max(1, len(units))
+        if wanted.measure in ("wins", "draws"):
+            side = scenario.side_of(wanted.force)
+            return np.asarray(outcomes["winner"] == (-1 if side is None else side), float)
+        return np.asarray(outcomes["rounds" if wanted.measure == "rounds" else "timed_out"], float)
+
+    def finding(self) -> Finding:
+        measured, (low, high) = anytime_interval(self.counts, *self.limits), self.expectation.between
+        too_low = measured.value < (low + high) / 2
+        outside = [battle for value, battle in self.examples.items() if (value < low if too_low else value > high)]
+        example = min(outside, default=None) if self.verdict != "pass" else None
+        told = tuple(settings(self.changes))
+        wanted = self.expectation
+        return Finding(
+            claim(wanted), wanted.measure, wanted.between, told, self.verdict, measured, self.counts.total(), example
+        )
+
+
+def _smoke_test(scheduler: Scheduler, scenario: Scenario, battles: int) -> TestRun:
+    stalled: list[int] = []
+    stalls = 0
+
+    def note(first: int, outcomes: Outcomes) -> None:
+        nonlocal stalls
+        idle = (outcomes["lost"].sum(axis=1) == 0) & (outcomes["points"] == par).all(axis=1)
+        found = np.flatnonzero(outcomes["timed_out"] & (idle | (scenario.rounds is None)))
+        stalls += len(found)
+        stalled.extend((found[: not stalled] + first).tolist())
+
+    par = [round(force.points * 100) for force in scenario.forces]
+    scheduler.play([Job(scenario, scheduler.seed, range(battles))], note)
+    return TestRun(scheduler.seed, (), battles, stalls, stalled[0] if stalled else None)

@@ -1,0 +1,118 @@
+"""Where an imbalance comes from: the forces, the table's edges or the first move."""
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+import numpy as np
+from attrs import asdict, evolve, frozen
+
+from skirmish.errors import SkirmishError
+from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.stats.intervals import Z_95, Estimate, around
+from skirmish.lab.stats.verdicts import favourite
+from skirmish.lab.studies.batch import USUAL_BATTLES
+from skirmish.scenario.deployment import nudged
+from skirmish.scenario.files.loading import changed
+from skirmish.scenario.model import Objective, Point, Scenario
+
+
+@frozen
+class Explanation:
+    """`force`, `edge` and `first_move` add up to the first force's lead over an even score.
+
+    `going_first` is what the first move of round one is worth to whoever has it. `commanders` has the score
+    with each commander leading both forces, and `survives` says whether they all agree with `score` on who is ahead.
+    """
+
+    seed: int
+    battles: int  # for each figure behind these
+    score: Estimate
+    force: Estimate
+    edge: Estimate
+    first_move: Estimate
+    going_first: Estimate
+    commanders: Mapping[str, Estimate]
+    survives: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def explain(scenario: Scenario, battles: int = USUAL_BATTLES, **running: Unpack[Running]) -> Explanation:
+    """Play the scenario from both edges and with each force going first, `battles` times each way."""
+    scenario, battles = changed(scenario, {}), battle_count(battles)
+    with open_scheduler(
+        running, {"command": "explain", "scenario": essence(scenario), "number of battles": battles}
+    ) as scheduler:
+        return run_explanation(scheduler, scenario, swapped_edges(scenario), battles)
+
+
+def run_explanation(scheduler: Scheduler, scenario: Scenario, swapped: Scenario, battles: int) -> Explanation:
+    ways = [evolve(each, first=force.name) for each in (scenario, swapped) for force in scenario.forces]
+    led = {
+        name: evolve(scenario, forces=tuple(evolve(force, commander=name) for force in scenario.forces))
+        for name in ("veteran", "rush")
+    }
+    others = {name: each for name, each in led.items() if each != scenario}
+    # Each way has battles of its own, so that their errors are independent.
+    jobs = [
+        Job(each, scheduler.seed, range(n * battles, (n + 1) * battles))
+        for n, each in enumerate([*ways, *others.values()], 1)
+    ]
+    scores = [tally.score() for tally in scheduler.play(jobs)]
+    values = np.array([each.value for each in scores[:4]]) - 0.5
+    variances = np.array([((each.high - each.low) / 2 / Z_95) ** 2 for each in scores[:4]])
+
+    def blend(*weights: float, plus: float = 0.0) -> Estimate:
+        return around(float(values @ weights) + plus, float(variances @ np.square(weights)))
+
+    has_it = {0: 0.5, 1: -0.5, None: 0.0}[scenario.side_of(scenario.first)]
+    score = blend(0.5 + has_it, 0.5 - has_it, 0, 0, plus=0.5)
+    score = Estimate(score.value, max(0.0, score.low), min(1.0, score.high))
+    commanders = dict(zip(others, scores[4:], strict=True))
+    return Explanation(
+        seed=scheduler.seed,
+        battles=battles,
+        score=score,
+        force=blend(0.25, 0.25, 0.25, 0.25),
+        edge=blend(0.25, 0.25, -0.25, -0.25),
+        first_move=blend(has_it, -has_it, 0, 0),
+        going_first=blend(1, -1, 0, 0),
+        commanders=commanders,
+        survives=all(_agree(each, score) for each in commanders.values()),
+    )
+
+
+def _agree(first: Estimate, second: Estimate) -> bool:
+    """Two scores that lie just either side of the line between even and ahead tell the same story."""
+    return favourite(first) == favourite(second) or abs(first.value - second.value) < 0.025
+
+
+def swapped_edges(scenario: Scenario) -> Scenario:
+    """Each force starts from the other's edge, drawn up as it was on its own. Its own objectives go with it."""
+    edges, width, depth = [scenario.edge_of(side) for side in (0, 1)], scenario.table.width, scenario.table.depth
+    quarters = {"south": 0, "east": 1, "north": 2, "west": 3}
+
+    def carried(at: Point, side: int) -> Point:
+        x, y = at[0] / width, at[1] / depth
+        for _ in range((quarters[edges[1 - side]] - quarters[edges[side]]) % 4 or 2):
+            x, y = 1 - y, x
+        return round(x * width, 4), round(y * depth, 4)
+
+    def objective(each: Objective) -> Objective:
+        sides = {unit.side for unit in scenario.may_score(each)}
+        return evolve(each, at=carried(each.at, sides.pop())) if len(sides) == 1 else each
+
+    forces = tuple(
+        evolve(
+            force, edge=edges[1 - side], units=tuple(evolve(u, at=u.at and carried(u.at, side)) for u in force.units)
+        )
+        for side, force in enumerate(scenario.forces)
+    )
+    try:
+        return changed(
+            nudged(evolve(scenario, forces=forces, objectives=tuple(map(objective, scenario.objectives)))), {}
+        )
+    except SkirmishError as error:
+        raise SkirmishError(f"the forces cannot swap edges: {error}") from None

@@ -1,0 +1,87 @@
+"""Rosters as forces of their own, and putting any two of them on a scenario's table."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from attrs import evolve
+
+from skirmish.errors import SkirmishError
+from skirmish.files import PathLike
+from skirmish.lab.running.executors import log
+from skirmish.scenario.changes import after_name, change_force
+from skirmish.scenario.checks.stat_lines import force_faults
+from skirmish.scenario.files.loading import changed, load
+from skirmish.scenario.files.rosters import SPREADSHEETS, is_roster, load_roster
+from skirmish.scenario.model import Force, Objective, Scenario
+from skirmish.scenario.values import plain_key
+from skirmish.words import printable, same_name, suggestion
+
+USUAL_TABLES = ("benchmark", "crossroads", "high-noon")
+
+
+def _read_forces(rosters: Sequence[PathLike]) -> list[Force]:
+    """Each is a roster file, SCENARIO:Force, or a scenario for both its forces. Names are made distinct."""
+    forces: list[Force] = []
+    for force in (force for each in _several(rosters) for force in _forces(os.fspath(each))):
+        taken, name, copy = {same_name(each.name) for each in forces}, force.name, 1
+        while same_name(name) in taken:
+            name = f"{force.name} ({(copy := copy + 1)})"
+        forces.append(evolve(force, name=name, units=tuple(evolve(unit, at=None) for unit in force.units)))
+    return forces
+
+
+def _several(given: Sequence[object]) -> Sequence[PathLike]:
+    return [given] if isinstance(given, str | os.PathLike | Scenario) else given  # type: ignore[return-value]
+
+
+def _forces(typed: str) -> Sequence[Force]:
+    path = Path(typed)
+    if is_roster(path) or path.suffix.lower() in SPREADSHEETS:
+        force, problems = load_roster(path)
+        for problem in problems:
+            log.warning("Warning: %s", printable(str(problem)))
+        return [force]
+    file, colon, name = typed.rpartition(":")
+    if not colon or os.path.exists(typed):  # noqa: PTH110 - this never raises
+        return load(typed).forces
+    scenario = load(file)
+    if (side := scenario.side_of(name)) is None:
+        raise SkirmishError(f"{file} has no force `{name}`; {suggestion(name, [f.name for f in scenario.forces])}")
+    return [scenario.forces[side]]
+
+
+def assemble(
+    rosters: Sequence[PathLike], on: Sequence[PathLike | Scenario] | None, changes: Mapping[str, object] | None
+) -> tuple[list[Force], list[Scenario]]:
+    """The forces and the tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
+    forces, others = _read_forces(rosters), {}
+    for path, value in (changes or {}).items():
+        owners = [n for n, force in enumerate(forces) if "." in (after_name(force.name, path) or "")]
+        if owners:
+            force = forces[owners[0]] = change_force(
+                forces[owners[0]], after_name(forces[owners[0]].name, path) or "", value
+            )
+            for fault in force_faults(force, ()):
+                raise SkirmishError(fault.message)
+        elif path.count(".") > 1 and plain_key(path.partition(".")[0]) not in ("terrain", "objectives"):
+            names = [force.name for force in forces]
+            raise SkirmishError(f"cannot set {path}: it names no roster; {suggestion(path.partition('.')[0], names)}")
+        else:
+            others[path] = value
+    return forces, [
+        changed(each if isinstance(each, Scenario) else load(each), others) for each in _several(on or USUAL_TABLES)
+    ]
+
+
+def seated(table: Scenario, first: Force, second: Force) -> Scenario:
+    """The two forces in the places of the table's own, whose edges, par, commanders and objectives they take over."""
+    seats = zip(table.forces, (first, second), strict=True)
+    forces = tuple(evolve(seat, units=force.units) for seat, force in seats)
+
+    def opened(objective: Objective) -> Objective:
+        sides = {each.side for each in table.may_score(objective)}
+        owner = table.forces[sides.pop()].name if len(sides) == 1 else objective.force
+        return evolve(objective, units=(), force=owner or (table.forces[0].name if objective.kind == "exit" else None))
+
+    return changed(evolve(table, forces=forces, objectives=tuple(map(opened, table.objectives)), expect=()), {})

@@ -1,0 +1,187 @@
+"""A fair cost for each unit, fitted to battles between armies drawn at random from the rosters.
+
+The model is that the odds of a win go as a power of the ratio of the two armies' costs.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, Unpack
+
+import numpy as np
+from attrs import asdict, evolve, frozen
+
+from skirmish.errors import SkirmishError
+from skirmish.files import PathLike
+from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.stats.fitting import chance, fit
+from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.studies.matchups import assemble, seated
+from skirmish.odds.matrices import Floats
+from skirmish.scenario.files.document import unstructure
+from skirmish.scenario.model import Force, Scenario, Unit
+
+USUAL_BATTLES = 100
+_LARGEST_ARMY = 6
+_RESAMPLES = 200
+
+Army = tuple[int, ...]  # places in the list of units, in order
+
+
+@frozen
+class Prices:
+    """`error` is the mean miss of the scores that `costs` predict, on `unseen` match-ups kept from the fit.
+
+    `noise` is the part of that which the dice alone would give. `listed_error` is the same for the rosters' own costs,
+    or for equal costs if some unit has none. `ten_percent` is the score of an army that costs a tenth more.
+    """
+
+    seed: int
+    costs: Mapping[str, Estimate]
+    listed: Mapping[str, float | None]
+    error: float
+    listed_error: float
+    noise: float
+    ten_percent: float
+    matchups: int
+    unseen: int
+    battles: int
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def price(
+    rosters: Sequence[PathLike],
+    on: Sequence[PathLike | Scenario] | None = None,
+    battles: int = USUAL_BATTLES,
+    *,
+    changes: Mapping[str, object] | None = None,
+    **running: Unpack[Running],
+) -> Prices:
+    """`battles` is for each match-up. Costs keep the total of those that the rosters list, or else average 100."""
+    forces, grounds = assemble(rosters, on, changes)
+    named = {f"{force.name}.{unit.name}": unit for force in forces for unit in force.units}
+    lines = {name: evolve(unit, name="", names=(), count=1, cost=None, vital=False) for name, unit in named.items()}
+    units = list(dict.fromkeys(lines.values()))
+    if len(units) < 2:
+        raise SkirmishError("prices are relative, so they need two or more different units")
+    each = -(-battle_count(battles) // 2)
+    inputs = {"command": "price", "roster": [unstructure(unit) for unit in units], "number of battles": each}
+    with open_scheduler(running, inputs | {"table": [essence(table) for table in grounds]}) as scheduler:
+        market = _Market(scheduler, units, grounds, each)
+        seen = market.trade(max(60, 10 * len(units)))
+    places = [units.index(line) for line in lines.values()]
+    listed = {name: unit.cost for name, unit in named.items()}
+    fitted, unseen = market.fitted(np.arange(seen)), np.arange(seen, len(market.scores))
+    resampled = [market.fitted(np.array(market.random.choices(range(seen), k=seen))) for _ in range(_RESAMPLES)]
+    costs = np.exp([each[places] for each in (fitted, *resampled)])
+    given = np.array([cost or 0 for cost in listed.values()])
+    costs *= (given.sum() / costs[:, given > 0].sum(axis=1) if given.any() else 100 / costs.mean(axis=1))[:, None]
+    low, high = np.percentile(costs[1:], [2.5, 97.5], axis=0)
+    own = (
+        np.array([given[np.equal(places, place)].mean() for place in range(len(units))])
+        if given.all()
+        else np.ones(len(units))
+    )
+    scores = np.array(market.scores)[unseen]
+    return Prices(
+        seed=scheduler.seed,
+        costs={
+            name: Estimate(*(round(float(part[n]), 3) for part in (costs[0], low, high)))
+            for n, name in enumerate(named)
+        },
+        listed=listed,
+        error=market.error(fitted, unseen),
+        listed_error=market.error(market.fitted(np.arange(seen), np.log(own)), unseen),
+        noise=float(np.sqrt(scores * (1 - scores) / each / math.pi).mean()),
+        ten_percent=round(float(chance(np.exp(fitted[-1:]) * math.log(1.1))[0]), 6),
+        matchups=seen,
+        unseen=len(unseen),
+        battles=scheduler.done,
+    )
+
+
+class _Market:
+    """The unknowns are the logarithms of each unit's cost, and last of the power."""
+
+    def __init__(self, scheduler: Scheduler, units: list[Unit], grounds: list[Scenario], battles: int) -> None:
+        self.scheduler, self.units, self.grounds, self.battles = scheduler, units, grounds, battles
+        self.random = Random(scheduler.seed)
+        self.matchups: list[tuple[Army, Army]] = []
+        self.scores: list[float] = []
+        self._counts = np.zeros((0, 2, len(units)))
+
+    def trade(self, size: int) -> int:
+        """Play the match-ups, and return how many the fit may see. Later ones are closer, as a rout says little."""
+        self.scheduler.plan(4 * size * 2 * self.battles)
+        costs = np.ones(len(self.units))
+        for _ in range(3):
+            self._play(size, costs)
+            costs = np.exp(self.fitted(np.arange(len(self.scores)))[:-1]).round(4)
+        seen = len(self.scores)
+        self._play(size, costs)
+        if not seen or seen == len(self.scores):
+            raise SkirmishError("too few armies of these units fit on the tables; name a larger one with --on")
+        return seen
+
+    def _army(self) -> Army:
+        kinds = self.random.sample(range(len(self.units)), min(len(self.units), self.random.randint(1, 4)))
+        return tuple(sorted(self.random.choices(kinds, k=self.random.randint(1, _LARGEST_ARMY))))
+
+    def _play(self, size: int, costs: Floats) -> None:
+        games: list[Scenario] = []
+        known = {frozenset(each) for each in self.matchups}
+        size = min(size, math.comb(math.comb(len(self.units) + _LARGEST_ARMY, _LARGEST_ARMY) - 1, 2) // 8)
+        for _ in range(5 * size):
+            own = self._army()
+            wanted = costs[list(own)].sum() * self.random.uniform(0.8, 1.25)
+            rivals = [army for _ in range(30) if (army := self._army()) != own and frozenset((own, army)) not in known]
+            if not rivals or len(games) == 2 * size:
+                continue
+            theirs = min(rivals, key=lambda army: round(abs(costs[list(army)].sum() - wanted), 6))
+            table, forces = self.random.choice(self.grounds), [self._force(own), self._force(theirs)]
+            try:
+                games += [seated(table, *forces), seated(table, *forces[::-1])]
+            except SkirmishError:
+                continue  # the armies do not fit
+            known.add(frozenset((own, theirs)))
+            self.matchups.append((own, theirs))
+        first = self.scheduler.done
+        jobs = [
+            Job(game, self.scheduler.seed, range(first + n * self.battles, first + (n + 1) * self.battles))
+            for n, game in enumerate(games)
+        ]
+        tallies = self.scheduler.play(jobs)
+        self.scores += [
+            (a.score(0).value + b.score(1).value) / 2 for a, b in zip(tallies[::2], tallies[1::2], strict=True)
+        ]
+        counts = [[np.bincount(army, minlength=len(self.units)) for army in pair] for pair in self.matchups]
+        self._counts = np.array(counts, float).reshape(-1, 2, len(self.units))
+
+    def _force(self, army: Army) -> Force:
+        order = self.random.sample(army, len(army))  # the order sets where they deploy
+        return Force(units=tuple(evolve(self.units[place], name=f"Unit {n}") for n, place in enumerate(order)))
+
+    def _model(self, unknowns: Floats, rows: Any) -> tuple[Floats, Floats]:
+        spent, power = self._counts[rows] * np.exp(unknowns[:-1]), np.exp(unknowns[-1])
+        totals = spent.sum(axis=2, keepdims=True)
+        log_odds, shares = power * np.log(totals[:, 0, 0] / totals[:, 1, 0]), spent / totals
+        return log_odds, np.column_stack([power * (shares[:, 0] - shares[:, 1]), log_odds])
+
+    def fitted(self, rows: Any, held_costs: Floats | None = None) -> Floats:
+        """With `held_costs`, only the power is fitted."""
+        guess = np.append(np.zeros(len(self.units)) if held_costs is None else held_costs, 1.5)
+        free = np.append(np.full(len(self.units), held_costs is None), True)
+
+        def model(unknowns: Floats) -> tuple[Floats, Floats]:
+            log_odds, slopes = self._model(unknowns, rows)
+            return log_odds, slopes * free
+
+        # A match-up counts as ten battles at most: how its armies suit each other matters more than its dice.
+        weights = np.full(len(rows), float(min(10, 2 * self.battles)))
+        return fit(model, guess, 3.0, np.array(self.scores)[rows], weights)[0]
+
+    def error(self, unknowns: Floats, rows: Any) -> float:
+        return round(float(np.abs(chance(self._model(unknowns, rows)[0]) - np.array(self.scores)[rows]).mean()), 6)

@@ -1,0 +1,83 @@
+"""A sweep: a batch for every combination of some values."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from attrs import asdict, field, frozen
+
+from skirmish.errors import SkirmishError
+from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.running.tally import Tally
+from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.studies.batch import USUAL_BATTLES
+from skirmish.lab.studies.varying import Choices, read_choices, settings, spelled
+from skirmish.scenario.files.loading import changed
+from skirmish.scenario.model import Scenario
+
+MOST_POINTS = 10_000
+
+
+@frozen
+class Point:
+    """The battles played with one `set` of values. `score` is the first force's wins plus half the draws."""
+
+    set: Mapping[str, object]
+    battles: int
+    wins: Mapping[str, int]
+    draws: int
+    score: Estimate
+    timeouts: int
+    mean_rounds: float
+
+
+def point(scenario: Scenario, changes: Mapping[str, object], tally: Tally) -> Point:
+    timeouts = int(tally["timeouts"])
+    return Point(changes, tally.battles, tally.wins(scenario), tally.draws, tally.score(), timeouts, tally.mean_rounds)
+
+
+@frozen
+class Sweep:
+    """`points` run through `values` with the last path changing fastest."""
+
+    seed: int
+    values: Mapping[str, list[object]]
+    points: tuple[Point, ...]
+    seconds: float = field(eq=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def sweep(scenario: Scenario, vary: Choices, battles: int = USUAL_BATTLES, **running: Unpack[Running]) -> Sweep:
+    """`vary` maps each path to its values, or to text such as "1..6". Every point has the same seed."""
+    scenario, battles = changed(scenario, {}), battle_count(battles)
+    values = read_choices(scenario, vary)
+    if (size := math.prod(map(len, values.values()))) > MOST_POINTS:
+        raise SkirmishError(f"a sweep of {size:,} points is over the limit of {MOST_POINTS:,}; try `skirmish balance`")
+    sets = [dict(zip(values, each, strict=True)) for each in itertools.product(*values.values())]
+    scenarios = [_at(scenario, changes) for changes in sets]
+    inputs = {"command": "sweep", "scenario": essence(scenario), "list of values": values, "number of battles": battles}
+    with open_scheduler(running, inputs) as scheduler:
+        tallies = scheduler.play([Job(each, scheduler.seed, range(battles)) for each in scenarios])
+    return Sweep(scheduler.seed, values, tuple(map(point, scenarios, sets, tallies)), scheduler.seconds)
+
+
+def _at(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
+    try:
+        return changed(scenario, changes)
+    except SkirmishError as error:
+        raise SkirmishError(f"with {' '.join(settings(changes))}: {error}") from None
+
+
+def sweep_rows(result: Sweep) -> list[list[object]]:
+    """The sweep for a spreadsheet."""
+    wins = [f"{force} wins" for force in result.points[0].wins]
+    rows: list[list[object]] = [[*result.values, "battles", *wins, "draws", "score", "low", "high", "mean_rounds"]]
+    for each in result.points:
+        values = [value if type(value) in (int, float) else spelled(value) for value in each.set.values()]
+        figures = (round(figure, 6) for figure in (each.score.value, each.score.low, each.score.high, each.mean_rounds))
+        rows.append([*values, each.battles, *each.wins.values(), each.draws, *figures])
+    return rows

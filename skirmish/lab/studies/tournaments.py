@@ -1,0 +1,103 @@
+"""Every roster against every other, from both edges of several tables."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from attrs import asdict, frozen
+
+from skirmish.errors import SkirmishError
+from skirmish.files import PathLike
+from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.stats.fitting import fit
+from skirmish.lab.stats.intervals import Estimate, around, score
+from skirmish.lab.studies.matchups import assemble, seated
+from skirmish.scenario.model import Force, Scenario
+
+USUAL_BATTLES = 3000
+_ELO = 400 / math.log(10)
+
+
+@frozen
+class Tournament:
+    """`scores[a][b]` is a's wins plus half the draws against b, over `battles`. `ratings` has the strongest first.
+
+    Ratings are on the Elo scale: they average 1500, and a lead of 100 means a score of about 64%.
+    """
+
+    seed: int
+    battles: int
+    tables: tuple[str, ...]
+    scores: Mapping[str, Mapping[str, Estimate]]
+    ratings: Mapping[str, Estimate]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def tournament(
+    rosters: Sequence[PathLike],
+    on: Sequence[PathLike | Scenario] | None = None,
+    battles: int = USUAL_BATTLES,
+    *,
+    changes: Mapping[str, object] | None = None,
+    **running: Unpack[Running],
+) -> Tournament:
+    """`battles` is for each pair, rounded up to share out evenly. `changes` go to the rosters or the tables."""
+    forces, grounds = assemble(rosters, on, changes)
+    if len(forces) < 2:
+        raise SkirmishError("a tournament needs two or more rosters")
+    each = -(-battle_count(battles) // (2 * len(grounds)))
+    games = [
+        (a, b, _game(table, forces[a], forces[b]))
+        for a, b in itertools.permutations(range(len(forces)), 2)
+        for table in grounds
+    ]
+    inputs = {
+        "command": "tournament",
+        "roster or table": [essence(game) for *_, game in games],
+        "number of battles": each,
+    }
+    with open_scheduler(running, inputs) as scheduler:
+        jobs = [Job(game, scheduler.seed, range(n * each, (n + 1) * each)) for n, (*_, game) in enumerate(games)]
+        tallies = scheduler.play(jobs)
+    wins, draws = np.zeros((2, len(forces), len(forces)), np.int64)
+    for (a, b, _), tally in zip(games, tallies, strict=True):
+        wins[[a, b], [b, a]] += tally["winners"][:2]
+        draws[[a, b], [b, a]] += tally.draws
+    played, names = 2 * len(grounds) * each, [force.name for force in forces]
+    ratings = _ratings((wins + draws / 2) / played, played)
+    order = sorted(range(len(names)), key=lambda place: -ratings[place].value)
+    scores = {
+        names[a]: {names[b]: score(int(wins[a, b]), int(draws[a, b]), played) for b in order if b != a} for a in order
+    }
+    return Tournament(
+        scheduler.seed, played, tuple(table.name for table in grounds), scores, {names[a]: ratings[a] for a in order}
+    )
+
+
+def _game(table: Scenario, first: Force, second: Force) -> Scenario:
+    try:
+        return seated(table, first, second)
+    except SkirmishError as error:
+        raise SkirmishError(f"{first.name} against {second.name} on {table.name}: {error}") from None
+
+
+def _ratings(scores: Any, battles: int) -> list[Estimate]:
+    """The Bradley-Terry model."""
+    size = len(scores)
+    first, second = np.triu_indices(size, 1)
+    slopes = np.eye(size)[first] - np.eye(size)[second]
+    played = np.full(len(first), float(battles))
+    strengths, covariance = fit(
+        lambda each: (slopes @ each, slopes), np.zeros(size), 5.0, scores[first, second], played
+    )
+    centring = np.eye(size) - 1 / size
+    variances = np.diag(centring @ covariance @ centring)
+    return [
+        around(round(1500 + _ELO * s, 6), round(_ELO**2 * v, 6))
+        for s, v in zip((centring @ strengths).tolist(), variances.tolist(), strict=True)
+    ]

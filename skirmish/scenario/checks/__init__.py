@@ -1,0 +1,1 @@
+"""What is wrong with a scenario, and what is probably not as was meant."""

@@ -1,0 +1,102 @@
+"""Warnings that come from knowing the game: a scenario that can be fought, but probably not as was meant."""
+
+from collections.abc import Iterator
+
+import shapely
+
+from skirmish.scenario.checks.reach import reach_warnings
+from skirmish.scenario.files.document import Fault, Where
+from skirmish.scenario.ground import shape_of
+from skirmish.scenario.model import Rules, Scenario, Unit
+from skirmish.words import count
+
+_HIGH_AGILITY = 5
+
+
+def warnings_in(scenario: Scenario) -> list[Fault]:
+    found = [
+        warning
+        for side, force in enumerate(scenario.forces)
+        for entry, unit in enumerate(force.units)
+        for warning in unit_warnings(
+            unit, f"{force.name}.{unit.name}", scenario.rules, ("forces", side, "units", entry)
+        )
+    ]
+    return [
+        *found,
+        *(Fault(*each, "warning") for each in (*_cover(scenario), *_setting_out(scenario), *reach_warnings(scenario))),
+    ]
+
+
+def unit_warnings(unit: Unit, name: str, rules: Rules, where: Where) -> Iterator[Fault]:
+    def warning(key: str, message: str) -> Fault:
+        return Fault((*where, key), f"{name} {message}", "warning")
+
+    if unit.count == 0:
+        return
+    no_melee = unit.melee is None and unit.melee_each is None
+    pools = {"attack": (unit.attack, unit.attack_each), "melee": (0, 0) if no_melee else unit.melee_dice}
+    for key, (flat, each) in pools.items():
+        if (dice := flat + each * unit.miniatures) > rules.cap:
+            wasted = count(dice - rules.cap, "is wasted", "are wasted")
+            yield warning(
+                f"{key}_each" if each else key, f"has {dice} {key} dice, but the cap is {rules.cap}, so {wasted}"
+            )
+    if unit.defence >= rules.cap:
+        wasted = f"{count(unit.defence - rules.cap, 'die is', 'dice are')} wasted, and " * (unit.defence > rules.cap)
+        reason = f"has {unit.defence} defence dice and the cap is {rules.cap}"
+        yield warning("defence", f"{reason}, so {wasted}range and cover can never count for it")
+    if any(pools["attack"]) and unit.range is None and no_melee:
+        yield warning(
+            "attack" if unit.attack else "attack_each",
+            "has an attack with no `range` or `melee`, so it shoots across the whole table and fights with the same "
+            "dice; give it a `range`, or use `melee` if it only fights hand to hand",
+        )
+    if rules.agility == "as-written" and unit.agility >= _HIGH_AGILITY:
+        yield warning(
+            "agility",
+            f"has Agility {unit.agility}, which makes it easy to hit: lower is better. "
+            'For a nimble unit use 1, or set `agility = "inverted"` under [rules]',
+        )
+    if rules.agility == "inverted" and unit.agility > 6:
+        yield warning("agility", f"has Agility {unit.agility}, but inverted Agility gains nothing past 6")
+
+
+def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
+    table, cap, units = (
+        shapely.box(0, 0, scenario.table.width, scenario.table.depth),
+        scenario.rules.cap,
+        scenario.fielded(),
+    )
+    shooting = {each.side for each in units if each.unit.attack or each.unit.attack_each}
+    room = max((cap - each.unit.defence for each in units if 1 - each.side in shooting), default=0)
+    said = False
+    for place, piece in enumerate(scenario.terrain):
+        cover, where = piece.effects[0], ("terrain", place)
+        if not shape_of(piece).grown().intersects(table):
+            yield where, f"the {piece.label} is off the table, so {'its cover' if cover else 'it'} can never count"
+        elif cover and room <= 0 and not said:
+            said = True
+            reason = f"every unit that can be shot has {cap} defence dice, the cap" if shooting else "no unit shoots"
+            yield where, f"the cover of the {piece.label}, like all cover here, can never count: {reason}"
+        elif piece.cover and piece.cover > room > 0:
+            message = (
+                f"the {piece.label} gives {cover} cover, but with the cap at {cap} more than {room} can never count"
+            )
+            yield (*where, "cover"), message
+
+
+def _setting_out(scenario: Scenario) -> Iterator[tuple[Where, str]]:
+    unplaced = {each.side for each in scenario.fielded() if each.unit.at is None}
+    if len(unplaced) == 2 and scenario.deployment != "contact" and scenario.edge_of(0) == scenario.edge_of(1):
+        message = (
+            f"both forces deploy on the {scenario.edge_of(0)} edge, so they start mixed up, and not on equal terms"
+        )
+        yield ("forces", 1, "edge"), message
+    for place, expectation in enumerate(scenario.expect):
+        low, high = expectation.between
+        if expectation.measure == "rounds" and not expectation.set and (high < 1 or low > scenario.round_limit):
+            yield (
+                ("expect", place, "between"),
+                f"battles last 1 to {scenario.round_limit} rounds, so this can never pass",
+            )

@@ -1,0 +1,186 @@
+"""From a path or a bundled name to a scenario that can be fought, or to every reason why it cannot."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from skirmish.errors import Problem, ScenarioError, SkirmishError
+from skirmish.files import bundled
+from skirmish.scenario.changes import change
+from skirmish.scenario.checks.errors import expectation_faults, faults_in
+from skirmish.scenario.files.document import Fault, structure, unstructure
+from skirmish.scenario.files.rosters import force_keys, is_roster, roster_source
+from skirmish.scenario.files.source import Source, refusal, text_of, toml_source
+from skirmish.scenario.model import Scenario
+from skirmish.scenario.values import plain_key, shown
+from skirmish.words import same_name, suggestion
+
+_MOST_PROBLEMS = 200
+
+
+def bundled_scenarios() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled("scenarios").glob("*.toml"))}
+
+
+def find(scenario: str | os.PathLike[str]) -> Path:
+    """The file that a path or a bundled name means. A file of the user's own comes first."""
+    typed, known = os.fspath(scenario), bundled_scenarios()
+    for path in (typed, typed + ".toml"):
+        if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - these never raise
+            return Path(path)
+    if typed.casefold() in known:
+        return known[typed.casefold()]
+    if os.path.isdir(typed):  # noqa: PTH112
+        raise refusal(typed, "this is a folder; name a scenario file in it")
+    raise refusal(typed, f"there is no such file or bundled scenario; {suggestion(Path(typed).stem, known)}")
+
+
+def load(scenario: str | os.PathLike[str], changes: Mapping[str, object] | None = None) -> Scenario:
+    """Read a scenario from a path or a bundled name, with `changes` such as {"Red.Rifles.defence": 4}.
+
+    Raises ScenarioError, which lists every problem.
+    """
+    return read_file(find(scenario), changes).accepted()
+
+
+def read_file(path: Path, changes: Mapping[str, object] | None = None) -> "Reading":
+    try:
+        reading = Reading(toml_source(text_of(path), str(path)), changes or {}, path)
+    except ScenarioError:
+        if path.suffix.lower() not in (".csv", ".tsv"):
+            raise
+    else:
+        if (reading.scenario and reading.scenario.forces) or not is_roster(path):
+            return reading
+    raise refusal(path, f"this is a roster; `skirmish new FILE --roster {path.name}` makes a scenario of it", 1)
+
+
+def from_document(document: dict[str, Any], file: str = "") -> Scenario:
+    return Reading(Source(file, document), {}, None).accepted()
+
+
+def changed(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
+    """`scenario` with `changes` made and checked."""
+    if not (isinstance(scenario, Scenario) and isinstance(changes, Mapping)):
+        raise TypeError('expected a Scenario, as `skirmish.load` gives, and changes such as {"rounds": 8}')
+    problems: list[Problem] = []
+    faults: list[Fault] = []
+    reread = structure(Scenario, unstructure(_apply(scenario, changes, problems)), faults)
+    if reread and not faults:
+        scenario, faults = reread, faults_in(reread)
+    problems += [Problem("", None, "error", fault.message) for fault in faults]
+    if problems:
+        raise ScenarioError(problems)
+    return scenario
+
+
+def _apply(scenario: Scenario, changes: Mapping[str, object], problems: list[Problem]) -> Scenario:
+    for path, value in changes.items():
+        try:
+            scenario = change(scenario, path, value)
+        except SkirmishError as error:
+            problems.append(Problem("", None, "error", f"cannot set {path}: {error}"))
+    return scenario
+
+
+class Reading:
+    """One attempt at a scenario and its rosters. Without a `path`, rosters are not looked for.
+
+    `whole` means that every value was read, even if they do not fit together.
+    """
+
+    def __init__(self, source: Source, changes: Mapping[str, object], path: Path | None) -> None:
+        self.source = source
+        self.problems: list[Problem] = []
+        self.rosters: dict[int, Source] = {}
+        self._changes = dict(changes)
+        faults: list[Fault] = []
+        document = self._with_rosters(path.parent, faults) if path else source.document
+        scenario = structure(Scenario, document, faults)
+        self.whole = scenario is not None and not faults and all(each.severity != "error" for each in self.problems)
+        if scenario:
+            name = scenario.name or " ".join(path.stem.split() if path else ()) or "Skirmish"
+            scenario = attrs.evolve(scenario, name=name)
+            for place, expectation in enumerate(scenario.expect if len(scenario.forces) == 2 else ()):
+                faults += _new(list(expectation_faults(scenario, expectation, ("expect", place))), faults)
+            scenario = _apply(scenario, self._changes, self.problems)
+            faults += _new(faults_in(scenario), faults)
+        self.scenario = scenario
+        self.problems += [self.problem(fault) for fault in faults[:_MOST_PROBLEMS] if fault.message]
+        self.problems = sorted(dict.fromkeys(self.problems), key=lambda problem: (problem.file, problem.line or 0))
+
+    def accepted(self) -> Scenario:
+        errors = [problem for problem in self.problems if problem.severity == "error"]
+        if errors or self.scenario is None:
+            raise ScenarioError(errors)
+        return self.scenario
+
+    @property
+    def files(self) -> list[Path]:
+        return [Path(source.file) for source in (self.source, *self.rosters.values())]
+
+    def problem(self, fault: Fault) -> Problem:
+        match fault.where:
+            case ("forces", int(side), "units", *rest) if side in self.rosters:
+                return self.rosters[side].problem(attrs.evolve(fault, where=("units", *rest)))
+        return self.source.problem(fault)
+
+    def _with_rosters(self, folder: Path, faults: list[Fault]) -> dict[str, Any]:
+        document = dict(self.source.document)
+        for key, forces in document.items():
+            if plain_key(key) == "forces" and isinstance(forces, list) and len(forces) <= 2:
+                document[key] = [
+                    self._with_roster(force, side, folder, faults) if isinstance(force, dict) else force
+                    for side, force in enumerate(forces)
+                ]
+        return document
+
+    def _with_roster(self, force: dict[str, Any], side: int, folder: Path, faults: list[Fault]) -> dict[str, Any]:
+        keys = {plain_key(key): key for key in force}
+        name = force[keys["name"]] if "name" in keys else ("Red", "Blue")[side]
+        roster = force[keys["roster"]] if "roster" in keys else None
+        where = ("forces", side, "roster")
+        if "roster" in keys and "units" in keys:
+            faults.append(Fault(where, "a force takes `units` or a `roster`, not both"))
+        for path in [path for path in self._changes if isinstance(name, str)]:
+            if same_name(path) == same_name(f"{name}.roster"):
+                roster = str(self._changes.pop(path))
+                folder = Path() if _roster_path(Path(), roster) else folder
+        if roster is None:
+            return force
+        own = {key: value for key, value in force.items() if plain_key(key) not in ("roster", "units")}
+        file = _roster_path(folder, roster) if isinstance(roster, str) else None
+        if file is None:
+            faults.append(Fault(where, f"there is no roster file {shown(roster)}; its path starts from {folder}/"))
+            return own
+        found: list[Fault] = []
+        try:
+            source = self.rosters[side] = roster_source(file, found)
+        except ScenarioError as error:
+            self.problems += error.problems
+            faults.append(Fault(where, ""))  # already reported, but it explains why the force is empty
+            return own
+        given = {key: value for key, value in force_keys(source, found).items() if key not in keys or key == "units"}
+        self.problems += map(source.problem, found[:_MOST_PROBLEMS])
+        return own | given
+
+
+def _roster_path(folder: Path, typed: str) -> Path | None:
+    paths = (folder / spelling for spelling in (typed.strip(), typed.strip().replace("\\", "/")))
+    return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
+
+
+def _new(found: list[Fault], known: list[Fault]) -> list[Fault]:
+    """Leave out what may only follow from a default that stood in for a refused value."""
+    doubtful = {fault.where[:-1] for fault in known}
+    if ("table",) in doubtful:
+        return [fault for fault in found if fault.where[-1:] == ("name",)]
+    return [
+        fault
+        for fault in found
+        if not (fault.where in doubtful or (fault.where[:-1] in doubtful and len(fault.where) > 1))
+        and not (fault.where == ("forces",) and () in doubtful)
+    ]

@@ -1,0 +1,161 @@
+"""The player's hand on the battle screen: selecting, pointing, ordering, and typing real dice."""
+
+from collections.abc import Callable
+
+from attrs import evolve
+from pygame import FRect
+
+from skirmish.battle.actions import Action
+from skirmish.battle.position import Position
+from skirmish.errors import IllegalAction
+from skirmish.odds.targets import Target
+from skirmish.tabletop.screens.battle import dialogs, panels, previews
+from skirmish.tabletop.screens.battle.game import Game
+from skirmish.tabletop.screens.battle.orders import Orders
+from skirmish.tabletop.screens.battle.previews import Preview
+from skirmish.tabletop.table import overlays
+from skirmish.tabletop.table.view import TableView
+from skirmish.tabletop.widgets.canvas import Canvas, Pixel
+from skirmish.words import sentence
+
+
+class Player:
+    def __init__(self, game: Game, view: TableView, complain: Callable[[str], None]) -> None:
+        self.game, self.view, self.complain = game, view, complain
+        self.orders = Orders(game)
+        self.selected: str | None = None
+        self.show_sight = not game.players
+        self.typed: list[int] = []
+        self._preview: tuple[object, Preview | None] = None, None
+        self._shading: tuple[object, overlays.Shading | None] = None, None
+
+    def attempt(self, deed: Callable[[], object]) -> None:
+        try:
+            deed()
+        except IllegalAction as error:
+            self.complain(sentence(error))
+
+    def select(self, unit: str | None, may_order: bool) -> None:
+        self.selected = unit
+        self.orders.clear()
+        if may_order and unit and unit in self.orders.ready():
+            self.orders.select(unit)
+
+    def select_next(self) -> None:
+        ready = self.orders.ready()
+        self.select(ready[(ready.index(self.selected) + 1) % len(ready) if self.selected in ready else 0], True)
+
+    def click(self, pixel: Pixel, position: Position, may_order: bool, charge: bool) -> None:
+        unit, draft = self.view.unit_at(position, pixel), self.orders.draft
+        if not (may_order and draft):
+            self.select(unit, may_order)
+            if may_order and unit and not self.orders.draft:
+                own = self.view.fielded[unit].side == self.game.scenario.side_of(position.to_act)
+                self.complain("That unit has acted this round." if own else "First select a unit of the force to act.")
+        elif unit and self.view.fielded[unit].side != self.view.fielded[draft.action.unit].side:
+            self.commit(lambda: self.orders.attacking(unit, charge))
+        elif unit and not draft.action.path and not charge:  # Shift allows a step within the unit's own tray
+            self.select(unit, True)
+        else:
+            self.attempt(lambda: self.orders.move(self.view.camera.point(pixel)))
+
+    def commit(self, action: Callable[[], Action]) -> None:
+        def push() -> None:
+            self.orders.commit(action())
+            self.selected = None
+
+        self.attempt(push)
+
+    def finish(self) -> None:
+        if self.orders.draft:
+            self.commit(self.orders.finishing)
+
+    def leave(self) -> None:
+        if self.orders.draft and (action := self.orders.leaving()):
+            self.commit(lambda: action)
+        elif self.orders.draft:
+            self.complain("The unit is not within an exit that is open to it.")
+
+    def toggle_charge(self) -> None:
+        self.orders.charging = not self.orders.charging
+
+    def toggle_sight(self) -> None:
+        self.show_sight = not self.show_sight
+
+    def preview(self, pixel: Pixel, charge: bool) -> Preview | None:
+        draft = self.orders.draft
+        if draft is None or not self.view.mat().collidepoint(pixel):
+            return None
+        unit = self.view.unit_at(self.game.position, pixel)
+        enemy = unit if unit and self.view.fielded[unit].side != self.view.fielded[draft.action.unit].side else None
+        key = (draft, enemy or self.view.camera.point(pixel), charge, self.orders.charging, len(self.game.events))
+        if key != self._preview[0]:
+            if enemy:
+                self._preview = key, previews.preview_attack(self.orders, enemy, charge or self.orders.charging)
+            else:
+                choosing = unit and not draft.action.path and not charge
+                self._preview = (
+                    key,
+                    None if choosing else previews.preview_move(self.orders, self.view.camera.point(pixel)),
+                )
+        return self._preview[1]
+
+    def draw_shading(self, canvas: Canvas, position: Position) -> None:
+        """The selected unit's sight and range, or else where it can still move."""
+        draft, adviser, name = self.orders.draft, self.game.adviser, self.selected
+        if not (adviser and name and position.units[name].on_table and (draft or self.show_sight)):
+            return
+        key = (draft, name, position.units[name].at, self.show_sight)
+        if key != self._shading[0]:
+            adviser.consider(position)
+            action = draft.action if draft else Action(name, "advance")
+            if draft and not self.show_sight:
+                walk = self.view.fielded[name].unit.move - draft.cost
+                run = walk + (0 if action.kind == "withdraw" else self.view.fielded[name].unit.move)
+                self._shading = key, overlays.reach_shading(adviser.move_costs(action), walk, run)
+            else:
+                self._shading = key, overlays.sight_shading(adviser.sight_lines(action))
+        if self._shading[1]:
+            self._shading[1].draw(canvas, self.view.camera)
+
+    def draw_hit_order(self, canvas: Canvas, room: FRect) -> float:
+        """At the top of `room`, if a player's own unit is selected. Returns the height taken."""
+        if self.selected is None or self.game.position.result:
+            return 0
+        each, state = self.view.fielded[self.selected], self.game.position.units[self.selected]
+        if self.game.scenario.forces[each.side].name not in self.game.players or state.living < 2 or not state.on_table:
+            return 0
+        whole = Target.of(each.unit, self.game.scenario.rules)
+        line = evolve(whole, wounds=state.wounds, order=state.order or whole.order).line_up()
+        height = 30 + 25 * -(-len(line) // panels.hit_order_columns(each))
+
+        def put_first(miniature: int) -> None:
+            order = dict.fromkeys((miniature, *line, *range(each.unit.miniatures)))
+            self.game.set_order(each.address, list(order))
+
+        panels.draw_hit_order(canvas, FRect(room.topleft, (room.width, height)), each, state, line, put_first)
+        return height + 6
+
+    def type_die(self, face: int) -> None:
+        if self.game.awaited and len(self.typed) < self.game.awaited.roll.count:
+            self.typed.append(face)
+
+    def enter_dice(self) -> None:
+        awaited = self.game.awaited
+        if awaited and len(self.typed) == awaited.roll.count:
+            dice, self.typed = (*awaited.dice, *self.typed), []
+            self.game.push(awaited.action, dice)
+
+    def toggle_real_dice(self) -> None:
+        self.game.real_dice, self.typed = not self.game.real_dice, []
+        if self.game.awaited:
+            self.game.push(self.game.awaited.action)
+
+    def cancel_dice(self) -> None:
+        self.game.awaited, self.typed = None, []
+
+    def draw_dice_entry(self, canvas: Canvas, within: FRect) -> None:
+        if awaited := self.game.awaited:
+            enter = self.enter_dice if len(self.typed) == awaited.roll.count else None
+            buttons = [("Start again", self.cancel_dice), ("Roll for me", self.toggle_real_dice), ("Enter", enter)]
+            dialogs.draw_dice_entry(canvas, within, self.view, awaited, self.typed, self.type_die, buttons)

@@ -1,0 +1,129 @@
+"""What a click would do, shown before it is made: the path, the dice and the exact odds."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from attrs import frozen
+from pygame import FRect
+
+from skirmish.battle.actions import Action
+from skirmish.battle.narration import Narrator, defence_sum
+from skirmish.errors import IllegalAction
+from skirmish.odds.shots import mean
+from skirmish.scenario.model import Point
+from skirmish.tabletop.screens.battle.orders import Orders
+from skirmish.tabletop.table import overlays
+from skirmish.tabletop.table.view import TableView
+from skirmish.tabletop.widgets import theme
+from skirmish.tabletop.widgets.canvas import Canvas
+from skirmish.words import count, inches, percent, sentence
+
+
+@frozen
+class Preview:
+    title: str
+    action: Action | None = None  # None if the click would be refused
+    notes: tuple[str, ...] = ()
+    charts: tuple[tuple[str, Sequence[Fraction | float]], ...] = ()
+    distance: float = 0.0
+    cover_from: tuple[int, ...] = ()
+
+
+def preview_move(orders: Orders, to: Point) -> Preview:
+    try:
+        draft = orders.moving_on(to)
+    except IllegalAction as error:
+        return Preview("Not there", notes=(sentence(error),))
+    title = f"{draft.action.kind.capitalize()} {inches(draft.cost)}"
+    if draft.action.kind != "withdraw":
+        then = "shoot from there" if draft.action.kind == "advance" else "not shoot"
+        return Preview(title, draft.action, (f"Click to move. The unit may {then}.",))
+    enemy, odds = orders.adviser.bout(draft.action)
+    name = Narrator(orders.game.scenario).name(enemy)
+    note = f"First comes a parting bout: {odds.dice[1]} dice from {name}, against {odds.dice[0]} that only block."
+    return Preview(title, draft.action, (note,), (("Your casualties", odds.losses(0)),))
+
+
+def preview_attack(orders: Orders, enemy: str, charge: bool) -> Preview:
+    name, cap = orders.game.scenario.named(enemy)[0].unit.name, orders.game.scenario.rules.cap
+    try:
+        action = orders.attacking(enemy, charge)
+    except IllegalAction as error:
+        return Preview(f"Cannot attack {name}", notes=(sentence(error), *_other_way(orders, enemy, charge)))
+    if action.kind != "advance":
+        _, odds = orders.adviser.bout(action)
+        charts = ("Their casualties", odds.losses(1)), ("Your casualties", odds.losses(0))
+        dice = f"{count(odds.dice[0], 'melee die', 'melee dice')} against {odds.dice[1]}, in one bout."
+        return Preview(f"{action.kind.capitalize()} {name}", action, (dice,), charts)
+    shot = orders.adviser.shot(action)
+    dice = f"{count(shot.odds.attack_dice, 'attack die', 'attack dice')} against {defence_sum(shot.defence, cap)}."
+    results = ("Hits landed", shot.odds.landed), ("Casualties", shot.odds.casualties)
+    notes = (dice, *_other_way(orders, enemy, charge))
+    return Preview(f"Shoot {name}, {inches(shot.distance)}", action, notes, results, shot.distance, shot.cover_from)
+
+
+def _other_way(orders: Orders, enemy: str, charge: bool) -> tuple[str, ...]:
+    try:
+        return (
+            ("Hold Shift, or press C, to charge instead.",)
+            if not charge and orders.attacking(enemy, True).kind == "charge"
+            else ()
+        )
+    except IllegalAction:
+        return ()
+
+
+def draw_on_table(canvas: Canvas, view: TableView, orders: Orders, preview: Preview | None) -> None:
+    action = preview.action if preview and preview.action else orders.drafts[-1].action
+    units = orders.game.position.units
+    path = (units[action.unit].at, *action.path)
+    if action.path:
+        colour = theme.GOLD if action.kind == "run" else theme.BAD if action.kind == "charge" else theme.INK
+        overlays.draw_path(canvas, view, path, colour)
+        view.ring(canvas, path[-1], view.fielded[action.unit].unit.radius, colour, 50, dashed=True)
+    if preview and action.kind == "advance" and action.target:
+        ends = path[-1], units[action.target].at
+        overlays.draw_shot(canvas, view, (action.unit, action.target), ends, preview.distance, preview.cover_from)
+
+
+def draw_panel(canvas: Canvas, box: FRect, preview: Preview) -> None:
+    canvas.panel(box, theme.PANEL, 8, theme.GOLD if preview.action else None)
+    room = box.inflate(-24, -16)
+    canvas.text(
+        preview.title,
+        room.left,
+        room.top + 12,
+        15,
+        theme.GOLD if preview.action else theme.BAD,
+        bold=True,
+        width=room.width,
+    )
+    top = room.top + 28
+    for note in preview.notes:
+        top += canvas.paragraph(note, FRect(room.left, top, room.width, 54), 13) + 3
+    for label, chances in preview.charts:
+        draw_chart(
+            canvas,
+            FRect(room.left, top + 4, room.width, 112),
+            f"{label}: {mean(chances):.2f} on average, exactly",
+            chances,
+        )
+        top += 118
+
+
+def draw_chart(canvas: Canvas, box: FRect, label: str, chances: Sequence[Fraction | float]) -> None:
+    shares = [float(chance) for chance in chances]
+    while len(shares) > 2 and shares[-1] == 0:
+        shares.pop()
+    labels = [str(number) for number in range(len(shares))]
+    if len(shares) > 8:
+        shares, labels = [*shares[:7], sum(shares[7:])], [*labels[:7], "7+"]
+    canvas.text(label, box.left, box.top + 8, 13, theme.FAINT, width=box.width)
+    step, floor = min(60, box.width / len(shares)), box.bottom - 18
+    for place, share in enumerate(shares):
+        middle, height = box.left + (place + 0.5) * step, max(1, (box.height - 54) * share / max(shares))
+        canvas.panel(
+            FRect(middle - step * 0.36, floor - height, step * 0.72, height), theme.GOLD if place else theme.HOVERED
+        )
+        canvas.text(percent(share, 0), middle, floor - height - 9, 12, anchor="center")
+        canvas.text(labels[place], middle, floor + 10, 12, theme.FAINT, anchor="center")

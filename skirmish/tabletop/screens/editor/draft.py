@@ -1,0 +1,118 @@
+"""The scenario being edited, with its undo history and its file."""
+
+import itertools
+import os
+from pathlib import Path
+
+from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.files import check_writable
+from skirmish.scenario.files import writing
+from skirmish.scenario.files.loading import Reading, bundled_scenarios, find
+from skirmish.scenario.files.source import text_of, toml_source
+from skirmish.scenario.files.starter import starter_text
+from skirmish.scenario.merging import merged
+from skirmish.scenario.model import Scenario
+from skirmish.tabletop.file_watcher import FileWatcher
+
+
+def open_draft(typed: str) -> "Draft":
+    """A file that does not exist yet starts as a copy of the bundled scenario of that name, or else of the starter."""
+    path = Path(typed if Path(typed).suffix else typed + ".toml")
+    if os.path.lexists(typed) or os.path.lexists(path):
+        return Draft(found := find(typed), text_of(found))
+    check_writable(path)
+    copied = bundled_scenarios().get(typed.casefold())
+    return Draft(path, text_of(copied) if copied else starter_text())
+
+
+class Draft:
+    """`clash` is the file's new version, while the user has yet to say whose changes win.
+
+    `unreadable` says why the file on disk cannot be read, if someone has left it so.
+    """
+
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self._watcher = path, FileWatcher([path])
+        self.scenario = self._stored = self._read(text)
+        self._text = text
+        self.clash: tuple[Scenario, str] | None = None
+        self.unreadable = ""
+        self._past: list[Scenario] = []
+        self._future: list[Scenario] = []
+
+    def _read(self, text: str) -> Scenario:
+        reading = Reading(toml_source(text, str(self.path)), {}, self.path)
+        if not (reading.whole and reading.scenario and len(reading.scenario.forces) == 2):
+            raise ScenarioError(problem for problem in reading.problems if problem.severity == "error")
+        self._watcher.also(reading.files)
+        self.rostered = set(reading.rosters)
+        return reading.scenario
+
+    @property
+    def unsaved(self) -> bool:
+        return self.scenario != self._stored
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def change(self, scenario: Scenario) -> None:
+        if scenario != self.scenario:
+            self._past.append(self.scenario)
+            self.scenario, self._future = scenario, []
+
+    def undo(self) -> None:
+        if self._past:
+            self._future.append(self.scenario)
+            self.scenario = self._past.pop()
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self.scenario)
+            self.scenario = self._future.pop()
+
+    def follow_file(self, seconds: float = 1.0) -> bool:
+        """Take in changes made on disk, keeping those made here. Says whether there were any."""
+        if not self._watcher.changed(seconds):
+            return False
+        self.unreadable = ""
+        if not self.path.exists():
+            return False
+        try:
+            text = text_of(self.path)
+            self.clash = self._read(text), text
+        except SkirmishError as error:
+            self.clash, self.unreadable = None, str(error).splitlines()[0].removeprefix(f"{self.path.parent}/")
+            return True
+        if merged(self._stored, self.scenario, self.clash[0]) == merged(self._stored, self.clash[0], self.scenario):
+            self.settle(keep_mine=True)
+        return True
+
+    def settle(self, keep_mine: bool) -> None:
+        if self.clash:
+            theirs, self._text = self.clash
+            self.change(merged(self._stored, *((self.scenario, theirs) if keep_mine else (theirs, self.scenario))))
+            self._stored, self.clash = theirs, None
+
+    def save(self) -> Path | None:
+        """Returns where it went, or None if a clash must be settled first."""
+        self.follow_file()
+        if self.clash:
+            return None
+        if self.unreadable:  # someone is part-way through changing it
+            return self.save_aside()
+        writing.save(self.scenario, self.path, self.path, self._text)
+        self._watcher.watch([self.path])
+        self._text, self._stored = text_of(self.path), self.scenario
+        self._read(self._text)
+        return self.path
+
+    def save_aside(self) -> Path:
+        names = (f"{self.path.stem}-edited{f'-{copy}' * (copy > 1)}.toml" for copy in itertools.count(1))
+        aside = next(path for name in names if not os.path.lexists(path := self.path.with_name(name)))
+        writing.save(self.scenario, self.path, aside, self._text)
+        return aside

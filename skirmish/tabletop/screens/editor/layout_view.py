@@ -1,0 +1,107 @@
+"""A draft on the table. Unlike a battle's scenario it may be wrong in any way, and must still be drawn."""
+
+import math
+
+import pygame
+import shapely
+from attrs import evolve
+from pygame import FRect
+
+from skirmish.battle.position import opening
+from skirmish.scenario.checks.errors import terrain_faults, where_is
+from skirmish.scenario.deployment import NoRoom, starting_places
+from skirmish.scenario.files.document import Where
+from skirmish.scenario.ground import shape_of
+from skirmish.scenario.model import MOST_UNITS, Objective, Point, Scenario, Terrain, Unit
+from skirmish.tabletop.screens.battle.timeline import Moment
+from skirmish.tabletop.screens.editor import handles
+from skirmish.tabletop.screens.editor.parts import part_at
+from skirmish.tabletop.table.scenery import outline
+from skirmish.tabletop.table.view import TableView
+from skirmish.tabletop.widgets import theme
+from skirmish.tabletop.widgets.canvas import Canvas, Pixel
+
+_GRIP = 7  # pixels
+
+
+class LayoutView:
+    def __init__(self, scenario: Scenario) -> None:
+        self.table = TableView(scenario)
+        self.show(scenario)
+
+    def show(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        forces = tuple(
+            evolve(force, units=tuple(evolve(unit, wounds=1) for unit in force.units)) for force in scenario.forces
+        )
+        sound = evolve(
+            scenario, forces=forces, terrain=tuple(p for p in scenario.terrain if not any(terrain_faults(p, ())))
+        )
+        units, table = sound.fielded(), scenario.table
+        rough = [each.unit.at or (table.width / 2, table.depth * (0.1 + 0.8 * each.side)) for each in units]
+        try:
+            places = starting_places(sound) if len(units) <= 2 * MOST_UNITS else rough
+        except NoRoom:
+            places = rough
+        self.places = dict(zip(units, places, strict=True))
+        position = opening(sound)
+        states = {each.address: evolve(position.units[each.address], at=at) for each, at in self.places.items()}
+        self._moment = Moment(evolve(position, units=states))
+        self.table.show(sound)
+
+    @property
+    def stalk(self) -> float:
+        return 24 / self.table.camera.inch
+
+    def placed(self, where: Where) -> Terrain | Objective | Unit:
+        """The piece, with a unit's `at` filled in from its deployment."""
+        piece: Terrain | Objective | Unit = part_at(self.scenario, where)
+        if isinstance(piece, Unit) and piece.at is None:
+            return evolve(piece, at=next((at for each, at in self.places.items() if where_is(each) == where), None))
+        return piece
+
+    def handle_at(self, where: Where, pixel: Pixel) -> handles.Handle | None:
+        grips = handles.handles(self.placed(where), self.stalk)
+        gaps = {handle: math.dist(pixel, self.table.camera.pixel(at)) for handle, at in grips.items()}
+        return min((handle for handle in gaps if gaps[handle] <= _GRIP), key=gaps.__getitem__, default=None)
+
+    def piece_at(self, at: Point) -> Where | None:
+        """Units come first, then flags, then the smallest terrain piece."""
+        slack, scenario = 4 / self.table.camera.inch, self.scenario
+        for each, place in self.places.items():
+            if math.dist(at, place) <= each.unit.radius + slack / 2:
+                return where_is(each)
+        for number, objective in enumerate(scenario.objectives):
+            if math.dist(at, objective.at) <= 4 * slack:
+                return "objectives", number
+        shapes = [shape_of(piece).grown() for piece in scenario.terrain]
+        under = [(shape.area, -n) for n, shape in enumerate(shapes) if shape.distance(shapely.Point(at)) <= slack]
+        return ("terrain", -min(under)[1]) if under else None
+
+    def draw(self, canvas: Canvas, box: FRect, wrong: set[Where], selected: Where | None, ghost: object) -> None:
+        def over() -> None:
+            for where in wrong:
+                self._outline_all(canvas, where, theme.BAD)
+            if selected:
+                self._outline_all(canvas, selected, theme.BAD if selected in wrong else theme.INK)
+                self._outline(canvas, ghost, theme.GOLD)
+                for handle, at in handles.handles(ghost or self.placed(selected), self.stalk).items():
+                    grip = FRect(0, 0, 9, 9).move_to(
+                        center=[part / canvas.scale for part in self.table.camera.pixel(at)]
+                    )
+                    canvas.panel(grip, theme.GOLD, 5 if handle == "turn" else 0, theme.DARK)
+
+        self.table.draw(canvas, box, self._moment, over=over)
+
+    def _outline_all(self, canvas: Canvas, where: Where, colour: theme.Colour) -> None:
+        copies = [evolve(each.unit, at=at) for each, at in self.places.items() if where_is(each) == where]
+        for piece in copies or [part_at(self.scenario, where)]:
+            self._outline(canvas, piece, colour)
+
+    def _outline(self, canvas: Canvas, piece: object, colour: theme.Colour) -> None:
+        if isinstance(piece, Terrain) and len(points := outline(piece)) > 1:
+            pygame.draw.lines(
+                canvas.surface, colour, True, [self.table.camera.pixel(at) for at in points], canvas.px(2)
+            )
+        elif isinstance(piece, Objective | Unit) and piece.at:
+            self.table.ring(canvas, piece.at, piece.radius + 2 / self.table.camera.inch, colour, 50)

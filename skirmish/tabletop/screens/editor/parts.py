@@ -1,0 +1,97 @@
+"""Finding, replacing, adding and removing the parts of a scenario. A part is named by its place in the document."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import attrs
+from attrs import evolve
+
+from skirmish.errors import SkirmishError
+from skirmish.scenario.changes import with_force, with_value
+from skirmish.scenario.files.document import Where, kinds
+from skirmish.scenario.model import MOST_UNITS, Force, Objective, Point, Scenario, Terrain, Unit
+from skirmish.words import same_name
+
+
+def part_at(whole: Any, where: Where) -> Any:
+    """None if there is no such part."""
+    for step in where:
+        if isinstance(step, int) and step >= len(whole):
+            return None
+        whole = whole[step] if isinstance(step, int) else getattr(whole, step)
+    return whole
+
+
+def replaced(whole: Any, where: Where, part: object) -> Any:
+    if not where:
+        return part
+    step, inner = where[0], replaced(part_at(whole, where[:1]), where[1:], part)
+    return (*whole[:step], inner, *whole[step + 1 :]) if isinstance(step, int) else evolve(whole, **{step: inner})
+
+
+def is_piece(where: Where) -> bool:
+    """Whether the part is something on the table."""
+    return len(where) > 1 and where[-2] in ("terrain", "objectives", "units")
+
+
+def pieces(scenario: Scenario) -> Iterator[Where]:
+    for owner in (("forces", 0, "units"), ("forces", 1, "units"), ("objectives",), ("terrain",)):
+        yield from ((*owner, place) for place in range(len(part_at(scenario, owner))))
+
+
+def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Scenario:
+    """`scenario` with one value as it was typed. Nothing typed means the default. Raises SkirmishError."""
+    part = part_at(scenario, where)
+    default = attrs.fields_dict(type(part))[key].default
+    if typed == "" and default is not attrs.NOTHING and (key != "name" or default is None):
+        part = evolve(part, **{key: default})
+    else:
+        part = with_value(part, key, typed)
+    if isinstance(part, Unit):
+        if key == "wounds":
+            part = evolve(part, miniatures=len(part.wounds_each))
+        elif key == "miniatures" and isinstance(part.wounds, tuple):
+            part = evolve(part, wounds=(part.wounds + part.wounds[-1:] * part.miniatures)[: part.miniatures])
+        part = evolve(part, names=part.names[: part.miniatures]) if key == "miniatures" else part
+    after: Scenario = replaced(scenario, where, part)
+    if key == "name" and isinstance(part, Force | Unit):
+        side = int(where[1])
+        return with_force(scenario, side, after.forces[side])
+    return after
+
+
+def added(scenario: Scenario, owner: Where, part: Terrain | Objective | Unit) -> tuple[Scenario, Where]:
+    siblings = part_at(scenario, owner)
+    most = MOST_UNITS if isinstance(part, Unit) else kinds(Scenario)[str(owner[0])].most
+    if len(siblings) >= most:
+        raise SkirmishError(f"there are already {most}, which is the limit")
+    if not isinstance(part, Terrain):
+        part = evolve(part, name=_unused(part.name, (each.name for each in siblings)))
+    return replaced(scenario, owner, (*siblings, part)), (*owner, len(siblings))
+
+
+def removed(scenario: Scenario, where: Where) -> Scenario:
+    siblings, place = part_at(scenario, where[:-1]), int(where[-1])
+    return replaced(scenario, where[:-1], siblings[:place] + siblings[place + 1 :])  # type: ignore[no-any-return]
+
+
+def _unused(name: str, names: Iterable[str]) -> str:
+    taken = set(map(same_name, names))
+    spellings = itertools.chain([name], (f"{name} ({copy})" for copy in itertools.count(2)))
+    return next(each for each in spellings if same_name(each) not in taken)
+
+
+def new_terrain(kind: str, shape: str, at: Point) -> Terrain:
+    x, y = at
+    if shape == "circle":
+        return Terrain(kind=kind, circle=(x, y, 2.5))
+    if shape == "polygon":
+        corners = ((-3, -1), (-1, -2.5), (2, -2), (3, 0.5), (1, 2.5), (-2, 2))
+        return Terrain(kind=kind, polygon=tuple((x + dx, y + dy) for dx, dy in corners))
+    width, depth = (6.0, 0.5) if kind in ("wall", "hedge") else (12.0, 3.0) if kind in ("road", "water") else (5.0, 4.0)
+    return Terrain(kind=kind, rect=(x - width / 2, y - depth / 2, width, depth))
+
+
+def new_unit(at: Point) -> Unit:
+    return Unit(name="Squad", miniatures=5, attack_each=1, melee=3, defence=2, range=18.0, at=at)

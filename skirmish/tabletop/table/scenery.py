@@ -1,0 +1,201 @@
+"""The parts of the table that never move: the mat, its grid and rulers, and the terrain."""
+
+import math
+import random
+from functools import cache, lru_cache
+
+import pygame
+import shapely
+from attrs import evolve
+from pygame import Rect, Surface
+
+from skirmish.files import bundled
+from skirmish.scenario.ground import shape_of
+from skirmish.scenario.model import Point, Terrain
+from skirmish.tabletop.table.camera import Camera
+from skirmish.tabletop.widgets import fonts, theme
+
+_TILE = 8  # inches
+_LOOKS = {  # texture, rim colour and height, lowest first
+    "marsh": ("marsh", (66, 90, 70), 0.0),
+    "water": ("water", (150, 170, 140), 0.0),
+    "road": ("road", None, 0.0),
+    "bridge": ("planks", (70, 50, 32), 0.12),
+    "wood": ("undergrowth", (40, 62, 34), 0.0),
+    "ruin": ("rubble", (84, 80, 72), 0.06),
+    "house": ("planks", (222, 212, 190), 0.16),
+    "hedge": ("leaves", (24, 52, 26), 0.12),
+    "wall": ("stone", (70, 68, 62), 0.14),
+    "rocks": ("rock", (62, 60, 58), 0.22),
+    "building": ("roof", (38, 30, 28), 0.3),
+}
+
+
+@cache
+def asset(name: str) -> Surface:
+    loaded = pygame.image.load(bundled("assets") / f"{name}.png")
+    picture = Surface(loaded.size, pygame.SRCALPHA)
+    picture.blit(loaded, (0, 0))
+    return picture
+
+
+@lru_cache(maxsize=48)
+def _scaled(name: str, side: int) -> Surface:
+    return pygame.transform.smoothscale(asset(name), (side, side))
+
+
+@lru_cache(maxsize=1024)
+def outline(piece: Terrain) -> list[Point]:
+    return [(x, y) for x, y in shapely.get_coordinates(shape_of(piece).grown())[:-1].tolist()]
+
+
+def scenery(terrain: tuple[Terrain, ...], camera: Camera, lettered: bool = True) -> Surface:
+    """A picture the size of the camera's view."""
+    camera = evolve(camera, box=(0, 0, *camera.view.size))
+    surface = Surface(camera.view.size)
+    surface.fill(theme.BACKDROP)
+    (left, bottom), (right, top) = camera.pixel((0, 0)), camera.pixel((camera.table.width, camera.table.depth))
+    mat = Rect(round(left), round(top), round(right) - round(left), round(bottom) - round(top))
+    rim = max(0, camera.border - 2)
+    pygame.draw.rect(surface, theme.FRAME, mat.inflate(2 * rim, 2 * rim), border_radius=rim // 3)
+    surface.set_clip(mat)
+    _tile(surface, "grass", camera, (0, 0))
+    pieces = sorted(terrain, key=lambda piece: list(_LOOKS).index(piece.kind))
+    for piece in pieces:
+        _draw_piece(surface, piece, camera)
+    if lettered:
+        _draw_grid(surface, camera, mat)
+        for piece in pieces:
+            _draw_label(surface, piece, camera)
+        surface.set_clip(None)
+        _draw_rulers(surface, camera, mat)
+    surface.set_clip(None)
+    return surface
+
+
+def _tile(surface: Surface, texture: str, camera: Camera, origin: tuple[int, int]) -> None:
+    tile = _scaled(texture, max(64, round(_TILE * camera.inch)))
+    x, y = camera.pixel((0, 0))
+    for left in range(round(x - origin[0]) % tile.width - tile.width, surface.width, tile.width):
+        for top in range(round(y - origin[1]) % tile.height - tile.height, surface.height, tile.height):
+            surface.blit(tile, (left, top))
+
+
+def _draw_piece(surface: Surface, piece: Terrain, camera: Camera) -> None:
+    texture, rim, height = _LOOKS[piece.kind]
+    points = [camera.pixel(corner) for corner in outline(piece)]
+    xs, ys = zip(*points, strict=True)
+    drop = height * camera.inch
+    box = Rect(min(xs), min(ys), max(xs) - min(xs) + drop + 2, max(ys) - min(ys) + drop + 2).clip(surface.get_clip())
+    if not box:
+        return
+    inside = [(x - box.left, y - box.top) for x, y in points]
+    mask = Surface(box.size, pygame.SRCALPHA)
+    if drop:
+        pygame.draw.polygon(mask, (0, 0, 0, 90), [(x + drop, y + drop) for x, y in inside])
+        surface.blit(mask, box)
+        mask.fill((0, 0, 0, 0))
+    pygame.draw.polygon(mask, (255, 255, 255, 255), inside)
+    filled = Surface(box.size, pygame.SRCALPHA)
+    _tile(filled, texture, camera, box.topleft)
+    filled.blit(mask, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+    surface.blit(filled, box)
+    if piece.kind == "building" and piece.rect:
+        _draw_roof(surface, points, camera)
+    if rim:
+        _draw_rim(surface, piece, points, rim, camera)
+    if piece.kind == "wood":
+        for at, size in _trees(piece):
+            tree = _scaled("tree", max(3, round(size * camera.inch)))
+            surface.blit(tree, tree.get_rect(center=camera.pixel(at)))
+
+
+def _draw_rim(surface: Surface, piece: Terrain, points: list[Point], colour: theme.Colour, camera: Camera) -> None:
+    """A house shows its walls from above, and a ruin what is left of them."""
+    thick = max(1, round(camera.inch * (0.2 if piece.kind in ("house", "ruin") else 0.07)))
+    pygame.draw.aalines(surface, colour, True, points)
+    if piece.kind != "ruin":
+        pygame.draw.lines(surface, colour, True, points, thick)
+        return
+    for start, end in zip(points, [*points[1:], points[0]], strict=True):
+        for near, far in ((0, 0.3), (0.45, 0.58), (0.8, 1)):
+            stretch = [pygame.Vector2(start).lerp(end, share) for share in (near, far)]
+            pygame.draw.line(surface, colour, stretch[0], stretch[1], thick + 2)
+            pygame.draw.line(surface, (206, 200, 186), stretch[0], stretch[1], thick)
+
+
+def _draw_roof(surface: Surface, points: list[Point], camera: Camera) -> None:
+    a, b, c, d = map(pygame.Vector2, points)
+    if a.distance_to(b) < b.distance_to(c):
+        a, b, c, d = b, c, d, a
+    hip = b.distance_to(c) / 2 / max(a.distance_to(b), 1e-6)
+    ridge = [((a + d) / 2).lerp((b + c) / 2, share) for share in (hip, 1 - hip)]
+    for start, end in ((a, ridge[0]), (d, ridge[0]), (b, ridge[1]), (c, ridge[1]), ridge):
+        pygame.draw.aaline(surface, (60, 46, 44), start, end, max(1, round(camera.inch / 10)))
+
+
+@lru_cache(maxsize=512)
+def _trees(piece: Terrain) -> list[tuple[Point, float]]:
+    wood, scatter = shape_of(piece).grown(), random.Random(0)
+    west, south, east, north = wood.bounds
+    step = max(1.5, math.sqrt((east - west) * (north - south) / 400))
+    inner, trees = wood.buffer(-0.4), []
+    for row in range(math.ceil((north - south) / step) + 1):
+        for column in range(math.ceil((east - west) / step) + 1):
+            x = west + (column + row % 2 / 2 + scatter.uniform(-0.2, 0.2)) * step
+            y = north - (row + 0.4 + scatter.uniform(-0.2, 0.2)) * step
+            if shapely.contains_xy(inner, x, y):
+                trees.append(((x, y), scatter.choice((1.5, 1.8, 2.1))))
+    return trees
+
+
+def _draw_label(surface: Surface, piece: Terrain, camera: Camera) -> None:
+    """The piece's name, where there is room, and its cover on a shield."""
+    size, cover = round(camera.border * 0.5), piece.effects[0]
+    if camera.inch < size * 0.45 or not (cover or piece.name):
+        return
+    shape = shape_of(piece).grown()
+    middle = shape.centroid if shape.contains(shape.centroid) else shape.point_on_surface()
+    x, y = camera.pixel((middle.x, middle.y))
+    if cover:
+        wide = size * 0.85
+        shield = [(x + dx * wide, y + dy * size) for dx, dy in ((-1, -0.7), (1, -0.7), (1, 0.4), (0, 1), (-1, 0.4))]
+        pygame.draw.polygon(surface, (44, 48, 54), shield)
+        pygame.draw.aalines(surface, (214, 214, 206), True, shield)
+        number = fonts.picture(f"+{cover}", size, theme.INK, True)
+        surface.blit(number, number.get_rect(center=(x, y)))
+    if piece.name and shape.area / shape.length * camera.inch > size * 0.9:
+        name = fonts.shorten(piece.name, size, max(5.0 * size, (shape.bounds[2] - shape.bounds[0]) * camera.inch))
+        for colour, shift in ((theme.DARK, 1), (theme.INK, 0)):
+            words = fonts.picture(name, size, colour)
+            surface.blit(words, words.get_rect(center=(x + shift, y + shift - (size * 1.5 if cover else 0))))
+
+
+def _draw_grid(surface: Surface, camera: Camera, mat: Rect) -> None:
+    for inch in range(6, math.ceil(camera.table.width), 6):
+        line = Rect(round(camera.pixel((inch, 0))[0]), mat.top, 1, mat.height).clip(surface.get_rect())
+        surface.fill((20, 20, 20), line, pygame.BLEND_RGB_ADD)
+    for inch in range(6, math.ceil(camera.table.depth), 6):
+        line = Rect(mat.left, round(camera.pixel((0, inch))[1]), mat.width, 1).clip(surface.get_rect())
+        surface.fill((20, 20, 20), line, pygame.BLEND_RGB_ADD)
+
+
+def _draw_rulers(surface: Surface, camera: Camera, mat: Rect) -> None:
+    """The rulers stay at the edge of the view when the table runs past it."""
+    rim, size = camera.border - 2, round(camera.border * 0.46)
+    inner = mat.clip(surface.get_rect().inflate(-2 * rim, -2 * rim))
+    pygame.draw.rect(surface, theme.FRAME, inner.inflate(2 * rim, 2 * rim), rim)
+    numbered = 6 * math.ceil(size * 2.6 / (6 * camera.inch))
+    for axis, extent in enumerate((camera.table.width, camera.table.depth)):
+        low, high = (inner.top, inner.bottom) if axis else (inner.left, inner.right)
+        for inch in range(0, int(extent) + 1, 1 if camera.inch > 4 else 6):
+            along = camera.pixel((inch, inch))[axis]
+            for edge, outward in ((inner.left, -1), (inner.right, 1)) if axis else ((inner.top, -1), (inner.bottom, 1)):
+                if not low - 1 <= along <= high + 1:
+                    continue
+                steps = (0, rim * (0.14 if inch % 6 else 0.24), rim * 0.62)
+                start, end, middle = ((along, edge + outward * step)[:: -1 if axis else 1] for step in steps)
+                pygame.draw.line(surface, (214, 196, 160), start, end)
+                if inch % numbered == 0:
+                    number = fonts.picture(str(inch), size, (232, 218, 188))
+                    surface.blit(number, number.get_rect(center=middle))

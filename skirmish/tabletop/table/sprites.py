@@ -1,0 +1,113 @@
+"""Small pictures that are drawn once, large, then shrunk and kept: miniatures, trays, markers and dice."""
+
+import math
+from functools import lru_cache
+
+import pygame
+from pygame import Surface
+
+from skirmish.tabletop.widgets import theme
+from skirmish.tabletop.widgets.theme import Colour
+
+_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # places in a grid of nine
+_STEEL = (208, 212, 218)
+
+
+def _sheet(colour: Colour = theme.DARK) -> Surface:
+    sheet = Surface((200, 200), pygame.SRCALPHA)
+    sheet.fill((*colour, 0))
+    return sheet
+
+
+def _shrunk(sheet: Surface, size: int) -> Surface:
+    return pygame.transform.smoothscale(sheet, (max(2, size), max(2, size)))
+
+
+def _base(sheet: Surface, side: int, colour: Colour, radius: float) -> None:
+    """The first force stands on round bases and the second on square ones, so colour is never the only clue."""
+    if side == 0:
+        pygame.draw.circle(sheet, colour, (100, 100), radius)
+    else:
+        half = radius * 0.88
+        pygame.draw.rect(sheet, colour, (100 - half, 100 - half, 2 * half, 2 * half), border_radius=14)
+
+
+@lru_cache(maxsize=256)
+def badge(side: int, colour: Colour, size: int, hollow: bool = False) -> Surface:
+    sheet = _sheet(colour)
+    _base(sheet, side, colour, 98)
+    if hollow:
+        _base(sheet, side, theme.PANEL, 70)
+    return _shrunk(sheet, size)
+
+
+@lru_cache(maxsize=2048)
+def miniature(side: int, colour: Colour, size: int, shoots: bool, facing: int) -> Surface:
+    """A figure seen from above. `facing` is in sixteenths of a turn from east."""
+    sheet = _sheet()
+    _base(sheet, side, theme.DARK, 99)
+    _base(sheet, side, colour, 86)
+    figure = _sheet()
+    if shoots:
+        pygame.draw.line(figure, theme.DARK, (90, 128), (192, 112), 20)
+    else:
+        pygame.draw.line(figure, theme.DARK, (96, 146), (186, 118), 24)
+        pygame.draw.line(figure, _STEEL, (96, 146), (182, 119), 13)
+    cloth = theme.blend(colour, theme.DARK if theme.brightness(colour) > 0.2 else theme.INK, 0.55)
+    pygame.draw.ellipse(figure, cloth, (66, 40, 62, 120))
+    pygame.draw.circle(figure, theme.blend(colour, (255, 246, 226), 0.75), (102, 100), 27)
+    turned = pygame.transform.rotate(figure, facing * 22.5)
+    sheet.blit(turned, turned.get_rect(center=(100, 100)))
+    return _shrunk(sheet, size)
+
+
+@lru_cache(maxsize=64)
+def fallen(colour: Colour, size: int) -> Surface:
+    sheet = _sheet()
+    for ink, thick in (((*theme.DARK, 150), 54), ((*theme.blend(colour, theme.INK, 0.25), 220), 26)):
+        pygame.draw.line(sheet, ink, (40, 36), (160, 164), thick)
+        pygame.draw.line(sheet, ink, (160, 36), (40, 164), thick)
+    return _shrunk(sheet, size)
+
+
+@lru_cache(maxsize=96)
+def disc(radius: int, fill: tuple[int, int, int, int], rim: Colour, thick: int, dashed: bool = False) -> Surface:
+    sheet = Surface((2 * radius + 4, 2 * radius + 4), pygame.SRCALPHA)
+    middle = radius + 2
+    pygame.draw.circle(sheet, fill, (middle, middle), radius)
+    if not dashed:
+        pygame.draw.aacircle(sheet, rim, (middle, middle), radius, thick)
+        return sheet
+    ends = 2 * max(6, min(60, radius // 3))
+    turns = [end * math.tau / ends for end in range(ends)]
+    points = [(middle + radius * math.cos(turn), middle + radius * math.sin(turn)) for turn in turns]
+    for start, end in zip(points[::2], points[1::2], strict=True):
+        pygame.draw.aaline(sheet, rim, start, end, thick)
+    return sheet
+
+
+@lru_cache(maxsize=64)
+def flag(colour: Colour, size: int, is_exit: bool) -> Surface:
+    sheet = _sheet()
+    arrow = [(20, 75), (100, 75), (100, 30), (185, 100), (100, 170), (100, 125), (20, 125)]
+    shape = arrow if is_exit else [(96, 6), (190, 38), (96, 72)]
+    if not is_exit:
+        pygame.draw.circle(sheet, theme.DARK, (94, 104), 16)
+        pygame.draw.line(sheet, theme.DARK, (94, 4), (94, 104), 12)
+    pygame.draw.polygon(sheet, colour, shape)
+    pygame.draw.polygon(sheet, theme.DARK, shape, 7)
+    return _shrunk(sheet, size)
+
+
+@lru_cache(maxsize=1024)
+def die(face: int, colour: Colour, size: int, struck: bool = False) -> Surface:
+    sheet = _sheet(theme.PANEL)
+    body = theme.blend(colour, theme.PANEL, 0.62) if struck else colour
+    pygame.draw.rect(sheet, theme.blend(body, theme.INK, 0.3), (2, 2, 196, 196), border_radius=38)
+    pygame.draw.rect(sheet, body, (9, 9, 182, 182), border_radius=32)
+    pip = theme.DARK if theme.brightness(colour) > 0.6 else theme.FAINT if struck else (255, 255, 255)
+    for place in map(int, _PIPS[face]):
+        pygame.draw.circle(sheet, pip, (52 + 48 * (place % 3), 52 + 48 * (place // 3)), 19)
+    if struck:
+        pygame.draw.line(sheet, theme.BAD, (14, 14), (186, 186), 20)
+    return _shrunk(sheet, size)

@@ -1,0 +1,1 @@
+"""Text, panels, buttons and their colours."""

@@ -1,0 +1,126 @@
+"""Drawing panels, text and buttons in the units of a 1280×720 window, whatever the real size."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import pygame
+from attrs import frozen
+from pygame import FRect, Rect, Surface
+
+from skirmish.tabletop.widgets import fonts, theme
+from skirmish.tabletop.widgets.theme import Colour
+
+Pixel = tuple[float, float]
+
+
+@frozen
+class Hotspot:
+    name: str
+    area: Rect
+    press: Callable[[], object]
+
+
+class Canvas:
+    """Made anew for each frame. What is drawn as a button is noted in `hotspots`, for the clicks that follow."""
+
+    def __init__(self, surface: Surface, mouse: Pixel = (-1, -1)) -> None:
+        self.surface, self.mouse = surface, mouse
+        self.scale = min(surface.width / 1280, surface.height / 720)
+        self.area = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
+        self.hotspots: list[Hotspot] = []
+
+    def px(self, length: float) -> int:
+        return max(1, round(length * self.scale))
+
+    def pixels(self, box: FRect) -> Rect:
+        left, top = round(box.left * self.scale), round(box.top * self.scale)
+        return Rect(left, top, round(box.right * self.scale) - left, round(box.bottom * self.scale) - top)
+
+    def hovering(self, box: FRect) -> bool:
+        return self.pixels(box).collidepoint(self.mouse)
+
+    def panel(self, box: FRect, colour: Colour = theme.PANEL, corner: float = 0, rim: Colour | None = None) -> None:
+        radius = self.px(corner) if corner else 0
+        pygame.draw.rect(self.surface, colour, self.pixels(box), border_radius=radius)
+        if rim:
+            pygame.draw.rect(self.surface, rim, self.pixels(box), self.px(1), radius)
+
+    def blit(self, picture: Surface, x: float, y: float) -> None:
+        """Centred on x, y."""
+        self.surface.blit(picture, picture.get_rect(center=(round(x * self.scale), round(y * self.scale))))
+
+    def width_of(self, text: str, size: float, bold: bool = False) -> float:
+        return fonts.width_of(text, self.px(size), bold) / self.scale
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float = 14,
+        colour: Colour = theme.INK,
+        *,
+        bold: bool = False,
+        width: float = 4000,
+        anchor: str = "midleft",
+    ) -> float:
+        """One line, with y at its middle, shortened to `width`. Returns the width that it took."""
+        fitted = fonts.shorten(text, self.px(size), self.px(width), bold)
+        picture = fonts.picture(fitted, self.px(size), colour, bold)
+        self.surface.blit(picture, picture.get_rect(**{anchor: (round(x * self.scale), round(y * self.scale))}))
+        return picture.width / self.scale
+
+    def wrapped(self, text: str, size: float, width: float, most: int = 40) -> list[str]:
+        lines = fonts.wrap(text, self.px(size), self.px(width))
+        return [*lines[: most - 1], " ".join(lines[most - 1 :])] if len(lines) > most else list(lines)
+
+    def paragraph(self, text: str, box: FRect, size: float = 14, colour: Colour = theme.INK) -> float:
+        """As many lines as fit in the box. Returns the height that they took."""
+        step = size * 1.35
+        lines = self.wrapped(text, size, box.width, max(1, int(box.height / step + 0.01)))
+        for place, line in enumerate(lines):
+            self.text(line, box.left, box.top + (place + 0.5) * step, size, colour, width=box.width)
+        return len(lines) * step
+
+    def hotspot(self, name: str, box: FRect, press: Callable[[], object]) -> None:
+        self.hotspots.append(Hotspot(name, self.pixels(box), press))
+
+    def button(self, label: str, box: FRect, press: Callable[[], object] | None, lit: bool = False) -> None:
+        """With no `press` it is greyed out."""
+        fill = theme.GOLD if lit and press else theme.HOVERED if press and self.hovering(box) else theme.RAISED
+        self.panel(box, fill if press else theme.blend(theme.PANEL, theme.RAISED, 0.4), 5)
+        ink = theme.blend(theme.PANEL, theme.FAINT, 0.55) if not press else theme.DARK if lit else theme.INK
+        self.text(label, *box.center, 13, ink, width=box.width - 6, anchor="center")
+        self.hotspot(label, box, press or (lambda: None))
+
+    def buttons(self, x: float, y: float, row: Sequence[tuple[str, Callable[[], object] | None, bool]]) -> float:
+        """A row of buttons from x, each as wide as its label. Returns where it ends."""
+        for label, press, lit in row:
+            box = FRect(x, y, max(30, self.width_of(label, 13) + 18), 28)
+            self.button(label, box, press, lit)
+            x = box.right + 5
+        return x
+
+    def dialog(self, title: str, width: float, height: float, within: FRect | None = None) -> FRect:
+        """Dim `within`, take its clicks, and draw a box in its middle. Returns the room under the title."""
+        within = within or self.area
+        self.surface.blit(_shade(self.pixels(within).size), self.pixels(within))
+        self.hotspot("", within, lambda: None)
+        box = FRect(0, 0, width, height).move_to(center=within.center)
+        self.panel(box, theme.PANEL, 10, theme.HOVERED)
+        self.text(title, box.centerx, box.top + 30, 20, theme.GOLD, bold=True, width=width - 40, anchor="center")
+        return FRect(box.left + 24, box.top + 58, width - 48, height - 78)
+
+    def press(self, at: Pixel) -> bool:
+        """Press the topmost hotspot at a pixel, if there is one."""
+        spot = next((spot for spot in reversed(self.hotspots) if spot.area.collidepoint(at)), None)
+        if spot:
+            spot.press()
+        return spot is not None
+
+
+@lru_cache(maxsize=2)
+def _shade(size: tuple[int, int]) -> Surface:
+    shade = Surface(size)
+    shade.set_alpha(130)
+    return shade

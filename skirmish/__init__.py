@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from skirmish import solo as solo
-    from skirmish.battle import events as events
+    from skirmish.engine.data import events as events
     from skirmish.battle.actions import Action as Action
     from skirmish.battle.actions import RollNeeded as RollNeeded
     from skirmish.battle.battle import Battle as Battle
@@ -48,7 +48,7 @@ _HOMES = {
     "bout_odds": "odds.questions",
     "check": "lab.checking",
     "compare": "lab.studies.comparing",
-    "events": "battle.events",
+    "events": "engine.data.events",
     "explain": "lab.studies.explaining",
     "fight_odds": "lab.studies.fights",
     "load": "scenario.files.loading",

@@ -12,7 +12,7 @@ import pytest
 from helpers import CASES, scenario
 
 from skirmish import Battle, balance, compare, explain, load, price, simulate, sweep, tournament
-from skirmish.battle.events import strikes
+from skirmish.engine.data.events import strikes
 from skirmish.lab.studies import balancing
 from skirmish.lab.studies.batch import maps_of
 from skirmish.lab.studies.explaining import swapped_edges

@@ -7,7 +7,7 @@ import pytest
 from helpers import FIXTURES
 
 from skirmish import Battle, SkirmishError, load_replay
-from skirmish.battle.events import is_pause
+from skirmish.engine.data.events import is_pause
 from skirmish.battle.narration import Narrator
 from skirmish.battle.replays import FORMAT
 

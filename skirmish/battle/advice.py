@@ -1,9 +1,11 @@
 """Answers for a player who has yet to commit: routes, reach, sight, dice and odds.
 
-The adviser has an engine world of its own, so nothing that it does can touch a battle or its dice.
+The adviser has a board of its own, so nothing that it does can touch a battle or its dice.
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 
 import numpy as np
@@ -12,11 +14,16 @@ from numpy.typing import NDArray
 
 from skirmish.battle.actions import Action
 from skirmish.battle.board import Board
-from skirmish.battle.events import Defence
 from skirmish.battle.position import Position
 from skirmish.engine import play
-from skirmish.engine.data import codes
-from skirmish.engine.data.records import GRID_SIDE
+from skirmish.engine.data.events import Defence
+from skirmish.engine.data.state import Unit
+from skirmish.engine.questions import Ask
+from skirmish.engine.rules.combat import fiercest_contact
+from skirmish.engine.rules.presence import count_contacts
+from skirmish.engine.rules.profiles import bout_profile, run_of, shot_profile
+from skirmish.engine.space.sight import Pieces, has_piece, trace
+from skirmish.engine.space.trays import distance_from
 from skirmish.errors import IllegalAction
 from skirmish.odds.bouts import BoutOdds, exact_bout
 from skirmish.odds.shots import ShotOdds, exact_shot
@@ -57,85 +64,99 @@ class Adviser:
         return self._board.why_not(action)
 
     def is_engaged(self, unit: str) -> bool:
-        return bool(self._board.world.state.units[self._board.number(unit)].contacts)
+        return bool(self._unit(unit).contacts)
 
     def moving_on(self, action: Action, to: Point) -> tuple[Action, float]:
         """The action carried on to a point, as the shortest kind of move that gets there; and its cost."""
-        action = self._carried_on(evolve(action, target=None), codes.ROUTE_TO, to)
+        action = self._carried_on(evolve(action, target=None), Ask.ROUTE, to)
         kinds = ("withdraw",) if self.is_engaged(action.unit) else ("advance", "run")
         kind = next((kind for kind in kinds if not self.why_not(evolve(action, kind=kind))), kinds[-1])
         self._board.submit(evolve(action, kind=kind), play.CHECK)
-        return evolve(action, kind=kind), float(self._board.world.action.path.cost)
+        return evolve(action, kind=kind), self._board.call.action.path.cost
 
     def charging(self, action: Action, target: str) -> Action:
         """The action with its path carried on into contact. Raises IllegalAction."""
-        charge = self._carried_on(evolve(action, kind="charge", target=target), codes.CHARGE_AT)
+        charge = self._carried_on(evolve(action, kind="charge", target=target), Ask.CHARGE)
         self._board.submit(charge, play.CHECK)
         return charge
 
     def shot(self, action: Action) -> ShotPreview:
         """The dice and exact odds of an advance with a target. Raises IllegalAction."""
         self._board.submit(action, play.CHECK)
-        self._ask(action, codes.SHOT_DICE, action.path[-1] if action.path else self._position.units[action.unit].at)
-        world, cap = self._board.world, self._board.scenario.rules.cap
-        target = self._board.fielded[world.action.target]
-        attack, sighting = int(world.question.own_dice), world.sighting
-        defence = Defence(target.unit.defence, int(world.question.range_dice), int(sighting.cover))
-        odds = exact_shot(min(cap, attack), min(cap, defence.total), self._target(target.address))
-        cover_from = tuple(map(int, sighting.covering[: sighting.pieces]))
-        return ShotPreview(world.question.distance / 100, attack, defence, cover_from, odds)
+        assert action.target
+        game, target, covering = self._board.game, self._unit(action.target), Pieces()
+        with self._at_end_of(action) as unit:
+            distance = distance_from(unit, unit.x, unit.y, target)
+            sighting = trace(game, unit.x, unit.y, unit.radius, target.x, target.y, target.radius, covering)
+            shot = shot_profile(game, unit, target, distance, sighting.cover)
+        defence = Defence(shot.defence, shot.range, shot.cover)
+        odds = exact_shot(min(game.cap, shot.attack), min(game.cap, defence.total), self._target(action.target))
+        cover_from = tuple(n for n in range(len(self._board.scenario.terrain)) if has_piece(covering, n))
+        return ShotPreview(distance / 100, shot.attack, defence, cover_from, odds)
 
     def bout(self, action: Action) -> tuple[str, BoutOdds]:
         """The opponent and exact odds of a charge, a fight or a withdrawal's parting bout."""
-        self._ask(action, codes.BOUT_DICE)
-        world = self._board.world
-        enemy = self._board.fielded[world.action.target].address
-        dice = int(world.question.own_dice), int(world.question.their_dice)
+        game, state, unit = self._board.game, self._board.state, self._unit(action.unit)
+        enemy = action.target or self._board.fielded[fiercest_contact(game, state, unit)].address
+        # Enemies that a charge ends up touching join in; a parting bout comes before the move.
+        with self._at_end_of(action if action.kind == "charge" else evolve(action, path=())):
+            dice = bout_profile(game, state, unit, self._unit(enemy))
         return enemy, exact_bout(dice, self._target(action.unit), self._target(enemy), self._board.scenario.rules)
 
     def move_costs(self, action: Action) -> Grid:
         """The cost of moving on to each point within a run of the path's end."""
-        unit = self._board.fielded[self._board.number(action.unit)].unit
-        return self._grid(action, codes.MOVE_COSTS, 2 * unit.move, 72)
+        return self._grid(action, Ask.MOVE_COSTS, run_of(self._unit(action.unit)), 72)
 
     def sight_lines(self, action: Action) -> Grid:
         """The range and cover dice that a typical enemy would gain at each point that can be shot."""
-        own = self._board.fielded[self._board.number(action.unit)]
-        radii = sorted(each.unit.radius for each in self._board.fielded if each.side != own.side)
-        self._board.world.question.radius = radii[len(radii) // 2]
-        return self._grid(action, codes.SIGHT_LINES, math.inf, GRID_SIDE * 3 // 4)
+        own, question = self._unit(action.unit), self._board.call.question
+        units = self._board.state.units[: len(self._board.fielded)]
+        enemies = sorted((unit for unit in units if unit.side != own.side), key=lambda unit: unit.radius)
+        question.enemy = enemies[len(enemies) // 2]
+        question.enemy.contacts = 0
+        return self._grid(action, Ask.SIGHT_LINES, math.inf, 192)
 
-    def _grid(self, action: Action, kind: int, reach: float, points: int) -> Grid:
-        table, question = self._board.scenario.table, self._board.world.question
+    def _grid(self, action: Action, kind: Ask, reach: float, points: int) -> Grid:
+        table, question = self._board.scenario.table, self._board.call.question
         x, y = action.path[-1] if action.path else self._position.units[action.unit].at
         west, south = max(0.0, x - reach), max(0.0, y - reach)
         width, depth = min(table.width, x + reach) - west, min(table.depth, y + reach) - south
-        question.pitch = pitch = max(width, depth, 0.1) / points
-        question.columns, question.rows = max(1, round(width / pitch)), max(1, round(depth / pitch))
-        self._from_end_of(action, kind, (west + pitch / 2, south + pitch / 2))
-        values = cast(Any, question.grid)[: question.rows * question.columns].reshape(question.rows, -1).copy()
+        pitch = max(width, depth, 0.1) / points
+        values = np.zeros((max(1, round(depth / pitch)), max(1, round(width / pitch))), np.float32)
+        question.pitch, question.columns, question.grid = pitch, values.shape[1], cast(Any, values)
+        self._ask(action, kind, (west + pitch / 2, south + pitch / 2))
         return Grid((west, south), pitch, values)
 
-    def _carried_on(self, action: Action, kind: int, to: Point = (0, 0)) -> Action:
-        self._from_end_of(action, kind, to)
+    def _carried_on(self, action: Action, kind: Ask, to: Point = (0, 0)) -> Action:
+        self._ask(action, kind, to)
         return evolve(action, path=action.path + self._board.action().path)
 
-    def _from_end_of(self, action: Action, kind: int, point: Point) -> None:
-        """Ask as if the unit already stood at the end of its path."""
-        unit = self._board.world.state.units[self._board.number(action.unit)]
-        start = unit.x, unit.y
-        unit.x, unit.y = action.path[-1] if action.path else start
-        try:
-            self._ask(evolve(action, path=()), kind, point)
-        finally:
-            unit.x, unit.y = start
-
-    def _ask(self, action: Action, kind: int, point: Point = (0, 0)) -> None:
+    def _ask(self, action: Action, kind: Ask, point: Point) -> None:
         if not all(map(math.isfinite, point)):
             raise IllegalAction("that is not a place on the table")
-        question = self._board.world.question
+        question = self._board.call.question
         question.kind, (question.x, question.y) = kind, point
-        self._board.submit(action, play.ANSWER)
+        with self._at_end_of(action):
+            self._board.submit(evolve(action, path=()), play.ANSWER)
+
+    @contextmanager
+    def _at_end_of(self, action: Action) -> Iterator[Unit]:
+        """As if the unit already stood at the end of its path."""
+        unit = self._unit(action.unit)
+        start = unit.x, unit.y
+        self._place(unit, action.path[-1] if action.path else start)
+        try:
+            yield unit
+        finally:
+            self._place(unit, start)
+
+    def _place(self, unit: Unit, at: Point) -> None:
+        count_contacts(self._board.game, self._board.state, unit, -1)
+        unit.x, unit.y = at
+        count_contacts(self._board.game, self._board.state, unit, 1)
+
+    def _unit(self, address: str) -> Unit:
+        return self._board.state.units[self._board.number(address)]
 
     def _target(self, address: str) -> Target:
         whole = Target.of(self._board.fielded[self._board.number(address)].unit, self._board.scenario.rules)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.scenario.model import Point, Scenario
 from skirmish.words import count, inches
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from attrs import evolve, frozen
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.scenario.model import Point, Scenario
 
 

@@ -10,22 +10,26 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from skirmish.battle.packing import pack
+from skirmish.battle.packing.game import pack_game
+from skirmish.battle.packing.planner import WeightChanges, pack_planner, set_weights
 from skirmish.engine import play
-from skirmish.engine.data import codes
-from skirmish.engine.data.records import MAP_SIDE, Outcome, World
+from skirmish.engine.data.codes import Ending
+from skirmish.engine.data.state import copy_state
+from skirmish.engine.data.totals import MAP_SIDE, Outcome, Totals, UnitTotals
 from skirmish.engine.jit.compiling import cache_folder, must_compile
-from skirmish.engine.jit.structs import allocate
+from skirmish.engine.jit.structs import zeros
 from skirmish.scenario.model import Scenario
 
-ENDINGS = codes.ENDINGS
-Outcomes = NDArray[np.void]  # the fields of `engine.records.Outcome`
-
-_NO_OUTCOMES = allocate(Outcome, 0)
+ENDINGS = ("", *Ending.words()[1:])
+Outcomes = NDArray[np.void]  # the fields of `Outcome`
 
 
-def drive(worlds: list[World], steps: int, seed: int = 0, battle: int = 0) -> int:
-    return play.drive(worlds, steps, np.uint64(seed), battle, _NO_OUTCOMES)
+def new_call(scenario: Scenario) -> play.Call:
+    """All that one thread needs to play this scenario."""
+    game = pack_game(scenario)
+    call = play.Call(game=game, planner=pack_planner(game, scenario))
+    copy_state(game.opening, call.state)
+    return call
 
 
 def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
@@ -35,7 +39,7 @@ def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
     collecting = gc.isenabled()
     gc.disable()  # Numba makes millions of objects that all live on, and sweeping them is a fifth of the wait
     try:
-        drive(allocate(World), 0)
+        play.drive(play.Call(), 0)
     finally:
         if collecting:
             gc.enable()
@@ -56,21 +60,23 @@ class Runner:
     """Plays battles of one scenario on one thread."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.worlds = pack(scenario)
+        self.scenario, self.call = scenario, new_call(scenario)
+
+    def set_weights(self, changes: WeightChanges) -> None:
+        set_weights(self.call.planner, self.scenario, changes)
 
     def play(self, seed: int, first: int, count: int) -> Outcomes:
-        outcomes = allocate(Outcome, count)
+        outcomes: Outcomes = zeros(Outcome, count)
         if count:
-            steps = play.SET_OUT | play.CHOOSE | play.ACT | play.FINISH
-            play.drive(self.worlds, steps, np.uint64(seed), first, outcomes)
-        return cast(Any, outcomes)  # type: ignore[no-any-return]
+            self.call.seed, self.call.first_battle, self.call.outcomes = seed, first, cast(Any, outcomes)
+            play.drive(self.call, play.SET_OUT | play.CHOOSE | play.ACT | play.FINISH)
+        return outcomes
 
     def play_counting(self, seed: int, first: int, count: int) -> tuple[Outcomes, dict[str, NDArray[np.int64]]]:
         """Also each of `UnitTotals` by unit, and maps of `deaths` and `shots` by force, row and column."""
-        totals = cast(Any, self.worlds)["totals"]
-        totals[:], self.worlds[0].counting = 0, True
+        units = zeros(UnitTotals, len(self.call.game.units))
+        maps = {key: np.zeros((2, MAP_SIDE, MAP_SIDE), np.int64) for key in ("deaths", "shots")}
+        self.call.log.totals = Totals(on=True, units=units, **maps)
         outcomes = self.play(seed, first, count)
-        self.worlds[0].counting = False
-        units = totals["units"][0, : self.worlds[0].unit_count]
-        maps = {key: totals[key].reshape(2, MAP_SIDE, MAP_SIDE).copy() for key in ("deaths", "shots")}
+        self.call.log.totals.on = False
         return outcomes, {key: units[key].copy() for key in units.dtype.names} | maps

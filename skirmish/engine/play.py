@@ -1,73 +1,117 @@
-"""The engine's entry points. Each takes its world as an array of one, which is cheap to pass in."""
+"""The engine's entry point."""
 
 from skirmish.engine.commanders.baselines import at_random, rush
-from skirmish.engine.commanders.judgement import begin_plan, stand
-from skirmish.engine.commanders.marshal import marshal
+from skirmish.engine.commanders.candidates.choosing import stand
+from skirmish.engine.commanders.marshal import Lookahead, marshal
+from skirmish.engine.commanders.planner import Commander, Planner, begin_plan
 from skirmish.engine.commanders.veteran import veteran
-from skirmish.engine.data import codes
-from skirmish.engine.data.records import Outcome, World
-from skirmish.engine.jit.compiling import entry, kernel
-from skirmish.engine.jit.structs import Word
-from skirmish.engine.questions import answer
-from skirmish.engine.rules.actions import check_action, perform
+from skirmish.engine.data.action import Action
+from skirmish.engine.data.codes import ActionKind, Ending, Fault, Reason
+from skirmish.engine.data.game import Game
+from skirmish.engine.data.log import Log
+from skirmish.engine.data.state import State
+from skirmish.engine.data.totals import Outcome
+from skirmish.engine.jit.compiling import entry
+from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.primitives import wrap
+from skirmish.engine.jit.structs import Ref, Struct, Word
+from skirmish.engine.questions import Question, answer
+from skirmish.engine.rules.actions import Ruling, check_action, perform
 from skirmish.engine.rules.combat import fiercest_contact
-from skirmish.engine.rules.rounds import pass_turn, record
+from skirmish.engine.rules.dice import Dice
+from skirmish.engine.rules.rounds import pass_turn
 from skirmish.engine.rules.setup import set_out
+from skirmish.engine.rules.victory import is_safe, wounds_lost
 
 SET_OUT, CHOOSE, CHECK, ACT, FINISH, ANSWER = (1 << step for step in range(6))
 
 
-@entry
-def drive(worlds: list[World], steps: int, seed: Word, first_battle: int, outcomes: list[Outcome]) -> int:
-    """Take the given steps, and return why the action was illegal, or LEGAL.
+class Call(Struct):
+    """The arguments of `drive`, kept between calls. It hands each kernel only those that it needs."""
 
-    With FINISH, play one whole battle for each of `outcomes`. There is one entry point, so that the engine is
+    game: Ref[Game]
+    planner: Ref[Planner]
+    seed: Word
+    first_battle: int
+    outcomes: list[Outcome]
+    illegal_proposals: int  # by commanders; always 0 unless one has a bug
+    dice: Dice
+    state: State
+    action: Action
+    log: Log
+    question: Question
+    lookahead: Lookahead
+
+
+@kernel
+def _choose(game: Game, state: State, planner: Planner, lookahead: Lookahead, action: Action) -> None:
+    begin_plan(state, planner)
+    commander = planner.commanders[state.to_act]
+    if commander == Commander.VETERAN:
+        veteran(game, state, planner, action)
+    elif commander == Commander.RUSH:
+        rush(game, state, planner, action)
+    elif commander == Commander.MARSHAL:
+        marshal(game, state, planner, lookahead, action)
+    else:
+        at_random(game, state, planner, action)
+
+
+@kernel
+def _stand_still(game: Game, state: State, action: Action) -> Ruling:
+    """A commander's bug must not hang a batch: the unit does the one thing that is always legal."""
+    unit = state.units[action.unit]
+    kind = ActionKind.FIGHT if unit.contacts else ActionKind.ADVANCE
+    stand(action, unit, kind, fiercest_contact(game, state, unit), Reason.WAITS)
+    return Ruling(Fault.LEGAL, 0)
+
+
+@kernel
+def _record(game: Game, state: State, log: Log, outcome: Outcome) -> None:
+    outcome.winner, outcome.ending, outcome.rounds = state.winner, state.ending, state.round
+    outcome.timed_out, outcome.went_first, outcome.activations = state.timed_out, state.went_first, state.activations
+    for side in range(2):
+        outcome.points[side], outcome.lost[side] = state.sides[side].points, wounds_lost(game, state, side)[0]
+    for number in range(state.unit_count):
+        unit = state.units[number]
+        if is_safe(unit):
+            outcome.living[unit.side] += unit.living
+            outcome.survivors[unit.side] |= wrap(1) << number - game.forces[unit.side].first_unit
+            if log.totals.on:
+                log.totals.units[number].survived += 1
+
+
+@entry
+def drive(call: Call, steps: int) -> Fault:
+    """Take the given steps, and return the action's `Fault`.
+
+    With FINISH, play one whole battle for each of the outcomes. There is one entry point, so that the engine is
     compiled once, and so that a watched battle and a batch run the very same machine code.
     """
-    world, played = worlds[0], 0
+    if steps == 0:
+        return Fault.LEGAL
+    game, state, dice, log, action = call.game, call.state, call.dice, call.log, call.action
     if steps & ANSWER:
-        return answer(world)
-    fresh = steps & SET_OUT != 0
+        return answer(game, state, call.planner.search, call.question, action)
+    fresh, played, ruling = steps & SET_OUT != 0, 0, Ruling(Fault.LEGAL, 0)
     while True:
         if fresh:
-            set_out(world, seed, first_battle + played)
+            set_out(game, state, dice, log, call.seed, call.first_battle + played)
         if steps & CHOOSE:
-            _choose(world)
-        fault = check_action(world) if steps & (CHECK | ACT) else codes.LEGAL
-        if fault != codes.LEGAL and steps & CHOOSE:
-            _fumble(world)
-            fault = codes.LEGAL
-        if fault == codes.LEGAL and steps & ACT:
-            perform(world)
-            pass_turn(world)
+            _choose(game, state, call.planner, call.lookahead, action)
+        if steps & (CHECK | ACT):
+            ruling = check_action(game, state, action)
+        if ruling.fault != Fault.LEGAL and steps & CHOOSE:
+            call.illegal_proposals += 1
+            ruling = _stand_still(game, state, action)
+        if ruling.fault == Fault.LEGAL and steps & ACT:
+            perform(game, state, dice, log, action, ruling)
+            pass_turn(game, state, dice, log)
         if not steps & FINISH:
-            return fault
-        fresh = world.state.ending != codes.UNDECIDED
+            return ruling.fault
+        fresh = state.ending != Ending.UNDECIDED
         if fresh:
-            record(world, outcomes[played])
+            _record(game, state, log, call.outcomes[played])
             played += 1
-            if played == len(outcomes):
-                return fault
-
-
-@kernel
-def _choose(world: World) -> None:
-    state = world.state
-    begin_plan(world)
-    commander = state.sides[state.to_act].commander
-    if commander == codes.VETERAN:
-        veteran(world)
-    elif commander == codes.RUSH:
-        rush(world)
-    elif commander == codes.MARSHAL:
-        marshal(world)
-    else:
-        at_random(world)
-
-
-@kernel
-def _fumble(world: World) -> None:
-    """A commander's bug must not hang a batch: the unit does the one thing that is always legal."""
-    world.illegal_proposals += 1
-    unit = world.state.units[world.action.unit]
-    stand(world, unit, codes.FIGHT if unit.contacts else codes.ADVANCE, fiercest_contact(world, unit), codes.WAITS)
+            if played == len(call.outcomes):
+                return ruling.fault

@@ -1,116 +1,96 @@
-"""What a player may ask before acting. No answer changes the battle or rolls a die."""
+"""What a player may ask that takes a search to answer. No answer changes the battle or rolls a die."""
 
-from skirmish.engine.commanders.judgement import CHARGE_GAP
-from skirmish.engine.data import codes
-from skirmish.engine.data.records import Unit, World
-from skirmish.engine.jit.compiling import kernel, routine
+from enum import auto
+
+from skirmish.engine.data.action import Action, Path, copy_path
+from skirmish.engine.data.codes import NOBODY, Code, Fault
+from skirmish.engine.data.game import Game
+from skirmish.engine.data.state import State, Unit
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.structs import Single, Struct
 from skirmish.engine.rules.actions import check_shot
-from skirmish.engine.rules.combat import attack_dice, fiercest_contact, supported_dice
-from skirmish.engine.rules.movement import FAR, copy_path, crowding, ground_under, on_table
-from skirmish.engine.rules.trays import CONTACT, count_contacts, distance_from
-from skirmish.engine.space.geometry import hundredths, length, on_grain
-from skirmish.engine.space.routes import aim, find_route, follow
-from skirmish.engine.space.sight import look
+from skirmish.engine.rules.profiles import charge_of, defence_dice, run_of, shot_profile
+from skirmish.engine.space.geometry import on_grain
+from skirmish.engine.space.movement import FAR, crowding, ground_fault, ground_under, on_table
+from skirmish.engine.space.routes.finding import find_route
+from skirmish.engine.space.routes.following import follow
+from skirmish.engine.space.routes.search import Search, aim
+from skirmish.engine.space.trays import CHARGE_GAP, CONTACT, distance_from
+
+
+class Ask(Code):
+    ROUTE = auto()  # to x, y
+    CHARGE = auto()  # at the action's target
+    MOVE_COSTS = auto()
+    SIGHT_LINES = auto()
+
+
+class Question(Struct):
+    """About an action's unit. A route comes back as the action's path, and a grid in `grid`."""
+
+    kind: Ask
+    x: float
+    y: float
+    pitch: float  # of the grid, whose first point is x, y
+    columns: int
+    grid: list[Single]
+    enemy: Unit  # imagined at each point of a grid of sight lines
+    route: Path
 
 
 @routine
-def answer(world: World) -> int:
-    """Answer `world.question`, or return why there is no answer."""
-    question, action = world.question, world.action
-    unit = world.state.units[action.unit]
-    world.search.hand = 1.0
-    if question.kind == codes.ROUTE_TO:
-        fault = _route_to(world, unit, question.x, question.y, FAR)
-        copy_path(world.found, action.path)
-        return fault
-    if question.kind == codes.CHARGE_AT:
-        return _charge_at(world, unit, world.state.units[action.target])
-    if question.kind == codes.SHOT_DICE:
-        target = world.state.units[action.target]
-        question.distance = distance_from(unit, question.x, question.y, target)
-        question.own_dice, question.range_dice = attack_dice(unit), question.distance // world.range_step
-        return check_shot(world, unit, question.x, question.y, target)
-    if question.kind == codes.BOUT_DICE:
-        action.target = fiercest_contact(world, unit) if action.target == codes.NOBODY else action.target
-        target = world.state.units[action.target]
-        question.own_dice, question.their_dice = (
-            supported_dice(world, unit, target),
-            supported_dice(world, target, unit),
-        )
-    elif question.kind == codes.RECOUNT:
-        _recount(world)
-    else:
-        _fill_grid(world, unit)
-    return codes.LEGAL
-
-
-@routine
-def _route_to(world: World, unit: Unit, x: float, y: float, limit: float) -> int:
-    x, y = on_grain(x), on_grain(y)
-    if not on_table(world, unit, x, y):
-        return codes.OFF_TABLE
-    ground = ground_under(world, unit, x, y)
-    if ground != codes.NOBODY:
-        return codes.IMPASSABLE if ground < world.first_deep else codes.TOO_DEEP
-    fault = crowding(world, unit, x, y, False)
-    if fault != codes.LEGAL:
-        return fault
-    aim(world, x, y, 0.0, limit, False)
-    world.search.worth_detour = 0.0
-    return codes.LEGAL if find_route(world, unit) else codes.NO_ROUTE
-
-
-@kernel
-def _charge_at(world: World, unit: Unit, enemy: Unit) -> int:
-    aim(world, enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP, FAR, True)
-    world.search.worth_detour = 0.0
-    if not find_route(world, unit):
-        return codes.NO_ROUTE
-    if world.found.cost > 2 * unit.move + CONTACT - CHARGE_GAP:
-        copy_path(world.found, world.action.path)
-    else:
-        follow(world, unit, world.found, 2 * unit.move, True, world.action.path)
-    return codes.LEGAL
-
-
-@kernel
-def _fill_grid(world: World, unit: Unit) -> None:
-    """For each point, the cost of moving there, or the dice that a target there would gain; -1 for neither."""
-    question, path = world.question, world.action.path
-    from_x, from_y = path.x[path.points - 1], path.y[path.points - 1]
-    for row in range(question.rows):
-        for column in range(question.columns):
-            x, y = question.x + column * question.pitch, question.y + row * question.pitch
-            value = -1.0
-            if question.kind == codes.MOVE_COSTS:
-                if _route_to(world, unit, x, y, 2 * unit.move + 0.01) == codes.LEGAL:
-                    value = world.found.cost
-            else:
-                distance = max(0, hundredths(length(x - from_x, y - from_y) - unit.radius - question.radius))
-                if distance <= unit.reach and look(world, from_x, from_y, unit.radius, x, y, question.radius):
-                    value = distance // world.range_step + world.sighting.cover
-            question.grid[row * question.columns + column] = value
-
-
-@kernel
-def _recount(world: World) -> None:
-    """Work out again all that follows from the units' own state, after a position is restored."""
-    state = world.state
-    for number in range(2):
-        side = state.sides[number]
-        side.on_table = side.waiting = side.exited = 0
-        side.vital_lost = False
-    for number in range(world.unit_count):
-        state.units[number].contacts = 0
-    for number in range(world.unit_count):
-        unit = state.units[number]
-        side = state.sides[unit.side]
-        if unit.status == codes.ON_TABLE:
-            side.on_table += 1
-            side.waiting += not unit.acted
-            if unit.side == 0:
-                count_contacts(world, unit, 1)
-        elif unit.status == codes.EXITED:
-            side.exited += 1
+def answer(game: Game, state: State, search: Search, question: Question, action: Action) -> Fault:
+    """Answer the question, or say why there is no answer."""
+    unit, search.hand = state.units[action.unit], 1.0
+    if question.kind == Ask.ROUTE:
+        return _route_to(game, state, search, unit, question.x, question.y, FAR, action.path)
+    if question.kind == Ask.CHARGE:
+        return _charge(game, state, search, question.route, action)
+    for point in range(len(question.grid)):
+        x = question.x + point % question.columns * question.pitch
+        y = question.y + point // question.columns * question.pitch
+        if question.kind == Ask.SIGHT_LINES:
+            question.grid[point] = _extra_dice(game, unit, x, y, question.enemy)
         else:
-            side.vital_lost |= unit.vital
+            fault = _route_to(game, state, search, unit, x, y, run_of(unit) + 0.01, question.route)
+            question.grid[point] = question.route.cost if fault == Fault.LEGAL else -1.0
+    return Fault.LEGAL
+
+
+@routine
+def _route_to(game: Game, state: State, search: Search, unit: Unit, x: float, y: float, limit: float, route: Path) -> Fault:
+    if not on_table(game, unit, x, y):
+        return Fault.OFF_TABLE
+    x, y = on_grain(x), on_grain(y)
+    ground = ground_under(game, unit, x, y)
+    if ground != NOBODY:
+        return ground_fault(game, ground)
+    fault = crowding(state, unit, x, y, False)
+    if fault != Fault.LEGAL:
+        return fault
+    aim(search, x, y, 0.0, limit, False)
+    search.worth_detour = 0.0
+    return Fault.LEGAL if find_route(game, state, search, unit, route) else Fault.NO_ROUTE
+
+
+@kernel
+def _charge(game: Game, state: State, search: Search, route: Path, action: Action) -> Fault:
+    unit, enemy = state.units[action.unit], state.units[action.target]
+    aim(search, enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP, FAR, True)
+    search.worth_detour = 0.0
+    if not find_route(game, state, search, unit, route):
+        return Fault.NO_ROUTE
+    if route.cost > charge_of(unit) + CONTACT - CHARGE_GAP:
+        copy_path(route, action.path)
+    else:
+        follow(game, state, unit, route, charge_of(unit), True, action.path)
+    return Fault.LEGAL
+
+
+@kernel
+def _extra_dice(game: Game, unit: Unit, x: float, y: float, enemy: Unit) -> int:
+    """The dice that an enemy at x, y would add to its own defence, or -1 if it could not be shot."""
+    enemy.x, enemy.y = x, y
+    ruling = check_shot(game, unit, unit.x, unit.y, enemy)
+    shot = shot_profile(game, unit, enemy, distance_from(unit, unit.x, unit.y, enemy), ruling.cover)
+    return defence_dice(shot) - shot.defence if ruling.fault == Fault.LEGAL else -1

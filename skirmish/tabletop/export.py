@@ -7,7 +7,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.battle.replays import Replay
 from skirmish.files import replacing
 from skirmish.tabletop.screens.battle import panels

@@ -1,124 +1,132 @@
 """The two plain commanders against which the others are measured."""
 
-from skirmish.engine.commanders.approach import charge_path, may_charge, skirt_friends, step_to
-from skirmish.engine.commanders.goals import choose_goal
-from skirmish.engine.commanders.judgement import best_shot, bout_worth, propose, stand, take_exit, tie_break
-from skirmish.engine.data import codes
-from skirmish.engine.data.records import Unit, World
-from skirmish.engine.jit.compiling import kernel, routine
-from skirmish.engine.rules.actions import allowance, check_shot
-from skirmish.engine.rules.movement import check_path, copy_path, start_path
-from skirmish.engine.rules.streams import random_below, random_share
-from skirmish.engine.rules.trays import enemies_of, in_contact
-from skirmish.engine.space.routes import follow
+from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, propose, stand, take_exit
+from skirmish.engine.commanders.candidates.listing import list_charges, list_fights
+from skirmish.engine.commanders.candidates.paths import charge_path, may_charge, skirt_friends, step_to
+from skirmish.engine.commanders.evaluation.attacks import best_shot, bout_worth, set_prizes
+from skirmish.engine.commanders.evaluation.goals import stake_enemies_alike
+from skirmish.engine.commanders.heading import choose_goal
+from skirmish.engine.commanders.planner import Planner, tie_break
+from skirmish.engine.data.action import Action, Path, copy_path, end_of, start_path
+from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason, Status
+from skirmish.engine.data.game import Game, enemies_of
+from skirmish.engine.data.state import State, Unit
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.actions import check_shot
+from skirmish.engine.rules.profiles import allowance, run_of, walk_of
+from skirmish.engine.rules.streams import Stream, random_below, random_share
+from skirmish.engine.space.movement import check_path
+from skirmish.engine.space.routes.following import follow
+from skirmish.engine.space.trays import in_contact
+
+_WHEN_FREE = (ActionKind.ADVANCE, ActionKind.RUN, ActionKind.CHARGE)
+_WHEN_ENGAGED = (ActionKind.FIGHT, ActionKind.WITHDRAW)
 
 
 @kernel
-def _any_waiting(world: World) -> Unit:
-    side = world.state.sides[world.state.to_act]
-    skip, number = random_below(world.plan.stream, side.waiting), side.first_unit
+def _any_waiting(game: Game, state: State, stream: Stream) -> int:
+    skip, number = random_below(stream, state.sides[state.to_act].waiting), game.forces[state.to_act].first_unit
     while True:
-        unit = world.state.units[number]
-        if unit.status == codes.ON_TABLE and not unit.acted:
+        unit = state.units[number]
+        if unit.status == Status.ON_TABLE and not unit.acted:
             if skip == 0:
-                return unit
+                return number
             skip -= 1
         number += 1
 
 
 @routine
-def rush(world: World) -> None:
+def rush(game: Game, state: State, planner: Planner, action: Action) -> None:
     """Go for the nearest enemy by the shortest path, and attack as well as possible."""
-    plan, path = world.plan, world.action.path
-    unit = _any_waiting(world)
+    unit, candidates = state.units[_any_waiting(game, state, planner.stream)], planner.candidates
+    planner.weights, planner.plan.thorough, candidates.count = planner.unit_weights[unit.number], True, 0
+    set_prizes(state, planner)
     if unit.contacts:
-        best, most = codes.NOBODY, -1.0
-        for number in enemies_of(world, unit):
-            if in_contact(unit, world.state.units[number]):
-                dealt = (1 + bout_worth(world, unit, world.state.units[number])[0]) * tie_break(world, number)
-                if dealt > most:
-                    best, most = number, dealt
-        stand(world, unit, codes.FIGHT, best, codes.FIGHTS_ON)
-        return
-    plan.thorough = True
-    choose_goal(world, unit, True)
-    skirt_friends(world, unit)
-    follow(world, unit, plan.route, unit.move, False, path)
-    if check_path(world, unit, path, unit.move, False) != codes.LEGAL:
+        list_fights(game, state, candidates, unit)
+        least, kind, reason = WORST, ActionKind.FIGHT, Reason.FIGHTS_ON
+    else:
+        least, kind, reason = _close_in(game, state, planner, unit, action), ActionKind.CHARGE, Reason.NEAREST_ENEMY
+        if action.exit == NOBODY:
+            list_charges(game, state, candidates, unit)
+    for place in range(candidates.count):
+        dealt = bout_worth(game, state, planner, unit, state.units[candidates.target[place]])[0]
+        candidates.score[place] = ((unit.contacts > 0) + dealt) * tie_break(planner, candidates.target[place])
+    best = best_legal(game, state, planner, unit, least, planner.plan.walk)
+    if best != NOBODY:
+        copy_path(planner.plan.walk, action.path)
+        propose(action, unit, kind, candidates.target[best], reason, candidates.target[best])
+
+
+@kernel
+def _close_in(game: Game, state: State, planner: Planner, unit: Unit, action: Action) -> float:
+    """Walk and shoot, or failing that stand and shoot, or failing that run. Returns what the shot is worth."""
+    plan, path = planner.plan, action.path
+    stake_enemies_alike(game, state, planner, unit)
+    choose_goal(game, state, planner, unit)
+    skirt_friends(game, state, planner, unit)
+    follow(game, state, unit, plan.route, walk_of(unit), False, path)
+    if check_path(game, state, unit, path, walk_of(unit), False) != Fault.LEGAL:
         start_path(path, unit)
-    target, most = best_shot(world, unit, path.x[path.points - 1], path.y[path.points - 1])
-    if target == codes.NOBODY:
-        target, most = best_shot(world, unit, unit.x, unit.y)
-        if target != codes.NOBODY:
+    x, y = end_of(path)
+    target, worth = best_shot(game, state, planner, unit, x, y)
+    if target == NOBODY:
+        target, worth = best_shot(game, state, planner, unit, unit.x, unit.y)
+        if target != NOBODY:
             start_path(path, unit)
-    propose(world, unit, codes.ADVANCE, target, codes.NEAREST_ENEMY, plan.quarry)
-    if target == codes.NOBODY and check_path(world, unit, plan.run, 2 * unit.move, False) == codes.LEGAL:
+    propose(action, unit, ActionKind.ADVANCE, target, Reason.NEAREST_ENEMY, plan.quarry)
+    if target == NOBODY and check_path(game, state, unit, plan.run, run_of(unit), False) == Fault.LEGAL:
         copy_path(plan.run, path)
-        world.action.kind = codes.RUN if path.cost > unit.move else codes.ADVANCE
-    take_exit(world, unit)
-    for number in enemies_of(world, unit):
-        enemy = world.state.units[number]
-        if may_charge(unit, enemy) and world.action.exit == codes.NOBODY:
-            dealt = bout_worth(world, unit, enemy)[0] * tie_break(world, number)
-            if dealt > most and charge_path(world, unit, enemy, plan.run):
-                most = dealt
-                copy_path(plan.run, path)
-                propose(world, unit, codes.CHARGE, number, codes.NEAREST_ENEMY, number)
+        action.kind = ActionKind.RUN if path.cost > walk_of(unit) else ActionKind.ADVANCE
+    take_exit(game, unit, action)
+    return worth
 
 
 @routine
-def at_random(world: World) -> None:
+def at_random(game: Game, state: State, planner: Planner, action: Action) -> None:
     """Any legal action: a kind, a place and a target are each drawn evenly until they fit."""
-    stream, path = world.plan.stream, world.action.path
-    unit = _any_waiting(world)
-    world.plan.quarry, world.plan.thorough = codes.NOBODY, True
-    enemies = enemies_of(world, unit)
+    stream = planner.stream
+    unit = state.units[_any_waiting(game, state, stream)]
+    planner.plan.quarry, planner.plan.thorough = NOBODY, True
+    enemies = enemies_of(game, unit)
     while True:
-        kind = codes.FIGHT + random_below(stream, 2) if unit.contacts else random_below(stream, 3)
+        kind = _WHEN_ENGAGED[random_below(stream, 2)] if unit.contacts else _WHEN_FREE[random_below(stream, 3)]
         number = enemies.start + random_below(stream, enemies.stop - enemies.start)
-        enemy = world.state.units[number]
-        if kind == codes.FIGHT:
+        enemy = state.units[number]
+        if kind == ActionKind.FIGHT:
             if in_contact(unit, enemy):
-                stand(world, unit, kind, number, codes.AT_RANDOM)
+                stand(action, unit, kind, number, Reason.AT_RANDOM)
                 return
-        elif kind == codes.CHARGE:
-            if may_charge(unit, enemy) and charge_path(world, unit, enemy, path):
-                propose(world, unit, kind, number, codes.AT_RANDOM, number)
+        elif kind == ActionKind.CHARGE:
+            if may_charge(unit, enemy) and charge_path(game, state, planner, unit, enemy, action.path):
+                propose(action, unit, kind, number, Reason.AT_RANDOM, number)
                 return
-        elif _wander(world, unit, kind):
-            propose(
-                world,
-                unit,
-                kind,
-                _any_target(world, unit) if kind == codes.ADVANCE else codes.NOBODY,
-                codes.AT_RANDOM,
-                number,
-            )
+        elif _wander(game, state, stream, unit, kind, action.path):
+            target = _any_target(game, state, stream, unit, action.path) if kind == ActionKind.ADVANCE else NOBODY
+            propose(action, unit, kind, target, Reason.AT_RANDOM, number)
             if random_below(stream, 2):
-                take_exit(world, unit)
+                take_exit(game, unit, action)
             return
 
 
 @kernel
-def _wander(world: World, unit: Unit, kind: int) -> bool:
-    stream, reach = world.plan.stream, allowance(unit, kind)
-    if kind == codes.ADVANCE and (reach == 0 or random_below(stream, 8) == 0):
-        start_path(world.action.path, unit)
+def _wander(game: Game, state: State, stream: Stream, unit: Unit, kind: ActionKind, path: Path) -> bool:
+    reach = allowance(unit.stats.move, kind)
+    if kind == ActionKind.ADVANCE and (reach == 0 or random_below(stream, 8) == 0):
+        start_path(path, unit)
         return True
-    span = min(reach, world.width + world.depth)
+    span = min(reach, game.width + game.depth)
     x, y = unit.x + span * (2 * random_share(stream) - 1), unit.y + span * (2 * random_share(stream) - 1)
-    return step_to(world, unit, x, y, reach, world.action.path)
+    return step_to(game, state, unit, x, y, reach, path)
 
 
 @kernel
-def _any_target(world: World, unit: Unit) -> int:
-    path = world.action.path
-    x, y = path.x[path.points - 1], path.y[path.points - 1]
-    target, choices = codes.NOBODY, 1  # holding fire is one of the choices
-    for number in enemies_of(world, unit):
-        enemy = world.state.units[number]
-        if enemy.status == codes.ON_TABLE and check_shot(world, unit, x, y, enemy) == codes.LEGAL:
+def _any_target(game: Game, state: State, stream: Stream, unit: Unit, path: Path) -> int:
+    x, y = end_of(path)
+    target, choices = NOBODY, 1  # holding fire is one of the choices
+    for number in enemies_of(game, unit):
+        enemy = state.units[number]
+        if enemy.status == Status.ON_TABLE and check_shot(game, unit, x, y, enemy).fault == Fault.LEGAL:
             choices += 1
-            if random_below(world.plan.stream, choices) == 0:
+            if random_below(stream, choices) == 0:
                 target = number
     return target

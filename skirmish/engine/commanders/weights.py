@@ -1,41 +1,49 @@
-"""The veteran's weights. Each scales an expected worth, where a whole force is worth 1.
+"""What a commander cares about. Every unit has weights of its own, which are data: changing one compiles nothing.
 
-Most were fitted together by self-play, on the bundled scenarios and on generated mirrors from seed 100 up.
-The ladder's mirrors are others, so that they are a fair test.
+Most scale an expected worth, where a whole force is worth 1. The defaults were fitted together by self-play, on the
+bundled scenarios and on generated mirrors from seed 100 up. The ladder's mirrors are others, so they are a fair test.
 """
 
-CAUTION = (1.0, 0.3, 2.5, 1.0)  # by stance: balanced, aggressive, cautious, hold
-CAUTION_WHEN_BEHIND = 0.46
-CAUTION_WHEN_SAFE = 3.0  # ahead on points, with none left to be scored
+from skirmish.engine.jit.structs import Struct
 
-# Which unit to activate
-ENGAGED_URGENCY = 0.17
-CHARGE_URGENCY = 1.2
-URGENT_RANGE = 8.0  # inches at which a shot is half as urgent
 
-# Where to head
-OBJECTIVE = 0.4
-DECISIVE = 6.0  # for an objective on which the result now hangs
-EXIT = 1.5
-HUNT = 0.08
-MELEE_HUNT = 1.67
-FRIEND_THERE = 0.34
-FRIEND_NEARER = 0.62
-TURN_DISCOUNT = 0.82
-ARRIVAL = 0.52
-SPARE_ROUND = 2.4  # how much each round in hand puts off an objective that scores at the end
+class Weights(Struct):
+    caution: float = 1.0
+    caution_when_behind: float = 0.46
+    caution_when_safe: float = 3.0  # ahead on points, with none left to be scored
+    caution_when_vital: float = 2.0
 
-# Where to stand
-DRAWN_FIRE = 0.14  # an enemy has other targets
-DRAWN_CHARGE = 2.0  # on top of that
-UNSEEN = 0.43  # an enemy with no line of sight may move to get one
-AT_RISK = 0.15  # the most of a unit's worth that a step back could save
+    # Which unit to activate
+    engaged_urgency: float = 0.17
+    charge_urgency: float = 1.2
+    urgent_range: float = 8.0  # inches at which a shot is half as urgent
 
-# Melee. The enemy's answer to a charge is a second bout.
-CHARGE_DEALT = 1.57
-CHARGE_TAKEN = 1.4
-SILENCED_GUN = 0.7
-FRIENDS_SHOTS = 0.32
-SPARED_BOUT = 0.35
+    # Where to head
+    objective: float = 0.4
+    objective_when_vital: float = 0.3
+    denial: float = 0.8  # for an objective that only the enemy can score
+    decisive: float = 6.0  # for an objective on which the result now hangs
+    exit: float = 1.5
+    hunt: float = 0.08
+    melee_hunt: float = 1.67
+    friend_there: float = 0.34
+    friend_nearer: float = 0.62
+    turn_discount: float = 0.82
+    arrival: float = 0.52
+    spare_round: float = 2.4  # how much each round in hand puts off an objective that scores at the end
 
-BOUNTY = 2.0  # added to the worth of an enemy that threatens a vital unit, as a multiple
+    # Where to stand
+    drawn_fire: float = 0.14  # an enemy has other targets
+    drawn_charge: float = 2.0  # on top of that
+    unseen: float = 0.43  # an enemy with no line of sight may move to get one
+    at_risk: float = 0.15  # the most of a unit's worth that a step back could save
+
+    # Melee. The enemy's answer to a charge is a second bout.
+    charge_dealt: float = 1.57
+    charge_taken: float = 1.4
+    silenced_gun: float = 0.7
+    friends_shots: float = 0.32
+    spared_bout: float = 0.35
+    melee_bias: float = 0.0  # added to the worth of charging, and of fighting on
+
+    guarding: float = 2.0  # added to the worth of an enemy that threatens a vital unit, as a multiple

@@ -1,91 +1,126 @@
-"""The whole numbers that stand for choices inside the engine."""
+"""The choices inside the engine. Where a player sees one, its word is its name."""
+
+from enum import IntEnum, auto
+from typing import Self
 
 NOBODY = -1
 
-# A unit's status
-ON_TABLE, DEAD, FLED, SURRENDERED, EXITED = range(5)
-STATUSES = ("on-table", "dead", "fled", "surrendered", "exited")
 
-# These follow the order of the scenario model's own lists.
-WOUNDED_FIRST, HEALTHIEST_FIRST, LISTED, RANDOM_ORDER, CHOSEN_ORDER = range(5)
-BALANCED, AGGRESSIVE, CAUTIOUS, HOLD = range(4)
-VETERAN, RUSH, RANDOM, MARSHAL = range(4)
-SOUTH, NORTH, WEST, EAST = range(4)
+class Code(IntEnum):
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        return count  # from 0, so that zeroed memory holds the first
 
-CLEAR, SCREENS, BLOCKS = range(3)
-SIGHTS = ("clear", "screens", "blocks")
+    @property
+    def word(self) -> str:
+        return self.name.lower().replace("_", "-")
 
-ADVANCE, RUN, CHARGE, FIGHT, WITHDRAW = range(5)
-ACTIONS = ("advance", "run", "charge", "fight", "withdraw")
+    @classmethod
+    def named(cls, word: str) -> Self:
+        return cls[word.upper().replace("-", "_")]
 
-UNDECIDED, WIPE_OUT, VITAL, POINTS, LOSSES, DRAW = range(6)
-ENDINGS = ("", "wipe-out", "vital", "points", "losses", "draw")
+    @classmethod
+    def words(cls) -> tuple[str, ...]:
+        return tuple(code.word for code in cls)
 
-# Why an action is illegal
-(
-    LEGAL,
-    BATTLE_OVER,
-    NOT_ITS_TURN,
-    IS_ENGAGED,
-    IS_FREE,
-    NOT_AN_ENEMY,
-    OFF_TABLE,
-    IMPASSABLE,
-    TOO_DEEP,
-    THROUGH_ENEMY,
-    TOO_FAR,
-    ON_FRIEND,
-    ENDS_IN_CONTACT,
-    NO_CONTACT,
-    NO_DICE,
-    TARGET_ENGAGED,
-    OUT_OF_RANGE,
-    OUT_OF_SIGHT,
-    NO_SHOT,
-    NO_EXIT,
-    NO_ROUTE,
-) = range(21)
 
-# The kinds of row in the event log
-(
-    DEPLOYED,
-    NEW_ROUND,
-    ACTIVATED,
-    MOVED,
-    WAYPOINT,
-    SHOT,
-    COVERED,
-    BOUT,
-    STRUCK,
-    ALLOCATED,
-    FEAR_CHANGED,
-    FEAR_TESTED,
-    LEFT,
-    SCORED,
-    TURN,
-    ENDED,
-) = range(16)
+class Status(Code):
+    ON_TABLE = auto()
+    DEAD = auto()
+    FLED = auto()
+    SURRENDERED = auto()
+    EXITED = auto()
 
-# What a player may ask
-ROUTE_TO, CHARGE_AT, SHOT_DICE, BOUT_DICE, MOVE_COSTS, SIGHT_LINES, RECOUNT = range(7)
 
-# What a roll is for
-ATTACK_ROLL, DEFENCE_ROLL, MELEE_ROLL, AGILITY_ROLL, FEAR_ROLL = range(5)
+class Order(Code):
+    """Which miniatures roll for hits first."""
 
-# Why a commander chose an action
-(
-    NO_REASON,
-    AT_RANDOM,
-    NEAREST_ENEMY,
-    BEST_SHOT,
-    TAKES_COVER,
-    CLOSES_IN,
-    SEEKS_OBJECTIVE,
-    HOLDS_OBJECTIVE,
-    SEEKS_EXIT,
-    GOOD_CHARGE,
-    FIGHTS_ON,
-    BREAKS_OFF,
-    WAITS,
-    LOOKED_AHEAD,
-) = range(14)
+    WOUNDED_FIRST = auto()
+    HEALTHIEST_FIRST = auto()
+    LISTED = auto()
+    RANDOM = auto()
+
+
+class TableEdge(Code):
+    SOUTH = auto()
+    NORTH = auto()
+    WEST = auto()
+    EAST = auto()
+
+
+class Sight(Code):
+    CLEAR = auto()
+    SCREENS = auto()
+    BLOCKS = auto()
+
+
+class ActionKind(Code):
+    ADVANCE = auto()
+    RUN = auto()
+    CHARGE = auto()
+    FIGHT = auto()
+    WITHDRAW = auto()
+
+
+class Ending(Code):
+    """Stores count battles by these numbers, so a new one goes last."""
+
+    UNDECIDED = auto()
+    WIPE_OUT = auto()
+    VITAL = auto()
+    POINTS = auto()
+    LOSSES = auto()
+    DRAW = auto()
+
+
+class Roll(Code):
+    ATTACK = auto()
+    DEFENCE = auto()
+    MELEE = auto()
+    AGILITY = auto()
+    FEAR = auto()
+
+
+class Fault(Code):
+    """Why an action is illegal."""
+
+    LEGAL = auto()
+    BATTLE_OVER = auto()
+    NOT_ITS_TURN = auto()
+    IS_ENGAGED = auto()
+    IS_FREE = auto()
+    NOT_AN_ENEMY = auto()
+    OFF_TABLE = auto()
+    IMPASSABLE = auto()
+    TOO_DEEP = auto()
+    THROUGH_ENEMY = auto()
+    TOO_FAR = auto()
+    ON_FRIEND = auto()
+    ENDS_IN_CONTACT = auto()
+    NO_CONTACT = auto()
+    NO_DICE = auto()
+    TARGET_ENGAGED = auto()
+    OUT_OF_RANGE = auto()
+    OUT_OF_SIGHT = auto()
+    NO_SHOT = auto()
+    NO_EXIT = auto()
+    NO_ROUTE = auto()
+
+
+class Reason(Code):
+    """Why a commander chose an action."""
+
+    NONE = auto()
+    AT_RANDOM = auto()
+    NEAREST_ENEMY = auto()
+    BEST_SHOT = auto()
+    TAKES_COVER = auto()
+    CLOSES_IN = auto()
+    SEEKS_OBJECTIVE = auto()
+    HOLDS_OBJECTIVE = auto()
+    SEEKS_EXIT = auto()
+    GOOD_CHARGE = auto()
+    FIGHTS_ON = auto()
+    BREAKS_OFF = auto()
+    WAITS = auto()
+    LOOKED_AHEAD = auto()

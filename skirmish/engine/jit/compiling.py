@@ -1,44 +1,38 @@
-"""How engine functions are compiled, and where the machine code is kept."""
+"""Compiling an entry point with all the kernels that it calls, and where the machine code is kept."""
 
 import hashlib
 import os
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
-import numpy as np
 import platformdirs
+from numba.extending import register_jitable
 
-from skirmish.engine.jit.linking import register
-from skirmish.scenario import model
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from skirmish import limits
+from skirmish.engine.jit.kernels import MARKED, Function
+from skirmish.engine.jit.lowering import allow_on_stack
+from skirmish.engine.jit.structs import STRUCTS
 
 COMPILED = not numba.config.DISABLE_JIT
+# The versions on which `fast_linking` has been tried. Others take longer to compile, and play the same.
+FAST_LINKING = (0, 62) <= numba.version_info.short <= (0, 68) and not os.environ.get("SKIRMISH_PLAIN_NUMBA")
 # The engine allocates nothing, so it needs no reference counts; and it guards its own divisions.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
-    """A function that compiled code may call. Called from Python, it runs as plain Python."""
-    register(function, inline=True)
-    return function
-
-
-def routine(function: Function) -> Function:
-    """A kernel that is large and has several callers, so it is called and not copied into each."""
-    register(function, inline=False)
-    return function
-
-
 def entry(function: Function) -> Function:
-    """A compiled function that Python calls, on any thread."""
+    """A compiled function that Python calls, on any thread. Its kernels must be defined before it."""
     if not COMPILED:
-        return _wrapping_quietly(function)
+        return function
+    while STRUCTS:
+        allow_on_stack(STRUCTS.pop())
+    while MARKED:
+        _register(*MARKED.pop())
     folder = cache_folder()
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
@@ -47,13 +41,13 @@ def entry(function: Function) -> Function:
         numba.config.CACHE_DIR = usual
 
 
-def _wrapping_quietly(function: Function) -> Function:
-    @wraps(function)
-    def quiet(*arguments: Any) -> Any:
-        with np.errstate(over="ignore"):  # the random streams overflow on purpose
-            return function(*arguments)
+def _register(function: Callable[..., Any], inline: bool) -> None:
+    if FAST_LINKING:
+        from skirmish.engine.jit.fast_linking import register
 
-    return cast(Function, quiet)
+        register(function, inline)
+    else:
+        register_jitable(forceinline=inline, **_OPTIONS)(function)
 
 
 @cache
@@ -62,8 +56,8 @@ def cache_folder() -> Path | None:
 
     Numba's own check misses edits to a callee in another file, and its bounds-checking flag.
     """
-    digest = hashlib.sha256(f"{sys.version}{numba.__version__}{np.__version__}{numba.config.BOUNDSCHECK}".encode())
-    for source in [*sorted(Path(__file__).parents[1].rglob("*.py")), Path(model.__file__)]:
+    digest = hashlib.sha256(f"{sys.version}{numba.__version__}{numba.config.BOUNDSCHECK}{FAST_LINKING}".encode())
+    for source in [*sorted(Path(__file__).parents[1].rglob("*.py")), Path(limits.__file__)]:
         digest.update(source.read_bytes())
     root = (
         os.environ.get("SKIRMISH_CACHE") or os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("skirmish")
@@ -81,4 +75,5 @@ def must_compile(function: Callable[..., Any]) -> bool:
     """Whether calling this entry point will take a while."""
     if not COMPILED or cast(Any, function).signatures:
         return False
-    return not hasattr(stored := cast(Any, function)._cache, "_cache_file") or not stored._cache_file._load_index()
+    folder = cache_folder()
+    return not (folder and any(folder.rglob(f"*.{function.__name__}-*.nbc")))

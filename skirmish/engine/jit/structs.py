@@ -1,35 +1,118 @@
-"""Annotated classes as NumPy records, so that mypy and Numba read one definition."""
+"""Annotated classes as C structs, so that Python, mypy and the compiled engine all read one definition.
 
-from functools import cache
-from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
+| A field of                 | Holds                                                |
+| int, float, bool, an enum  | Eight bytes, or one for a bool                       |
+| Byte, Short, Single, Word  | A number of another size                             |
+| a Struct                   | That struct itself                                   |
+| Ref[a Struct]              | A pointer to one                                     |
+| Annotated[list[T], n]      | n of T                                               |
+| list[T]                    | A pointer to an array that is sized to the scenario  |
 
-import numpy as np
+Structs are passed by reference. One that a kernel makes lives on its stack, zeroed, and must not be returned.
+"""
 
-Record = TypeVar("Record")
+import ctypes
+import inspect
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar, cast, get_args, get_origin
 
-Byte = Annotated[int, np.uint8]
-Short = Annotated[int, np.int32]
-Single = Annotated[float, np.float32]
-Word = np.uint64
-_SCALARS: dict[object, type] = {int: np.int64, float: np.float64, bool: np.bool_, Word: np.uint64}
+Item = TypeVar("Item")
 
+Byte = Annotated[int, ctypes.c_uint8]
+Short = Annotated[int, ctypes.c_int32]
+Single = Annotated[float, ctypes.c_float]
+Word = Annotated[int, ctypes.c_uint64]
+Ref = Annotated[Item, "by reference"]
 
-@cache
-def dtype_of(record: type) -> np.dtype[Any]:
-    """`Annotated[list[T], n]` is an array of n of T, held inside the record."""
-    hidden = [name for name in record.__annotations__ if hasattr(np.void, name)]
-    assert not hidden, f"NumPy's own attributes would hide {hidden} when the engine runs uncompiled"
-    fields = [(name, *_field(hint)) for name, hint in record.__annotations__.items()]
-    return np.dtype(fields, align=True)
-
-
-def _field(hint: Any) -> tuple[Any, ...]:
-    if get_origin(hint) is not Annotated:
-        return (_SCALARS.get(hint) or dtype_of(hint),)
-    inner, detail = get_args(hint)
-    return (*_field(get_args(inner)[0]), (detail,)) if get_origin(inner) is list else (detail,)
+_SCALARS: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
-def allocate(record: type[Record], count: int = 1) -> list[Record]:
-    """Zeroed records. The system hands over their memory only as it is touched."""
-    return cast(list[Record], np.zeros(count, (np.record, dtype_of(cast(type, record)))))
+def unpack(hint: Any) -> tuple[Any, Any]:
+    """A hint without its annotation, and the annotation or None."""
+    return cast(tuple[Any, Any], get_args(hint)) if get_origin(hint) is Annotated else (hint, None)
+
+
+def c_type(hint: Any) -> Any:
+    inner, detail = unpack(hint)
+    if get_origin(inner) is list:
+        return c_type(get_args(inner)[0]) * detail
+    return detail or _SCALARS.get(int if issubclass(inner, IntEnum) else inner, inner)
+
+
+def _reference(name: str) -> property:
+    return property(
+        lambda self: getattr(self, f"_{name}")[0], lambda self, to: setattr(self, f"_{name}", ctypes.pointer(to))
+    )
+
+
+def _array(name: str, item: Any) -> property:
+    """It is set from a ctypes or NumPy array, which it shares and keeps alive."""
+
+    def get(self: Any) -> Any:
+        address = ctypes.c_size_t.from_buffer(getattr(self, f"_{name}")).value
+        return (item * getattr(self, f"_{name}_length")).from_address(address)
+
+    def put(self: Any, array: Any) -> None:
+        length = len(array) if isinstance(array, ctypes.Array) else array.nbytes // ctypes.sizeof(item)
+        setattr(self, f"_{name}", (item * length).from_buffer(array))
+        setattr(self, f"_{name}_length", length)
+
+    return property(get, put)
+
+
+class _Layout(type(ctypes.Structure)):  # type: ignore[misc]
+    def __init__(cls, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        cls.hints, fields = inspect.get_annotations(cls), []
+        cls.defaults = {name: vars(cls)[name] for name in cls.hints if name in vars(cls)}
+        for name, hint in cls.hints.items():
+            inner, detail = unpack(hint)
+            if get_origin(hint) is list:
+                item = c_type(get_args(hint)[0])
+                fields += [(f"_{name}", ctypes.POINTER(item)), (f"_{name}_length", ctypes.c_int64)]
+                setattr(cls, name, _array(name, item))
+            elif isinstance(detail, str):
+                fields.append((f"_{name}", ctypes.POINTER(inner)))
+                setattr(cls, name, _reference(name))
+            else:
+                fields.append((name, c_type(hint)))
+        if fields:
+            cls._fields_ = fields
+            STRUCTS.append(cls)
+
+
+STRUCTS: list[Any] = []
+
+if TYPE_CHECKING:  # ctypes' own class would let any attribute pass
+
+    class Struct:
+        hints: ClassVar[dict[str, Any]]
+        defaults: ClassVar[dict[str, Any]]
+
+        def __init__(self, **fields: Any) -> None: ...
+
+else:
+
+    class Struct(ctypes.Structure, metaclass=_Layout):
+        pass
+
+
+class Constant(Struct):
+    """A struct that compiled code can read but not write."""
+
+
+def size_of(struct: type[Struct]) -> int:
+    return ctypes.sizeof(cast(Any, struct))
+
+
+def zeros(item: Any, count: int) -> Any:
+    """A NumPy array that can fill a `list[item]` field. The system hands over its memory only as it is touched."""
+    import numpy as np
+
+    return np.zeros(count, np.dtype(c_type(item)))
+
+
+def array_of(item: Any, items: Sequence[object]) -> Any:
+    """Copies of the items, to fill a `list[item]` field. What they point to is kept alive."""
+    return (c_type(item) * len(items))(*items)

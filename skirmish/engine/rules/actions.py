@@ -1,125 +1,130 @@
-"""An activation: whether `world.action` is legal, and what it does. Players and commanders both come here."""
+"""An activation: whether an action is legal, and what it does. Players and commanders both come here."""
 
-from skirmish.engine.data import codes
-from skirmish.engine.data.log import log, log_place
-from skirmish.engine.data.records import Unit, World
-from skirmish.engine.jit.compiling import kernel, routine
-from skirmish.engine.rules.combat import attack_dice, fiercest_contact, fight, shoot
-from skirmish.engine.rules.movement import check_path
+from typing import NamedTuple
+
+from skirmish.engine.data import events as e
+from skirmish.engine.data.action import Action, end_of
+from skirmish.engine.data.codes import NOBODY, ActionKind, Ending, Fault, Status
+from skirmish.engine.data.game import Game, Objective
+from skirmish.engine.data.log import Log, emit, emit_item, end_list
+from skirmish.engine.data.state import State, Unit
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.combat import fiercest_contact, fight, shoot
+from skirmish.engine.rules.dice import Dice
+from skirmish.engine.rules.presence import count_contacts, leave_table
+from skirmish.engine.rules.profiles import allowance, attack_dice
 from skirmish.engine.rules.streams import FOR_DICE, open_stream
-from skirmish.engine.rules.trays import (
-    CONTACT,
-    count_contacts,
-    distance_from,
-    is_within,
-    leave_table,
-    reaches_objective,
-)
+from skirmish.engine.rules.victory import score
 from skirmish.engine.space.geometry import hundredths
-from skirmish.engine.space.sight import look
+from skirmish.engine.space.movement import check_path
+from skirmish.engine.space.sight import look_at
+from skirmish.engine.space.trays import CONTACT, distance_from, is_within, reaches_objective
 
 
-@kernel
-def allowance(unit: Unit, kind: int) -> float:
-    if kind == codes.FIGHT:
-        return 0.0
-    return 2 * unit.move if kind == codes.RUN or kind == codes.CHARGE else unit.move
+class Ruling(NamedTuple):
+    fault: Fault
+    cover: int  # on a legal shot
 
 
 @routine
-def check_action(world: World) -> int:
-    """Why the action is illegal, or LEGAL."""
-    state, action = world.state, world.action
-    unit = state.units[action.unit]
-    if state.ending != codes.UNDECIDED:
-        return codes.BATTLE_OVER
-    if unit.side != state.to_act or unit.acted or unit.status != codes.ON_TABLE:
-        return codes.NOT_ITS_TURN
-    if (unit.contacts > 0) != (action.kind >= codes.FIGHT):
-        return codes.IS_ENGAGED if unit.contacts else codes.IS_FREE
-    melee = action.kind == codes.CHARGE or action.kind == codes.FIGHT
-    fault = check_path(world, unit, action.path, allowance(unit, action.kind), melee)
-    if fault != codes.LEGAL:
+def check_action(game: Game, state: State, action: Action) -> Ruling:
+    """Whether the action is legal. Its path's cost is filled in."""
+    unit, fault = state.units[action.unit], _check_all_but_shot(game, state, action)
+    if fault != Fault.LEGAL or action.kind != ActionKind.ADVANCE or action.target == NOBODY:
+        return Ruling(fault, 0)
+    x, y = end_of(action.path)
+    return check_shot(game, unit, x, y, state.units[action.target])
+
+
+@kernel
+def _check_all_but_shot(game: Game, state: State, action: Action) -> Fault:
+    unit, kind = state.units[action.unit], action.kind
+    if state.ending != Ending.UNDECIDED:
+        return Fault.BATTLE_OVER
+    if unit.side != state.to_act or unit.acted or unit.status != Status.ON_TABLE:
+        return Fault.NOT_ITS_TURN
+    if (unit.contacts > 0) != (kind == ActionKind.FIGHT or kind == ActionKind.WITHDRAW):
+        return Fault.IS_ENGAGED if unit.contacts else Fault.IS_FREE
+    melee = kind == ActionKind.CHARGE or kind == ActionKind.FIGHT
+    fault = check_path(game, state, unit, action.path, allowance(unit.stats.move, kind), melee)
+    if fault != Fault.LEGAL:
         return fault
-    x, y = action.path.x[action.path.points - 1], action.path.y[action.path.points - 1]
-    if action.exit != codes.NOBODY:
-        return (
-            codes.LEGAL
-            if action.target == codes.NOBODY and may_exit(world, unit, x, y, action.exit) and not melee
-            else codes.NO_EXIT
-        )
-    if action.target == codes.NOBODY:
-        return codes.NOT_AN_ENEMY if melee else codes.LEGAL
+    x, y = end_of(action.path)
+    if action.exit != NOBODY:
+        leaves = action.target == NOBODY and not melee and may_exit(unit, x, y, game.objectives[action.exit])
+        return Fault.LEGAL if leaves else Fault.NO_EXIT
+    if action.target == NOBODY:
+        return Fault.NOT_AN_ENEMY if melee else Fault.LEGAL
     target = state.units[action.target]
-    if target.side == unit.side or target.status != codes.ON_TABLE:
-        return codes.NOT_AN_ENEMY
+    if target.side == unit.side or target.status != Status.ON_TABLE:
+        return Fault.NOT_AN_ENEMY
     if not melee:
-        return check_shot(world, unit, x, y, target) if action.kind == codes.ADVANCE else codes.NO_SHOT
-    if action.kind == codes.CHARGE and not look(world, unit.x, unit.y, unit.radius, target.x, target.y, target.radius):
-        return codes.OUT_OF_SIGHT
-    return codes.LEGAL if is_within(unit, x, y, target, CONTACT) else codes.NO_CONTACT
+        return Fault.LEGAL if kind == ActionKind.ADVANCE else Fault.NO_SHOT
+    if kind == ActionKind.CHARGE and not look_at(game, unit, unit.x, unit.y, target).seen:
+        return Fault.OUT_OF_SIGHT
+    return Fault.LEGAL if is_within(unit, x, y, target, CONTACT) else Fault.NO_CONTACT
 
 
 @kernel
-def may_exit(world: World, unit: Unit, x: float, y: float, number: int) -> bool:
-    objective = world.objectives[number]
-    return objective.is_exit and objective.open_to[unit.number] != 0 and reaches_objective(unit, x, y, objective)
+def may_exit(unit: Unit, x: float, y: float, objective: Objective) -> bool:
+    return objective.is_exit and objective.open_to[unit.number] and reaches_objective(unit, x, y, objective)
 
 
-@routine
-def check_shot(world: World, unit: Unit, x: float, y: float, target: Unit) -> int:
-    """Why the unit could not shoot this enemy from x, y, or LEGAL, with the cover in `world.sighting`."""
+@kernel
+def check_aim(unit: Unit, distance: int, target: Unit) -> Fault:
+    """Why the unit could not shoot this enemy from so far away, sight aside."""
     if attack_dice(unit) == 0:
-        return codes.NO_DICE
+        return Fault.NO_DICE
     if target.contacts:
-        return codes.TARGET_ENGAGED
-    if distance_from(unit, x, y, target) > unit.reach:
-        return codes.OUT_OF_RANGE
-    return codes.LEGAL if look(world, x, y, unit.radius, target.x, target.y, target.radius) else codes.OUT_OF_SIGHT
+        return Fault.TARGET_ENGAGED
+    return Fault.OUT_OF_RANGE if distance > unit.stats.range else Fault.LEGAL
+
+
+@kernel
+def check_shot(game: Game, unit: Unit, x: float, y: float, target: Unit) -> Ruling:
+    """Whether the unit could shoot this enemy from x, y."""
+    fault = check_aim(unit, distance_from(unit, x, y, target), target)
+    if fault != Fault.LEGAL:
+        return Ruling(fault, 0)
+    sighting = look_at(game, unit, x, y, target)
+    return Ruling(Fault.LEGAL if sighting.seen else Fault.OUT_OF_SIGHT, sighting.cover)
 
 
 @routine
-def perform(world: World) -> None:
-    """Carry out the action that `check_action` has just passed."""
-    state, action = world.state, world.action
+def perform(game: Game, state: State, dice: Dice, log: Log, action: Action, ruling: Ruling) -> None:
+    """Carry out an action that `check_action` has passed."""
     unit = state.units[action.unit]
-    open_stream(world.dice.stream, state.key, state.activation, FOR_DICE)
-    state.activation += 1
+    open_stream(dice.stream, state.key, state.activations, FOR_DICE)
+    state.activations += 1
     unit.acted = True
     state.sides[unit.side].waiting -= 1
-    log(world, codes.ACTIVATED, unit.number, action.kind, action.reason, action.about)
-    if action.kind == codes.WITHDRAW:
-        fight(world, unit, state.units[fiercest_contact(world, unit)], True)
-        if unit.status != codes.ON_TABLE:
+    emit(log, e.Activation, (unit.number, action.kind, action.reason, action.about))
+    if action.kind == ActionKind.WITHDRAW:
+        fight(game, state, dice, log, unit, state.units[fiercest_contact(game, state, unit)], True)
+        if unit.status != Status.ON_TABLE:
             return
     if action.path.points > 1:
-        _move(world, unit)
-    if action.exit != codes.NOBODY:
-        leave_table(world, unit, codes.EXITED)
-        score(world, unit.side, action.exit)
-    elif action.target != codes.NOBODY:
-        if action.kind == codes.ADVANCE:
-            shoot(world, unit, state.units[action.target])
+        _move(game, state, log, unit, action)
+    if action.exit != NOBODY:
+        leave_table(game, state, log, unit, Status.EXITED)
+        score(game, state, log, unit.side, action.exit)
+    elif action.target != NOBODY:
+        if action.kind == ActionKind.ADVANCE:
+            shoot(game, state, dice, log, unit, state.units[action.target], ruling.cover)
         else:
-            fight(world, unit, state.units[action.target], False)
+            fight(game, state, dice, log, unit, state.units[action.target], False)
 
 
 @kernel
-def _move(world: World, unit: Unit) -> None:
-    path = world.action.path
+def _move(game: Game, state: State, log: Log, unit: Unit, action: Action) -> None:
+    path = action.path
     if unit.contacts:
-        count_contacts(world, unit, -1)
-    unit.x, unit.y = path.x[path.points - 1], path.y[path.points - 1]
-    if world.action.kind != codes.ADVANCE:
-        count_contacts(world, unit, 1)
-    if world.logging:
-        log(world, codes.MOVED, unit.number, hundredths(path.cost), 0, 0)
+        count_contacts(game, state, unit, -1)
+    unit.x, unit.y = end_of(path)
+    if action.kind == ActionKind.CHARGE:
+        count_contacts(game, state, unit, 1)
+    if log.on:
+        emit(log, e.Move, (unit.number, hundredths(path.cost)))
         for point in range(path.points):
-            log_place(world, codes.WAYPOINT, unit.number, path.x[point], path.y[point])
-
-
-@kernel
-def score(world: World, side: int, objective: int) -> None:
-    points = world.objectives[objective].points
-    world.state.sides[side].points += points
-    log(world, codes.SCORED, side, objective, points, world.state.sides[side].points)
+            emit_item(log, (path.x[point], path.y[point]))
+        end_list(log)

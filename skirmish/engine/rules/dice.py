@@ -4,11 +4,12 @@ from itertools import product
 
 import numpy as np
 
-from skirmish.engine.data.records import Dice
-from skirmish.engine.jit.compiling import kernel, routine
-from skirmish.engine.rules.streams import random_bits
+from skirmish.engine.data.codes import Roll
+from skirmish.engine.data.events import LANE
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.structs import Byte, Struct
+from skirmish.engine.rules.streams import Stream, random_bits
 
-LANE = 5  # bits a face: four for a count up to 15, and one to catch a carry
 _ONES = sum(1 << LANE * face for face in range(6))
 _CARRIES = _ONES << 4
 _FRACTION_BITS = 52  # fifteen dice use 39 of them
@@ -26,23 +27,34 @@ _POOLS = np.array(
 )
 
 
+class Dice(Struct):
+    stream: Stream
+    by_hand: bool  # take faces from `supplied`, not from the stream
+    supplied: list[Byte]
+    used: int
+    wanted: int  # dice in the first roll that `supplied` could not cover
+    wanted_for: Roll
+    wanted_by: int
+    wanted_miniature: int
+
+
 @kernel
-def roll_pool(dice: Dice, count: int, purpose: int, unit: int, miniature: int) -> int:
+def roll_pool(dice: Dice, count: int, purpose: Roll, unit: int, miniature: int) -> int:
     """Roll up to 15 dice. The last three arguments say whose roll it is, for when a player must make it."""
     if dice.by_hand:
         return _supplied_pool(dice, count, purpose, unit, miniature)
     pool, fraction = 0, random_bits(dice.stream) >> 60 - _FRACTION_BITS
     while count > _HANDFUL:  # the dice are the base-six digits of a random fraction
-        fraction *= _WAYS[_HANDFUL]
+        fraction *= int(_WAYS[_HANDFUL])
         pool += int(_POOLS[_FIRST_WAY[_HANDFUL] + (fraction >> _FRACTION_BITS)])
         fraction &= (1 << _FRACTION_BITS) - 1
         count -= _HANDFUL
-    return pool + int(_POOLS[_FIRST_WAY[count] + (fraction * _WAYS[count] >> _FRACTION_BITS)])
+    return pool + int(_POOLS[_FIRST_WAY[count] + (fraction * int(_WAYS[count]) >> _FRACTION_BITS)])
 
 
 @routine
-def _supplied_pool(dice: Dice, count: int, purpose: int, unit: int, miniature: int) -> int:
-    if dice.wanted == 0 and dice.used + count > dice.supplied_count:
+def _supplied_pool(dice: Dice, count: int, purpose: Roll, unit: int, miniature: int) -> int:
+    if dice.wanted == 0 and dice.used + count > len(dice.supplied):
         dice.wanted, dice.wanted_for, dice.wanted_by, dice.wanted_miniature = count, purpose, unit, miniature
     pool = 0
     while dice.wanted == 0 and count > 0:

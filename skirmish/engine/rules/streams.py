@@ -4,31 +4,33 @@ Nothing carries over from one activation to the next, so workers, chunking, undo
 change a roll.
 """
 
-import numpy as np
-
-from skirmish.engine.data.records import Stream
-from skirmish.engine.jit.compiling import kernel
-from skirmish.engine.jit.structs import Word
+from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.primitives import signed, wrap
+from skirmish.engine.jit.structs import Struct, Word
 
 FOR_DICE, FOR_COMMANDER, FOR_INITIATIVE, FOR_DEPLOYMENT, FOR_LOOKING_AHEAD = range(5)
 _PURPOSES = 8
 
-_STEP = np.uint64(0x9E3779B97F4A7C15)
-_FIRST = np.uint64(0xBF58476D1CE4E5B9)
-_SECOND = np.uint64(0x94D049BB133111EB)
+_STEP = 0x9E3779B97F4A7C15
+_FIRST = 0xBF58476D1CE4E5B9
+_SECOND = 0x94D049BB133111EB
+
+
+class Stream(Struct):
+    counter: Word
 
 
 @kernel
 def scramble(word: Word) -> Word:
-    word = (word ^ (word >> np.uint64(30))) * _FIRST
-    word = (word ^ (word >> np.uint64(27))) * _SECOND
-    return word ^ (word >> np.uint64(31))
+    word = wrap((word ^ word >> 30) * _FIRST)
+    word = wrap((word ^ word >> 27) * _SECOND)
+    return word ^ word >> 31
 
 
 @kernel
 def branch(key: Word, number: int) -> Word:
     """The `number`th key under `key`. The key is scrambled first, so neighbouring seeds share no branches."""
-    return scramble(scramble(key + _STEP) + np.uint64(number) * _STEP)
+    return scramble(wrap(scramble(wrap(key + _STEP)) + wrap(number) * _STEP))
 
 
 @kernel
@@ -39,8 +41,8 @@ def open_stream(stream: Stream, key: Word, moment: int, purpose: int) -> None:
 @kernel
 def random_bits(stream: Stream) -> int:
     """Sixty random bits."""
-    stream.counter += _STEP
-    return np.int64(scramble(stream.counter) >> np.uint64(4))  # type: ignore[return-value]
+    stream.counter = wrap(stream.counter + _STEP)
+    return signed(scramble(stream.counter) >> 4)
 
 
 @kernel

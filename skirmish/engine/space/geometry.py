@@ -2,8 +2,8 @@
 
 import math
 
-from skirmish.engine.data.records import Shape, World
-from skirmish.engine.jit.compiling import kernel, routine
+from skirmish.engine.data.terrain import Shape, Terrain
+from skirmish.engine.jit.kernels import kernel, routine
 
 
 @kernel
@@ -60,7 +60,7 @@ def is_far(shape: Shape, ax: float, ay: float, bx: float, by: float, reach: floa
 
 
 @routine
-def is_near(world: World, shape: Shape, x: float, y: float, reach: float) -> bool:
+def is_near(terrain: Terrain, shape: Shape, x: float, y: float, reach: float) -> bool:
     """Whether a point is in the shape or within `reach` of it."""
     if (abs(x - shape.x) > shape.half_width + reach) | (abs(y - shape.y) > shape.half_depth + reach):
         return False
@@ -70,7 +70,7 @@ def is_near(world: World, shape: Shape, x: float, y: float, reach: float) -> boo
         )
     inside = False
     for place in range(shape.first_edge, shape.end_edge):
-        edge = world.edges[place]
+        edge = terrain.edges[place]
         out = (x - edge.ax) * edge.out_x + (y - edge.ay) * edge.out_y
         if abs(out) < reach and squared_gap_to_leg(x, y, edge.ax, edge.ay, edge.bx, edge.by) < reach * reach:
             return True
@@ -79,14 +79,14 @@ def is_near(world: World, shape: Shape, x: float, y: float, reach: float) -> boo
 
 
 @kernel
-def passes_near(world: World, shape: Shape, ax: float, ay: float, bx: float, by: float, reach: float) -> bool:
+def passes_near(terrain: Terrain, shape: Shape, ax: float, ay: float, bx: float, by: float, reach: float) -> bool:
     """Whether a leg enters the shape or comes within `reach` of it."""
     if shape.radius > 0:
         return squared_gap_to_leg(shape.x, shape.y, ax, ay, bx, by) < (shape.radius + reach) * (shape.radius + reach)
     dx, dy = bx - ax, by - ay
     inside = False
     for place in range(shape.first_edge, shape.end_edge):
-        edge = world.edges[place]
+        edge = terrain.edges[place]
         from_a = (ax - edge.ax) * edge.out_x + (ay - edge.ay) * edge.out_y
         from_b = (bx - edge.ax) * edge.out_x + (by - edge.ay) * edge.out_y
         inside ^= ((edge.ay > ay) != (edge.by > ay)) & ((from_a < 0) == (edge.by > edge.ay))
@@ -108,7 +108,7 @@ def passes_near(world: World, shape: Shape, ax: float, ay: float, bx: float, by:
 
 
 @kernel
-def share_inside(world: World, shape: Shape, ax: float, ay: float, bx: float, by: float) -> float:
+def share_inside(terrain: Terrain, shape: Shape, ax: float, ay: float, bx: float, by: float) -> float:
     """How much of a leg, from 0 to 1, lies in the shape."""
     dx, dy = bx - ax, by - ay
     span = dx * dx + dy * dy
@@ -121,7 +121,7 @@ def share_inside(world: World, shape: Shape, ax: float, ay: float, bx: float, by
         return clamp(middle + half) - clamp(middle - half)
     share = 0.0  # each crossing of the whole line adds where it leaves and takes away where it enters
     for place in range(shape.first_edge, shape.end_edge):
-        edge = world.edges[place]
+        edge = terrain.edges[place]
         first_side = (edge.ax - ax) * dy - (edge.ay - ay) * dx
         second_side = (edge.bx - ax) * dy - (edge.by - ay) * dx
         towards = dx * edge.out_x + dy * edge.out_y

@@ -1,73 +1,109 @@
 """Sight and cover between two trays."""
 
-from skirmish.engine.data.codes import BLOCKS, SCREENS
-from skirmish.engine.data.records import Shape, World
-from skirmish.engine.jit.compiling import kernel, routine
+from typing import Annotated, NamedTuple
+
+from skirmish.engine.data.codes import Sight
+from skirmish.engine.data.game import Game
+from skirmish.engine.data.state import Unit
+from skirmish.engine.data.terrain import Shape, Terrain
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.structs import Byte, Struct
 from skirmish.engine.space.geometry import is_far, is_near, larger, length, passes_near
+from skirmish.engine.space.index import Nearby, find_along, has_next
+from skirmish.limits import MOST_PIECES
 
 GRAZE = 0.001  # a line this close to a piece passes through it
 _OWN_COVER = 1.005 - 1e-9  # 1″, once rounded to hundredths
 _ALL_THREE_LINES = 7
 
 
+class Sighting(NamedTuple):
+    seen: bool
+    cover: int
+    cover_back: int  # for a shot the other way
+
+
+class Pieces(Struct):
+    """A set of terrain pieces."""
+
+    bits: Annotated[list[Byte], MOST_PIECES // 8]
+
+
+@kernel
+def has_piece(pieces: Pieces, piece: int) -> bool:
+    return pieces.bits[piece >> 3] >> (piece & 7) & 1 != 0
+
+
+@kernel
+def look(game: Game, ax: float, ay: float, a_radius: float, bx: float, by: float, b_radius: float) -> Sighting:
+    """Whether the tray at a sees the tray at b, and the cover each way."""
+    return trace(game, ax, ay, a_radius, bx, by, b_radius, Pieces())
+
+
+@kernel
+def look_at(game: Game, unit: Unit, x: float, y: float, other: Unit) -> Sighting:
+    return look(game, x, y, unit.radius, other.x, other.y, other.radius)
+
+
 @routine
-def look(world: World, ax: float, ay: float, a_radius: float, bx: float, by: float, b_radius: float) -> bool:
-    """Whether the tray at a sees the tray at b. If it does, `world.sighting` holds the cover each way."""
+def trace(
+    game: Game, ax: float, ay: float, a_radius: float, bx: float, by: float, b_radius: float, covering: Pieces
+) -> Sighting:
+    """As `look`, and note the pieces that cover b."""
     # Always working from the same end keeps rounding from making sight one-sided.
     swapped = ax > bx or (ax == bx and ay > by)
     if swapped:
         ax, ay, a_radius, bx, by, b_radius = bx, by, b_radius, ax, ay, a_radius
     span = larger(length(bx - ax, by - ay), 1e-9)
     side_x, side_y = (ay - by) / span, (bx - ax) / span
-    sighting = world.sighting
-    sighting.seen = False
-    sighting.cover = sighting.cover_back = sighting.pieces = 0
-    stopped = 0
-    for place in range(world.first_solid):
-        shape = world.shapes[place]
-        if is_far(shape, ax, ay, bx, by, larger(a_radius, b_radius) + GRAZE if shape.sight else GRAZE):
+    terrain, near, widest = game.terrain, Nearby(), larger(a_radius, b_radius) + GRAZE
+    stopped = cover = cover_back = 0
+    find_along(near, terrain.screening, ax, ay, bx, by, widest)
+    while has_next(near, terrain.screening):
+        shape = terrain.shapes[near.place]
+        if is_far(shape, ax, ay, bx, by, GRAZE if shape.sight == Sight.CLEAR else widest):
             continue
-        stops = _stops_sight(world, shape, ax, ay, bx, by)
+        stops = _stops_sight(terrain, shape, ax, ay, bx, by)
         crossed = 0
         for line in range(3 if stops else 1):
             offset = (0.0, 1.0, -1.0)[line]
             a_side, b_side = offset * a_radius, offset * b_radius
             x, y = ax + side_x * a_side, ay + side_y * a_side
-            if passes_near(world, shape, x, y, bx + side_x * b_side, by + side_y * b_side, GRAZE):
+            if passes_near(terrain, shape, x, y, bx + side_x * b_side, by + side_y * b_side, GRAZE):
                 crossed |= 1 << line
         if stops:
             stopped |= crossed
             if stopped == _ALL_THREE_LINES:
-                return False
+                return Sighting(False, 0, 0)
         if crossed and shape.cover:
-            by_a = is_near(world, shape, ax, ay, a_radius + _OWN_COVER)
-            by_b = is_near(world, shape, bx, by, b_radius + _OWN_COVER)
-            _add_cover(world, shape, by_b if swapped else by_a, by_a if swapped else by_b)
-    sighting.seen = True
-    return True
+            by_a = is_near(terrain, shape, ax, ay, a_radius + _OWN_COVER)
+            by_b = is_near(terrain, shape, bx, by, b_radius + _OWN_COVER)
+            by_shooter, by_target = (by_b, by_a) if swapped else (by_a, by_b)
+            if by_shooter or not by_target:  # nobody is hindered by their own wall
+                cover_back = add_cover(cover_back, shape.cover, game.best_cover)
+            if by_target or not by_shooter:
+                _note_cover(covering, shape, cover, game.best_cover)
+                cover = add_cover(cover, shape.cover, game.best_cover)
+    return Sighting(True, cover, cover_back)
 
 
 @kernel
-def _stops_sight(world: World, shape: Shape, ax: float, ay: float, bx: float, by: float) -> bool:
-    if shape.sight == SCREENS:
-        return not (is_near(world, shape, ax, ay, 1e-6) or is_near(world, shape, bx, by, 1e-6))
-    return shape.sight == BLOCKS
+def add_cover(cover: int, more: int, best_only: bool) -> int:
+    return max(cover, more) if best_only else cover + more
 
 
 @kernel
-def _add_cover(world: World, shape: Shape, by_shooter: bool, by_target: bool) -> None:
-    """Nobody is hindered by their own wall."""
-    sighting = world.sighting
-    if by_shooter or not by_target:
-        sighting.cover_back = (
-            max(sighting.cover_back, shape.cover) if world.best_cover else sighting.cover_back + shape.cover
-        )
-    if by_shooter and not by_target:
-        return
-    if world.best_cover:
-        if shape.cover <= sighting.cover:
+def _note_cover(covering: Pieces, shape: Shape, cover_so_far: int, best_only: bool) -> None:
+    if best_only:
+        if shape.cover <= cover_so_far:
             return
-        sighting.cover = sighting.pieces = 0
-    sighting.cover += shape.cover
-    sighting.covering[sighting.pieces] = shape.piece
-    sighting.pieces += 1
+        for place in range(len(covering.bits)):
+            covering.bits[place] = 0
+    covering.bits[shape.piece >> 3] |= 1 << (shape.piece & 7)
+
+
+@kernel
+def _stops_sight(terrain: Terrain, shape: Shape, ax: float, ay: float, bx: float, by: float) -> bool:
+    if shape.sight == Sight.SCREENS:
+        return not (is_near(terrain, shape, ax, ay, 1e-6) or is_near(terrain, shape, bx, by, 1e-6))
+    return shape.sight == Sight.BLOCKS

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import Surface, Vector2
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.battle.advice import Grid
 from skirmish.battle.position import Position
 from skirmish.scenario.model import Point

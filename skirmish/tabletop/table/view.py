@@ -7,7 +7,7 @@ import pygame
 from attrs import evolve
 from pygame import FRect, Rect
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.battle.position import Position
 from skirmish.scenario.colours import force_colours
 from skirmish.scenario.model import Point, Scenario

@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import FRect
 
-from skirmish.battle.events import End
+from skirmish.engine.data.events import End
 from skirmish.battle.losses import Losses
 from skirmish.battle.narration import Narrator, verdict
 from skirmish.battle.position import Position

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.battle.narration import Narrator, defence_sum
 from skirmish.tabletop.screens.battle.timeline import CANCELLED, FIRST_MINIATURE, SECOND_POOL, Moment, agility_rolls
 from skirmish.tabletop.table import sprites

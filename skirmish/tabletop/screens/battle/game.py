@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.battle.actions import Action, RollNeeded
 from skirmish.battle.position import Position, after_all, opening
 from skirmish.battle.replays import Replay

@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.battle.narration import Narrator
 from skirmish.battle.replays import Replay
 from skirmish.scenario.model import Scenario

@@ -6,7 +6,7 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.battle.position import Position, UnitState
 from skirmish.scenario.model import Fielded, Rules
 from skirmish.tabletop.screens.battle.timeline import Timeline

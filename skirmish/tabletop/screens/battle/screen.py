@@ -9,7 +9,7 @@ import pygame
 from attrs import evolve
 from pygame import FRect
 
-from skirmish.battle.events import Move
+from skirmish.engine.data.events import Move
 from skirmish.battle.losses import Losses, count_losses
 from skirmish.battle.narration import Narrator
 from skirmish.battle.position import Position

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from attrs import evolve, frozen
 
-from skirmish.battle import events as e
+from skirmish.engine.data import events as e
 from skirmish.battle.narration import Narrator
 from skirmish.battle.position import Position, after, after_roll, opening
 from skirmish.scenario.model import Point, Scenario

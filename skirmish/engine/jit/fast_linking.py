@@ -2,7 +2,8 @@
 
 Left to itself, Numba optimises each function together with all that it calls, and makes machine code for it.
 With calls ten deep, the same code is optimised ten times. Here a kernel is only translated, and the work is
-done once, for the entry point, which halves the wait. This leans on Numba's insides, hence the pinned version.
+done once, for the entry point, which halves the wait. This leans on Numba's insides, so it is used only
+on versions that are known to take it.
 """
 
 from collections.abc import Callable
@@ -14,7 +15,6 @@ from numba.core import compiler, config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.cpython import slicing
 from numba.extending import lower_builtin
 
 
@@ -41,12 +41,7 @@ def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], inline:
     flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", bool(config.BOUNDSCHECK)
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Translation(target.codegen(), function.__name__)
-    # No kernel counts from the end of an array, so no index needs testing for a minus sign.
-    usual, slicing.fix_index = slicing.fix_index, lambda builder, index, size: index
-    try:
-        return compiler.compile_internal(typing, target, library, function, arguments, None, flags, {})
-    finally:
-        slicing.fix_index = usual
+    return compiler.compile_internal(typing, target, library, function, arguments, None, flags, {})
 
 
 def register(function: Callable[..., Any], inline: bool) -> None:

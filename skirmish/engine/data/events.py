@@ -1,15 +1,42 @@
 """What happens in a battle. Events carry every change of state, and their fields are the keys of the JSON.
 
 Units are named as `Force.Unit`. Dice are faces from 1 to 6, lowest first. Miniatures count from 0, as listed.
+
+An event is declared here and nowhere else. Its annotations say how the engine logs each field as numbers, and from
+them `battle/codec.py` reads the log, and reads and checks replays. A field that is added later needs a default.
 """
 
-from typing import Any, ClassVar
+from enum import Enum, auto
+from functools import cache
+from typing import Annotated, Any, ClassVar, get_args, get_origin
 
-from attrs import asdict, frozen
+from attrs import asdict, fields, frozen, has
 
-from skirmish.scenario.model import Point
+from skirmish.engine.data.codes import ActionKind, Ending, Status
 
-Faces = tuple[int, ...]
+LANE = 5  # bits a face in a pool: four for a count up to 15, and one to catch a carry
+
+
+class Logged(Enum):
+    """The number that stands for a field, where that is not the field itself or an enum's."""
+
+    UNIT = auto()  # these four are places in the scenario's lists, and NOBODY is None
+    FORCE = auto()
+    OBJECTIVE = auto()
+    PIECE = auto()
+    POOL = auto()
+    HUNDREDTHS = auto()
+    POINTS = auto()  # hundredths too, but shown whole if they are
+    REASON = auto()  # two numbers: the reason, and what it is about
+
+
+UnitName = Annotated[str, Logged.UNIT]
+ForceName = Annotated[str, Logged.FORCE]
+ObjectiveName = Annotated[str, Logged.OBJECTIVE]
+Faces = Annotated[tuple[int, ...], Logged.POOL]
+Inches = Annotated[float, Logged.HUNDREDTHS]
+Points = Annotated[float, Logged.POINTS]
+Point = tuple[float, float]
 
 
 @frozen
@@ -28,14 +55,14 @@ def _tuples_as_lists(_owner: object, _field: object, value: object) -> object:
 @frozen
 class Deployment(Event):
     type = "deploy"
-    unit: str
+    unit: UnitName
     at: Point
 
 
 @frozen
 class NewRound(Event):
     type = "round"
-    first: str
+    first: ForceName
 
 
 @frozen
@@ -43,23 +70,23 @@ class Turn(Event):
     """The force that acts next."""
 
     type = "turn"
-    force: str
+    force: ForceName
 
 
 @frozen
 class Activation(Event):
     type = "activation"
-    unit: str
-    action: str
-    reason: str  # empty when a player chose it
+    unit: UnitName
+    action: Annotated[str, ActionKind]
+    reason: Annotated[str, Logged.REASON]  # empty when a player chose it
 
 
 @frozen
 class Move(Event):
     type = "move"
-    unit: str
+    unit: UnitName
     path: tuple[Point, ...]
-    cost: float
+    cost: Inches
 
 
 @frozen
@@ -86,12 +113,12 @@ class AgilityRoll:
 @frozen
 class Shot(Event):
     type = "shot"
-    unit: str
-    target: str
-    distance: float
+    unit: UnitName
+    target: UnitName
+    distance: Inches
     attack: int  # before the cap
     defence: Defence
-    cover_from: tuple[int, ...]  # places in the scenario's terrain
+    cover_from: tuple[Annotated[int, Logged.PIECE], ...]  # places in the scenario's terrain
     attack_dice: Faces
     defence_dice: Faces
     hit_pool: Faces
@@ -101,8 +128,8 @@ class Shot(Event):
 @frozen
 class Bout(Event):
     type = "bout"
-    unit: str
-    target: str
+    unit: UnitName
+    target: UnitName
     parting: bool
     melee: tuple[int, int]  # the unit's and the target's, with support and before the cap
     dice: tuple[Faces, Faces]  # the unit's and the target's
@@ -113,14 +140,14 @@ class Bout(Event):
 @frozen
 class FearChange(Event):
     type = "fear"
-    unit: str
+    unit: UnitName
     rank: int
 
 
 @frozen
 class FearTest(Event):
     type = "fear-test"
-    unit: str
+    unit: UnitName
     dice: Faces
     rank: int
     passed: bool
@@ -129,17 +156,17 @@ class FearTest(Event):
 @frozen
 class Departure(Event):
     type = "departure"
-    unit: str
-    fate: str  # dead, fled, surrendered or exited
+    unit: UnitName
+    fate: Annotated[str, Status]  # dead, fled, surrendered or exited
 
 
 @frozen
 class Score(Event):
     type = "score"
-    force: str
-    objective: str
-    points: float
-    total: float
+    force: ForceName
+    objective: ObjectiveName
+    points: Points
+    total: Points
 
 
 @frozen
@@ -147,16 +174,37 @@ class OrderChange(Event):
     """A player has set which miniatures roll for hits first."""
 
     type = "order"
-    unit: str
+    unit: UnitName
     order: tuple[int, ...]
 
 
 @frozen
 class End(Event):
     type = "end"
-    winner: str | None
-    ending: str  # wipe-out, vital, points, losses or draw
+    winner: ForceName | None
+    ending: Annotated[str, Ending]  # wipe-out, vital, points, losses or draw
     timed_out: bool
+
+
+KINDS = tuple(kind for kind in globals().values() if isinstance(kind, type) and Event in kind.__bases__)
+
+
+def is_list(hint: Any) -> bool:
+    return get_origin(hint) is tuple and get_args(hint)[-1] is ...
+
+
+@cache
+def numbers_in(hint: Any) -> int:
+    """How many numbers the engine gives `emit`. Lists follow on their own, and the round is understood."""
+    if get_origin(hint) is Annotated:
+        return 2 if get_args(hint)[1] is Logged.REASON else 1
+    if get_origin(hint) is tuple:
+        return 0 if is_list(hint) else sum(map(numbers_in, get_args(hint)))
+    return sum(numbers_in(field.type) for field in fields(hint) if field.name != "round") if has(hint) else 1
+
+
+def faces_in(pool: int) -> tuple[int, ...]:
+    return tuple(face + 1 for face in range(6) for _ in range(pool >> LANE * face & 15))
 
 
 def strikes(event: Event) -> list[tuple[str, str, tuple[AgilityRoll, ...]]]:

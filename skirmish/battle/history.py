@@ -1,0 +1,84 @@
+"""Whether some events can be a battle of a scenario. The engine trusts its state, so this guards the way in.
+
+The rules are not asked, as they may have been corrected since the battle was fought.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from skirmish.arguments import expect
+from skirmish.battle.codec import Codec, require
+from skirmish.battle.position import Position, after, opening
+from skirmish.engine.data import events as e
+from skirmish.errors import SkirmishError
+from skirmish.scenario.model import Fielded, Scenario
+
+_SLACK = 0.01
+
+
+def check_events(scenario: Scenario, events: Sequence[e.Event]) -> Position:
+    """Hold events to the standard of a replay file's, and give the position after them."""
+    for event in events:
+        expect("each event", event, e.Event, "one of `skirmish.events`")
+    return read_events(scenario, [event.to_json() if type(event) in e.KINDS else None for event in events])[1]
+
+
+def read_events(scenario: Scenario, stored: Sequence[Any]) -> tuple[tuple[e.Event, ...], Position]:
+    """The events, and the position after them."""
+    events: list[e.Event] = []
+    codec, position, fielded = Codec(scenario), opening(scenario), scenario.fielded()
+    for number, item in enumerate(stored):
+        try:
+            event = codec.from_json(item)
+            _check_deployment(event, fielded[number] if number < len(fielded) else None)
+            _check_course(scenario, position, event)
+        except SkirmishError as error:
+            raise SkirmishError(f"event {number + 1} {error}") from None
+        events.append(event)
+        position = after(position, event)
+    require(bool(events) and e.is_pause(events[-1]), "it stops part-way")
+    if position.result is None:
+        _check_playable(scenario, position)
+    return tuple(events), position
+
+
+def _check_deployment(event: e.Event, due: Fielded | None) -> None:
+    deploys = event.unit if isinstance(event, e.Deployment) else None
+    require(deploys == (due and due.address), "upsets the deployment")
+    if isinstance(event, e.Deployment) and due and due.unit.at and due.copy == 0:
+        require(math.dist(event.at, due.unit.at) < _SLACK, "deploys a unit away from its `at`")
+
+
+def _check_course(scenario: Scenario, position: Position, event: e.Event) -> None:
+    """That the event can follow the position."""
+    require(position.result is None, "comes after the end")
+    now = position.round + isinstance(event, e.NewRound)
+    require(event.round == now <= scenario.round_limit, "is in the wrong round")
+    places = [event.at] if isinstance(event, e.Deployment) else []
+    match event:
+        case e.Move():
+            places = list(event.path)
+            require(len(places) > 1 and math.dist(places[0], position.units[event.unit].at) < _SLACK, "starts elsewhere")
+        case e.OrderChange():
+            require(sorted(event.order) == list(range(len(position.units[event.unit].wounds))), "is not an order")
+        case e.End():
+            require((event.winner is None) == (event.ending == "draw"), "has the wrong winner")
+    require(all(x <= scenario.table.width and y <= scenario.table.depth for x, y in places), "is off the table")
+    for _, struck, rolls in e.strikes(event):
+        wounds = position.units[struck].wounds
+        for roll in rolls:
+            require(roll.miniature < len(wounds), "hits an unknown miniature")
+            require(roll.wounds_left == max(0, wounds[roll.miniature] - roll.hits), "miscounts wounds")
+
+
+def _check_playable(scenario: Scenario, position: Position) -> None:
+    present = [(each, state) for each in scenario.fielded() if (state := position.units[each.address]).on_table]
+    require(all(state.living for _, state in present), "a dead unit is on the table")
+    ready = {each.side for each, state in present if not state.acted}
+    sides = {each.side for each, _ in present}
+    require(scenario.side_of(position.to_act) in ready and len(sides) == 2, "it ends with nobody to act")
+    trays = [(state.at, each.unit.radius) for each, state in present]
+    apart = (math.dist(a, b) > a_radius + b_radius - _SLACK for (a, a_radius), (b, b_radius) in itertools.combinations(trays, 2))
+    require(all(apart), "it ends with one tray on another")

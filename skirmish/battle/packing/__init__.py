@@ -1,0 +1,1 @@
+"""A scenario as the structs that the engine reads."""

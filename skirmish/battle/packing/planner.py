@@ -1,0 +1,144 @@
+"""What commanders know of a scenario, and the room that they work in. Each thread needs its own."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from skirmish.engine.commanders.planner import POOL_SIZES, Commander, Planner, SightMap, UnitValue, Values
+from skirmish.engine.commanders.weights import Weights
+from skirmish.engine.data.game import Game
+from skirmish.engine.jit.structs import Byte, Short, array_of, zeros
+from skirmish.engine.rules.profiles import attack_dice, melee_dice
+from skirmish.engine.space.routes.corners import Corner
+from skirmish.engine.space.routes.roadmap import MOST_CORNERS, Link, Roadmap, Spread
+from skirmish.engine.space.routes.search import MOST_NODES, TRIED_SIZE, Node, Search
+from skirmish.errors import SkirmishError
+from skirmish.odds.expected import expected_wounds
+from skirmish.scenario.model import Scenario
+from skirmish.words import suggestion
+
+WeightChanges = Mapping[str, Mapping[str, float]]  # by force or unit, and then by weight
+
+_WHOLE_GAME = 2.5  # what all the points on offer are worth to a commander, where a force is worth 1
+_VITAL = 1.0
+_CAUTION = {"balanced": 1.0, "aggressive": 0.3, "cautious": 2.5, "hold": 1.0}
+_HEAVIEST = 1e6
+_SIGHT_MAP_SIZE = 1 << 24
+_ROADMAP_LINKS, _ROADMAP_ROWS = 1 << 18, 1 << 23  # the rows are shared out among the sizes of tray
+
+
+def pack_planner(game: Game, scenario: Scenario) -> Planner:
+    radii = [each.unit.radius for each in scenario.fielded()]
+    divide = math.sqrt(min(radii) * max(radii)) if max(radii) > 1.5 * min(radii) else math.inf
+    tray_classes = [int(radius > divide) for radius in radii]
+    planner = Planner(
+        values=_values(game, scenario, tray_classes),
+        sight_map=_sight_map(game, radii, tray_classes),
+        search=pack_search(game, radii),
+    )
+    planner.commanders[:] = [Commander.named(force.commander) for force in scenario.forces]
+    set_weights(planner, scenario, {})
+    return planner
+
+
+def set_weights(planner: Planner, scenario: Scenario, changes: WeightChanges) -> None:
+    """Give every unit the default weights, and then make the changes in order."""
+    weights = {each.address: dict(Weights.defaults) for each in scenario.fielded()}
+    for name, values in changes.items():
+        side = scenario.side_of(name)
+        units = scenario.named(name) if side is None else [each for each in scenario.fielded() if each.side == side]
+        if not units:
+            raise SkirmishError(f"there is no force or unit `{name}`; {suggestion(name, weights)}")
+        for key, value in values.items():
+            if key not in Weights.defaults:
+                raise SkirmishError(f"there is no weight `{key}`; {suggestion(key, Weights.defaults)}")
+            if not abs(value) <= _HEAVIEST:
+                raise SkirmishError(f"the weight `{key}` must be within {_HEAVIEST:,.0f} of 0, not {value}")
+        for each in units:
+            weights[each.address] |= values
+    planner.unit_weights = array_of(Weights, [Weights(**each) for each in weights.values()])
+
+
+def _values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> Values:
+    rounds, on_offer = min(scenario.round_limit, 8), 0.0
+    for objective in scenario.objectives:
+        once = 1 if objective.scored == "end" else rounds
+        on_offer += objective.points * (len(scenario.may_score(objective)) if objective.kind == "exit" else once)
+    point = _WHOLE_GAME / on_offer / 100 if on_offer else 0.0
+    strengths = [_strength(game, number) for number in range(len(game.units))]
+    expected, starts = _expected_wounds(game)
+    units = []
+    for number, each in enumerate(scenario.fielded()):
+        unit, wounds = each.unit, game.units[number].wounds
+        exits = [o.points * point for o in game.objectives if o.is_exit and o.open_to[number]]
+        worth = (2 * strengths[number] / math.fsum(strengths) + _VITAL * unit.vital + max(exits, default=0) / 2) / wounds
+        value = UnitValue(worth=worth, focus=worth * (0.8 if unit.fear else 0.4) / wounds, may_exit=bool(exits))
+        value.caution, value.holds, value.tray_class = _CAUTION[unit.stance], unit.stance == "hold", tray_classes[number]
+        value.shot_odds, value.bout_odds = starts[number]
+        units.append(value)
+    objectives = array_of(float, [objective.points * point for objective in game.objectives])
+    return Values(point=point, objectives=objectives, units=array_of(UnitValue, units), expected=expected)
+
+
+def _strength(game: Game, number: int) -> float:
+    unit = game.opening.units[number]
+    dice = max(min(game.cap, attack_dice(unit)), 0.7 * min(game.cap, melee_dice(unit)))
+    return math.sqrt((1 + dice) * unit.stats.wounds)
+
+
+def _expected_wounds(game: Game) -> tuple[object, list[list[int]]]:
+    """The tables for every kind of body, and where each unit's start: for shots, and for bouts."""
+    tables, size = [], game.cap + 1
+    starts: dict[tuple[int, int, int, bool], int] = {}
+    bodies = [
+        [(s.agility, round(s.wounds / s.miniatures), s.miniatures, by_face) for by_face in (False, game.hits_by_face)]
+        for s in game.units
+    ]
+    for body in dict.fromkeys(body for pair in bodies for body in pair):
+        starts[body] = sum(table.size for table in tables)
+        tables.append(np.zeros((body[2] + 1, POOL_SIZES, POOL_SIZES)))
+        tables[-1][:, :size, :size] = expected_wounds(game.cap, *body)
+    return np.concatenate(tables), [[starts[body] for body in pair] for pair in bodies]
+
+
+def _sight_map(game: Game, radii: Sequence[float], tray_classes: Sequence[int]) -> SightMap:
+    """Trays are planned as small or large, on the finest grid that fits the map's memory."""
+    grid = SightMap(classes=1 + max(tray_classes), per_inch=1.0)
+    for large in range(grid.classes):
+        alike = [radius for radius, tray_class in zip(radii, tray_classes, strict=True) if tray_class == large]
+        grid.radii[large] = math.fsum(alike) / len(alike)
+    for per_inch in (4.0, 2.0, 1.0, 2 / 3, 0.5):
+        columns, rows = (2 * int(side / 2 * per_inch + 0.501) + 1 for side in (game.width, game.depth))
+        if (grid.classes * columns * rows) ** 2 <= _SIGHT_MAP_SIZE and (per_inch < 1 or columns * rows < 1000):
+            grid.per_inch, grid.columns, grid.cells, grid.middle = per_inch, columns, columns * rows, columns * rows // 2
+            break
+    grid.entries = zeros(Byte, max(1, grid.classes * grid.cells) ** 2)
+    return grid
+
+
+def pack_search(game: Game, radii: Sequence[float]) -> Search:
+    sizes, barring = sorted(set(radii)), game.terrain.barring
+    corners = min(MOST_CORNERS, 1024 * (barring.end - barring.first))
+    links, rows = min(_ROADMAP_LINKS, corners * corners), min(_ROADMAP_ROWS // len(sizes), corners * corners)
+    roadmaps = [
+        Roadmap(
+            corners=zeros(Corner, corners),
+            first_link=zeros(Short, corners + 1),
+            links=zeros(Link, links),
+            has_row=zeros(bool, corners),
+            rows=zeros(Short, rows),
+        )
+        for _ in sizes
+    ]
+    search = Search(
+        known=zeros(int, len(game.terrain.shapes) + len(radii)),
+        added=zeros(int, corners),
+        tried=zeros(int, TRIED_SIZE),
+        nodes=zeros(Node, MOST_NODES),
+        to_goal=Spread(distances=zeros(Short, corners), heap=zeros(int, links + 2)),
+        spare=Spread(distances=zeros(Short, corners), heap=zeros(int, links + 2)),
+        roadmaps=array_of(Roadmap, roadmaps),
+    )
+    search.roadmap_of[: len(radii)] = [sizes.index(radius) for radius in radii]
+    return search

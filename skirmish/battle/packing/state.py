@@ -1,0 +1,36 @@
+"""A position as the engine's state. Fields that share a name are carried over by their types."""
+
+import ctypes
+from typing import Any
+
+from attrs import fields
+
+from skirmish.battle.position import Position
+from skirmish.engine.data.codes import NOBODY, Ending
+from skirmish.engine.data.game import Game
+from skirmish.engine.data.state import State
+from skirmish.engine.jit.structs import Struct
+from skirmish.engine.rules.presence import recount
+from skirmish.scenario.model import Scenario
+
+
+def restore(game: Game, state: State, scenario: Scenario, position: Position) -> None:
+    _carry_over(position, state, "units", "points", "to_act", "result")
+    state.to_act, state.winner = scenario.side_of(position.to_act) or 0, NOBODY
+    state.ending = Ending.named(position.result.ending) if position.result else Ending.UNDECIDED
+    for side, force in zip(state.sides, scenario.forces, strict=True):
+        side.points = round(position.points[force.name] * 100)
+    for packed, unit in zip(state.units, position.units.values(), strict=False):
+        _carry_over(unit, packed, "at")
+        packed.x, packed.y = unit.at
+    recount(game, state)
+
+
+def _carry_over(source: Any, struct: Struct, *except_for: str) -> None:
+    """None is zero, and a word is its code."""
+    for name in (field.name for field in fields(type(source)) if field.name not in except_for):
+        value, held = getattr(source, name), getattr(struct, name)
+        if isinstance(held, ctypes.Array):
+            held[:] = [*(value or ()), *[0] * (len(held) - len(value or ()))]
+        else:
+            setattr(struct, name, struct.hints[name].named(value) if isinstance(value, str) else value or 0)

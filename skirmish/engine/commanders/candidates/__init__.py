@@ -1,0 +1,1 @@
+"""What a unit might do, and turning one such candidate into a legal action."""

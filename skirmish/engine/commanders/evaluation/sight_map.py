@@ -1,0 +1,66 @@
+"""A quick, rough answer to "would they see each other from there?", for weighing places to stand.
+
+An entry depends only on its two cells, never on which battle asked first, so play does not depend on how
+battles are shared among workers. Real shots always use exact geometry.
+"""
+
+import math
+
+from skirmish.engine.commanders.planner import Planner, SightMap
+from skirmish.engine.data.game import Game
+from skirmish.engine.data.state import Unit
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.space.sight import look
+
+_FILLED, SEEN = 128, 64
+
+
+@kernel
+def _steps(offset: float, per_inch: float) -> int:
+    return int(offset * per_inch + math.copysign(0.500001, offset))
+
+
+@kernel
+def cell_at(game: Game, grid: SightMap, x: float, y: float) -> int:
+    """Cells are counted out from the table's centre, so mirrored places get mirrored cells."""
+    column, row = _steps(x - game.width / 2, grid.per_inch), _steps(y - game.depth / 2, grid.per_inch)
+    return grid.middle + row * grid.columns + column if grid.cells else 0
+
+
+@kernel
+def sight_row(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> int:
+    """Where the entries for looking at this enemy start. Add the cell that the unit looks from."""
+    grid, values = planner.sight_map, planner.values.units
+    trays = values[unit.number].tray_class * grid.classes + values[enemy.number].tray_class
+    return (trays * grid.cells + cell_at(game, grid, enemy.x, enemy.y)) * grid.cells
+
+
+@kernel
+def _snapped(inches: float, middle: float, grid: SightMap) -> float:
+    return middle + _steps(inches - middle, grid.per_inch) / grid.per_inch
+
+
+@routine
+def survey(game: Game, planner: Planner, unit: Unit, x: float, y: float, enemy: Unit) -> int:
+    """Work out, and keep, the entry for the unit at x, y and this enemy."""
+    grid, values = planner.sight_map, planner.values.units
+    ax, ay, a_radius, bx, by, b_radius = x, y, unit.radius, enemy.x, enemy.y, enemy.radius
+    if grid.cells:
+        ax, ay = _snapped(ax, game.width / 2, grid), _snapped(ay, game.depth / 2, grid)
+        bx, by = _snapped(bx, game.width / 2, grid), _snapped(by, game.depth / 2, grid)
+        a_radius, b_radius = grid.radii[values[unit.number].tray_class], grid.radii[values[enemy.number].tray_class]
+    sighting = look(game, ax, ay, a_radius, bx, by, b_radius)
+    entry = _FILLED | (SEEN | min(sighting.cover, 7) | min(sighting.cover_back, 7) << 3 if sighting.seen else 0)
+    if grid.cells:
+        grid.entries[sight_row(game, planner, unit, enemy) + cell_at(game, grid, x, y)] = entry
+    return entry
+
+
+@kernel
+def their_cover(entry: int) -> int:
+    return entry & 7
+
+
+@kernel
+def own_cover(entry: int) -> int:
+    return entry >> 3 & 7

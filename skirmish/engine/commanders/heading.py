@@ -1,0 +1,92 @@
+"""Settling on a goal, and a route to it.
+
+Routes are found only for goals that could still be the best. Moving towards the chosen goal raises its appeal, so
+units do not dither.
+"""
+
+from skirmish.engine.commanders.candidates.vantage import needs_vantage, seek_vantage
+from skirmish.engine.commanders.evaluation.goals import appeal_of, enemy_for, goal_count, place_of
+from skirmish.engine.commanders.evaluation.points import rounds_left
+from skirmish.engine.commanders.planner import Planner
+from skirmish.engine.data.action import copy_path, extend_path, start_path
+from skirmish.engine.data.codes import NOBODY
+from skirmish.engine.data.game import Game
+from skirmish.engine.data.state import State, Unit
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.profiles import attack_dice, run_of
+from skirmish.engine.space.geometry import larger, length
+from skirmish.engine.space.movement import FAR
+from skirmish.engine.space.routes.finding import find_route
+from skirmish.engine.space.routes.search import aim, aim_roughly, spare_crowds
+
+_MOST_ROUTES, _ENOUGH_ROUTES = 10, 3
+
+
+@routine
+def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> None:
+    """Set the plan's goal and route, by the stakes that it holds."""
+    plan = planner.plan
+    plan.objective = plan.quarry = NOBODY
+    plan.pull = plan.arrival = plan.goal_near = 0.0
+    plan.goal_x, plan.goal_y = game.width / 2, game.depth / 2
+    best = _route_best_goal(game, state, planner, unit)
+    if best != NOBODY:
+        _commit(game, state, planner, unit, best)
+    if plan.quarry != NOBODY and needs_vantage(game, planner, unit, state.units[plan.quarry]):
+        seek_vantage(game, state, planner, unit, state.units[plan.quarry])
+    plan.guide_x, plan.guide_y, plan.guide_near = plan.goal_x, plan.goal_y, plan.goal_near
+    if plan.route.points > 2:
+        plan.guide_x, plan.guide_y, plan.guide_near = plan.route.x[1], plan.route.y[1], -1.0
+    plan.guide_gap = larger(0.0, length(plan.guide_x - unit.x, plan.guide_y - unit.y) - plan.guide_near)
+
+
+@kernel
+def _route_best_goal(game: Game, state: State, planner: Planner, unit: Unit) -> int:
+    plan, search, goals = planner.plan, planner.search, goal_count(game, unit.side)
+    for goal in range(goals):
+        x, y, near = place_of(game, state, unit, goal)
+        straight = larger(0.0, length(x - unit.x, y - unit.y) - near)
+        plan.appeal[goal] = appeal_of(game, state, planner, unit, goal, straight)
+    best, most, plan.routed = NOBODY, 0.0, False
+    start_path(plan.route, unit)
+    for _ in range(_MOST_ROUTES if plan.thorough else _ENOUGH_ROUTES):
+        goal, hope = NOBODY, most
+        for number in range(goals):
+            if plan.appeal[number] > hope:
+                goal, hope = number, plan.appeal[number]
+        if goal == NOBODY:
+            break
+        plan.appeal[goal] = 0.0
+        x, y, near = place_of(game, state, unit, goal)
+        is_enemy = goal >= len(game.objectives)
+        aim(search, x, y, near, FAR, is_enemy)
+        spare_crowds(search, plan.thorough)
+        if not plan.thorough:
+            aim_roughly(search, unit)
+        routed = find_route(game, state, search, unit, plan.spare)
+        unrouted = 0.5 if is_enemy and attack_dice(unit) else 1e-6  # a last resort, unless it can be shot
+        appeal = appeal_of(game, state, planner, unit, goal, plan.spare.cost) if routed else hope * unrouted
+        if appeal > most:
+            best, most, plan.routed = goal, appeal, routed
+            copy_path(plan.spare, plan.route)
+            if not routed:  # get as near as the ground allows
+                extend_path(plan.route, x, y)
+                plan.route.cost = length(x - unit.x, y - unit.y)
+            if appeal > 0.6 * hope and not plan.thorough:
+                break
+    return best
+
+
+@kernel
+def _commit(game: Game, state: State, planner: Planner, unit: Unit, goal: int) -> None:
+    plan, pace = planner.plan, larger(run_of(unit), 1e-9)
+    plan.goal_x, plan.goal_y, plan.goal_near = place_of(game, state, unit, goal)
+    stake = plan.stake[goal]
+    if goal >= len(game.objectives):
+        plan.quarry = enemy_for(game, unit, goal)
+    else:
+        plan.objective = goal
+        if game.objectives[goal].at_end and not game.objectives[goal].is_exit and rounds_left(game, state) > 1:
+            stake /= larger(1.0, planner.weights.spare_round * (rounds_left(game, state) - plan.route.cost / pace))
+        plan.arrival = planner.weights.arrival * stake
+    plan.pull = stake / pace

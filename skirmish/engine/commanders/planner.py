@@ -1,0 +1,144 @@
+"""A commander's own memory: what it knows of the scenario, and its notes for one activation. No rule sees it."""
+
+from enum import auto
+from typing import Annotated
+
+from skirmish.engine.commanders.weights import Weights
+from skirmish.engine.data.action import Path
+from skirmish.engine.data.codes import NOBODY, ActionKind, Code
+from skirmish.engine.data.state import ALL_UNITS, State
+from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.structs import Byte, Constant, Ref, Struct
+from skirmish.engine.rules.streams import FOR_COMMANDER, Stream, open_stream, random_bits
+from skirmish.engine.space.routes.search import Search
+from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS
+
+POOL_SIZES = HIGHEST_CAP + 1
+_MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
+_MOST_CANDIDATES = 16 + MOST_UNITS
+
+
+class Commander(Code):
+    VETERAN = auto()
+    RUSH = auto()
+    RANDOM = auto()
+    MARSHAL = auto()
+
+
+class UnitValue(Constant):
+    """What is worked out about a unit before any battle."""
+
+    worth: float  # of each wound
+    focus: float  # what each wound lost adds to that
+    caution: float  # by its stance
+    holds: bool  # its stance is never to move
+    may_exit: bool
+    shot_odds: int  # where its rows start in `Values.expected`
+    bout_odds: int
+    tray_class: int  # in the sight map
+
+
+class Values(Constant):
+    """The commanders' currency, in which an average force is worth 1."""
+
+    point: float  # each hundredth
+    objectives: list[float]  # each time that one scores
+    units: list[UnitValue]
+    expected: list[float]  # wounds, by body, living miniatures, dice rolled and dice that cancel
+
+
+class SightMap(Struct):
+    """Sight between the cells of a grid, filled on demand and kept between battles."""
+
+    cells: int  # 0 when the table is too large for a map
+    columns: int
+    middle: int
+    per_inch: float
+    classes: int
+    radii: Annotated[list[float], 2]
+    entries: list[Byte]
+
+
+class Way(Code):
+    """How a candidate's path is made."""
+
+    STAY = auto()
+    WALK = auto()  # along the plan's route
+    RUN = auto()
+    STEP = auto()  # straight to its place
+    CHARGE = auto()
+
+
+class Candidates(Struct):
+    """What the unit might do. Each field is an array, so that they are weighed side by side."""
+
+    count: int
+    kind: Annotated[list[ActionKind], _MOST_CANDIDATES]  # the longest that the move may be
+    way: Annotated[list[Way], _MOST_CANDIDATES]
+    target: Annotated[list[int], _MOST_CANDIDATES]  # of a charge or a fight
+    x: Annotated[list[float], _MOST_CANDIDATES]
+    y: Annotated[list[float], _MOST_CANDIDATES]
+    may_shoot: Annotated[list[float], _MOST_CANDIDATES]  # 1 or 0
+    score: Annotated[list[float], _MOST_CANDIDATES]
+    shot: Annotated[list[float], _MOST_CANDIDATES]
+    cell: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map
+    entry: Annotated[list[int], _MOST_CANDIDATES]  # from there, for one enemy
+
+
+class Plan(Struct):
+    """Where the unit is heading, and in what mood."""
+
+    thorough: bool  # take no short cuts in finding the way
+    caution: float
+    patience: float  # for objectives, in a fight to the finish
+    favoured_goal: int  # one to prefer, or NOBODY
+    objective: int
+    quarry: int
+    goal_x: float
+    goal_y: float
+    goal_near: float
+    guide_x: float  # the goal, or the route's first corner
+    guide_y: float
+    guide_near: float
+    guide_gap: float
+    routed: bool  # whether the route really gets there
+    pull: float  # worth of each inch gained
+    arrival: float  # worth of being there
+    prizes: Annotated[list[float], ALL_UNITS]  # the worth of a wound on each unit
+    hopes: Annotated[list[float], ALL_UNITS]
+    appeal: Annotated[list[float], _MOST_GOALS]
+    stake: Annotated[list[float], _MOST_GOALS]
+    swing: Annotated[list[int], MOST_OBJECTIVES]  # what each adds to the lead, in the last round
+    route: Path
+    walk: Path
+    run: Path
+    spare: Path
+
+
+class Planner(Struct):
+    commanders: Annotated[list[Commander], 2]
+    unit_weights: list[Weights]
+    weights: Ref[Weights]  # those in use
+    values: Values
+    sight_map: SightMap
+    search: Ref[Search]
+    stream: Stream
+    salt: int
+    candidates: Candidates
+    plan: Plan
+
+
+@kernel
+def begin_plan(state: State, planner: Planner) -> None:
+    open_stream(planner.stream, state.key, state.activations, FOR_COMMANDER)
+    bits = random_bits(planner.stream)
+    planner.salt = bits >> 36
+    planner.search.hand = 1.0 if bits & 1 else -1.0
+    planner.plan.favoured_goal = NOBODY
+
+
+@kernel
+def tie_break(planner: Planner, number: int) -> float:
+    """A factor just over 1, drawn anew for each activation, so that no tie goes to whatever is listed first."""
+    mixed = ((number + 1) * 40503 ^ planner.salt) * 48271 & 0xFFFFFFF
+    return 1 + ((mixed ^ mixed >> 13) * 69621 >> 12 & 0xFFFF) * 1e-10

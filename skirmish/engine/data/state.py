@@ -1,0 +1,64 @@
+"""All that changes in a battle. Fields that `Position` also has go by the same names, and are restored by them."""
+
+from typing import Annotated
+
+from skirmish.engine.data.codes import Ending, Status
+from skirmish.engine.data.stats import Stats
+from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.primitives import copy_bytes
+from skirmish.engine.jit.structs import Byte, Ref, Struct, Word, size_of
+from skirmish.limits import MOST_MINIATURES, MOST_UNITS
+
+ALL_UNITS = 2 * MOST_UNITS
+
+
+class Unit(Struct):
+    x: float
+    y: float
+    radius: float  # this and the next three never change, but are wanted wherever a unit is
+    number: int
+    side: int
+    stats: Ref[Stats]
+    status: Status
+    fear: int
+    acted: bool
+    was_hit: bool  # this round
+    wounds: Annotated[list[Byte], MOST_MINIATURES]
+    order: Annotated[list[Byte], MOST_MINIATURES]  # a player's choice of who rolls first; all 0 if there is none
+    # `recount` works these out from the rest.
+    living: int
+    wounds_left: int
+    contacts: int  # enemies touching it
+
+
+class Side(Struct):
+    points: int  # hundredths
+    # `recount` works these out from the units.
+    on_table: int
+    waiting: int  # units yet to act this round
+    exited: int
+    vital_lost: bool
+
+
+class State(Struct):
+    key: Word  # stands for the seed and the battle's number
+    activations: int
+    round: int
+    to_act: int
+    went_first: int  # in round one
+    last_hit_round: int
+    ending: Ending
+    winner: int
+    timed_out: bool
+    unit_count: int
+    sides: Annotated[list[Side], 2]
+    units: Annotated[list[Unit], ALL_UNITS]  # last, so that a copy can stop where the units do
+
+
+_UNIT_SIZE = size_of(Unit)
+_SIZE_WITHOUT_UNITS = size_of(State) - ALL_UNITS * _UNIT_SIZE
+
+
+@kernel
+def copy_state(source: State, copy: State) -> None:
+    copy_bytes(source, copy, _SIZE_WITHOUT_UNITS + source.unit_count * _UNIT_SIZE)

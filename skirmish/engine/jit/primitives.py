@@ -1,0 +1,26 @@
+"""The few operations that Python and the machine spell differently. `lowering.py` has the machine's spelling."""
+
+import ctypes
+from typing import Any, cast
+
+from skirmish.engine.jit.structs import Struct, Word
+
+BITS = 63  # in a set that is held as an int, which leaves the sign alone
+
+
+def wrap(number: int) -> Word:
+    """The number's last 64 bits."""
+    return number & (1 << 64) - 1
+
+
+def signed(word: Word) -> int:
+    """A word that is known to be under 2⁶³."""
+    return word
+
+
+def lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def copy_bytes(source: Struct, copy: Struct, size: int) -> None:
+    ctypes.memmove(ctypes.byref(cast(Any, copy)), ctypes.byref(cast(Any, source)), size)

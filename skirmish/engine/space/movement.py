@@ -1,0 +1,124 @@
+"""Where a tray may go, and what it costs."""
+
+from skirmish.engine.data.action import Path, end_of
+from skirmish.engine.data.codes import NOBODY, Fault, Status
+from skirmish.engine.data.game import Game, enemies_of
+from skirmish.engine.data.state import State, Unit
+from skirmish.engine.data.terrain import Shape
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.space.geometry import is_near, length, passes_near, share_inside, squared_gap_to_leg
+from skirmish.engine.space.index import Nearby, find_along, find_around, has_next
+from skirmish.engine.space.trays import CONTACT, is_within
+
+FAR = 1e9
+TOUCH = 2e-4  # trays may touch; this keeps rounding from calling that an overlap
+_WADE = 1e-7
+
+
+@kernel
+def on_table(game: Game, unit: Unit, x: float, y: float) -> bool:
+    rim = unit.radius - TOUCH
+    return (x >= rim) & (y >= rim) & (x <= game.width - rim) & (y <= game.depth - rim)
+
+
+@kernel
+def clearance(unit: Unit, shape: Shape) -> float:
+    """How far the tray's centre must stay from a shape. It may overhang all but impassable ground."""
+    return _WADE if shape.overhangs else unit.radius - TOUCH
+
+
+@kernel
+def ground_fault(game: Game, shape: int) -> Fault:
+    return Fault.TOO_DEEP if game.terrain.shapes[shape].overhangs else Fault.IMPASSABLE
+
+
+@routine
+def ground_under(game: Game, unit: Unit, x: float, y: float) -> int:
+    """The impassable or deep shape that keeps the tray from this place, or NOBODY."""
+    terrain, near = game.terrain, Nearby()
+    find_around(near, terrain.barring, x, y, unit.radius)
+    while has_next(near, terrain.barring):
+        shape = terrain.shapes[near.place]
+        if is_near(terrain, shape, x, y, clearance(unit, shape)):
+            return near.place
+    return NOBODY
+
+
+@kernel
+def crowding(state: State, unit: Unit, x: float, y: float, charging: bool) -> Fault:
+    """Why other trays keep the unit from ending a move here, or LEGAL."""
+    for number in range(state.unit_count):
+        other = state.units[number]
+        if is_within(unit, x, y, other, CONTACT) & (other.status == Status.ON_TABLE) & (number != unit.number):
+            if is_within(unit, x, y, other, -TOUCH):
+                return Fault.ON_FRIEND if other.side == unit.side else Fault.THROUGH_ENEMY
+            if other.side != unit.side and not charging:
+                return Fault.ENDS_IN_CONTACT
+    return Fault.LEGAL
+
+
+@routine
+def ground_on(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float) -> int:
+    """The first impassable or deep shape that bars a leg, or NOBODY."""
+    terrain, near = game.terrain, Nearby()
+    find_along(near, terrain.barring, ax, ay, bx, by, unit.radius)
+    while has_next(near, terrain.barring):
+        shape = terrain.shapes[near.place]
+        if passes_near(terrain, shape, ax, ay, bx, by, clearance(unit, shape)):
+            return near.place
+    return NOBODY
+
+
+@kernel
+def tray_on(state: State, unit: Unit, ax: float, ay: float, bx: float, by: float, among: range, horizon: float) -> int:
+    """The first of these units that bars a leg and is within `horizon` of the mover, or NOBODY."""
+    for number in among:
+        other = state.units[number]
+        reach = unit.radius + other.radius - TOUCH
+        in_the_way = squared_gap_to_leg(other.x, other.y, ax, ay, bx, by) < reach * reach
+        present = (other.status == Status.ON_TABLE) & (number != unit.number)
+        if (in_the_way & present) and is_within(unit, unit.x, unit.y, other, horizon):
+            return number
+    return NOBODY
+
+
+@routine
+def leg_cost(game: Game, ax: float, ay: float, bx: float, by: float) -> float:
+    """Inches of movement: those in difficult ground count twice."""
+    terrain, near, share = game.terrain, Nearby(), 1.0
+    find_along(near, terrain.slowing, ax, ay, bx, by, 0.0)
+    while has_next(near, terrain.slowing):
+        share += share_inside(terrain, terrain.shapes[near.place], ax, ay, bx, by)
+    return share * length(bx - ax, by - ay)
+
+
+@routine
+def check_path(game: Game, state: State, unit: Unit, path: Path, allowance: float, charging: bool) -> Fault:
+    """Why the unit may not take this path, or LEGAL, in which case its cost is filled in."""
+    if not path.cleared:
+        fault = _check_legs(game, state, unit, path)
+        if fault != Fault.LEGAL:
+            return fault
+    if path.cost > allowance + 1e-9:
+        return Fault.TOO_FAR
+    if path.points == 1:
+        return Fault.ENDS_IN_CONTACT if unit.contacts and not charging else Fault.LEGAL
+    x, y = end_of(path)
+    return crowding(state, unit, x, y, charging)
+
+
+@kernel
+def _check_legs(game: Game, state: State, unit: Unit, path: Path) -> Fault:
+    path.cost = 0.0
+    for leg in range(1, path.points):
+        ax, ay, bx, by = path.x[leg - 1], path.y[leg - 1], path.x[leg], path.y[leg]
+        if not on_table(game, unit, bx, by):
+            return Fault.OFF_TABLE
+        ground = ground_on(game, unit, ax, ay, bx, by)
+        if ground != NOBODY:
+            return ground_fault(game, ground)
+        if tray_on(state, unit, ax, ay, bx, by, enemies_of(game, unit), FAR) != NOBODY:
+            return Fault.THROUGH_ENEMY
+        path.cost += leg_cost(game, ax, ay, bx, by)
+    path.cleared = True
+    return Fault.LEGAL

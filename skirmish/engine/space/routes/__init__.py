@@ -1,0 +1,1 @@
+"""Finding the way round obstacles, and following it."""

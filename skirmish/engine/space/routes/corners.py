@@ -1,0 +1,86 @@
+"""The corners that a route can turn on: those of an obstacle's outline, grown by the tray's radius."""
+
+import math
+from typing import NamedTuple
+
+from skirmish.engine.data.terrain import Shape, Terrain
+from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.structs import Struct
+from skirmish.engine.space.geometry import larger, on_grain, smaller
+
+MARGIN = 0.002  # keeps a route legal after its points are rounded
+OUT_OF_CONTACT = 0.12
+_COMPASS = (1.0, 0.0, -1.0, 0.0)
+
+
+class Corner(Struct):
+    x: float
+    y: float
+    in_x: float  # normals of the outline on either side; zero where a route may come from anywhere
+    in_y: float
+    out_x: float
+    out_y: float
+    proud: float  # how far the outline may stand off the obstacle here
+
+
+class Arc(NamedTuple):
+    """The outline's turn about x, y: from the normal `in`, anticlockwise by the angle with this cosine."""
+
+    x: float
+    y: float
+    radius: float
+    in_x: float
+    in_y: float
+    cos: float
+
+
+@kernel
+def quarter_arc(x: float, y: float, radius: float, quarter: int) -> Arc:
+    """A circle is four quarter turns about one point."""
+    return Arc(x, y, radius + MARGIN, _COMPASS[quarter], _COMPASS[quarter + 3 & 3], 0.0)
+
+
+@kernel
+def arcs_in(shape: Shape) -> int:
+    return 4 if shape.radius > 0 else shape.end_edge - shape.first_edge
+
+
+@kernel
+def arc_of(terrain: Terrain, shape: Shape, number: int, clearance: float) -> tuple[bool, Arc]:
+    """Whether the shape sticks out at this corner, and the outline round it."""
+    if shape.radius > 0:
+        return True, quarter_arc(shape.x, shape.y, shape.radius + clearance, number)
+    edge = terrain.edges[shape.first_edge + number]
+    in_x, in_y = terrain.edges[edge.before].out_x, terrain.edges[edge.before].out_y
+    arc = Arc(edge.ax, edge.ay, clearance + MARGIN, in_x, in_y, in_x * edge.out_x + in_y * edge.out_y)
+    return in_x * edge.out_y - in_y * edge.out_x > 1e-9, arc
+
+
+@kernel
+def first_step(arc: Arc, fine: bool) -> tuple[int, Arc]:
+    """How many equal steps the arc is rounded in, and the first of them."""
+    widest = max(-0.1, 1 - 0.016 / arc.radius)  # the cosine of a step that stands 0.004″ proud
+    steps, cos = 1, arc.cos
+    while cos < (widest if fine else min(widest, 0.69)):
+        cos, steps = math.sqrt((1 + cos) / 2), steps * 2
+    return steps, Arc(arc.x, arc.y, arc.radius, arc.in_x, arc.in_y, cos)
+
+
+@kernel
+def take_step(step: Arc, corner: Corner) -> Arc:
+    """Place the corner so that the legs on either side just clear the step. Returns the next step."""
+    x, y, radius, in_x, in_y, cos = step
+    sin, reach = math.sqrt(larger(0.0, 1 - cos * cos)), radius / (1 + cos)
+    out_x, out_y = in_x * cos - in_y * sin, in_x * sin + in_y * cos
+    corner.x, corner.y = on_grain(x + reach * (in_x + out_x)), on_grain(y + reach * (in_y + out_y))
+    corner.in_x, corner.in_y, corner.out_x, corner.out_y = in_x, in_y, out_x, out_y
+    corner.proud = OUT_OF_CONTACT + 0.02 + radius * (1 - cos)
+    return Arc(x, y, radius, out_x, out_y, cos)
+
+
+@kernel
+def grazes(corner: Corner, dx: float, dy: float, to_an_end: bool) -> bool:
+    """A shortest route only ever grazes a corner. Its ends get some slack, as they may lie inside the outline."""
+    before, after = dx * corner.in_x + dy * corner.in_y, dx * corner.out_x + dy * corner.out_y
+    slack = corner.proud if to_an_end else MARGIN
+    return (smaller(before, after) <= slack) & (larger(before, after) >= -slack)

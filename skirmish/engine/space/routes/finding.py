@@ -1,0 +1,255 @@
+"""A* over the corners of obstacles.
+
+An obstacle's corners join the search only once it has barred a leg, and a leg is checked only when it is the most
+promising one left. So open ground costs one check, and terrain that is not in the way costs next to nothing.
+If much terrain is in the way, the search starts again with the roadmap to guide it.
+"""
+
+import math
+
+from skirmish.engine.data.action import MOST_WAYPOINTS, Path, extend_path, start_path
+from skirmish.engine.data.codes import NOBODY
+from skirmish.engine.data.game import Game, enemies_of
+from skirmish.engine.data.state import State, Unit
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.space.geometry import larger, length, on_grain, share_inside, smaller
+from skirmish.engine.space.index import Nearby, find_along, has_next
+from skirmish.engine.space.movement import FAR, clearance, ground_on, ground_under, leg_cost, on_table, tray_on
+from skirmish.engine.space.routes.corners import (
+    OUT_OF_CONTACT,
+    Arc,
+    Corner,
+    arc_of,
+    arcs_in,
+    first_step,
+    grazes,
+    quarter_arc,
+    take_step,
+)
+from skirmish.engine.space.routes.guidance import FINE_RING, add_ways_on, measure_to_goal, roadmap_for
+from skirmish.engine.space.routes.roadmap import prepare
+from skirmish.engine.space.routes.search import (
+    MOST_NODES,
+    Node,
+    Search,
+    add_goal,
+    add_node,
+    close,
+    is_taken,
+    most_promising,
+    note_tried,
+    rethink,
+    settle,
+    straight_to_goal,
+)
+
+TANGLED = 100000  # obstacles in the way, counting one more for each eight corners that one has
+_COARSE_RING = 12, 0.8660254037844387
+
+
+@routine
+def find_route(game: Game, state: State, search: Search, unit: Unit, route: Path) -> bool:
+    """Fill `route` with the one that `aim` asked for, if there is one."""
+    start_path(route, unit)
+    dx, dy = search.goal_x - unit.x, search.goal_y - unit.y
+    span = length(dx, dy)
+    if span <= search.near:
+        return True
+    x, y = on_grain(search.goal_x - dx * search.near / span), on_grain(search.goal_y - dy * search.near / span)
+    barred = _obstacle_on(game, state, search, unit, unit.x, unit.y, x, y) != NOBODY
+    if not barred and on_table(game, unit, x, y) and not is_taken(state, search, unit, x, y, span - search.near):
+        route.cost = leg_cost(game, unit.x, unit.y, x, y)
+        if route.cost <= smaller(search.limit, span - search.near + search.worth_detour + 0.001):
+            extend_path(route, x, y)
+            return True
+    search.met_solid = search.guided = search.fine = False
+    while True:
+        goal = _search(game, state, search, unit)
+        if goal != NOBODY:
+            _trace(search, goal, route)
+            if route.points == 2:  # `follow` trusts the cost of a single leg
+                route.cost = leg_cost(game, unit.x, unit.y, route.x[1], route.y[1])
+            return True
+        hasty_charge = search.limit < FAR and search.charging and search.hasty
+        if _wants_guiding(game, search, unit):
+            search.guided = True
+        elif search.fine or not search.met_solid or hasty_charge or 2 * search.trays > search.most_trays:
+            return False
+        else:  # corners are first rounded in coarse steps, which can close a gap that the tray only just fits
+            search.fine = True
+
+
+@kernel
+def _wants_guiding(game: Game, search: Search, unit: Unit) -> bool:
+    return search.ground >= TANGLED and prepare(game, unit, roadmap_for(search, unit))
+
+
+@kernel
+def _obstacle_on(game: Game, state: State, search: Search, unit: Unit, ax: float, ay: float, bx: float, by: float) -> int:
+    """What bars a leg: a shape's number, a unit's counted on from the last shape, or NOBODY."""
+    ground = ground_on(game, unit, ax, ay, bx, by)
+    if ground != NOBODY:
+        return ground
+    among = range(state.unit_count) if search.avoid_friends else enemies_of(game, unit)
+    tray = tray_on(state, unit, ax, ay, bx, by, among, search.horizon)
+    return NOBODY if tray == NOBODY else len(game.terrain.shapes) + tray
+
+
+@kernel
+def _search(game: Game, state: State, search: Search, unit: Unit) -> int:
+    """The node at which the route ends, or NOBODY."""
+    search.stamp += 1
+    search.count, search.settled_count, search.trays, search.ground, search.ringed = 0, 0, 0, 0, False
+    start = Corner()
+    start.x, start.y = unit.x, unit.y
+    add_node(search, unit, start, straight_to_goal(search, unit.x, unit.y), NOBODY, False)
+    if search.count == 0:
+        return NOBODY
+    search.nodes[0].cost, search.estimates[0], closest = 0.0, search.nodes[0].ahead, 0
+    if search.guided:
+        measure_to_goal(game, state, search, unit)
+    while search.count < MOST_NODES:
+        best = most_promising(search)
+        if best == NOBODY or _wants_guiding(game, search, unit):
+            return NOBODY
+        node = search.nodes[best]
+        if node.hope < node.cost:
+            _try_leg(game, state, search, unit, best)
+        elif node.is_goal:
+            return best
+        else:
+            settle(search, best)
+            _try_for_goal(game, state, search, unit, node, best == 0)
+            if search.guided:
+                add_ways_on(search, unit, node, best == 0)
+            closest = best if node.ahead < search.nodes[closest].ahead else closest
+    return closest if closest and search.limit == FAR else NOBODY  # out of room: at least get nearer
+
+
+@kernel
+def _try_for_goal(game: Game, state: State, search: Search, unit: Unit, node: Node, is_start: bool) -> None:
+    at = node.at
+    dx, dy = at.x - search.goal_x, at.y - search.goal_y
+    scale = smaller(1.0, search.near / larger(length(dx, dy), 1e-9))
+    x, y = search.goal_x + dx * scale, search.goal_y + dy * scale
+    if grazes(at, x - at.x, y - at.y, True) or scale == 1:
+        before = search.count
+        add_goal(game, state, search, unit, x, y)
+        if search.count == before or search.fine:
+            _ring_goal(game, state, search, unit)
+    if search.fine and not is_start:
+        _slide_to_goal(game, state, search, unit, at, -at.out_y, at.out_x)
+        _slide_to_goal(game, state, search, unit, at, at.in_y, -at.in_x)
+
+
+@kernel
+def _slide_to_goal(game: Game, state: State, search: Search, unit: Unit, at: Corner, dx: float, dy: float) -> None:
+    """In a tight lane, the only free place by the goal may be where the obstacle's outline meets it."""
+    along = (search.goal_x - at.x) * dx + (search.goal_y - at.y) * dy
+    aside = (search.goal_x - at.x) * dy - (search.goal_y - at.y) * dx
+    if along > 0 and abs(aside) < search.near:
+        along -= math.sqrt(search.near * search.near - aside * aside)
+        add_goal(game, state, search, unit, at.x + dx * along, at.y + dy * along)
+
+
+@routine
+def _ring_goal(game: Game, state: State, search: Search, unit: Unit) -> None:
+    """The near side of the goal is taken or barred, so offer places all round it."""
+    if search.ringed or search.near == 0:
+        return
+    search.ringed = True
+    dx, dy = unit.x - search.goal_x, unit.y - search.goal_y
+    scale = search.near / length(dx, dy)
+    dx, dy = dx * scale, dy * scale
+    steps, cos = FINE_RING if search.fine else _COARSE_RING
+    sin = math.sqrt(1 - cos * cos)
+    for _ in range(steps - 1):
+        dx, dy = dx * cos - dy * sin, dx * sin + dy * cos
+        add_goal(game, state, search, unit, search.goal_x + dx, search.goal_y + dy)
+
+
+@kernel
+def _try_leg(game: Game, state: State, search: Search, unit: Unit, number: int) -> None:
+    node = search.nodes[number]
+    source = search.nodes[search.settled[node.hope_from]]
+    a, b = source.at, node.at
+    note_tried(search, number)
+    obstacle = _obstacle_on(game, state, search, unit, a.x, a.y, b.x, b.y)
+    if obstacle == NOBODY:
+        cost = node.hope if search.rough else source.cost + leg_cost(game, a.x, a.y, b.x, b.y)
+        if cost < node.cost:
+            node.cost, node.parent = cost, search.settled[node.hope_from]
+        if search.rough:
+            return
+        if cost > node.hope + search.worth_detour + 1e-9:
+            obstacle = _worst_going(game, a, b)
+    elif node.is_goal and ground_under(game, unit, b.x, b.y) != NOBODY:
+        obstacle = ground_under(game, unit, b.x, b.y)
+        close(search, number)  # no leg can end there
+        _ring_goal(game, state, search, unit)
+    if obstacle != NOBODY and search.known[obstacle] != search.stamp:
+        search.known[obstacle] = search.stamp
+        _go_round(game, state, search, unit, obstacle, node)
+    rethink(search, number)
+
+
+@kernel
+def _worst_going(game: Game, a: Corner, b: Corner) -> int:
+    terrain, near, worst, most = game.terrain, Nearby(), NOBODY, 0.0
+    find_along(near, terrain.slowing, a.x, a.y, b.x, b.y, 0.0)
+    while has_next(near, terrain.slowing):
+        shape = terrain.shapes[near.place]
+        share = share_inside(terrain, shape, a.x, a.y, b.x, b.y) if arcs_in(shape) <= 24 else 0.0
+        if share > most:
+            worst, most = near.place, share
+    return worst
+
+
+@kernel
+def _go_round(game: Game, state: State, search: Search, unit: Unit, obstacle: int, towards: Node) -> None:
+    """Add the corners of an obstacle that was met on the way to a node."""
+    terrain = game.terrain
+    if obstacle >= len(terrain.shapes):
+        search.trays += 1
+        other = state.units[obstacle - len(terrain.shapes)]
+        radius = unit.radius + other.radius + (0.0 if search.fine else OUT_OF_CONTACT)
+        for quarter in range(4 if search.trays <= search.most_trays else 0):
+            search.met_solid = True
+            _add_arc(game, search, unit, quarter_arc(other.x, other.y, radius, quarter), towards)
+        return
+    shape, bars = terrain.shapes[obstacle], obstacle < terrain.barring.end
+    search.met_solid |= not shape.overhangs or shape.radius > 0
+    if bars:
+        if search.guided:  # the roadmap has its corners
+            return
+        search.ground += 1 + arcs_in(shape) // 8
+    for number in range(arcs_in(shape)):
+        sticks_out, arc = arc_of(terrain, shape, number, clearance(unit, shape))
+        if sticks_out:
+            _add_arc(game, search, unit, arc, towards)
+
+
+@routine
+def _add_arc(game: Game, search: Search, unit: Unit, arc: Arc, towards: Node) -> None:
+    corner = Corner()
+    steps, step = first_step(arc, search.fine)
+    for _ in range(steps):
+        step = take_step(step, corner)
+        if on_table(game, unit, corner.x, corner.y):
+            remaining = straight_to_goal(search, corner.x, corner.y)
+            if search.guided:
+                apart = length(towards.at.x - corner.x, towards.at.y - corner.y)
+                remaining = larger(remaining, towards.remaining - apart)
+            add_node(search, unit, corner, remaining, NOBODY, False)
+
+
+@kernel
+def _trace(search: Search, goal: int, path: Path) -> None:
+    points, number = 1, goal
+    while number:
+        points, number = points + 1, search.nodes[number].parent
+    path.points, path.cost = min(points, MOST_WAYPOINTS), search.nodes[goal].cost
+    for point in range(points - 1, 0, -1):
+        if point < MOST_WAYPOINTS:
+            path.x[point], path.y[point] = search.nodes[goal].at.x, search.nodes[goal].at.y
+        goal = search.nodes[goal].parent

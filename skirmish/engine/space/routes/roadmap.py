@@ -1,0 +1,164 @@
+"""What is known of the ways between the terrain's corners, for one size of tray.
+
+It is worked out when first wanted, and kept between battles. It depends only on the terrain and the tray, and its
+lengths are whole numbers, so no route depends on which battle asked first.
+"""
+
+import math
+
+from skirmish.engine.data.codes import NOBODY
+from skirmish.engine.data.game import Game
+from skirmish.engine.data.state import Unit
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.structs import Short, Struct
+from skirmish.engine.space.geometry import length
+from skirmish.engine.space.movement import clearance, ground_on, ground_under, on_table
+from skirmish.engine.space.routes.corners import Arc, Corner, arc_of, arcs_in, first_step, grazes, take_step
+
+PER_INCH = 1000
+NO_WAY = 1 << 30
+MOST_CORNERS = 1 << 13
+
+
+class Link(Struct):
+    to: Short
+    length: Short
+
+
+class Roadmap(Struct):
+    built: bool
+    usable: bool  # false if it did not fit
+    count: int
+    corners: list[Corner]
+    first_link: list[Short]  # for each corner, and one more
+    links: list[Link]
+    has_row: list[bool]
+    rows: list[Short]  # from each corner to every other, if there is room for them all
+
+
+class Spread(Struct):
+    """Distances from some corners to all the rest, as they are being found."""
+
+    distances: list[Short]
+    waiting: int
+    heap: list[int]
+
+
+@routine
+def prepare(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
+    """Build the roadmap if need be, and say whether it can be used."""
+    if not roadmap.built:
+        roadmap.built = True
+        roadmap.usable = _place_corners(game, unit, roadmap) and _link_corners(game, unit, roadmap)
+    return roadmap.usable
+
+
+@kernel
+def _place_corners(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
+    """Corners are rounded in coarse steps, and in fine ones only where something else is in the way."""
+    terrain, corner = game.terrain, Corner()
+    for place in range(terrain.barring.first, terrain.barring.end):
+        shape = terrain.shapes[place]
+        for number in range(arcs_in(shape)):
+            sticks_out, arc = arc_of(terrain, shape, number, clearance(unit, shape))
+            steps, step = first_step(arc, False)
+            for _ in range(steps if sticks_out else 0):
+                following = take_step(step, corner)
+                clear = _is_clear(game, unit, step, corner) and _is_clear(game, unit, following, corner)
+                parts, part = (1, step) if clear else first_step(step, True)
+                for _ in range(parts):
+                    if roadmap.count == len(roadmap.corners):
+                        return False
+                    part = take_step(part, roadmap.corners[roadmap.count])
+                    x, y = roadmap.corners[roadmap.count].x, roadmap.corners[roadmap.count].y
+                    roadmap.count += on_table(game, unit, x, y) and ground_under(game, unit, x, y) == NOBODY
+                step = following
+    return True
+
+
+@kernel
+def _is_clear(game: Game, unit: Unit, step: Arc, corner: Corner) -> bool:
+    """Whether a tray can go to the corner from where a step begins."""
+    x, y = step.x + step.radius * step.in_x, step.y + step.radius * step.in_y
+    return on_table(game, unit, corner.x, corner.y) and ground_on(game, unit, x, y, corner.x, corner.y) == NOBODY
+
+
+@kernel
+def _link_corners(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
+    used = 0
+    for first in range(roadmap.count):
+        a = roadmap.corners[first]
+        for second in range(roadmap.count):
+            b = roadmap.corners[second]
+            dx, dy = b.x - a.x, b.y - a.y
+            tangent = grazes(a, dx, dy, False) & grazes(b, dx, dy, False) & (first != second)
+            if tangent and ground_on(game, unit, a.x, a.y, b.x, b.y) == NOBODY:
+                if used == len(roadmap.links):
+                    return False
+                roadmap.links[used].to, roadmap.links[used].length = second, math.floor(length(dx, dy) * PER_INCH)
+                used += 1
+        roadmap.first_link[first + 1] = used
+    return True
+
+
+@kernel
+def clear_spread(roadmap: Roadmap, spread: Spread) -> None:
+    for corner in range(roadmap.count):
+        spread.distances[corner] = NO_WAY
+
+
+@routine
+def spread_from(roadmap: Roadmap, spread: Spread, spare: Spread, corner: int, distance: int) -> None:
+    """Let `corner` be `distance` away, and shorten the distance to each other corner that it leads to."""
+    count = roadmap.count
+    if distance >= spread.distances[corner]:
+        return
+    if count * count > len(roadmap.rows):
+        _flood(roadmap, spread, corner, distance)
+        return
+    if not roadmap.has_row[corner]:
+        clear_spread(roadmap, spare)
+        _flood(roadmap, spare, corner, 0)
+        for other in range(count):
+            roadmap.rows[corner * count + other] = spare.distances[other]
+        roadmap.has_row[corner] = True
+    for other in range(count):
+        spread.distances[other] = min(spread.distances[other], distance + roadmap.rows[corner * count + other])
+
+
+@routine
+def _flood(roadmap: Roadmap, spread: Spread, corner: int, distance: int) -> None:
+    """Dijkstra's method."""
+    _reach(spread, corner, distance)
+    while spread.waiting:
+        entry = _pop(spread)
+        corner, distance = entry & MOST_CORNERS - 1, entry // MOST_CORNERS
+        if distance == spread.distances[corner]:
+            for place in range(roadmap.first_link[corner], roadmap.first_link[corner + 1]):
+                link = roadmap.links[place]
+                if distance + link.length < spread.distances[link.to]:
+                    _reach(spread, link.to, distance + link.length)
+
+
+@kernel
+def _reach(spread: Spread, corner: int, distance: int) -> None:
+    heap, entry, place = spread.heap, distance * MOST_CORNERS + corner, spread.waiting
+    spread.distances[corner] = distance
+    spread.waiting += 1
+    while place and heap[place - 1 >> 1] > entry:
+        heap[place], place = heap[place - 1 >> 1], place - 1 >> 1
+    heap[place] = entry
+
+
+@kernel
+def _pop(spread: Spread) -> int:
+    spread.waiting -= 1
+    heap, size, place = spread.heap, spread.waiting, 0
+    least, last = heap[0], heap[size]
+    while 2 * place + 1 < size:
+        child = 2 * place + 1 + (heap[2 * place + 2] < heap[2 * place + 1])
+        if heap[child] >= last:
+            break
+        heap[place], place = heap[child], child
+    heap[place] = last
+    return least

@@ -1,0 +1,38 @@
+"""Distances and contact between trays."""
+
+from skirmish.engine.data.codes import Status
+from skirmish.engine.data.game import Objective
+from skirmish.engine.data.state import Unit
+from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.space.geometry import hundredths, length
+
+CONTACT = 0.105 - 1e-9  # any smaller gap rounds to 0.1″ or less
+CHARGE_GAP = 0.05  # where a charge stops, in the middle of what counts as contact
+
+
+@kernel
+def measured(gap: float) -> int:
+    """A gap as the tape reads it, in hundredths."""
+    return max(0, hundredths(gap))
+
+
+@kernel
+def distance_from(unit: Unit, x: float, y: float, other: Unit) -> int:
+    """The gap between two trays, in hundredths, with `unit` at x, y."""
+    return measured(length(other.x - x, other.y - y) - (unit.radius + other.radius))
+
+
+@kernel
+def is_within(unit: Unit, x: float, y: float, other: Unit, gap: float) -> bool:
+    reach = unit.radius + other.radius + gap
+    return (other.x - x) * (other.x - x) + (other.y - y) * (other.y - y) < reach * reach
+
+
+@kernel
+def in_contact(unit: Unit, other: Unit) -> bool:
+    return other.status == Status.ON_TABLE and is_within(unit, unit.x, unit.y, other, CONTACT)
+
+
+@kernel
+def reaches_objective(unit: Unit, x: float, y: float, objective: Objective) -> bool:
+    return hundredths(length(objective.x - x, objective.y - y) - unit.radius) <= objective.radius

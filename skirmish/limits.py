@@ -1,0 +1,8 @@
+"""The most that a scenario may hold. Files are refused past these, and the engine's arrays rely on that."""
+
+MOST_UNITS = 64  # in a force
+MOST_MINIATURES = 30
+MOST_PIECES = 256
+MOST_CORNERS = 64
+MOST_OBJECTIVES = 64
+HIGHEST_CAP = 15

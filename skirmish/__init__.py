@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from skirmish import solo as solo
-    from skirmish.engine.data import events as events
     from skirmish.battle.actions import Action as Action
     from skirmish.battle.actions import RollNeeded as RollNeeded
     from skirmish.battle.battle import Battle as Battle
     from skirmish.battle.replays import Replay as Replay
     from skirmish.battle.replays import load_replay as load_replay
+    from skirmish.engine.data import events as events
     from skirmish.errors import IllegalAction as IllegalAction
     from skirmish.errors import ScenarioError as ScenarioError
     from skirmish.errors import SkirmishError as SkirmishError

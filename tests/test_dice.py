@@ -4,15 +4,12 @@ import random
 from collections import Counter
 from fractions import Fraction
 
-import numpy as np
 import pytest
 import twin
 import volleys
 from helpers import REFERENCE, assert_near, battle, only, scenario
 
 from skirmish import Action, Battle, RollNeeded, simulate
-from skirmish.engine.data.records import Stream
-from skirmish.engine.jit.structs import allocate
 from skirmish.engine.rules import streams
 from skirmish.scenario.model import Rules, Unit
 
@@ -107,10 +104,9 @@ def test_every_face_is_as_likely():
 
 @pytest.mark.parametrize("purpose", [streams.FOR_DICE, streams.FOR_INITIATIVE])
 def test_no_two_battles_begin_with_the_same_random_words(purpose):
-    stream, words = allocate(Stream)[0], set()
-    with np.errstate(over="ignore"):
-        for seed in range(100):
-            for number in range(1000):
-                streams.open_stream(stream, streams.branch(np.uint64(seed), number), 0, purpose)
-                words.update((int(streams.random_bits(stream)), int(streams.random_bits(stream))))
+    stream, words = streams.Stream(), set()
+    for seed in range(100):
+        for number in range(1000):
+            streams.open_stream(stream, streams.branch(seed, number), 0, purpose)
+            words.update((streams.random_bits(stream), streams.random_bits(stream)))
     assert len(words) == 2 * 100 * 1000

@@ -3,12 +3,14 @@
 import random
 
 import generated
-import numpy as np
 import pytest
 from referee import Referee, sight_and_cover
 
 from skirmish import Action, Battle, load
 from skirmish.battle.running import Runner
+from skirmish.engine.commanders.weights import Weights
+from skirmish.engine.jit.structs import array_of
+from skirmish.engine.space.sight import look
 from skirmish.scenario.files.loading import bundled_scenarios
 
 MATCHES = [("random", "random"), ("random", "veteran"), ("rush", "random"), ("veteran", "rush")]
@@ -23,7 +25,7 @@ def test_the_referee_passes_generated_battles(seed):
         Referee(scenario).follow(battle.events)
     runner = Runner(scenario)
     assert runner.play(seed, 0, 40)["ending"].all()
-    assert runner.worlds[0].illegal_proposals == 0
+    assert runner.call.illegal_proposals == 0
 
 
 @pytest.mark.parametrize("name", bundled_scenarios())
@@ -34,20 +36,31 @@ def test_the_referee_passes_bundled_battles(name):
         Referee(battle.scenario).follow(battle.events)
 
 
+@pytest.mark.parametrize("case", [*bundled_scenarios(), *range(8)])
+def test_the_referee_passes_the_marshals_battles(case):
+    if isinstance(case, int):
+        scenario = generated.anything(case, ("marshal", "veteran") if case % 2 else ("random", "marshal"))
+    else:
+        scenario = load(case, {f"{load(case).forces[len(case) % 2].name}.commander": "marshal"})
+    battle = Battle(scenario, 5)
+    battle.finish()
+    Referee(scenario).follow(battle.events)
+    runner = Runner(scenario)
+    assert runner.play(5, 0, 1)["activations"] == sum(event.type == "activation" for event in battle.events)
+    assert runner.call.illegal_proposals == 0
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_sight_is_mutual_and_as_the_referee_sees_it(seed):
     """Whole-inch places make lines graze corners and run along edges."""
-    from skirmish.engine.space.sight import look
-
     scenario, chance = generated.anything(seed), random.Random(seed)
-    world = Runner(scenario).worlds[0]
+    game = Runner(scenario).call.game
     for _ in range(40):
         a, b = ((chance.randint(0, 16), chance.randint(0, 14), chance.choice((0.5, 1, 1.48))) for _ in range(2))
         if a[:2] != b[:2]:
-            there = world.sighting.cover if look(world, *a, *b) else None
-            back = world.sighting.cover_back if there is not None else None
-            assert there == sight_and_cover(scenario, a[:2], a[2], b[:2], b[2])
-            assert back == (world.sighting.cover if look(world, *b, *a) else None)
+            seen, cover, cover_back = look(game, *a, *b)
+            assert (cover if seen else None) == sight_and_cover(scenario, a[:2], a[2], b[:2], b[2])
+            assert look(game, *b, *a) == (seen, cover_back, cover)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -74,6 +87,6 @@ def test_a_commanders_action_passes_a_players_check_and_does_the_same():
 
 def test_bounds_checking_is_on():
     runner = Runner(load("benchmark"))
-    runner.worlds[0].unit_count = np.int64(500)
+    runner.call.planner.unit_weights = array_of(Weights, [])
     with pytest.raises(IndexError):
         runner.play(1, 0, 1)

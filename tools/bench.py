@@ -10,12 +10,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from statistics import median
 
 import environment
 
 os.environ |= {"OPENBLAS_NUM_THREADS": "1", "SDL_VIDEODRIVER": "dummy"}
+CASES = environment.ROOT / "tests" / "cases"
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -63,7 +65,7 @@ def volleys() -> None:
     target = Range(Unit(miniatures=5), Rules())
     target.fire(1, 10, 5)
     ours = lambda: 2e6 / timed(lambda: target.fire(2_000_000, 10, 5))  # noqa: E731
-    race("Volleys a second", ours, "NumPy", lambda: 10 * peers.VOLLEY_CHUNK / peers.numpy_volleys(10), 15)
+    race("Volleys a second", ours, "NumPy", lambda: 100 * peers.VOLLEY_CHUNK / peers.numpy_volleys(100), 15)
 
 
 def battles() -> None:
@@ -71,12 +73,36 @@ def battles() -> None:
 
     from skirmish import load, simulate
 
-    def rate(workers: int, count: int) -> float:
-        return count / simulate(load("benchmark"), count, workers=workers).seconds
+    def rate(workers: int, played: int) -> float:
+        return played / simulate(load("benchmark"), played, workers=workers).seconds
 
     rate(1, 100)
     race("Battles a second, 1 core", lambda: rate(1, 20_000), "MAgent2", lambda: 300 / peers.magent2_battles(300))
     race("Battles a second, 2 workers", lambda: rate(2, 60_000), "1 worker", lambda: rate(1, 30_000), 7)
+
+
+def release() -> None:
+    from release import Release, battles_a_second
+
+    released = Release()
+
+    def beside(path: str, commander: str, battles: int, released_battles: int) -> None:
+        own_seeds, their_seeds = count(), count()
+
+        def ours() -> float:
+            return battles_a_second(path, commander, battles, next(own_seeds))
+
+        def theirs() -> float:
+            return released.battles_a_second(path, commander, released_battles, next(their_seeds))
+
+        ours(), theirs()  # each may have to compile
+        race(f"{Path(path).stem} with {commander}, battles a second", ours, "the release", theirs)
+
+    with released.process:
+        beside("benchmark", "veteran", 20_000, 20_000)
+        beside("benchmark", "rush", 10_000, 10_000)
+        beside(str(CASES / "round-walls.toml"), "veteran", 2000, 2000)
+        beside(str(CASES / "long-way-round.toml"), "veteran", 1000, 30)
 
 
 def odds() -> None:
@@ -105,7 +131,7 @@ def growth() -> None:
     for turn in range(7):
         for label, runner in runners.items():
             start = time.perf_counter()
-            activations = runner.play(turn, 0, 4000 // runner.worlds[0].unit_count)["activations"].sum()
+            activations = runner.play(turn, 0, 4000 // runner.call.state.unit_count)["activations"].sum()
             costs[label].append((time.perf_counter() - start) / activations * 1e6)
     for label, cost in costs.items():
         ratio = median(cost) / median(costs["the benchmark"])
@@ -146,6 +172,7 @@ def processes() -> None:
             ("batch", "crossroads", "-n", "1000"),
             ("odds", "shot", "--attack", "10", "--defence", "3", "--miniatures", "5"),
             ("odds", "fight", ten, ten),
+            ("check", str(CASES / "lattice.toml")),
         ):
             print(f"{' '.join(arguments)}: {median(command(*arguments)[0] for _ in range(7)):.2f} s", flush=True)
         print("The largest scenario: {:.1f} s, {:.0f} MB".format(*command("run", str(largest), "--seed", "1")))
@@ -172,7 +199,7 @@ def sweeps() -> None:
     race("Six points' bare battles, a minute", lambda: 60 * bare(), "as a stored sweep", lambda: 60 * whole(), 5)
 
 
-PARTS = {part.__name__: part for part in (volleys, battles, odds, growth, frames, sweeps, processes)}
+PARTS = {part.__name__: part for part in (volleys, battles, release, odds, growth, frames, sweeps, processes)}
 
 if __name__ == "__main__":
     if not all(map(importlib.util.find_spec, ("skirmish", "magent2", "icepool"))):

@@ -2,40 +2,57 @@
 
 import os
 import time
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 VOLLEY_CHUNK = 20_000
+_EACH_FACE = sum(1 << 5 * face for face in range(6))
 _STEPS = np.array([(x, y) for y in range(-2, 3) for x in range(-2, 3) if x * x + y * y <= 4])
 _BLOWS = len(_STEPS) + np.array([[0, 3, 5], [1, 0, 6], [2, 4, 7]])  # MAgent2's attack for each x, y offset
 
 
+def _every_pool(dice: int) -> NDArray[np.int32]:
+    """Each way that the dice can fall, packed as the engine packs a pool."""
+    return np.array([sum(1 << 5 * face for face in way) for way in product(range(6), repeat=dice)], np.int32)
+
+
+def _where_carried(pools: NDArray[np.int32]) -> NDArray[np.int32]:
+    return np.asarray((pools >> 4 & _EACH_FACE) * 15)
+
+
 def numpy_volleys(chunks: int) -> float:
-    """Vectorised NumPy: 10 attack dice against 5 defence dice, on five miniatures of Agility 2."""
-    dice, volleys, start = np.random.default_rng(1), np.arange(VOLLEY_CHUNK), time.perf_counter()
+    """NumPy with packed dice: 10 attack dice against 5 defence dice, on five miniatures of Agility 2."""
+    fives, twos, dice = _every_pool(5), _every_pool(2), np.random.default_rng(1)
+    spared, fallen, start = ~_where_carried(fives + 15 * _EACH_FACE), 0, time.perf_counter()
     for _ in range(chunks):
-        attack, defence = (dice.integers(0, 6, (VOLLEY_CHUNK, count), dtype=np.int8) for count in (10, 5))
-        left = np.stack([(attack == face).sum(1, dtype=np.int8) * ~(defence == face).any(1) for face in range(6)], 1)
-        casualties = np.zeros(VOLLEY_CHUNK, np.int8)
-        for _miniature in range(5):
-            falls = np.zeros(VOLLEY_CHUNK, bool)
-            for _die in range(2):
-                rolled = dice.integers(0, 6, VOLLEY_CHUNK, dtype=np.int8)
-                takes = left[volleys, rolled] > 0
-                left[volleys, rolled] -= takes
-                falls |= takes
-            casualties += falls
-    return time.perf_counter() - start
+        ways = dice.integers(0, len(fives), (3, VOLLEY_CHUNK), np.int16)
+        hits = (fives.take(ways[0]) + fives.take(ways[1])) & spared.take(ways[2])
+        for agility in twos.take(dice.integers(0, len(twos), (5, VOLLEY_CHUNK), np.int16)):
+            landed = hits ^ (hits ^ agility) & _where_carried((hits | _EACH_FACE << 4) - agility)
+            hits -= landed
+            fallen += int(np.count_nonzero(landed))
+    seconds = time.perf_counter() - start
+    assert abs(fallen / chunks / VOLLEY_CHUNK - 2.1304) < 0.05, "it must be doing the same job"
+    return seconds
 
 
 def icepool_allocation() -> float:
-    """The exact hits landed by 10 attack dice against 3 defence dice, on five miniatures of Agility 2."""
+    """The exact hits landed by 10 attack dice against 3 defence dice, on five miniatures of Agility 2.
+
+    icepool is three times as quick when the hit pools are first grouped by their counts.
+    """
     from icepool import d6
 
+    def landed(counts: tuple[int, ...]) -> object:
+        return (d6.pool(10) & {face + 1: count for face, count in enumerate(counts)}).size()
+
     start = time.perf_counter()
-    (d6.pool(10).drop_outcomes(d6.pool(3)) & d6.pool(10)).size()
-    return time.perf_counter() - start
+    odds = d6.pool(10).drop_outcomes(d6.pool(3)).all_counts().map(landed, star=False)
+    seconds = time.perf_counter() - start
+    assert abs(odds.mean() - 3.557034) < 1e-6, "it must be doing the same job"
+    return seconds
 
 
 def _orders(own: NDArray[np.int32], enemy: NDArray[np.int32], dice: np.random.Generator) -> NDArray[np.int32]:

@@ -16,12 +16,13 @@ from skirmish.battle.actions import Action
 from skirmish.battle.board import Board
 from skirmish.battle.position import Position
 from skirmish.engine import play
+from skirmish.engine.data.codes import ActionKind
 from skirmish.engine.data.events import Defence
 from skirmish.engine.data.state import Unit
 from skirmish.engine.questions import Ask
 from skirmish.engine.rules.combat import fiercest_contact
 from skirmish.engine.rules.presence import count_contacts
-from skirmish.engine.rules.profiles import bout_profile, run_of, shot_profile
+from skirmish.engine.rules.profiles import allowance, bout_profile, run_of, shot_profile
 from skirmish.engine.space.sight import Pieces, has_piece, trace
 from skirmish.engine.space.trays import distance_from
 from skirmish.errors import IllegalAction
@@ -66,10 +67,18 @@ class Adviser:
     def is_engaged(self, unit: str) -> bool:
         return bool(self._unit(unit).contacts)
 
+    def allowances(self, unit: str) -> tuple[float, float]:
+        """How far the unit may go by its shortest kind of move, and by its longest."""
+        kinds, move = self._moves(unit), self._unit(unit).stats.move
+        return allowance(move, ActionKind.named(kinds[0])), allowance(move, ActionKind.named(kinds[-1]))
+
+    def _moves(self, unit: str) -> tuple[str, ...]:
+        return ("withdraw",) if self.is_engaged(unit) else ("advance", "run")
+
     def moving_on(self, action: Action, to: Point) -> tuple[Action, float]:
         """The action carried on to a point, as the shortest kind of move that gets there; and its cost."""
         action = self._carried_on(evolve(action, target=None), Ask.ROUTE, to)
-        kinds = ("withdraw",) if self.is_engaged(action.unit) else ("advance", "run")
+        kinds = self._moves(action.unit)
         kind = next((kind for kind in kinds if not self.why_not(evolve(action, kind=kind))), kinds[-1])
         self._board.submit(evolve(action, kind=kind), play.CHECK)
         return evolve(action, kind=kind), self._board.call.action.path.cost

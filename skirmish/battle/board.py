@@ -61,7 +61,9 @@ class Board:
             expect(f"an action's `{name}`", getattr(action, name), str | None, "text")
         packed, exits = self.call.action, [objective.name for objective in self.scenario.objectives]
         if action.kind not in ActionKind.words():
-            raise IllegalAction(f"there is no action `{action.kind}`; {suggestion(str(action.kind), ActionKind.words())}")
+            raise IllegalAction(
+                f"there is no action `{action.kind}`; {suggestion(str(action.kind), ActionKind.words())}"
+            )
         if action.exit is not None and action.exit not in exits:
             raise IllegalAction(f"there is no objective `{action.exit}`; {suggestion(action.exit, exits)}")
         packed.unit, packed.kind, packed.reason = self.number(action.unit), ActionKind.named(action.kind), Reason.NONE

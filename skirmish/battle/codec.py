@@ -153,4 +153,6 @@ class Codec:
         elif mark in self._names:
             require(value in self._names[mark], f"names an unknown {name}")
         elif isinstance(mark, type):
-            require(value in cast(Any, mark).words() and value not in ("on-table", "undecided"), f"names an unknown {name}")
+            require(
+                value in cast(Any, mark).words() and value not in ("on-table", "undecided"), f"names an unknown {name}"
+            )

@@ -60,7 +60,9 @@ def _check_course(scenario: Scenario, position: Position, event: e.Event) -> Non
     match event:
         case e.Move():
             places = list(event.path)
-            require(len(places) > 1 and math.dist(places[0], position.units[event.unit].at) < _SLACK, "starts elsewhere")
+            require(
+                len(places) > 1 and math.dist(places[0], position.units[event.unit].at) < _SLACK, "starts elsewhere"
+            )
         case e.OrderChange():
             require(sorted(event.order) == list(range(len(position.units[event.unit].wounds))), "is not an order")
         case e.End():
@@ -80,5 +82,8 @@ def _check_playable(scenario: Scenario, position: Position) -> None:
     sides = {each.side for each, _ in present}
     require(scenario.side_of(position.to_act) in ready and len(sides) == 2, "it ends with nobody to act")
     trays = [(state.at, each.unit.radius) for each, state in present]
-    apart = (math.dist(a, b) > a_radius + b_radius - _SLACK for (a, a_radius), (b, b_radius) in itertools.combinations(trays, 2))
+    apart = (
+        math.dist(a, b) > a_radius + b_radius - _SLACK
+        for (a, a_radius), (b, b_radius) in itertools.combinations(trays, 2)
+    )
     require(all(apart), "it ends with one tray on another")

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from attrs import define
 
-from skirmish.engine.data import events as e
 from skirmish.battle.position import after, opening
+from skirmish.engine.data import events as e
 from skirmish.odds.shots import expected_landed
 from skirmish.scenario.model import Scenario
 

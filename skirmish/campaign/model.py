@@ -8,7 +8,8 @@ from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
 from skirmish.scenario.checks.stat_lines import unit_faults
 from skirmish.scenario.files.document import Fault, structure
-from skirmish.scenario.model import MOST_MINIATURES, MOST_UNITS, Unit
+from skirmish.limits import MOST_MINIATURES, MOST_UNITS
+from skirmish.scenario.model import Unit
 from skirmish.solo.cliches import MOST_DICE, Character
 from skirmish.solo.scar import RANKS, Track
 

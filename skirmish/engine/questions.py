@@ -58,7 +58,9 @@ def answer(game: Game, state: State, search: Search, question: Question, action:
 
 
 @routine
-def _route_to(game: Game, state: State, search: Search, unit: Unit, x: float, y: float, limit: float, route: Path) -> Fault:
+def _route_to(
+    game: Game, state: State, search: Search, unit: Unit, x: float, y: float, limit: float, route: Path
+) -> Fault:
     if not on_table(game, unit, x, y):
         return Fault.OFF_TABLE
     x, y = on_grain(x), on_grain(y)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from attrs import frozen
 
+from skirmish.engine.rules.profiles import pool_of
 from skirmish.odds.bouts import first_side, second_side
 from skirmish.odds.matrices import Floats, as_hit_pools, one_miniature
 from skirmish.odds.targets import Target
@@ -62,8 +63,7 @@ class _Fighter:
         self._places = {line: place for place, line in enumerate(self.lines)}
         self._pools = as_hit_pools(rules.cap, rules.melee_hits == "faces")
         self._can_be_hurt = can_be_hurt
-        melee, melee_each = unit.melee_dice
-        self.dice = [min(rules.cap, melee + melee_each * len(line)) for line in self.lines]
+        self.dice = [min(rules.cap, pool_of(*unit.melee_dice, len(line))) for line in self.lines]
 
     def _lined_up(self, wounds: Line) -> Line:
         living = [each for each in wounds if each]

@@ -1,17 +1,20 @@
 """Questions about shots and bouts as people ask them: in stats and inches, with house rules."""
 
-import math
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from skirmish.engine.rules.profiles import add_cover, pool_of, range_dice
+from skirmish.engine.space.geometry import hundredths
 from skirmish.errors import SkirmishError
+from skirmish.limits import MOST_PIECES
 from skirmish.odds.shots import ShotOdds, exact_shot
 from skirmish.odds.targets import Target
 from skirmish.scenario import values as v
 from skirmish.scenario.checks.stat_lines import is_address, read_stat_line, with_rules, with_stats
-from skirmish.scenario.model import MOST_PIECES, Rules, Unit
+from skirmish.scenario.model import Rules, Unit
 
 if TYPE_CHECKING:
     from skirmish.odds.bouts import BoutOdds
@@ -69,20 +72,22 @@ def ask_shot(
         raise SkirmishError("give the attack dice, as in --attack 6 --defence 3, or a unit to shoot with")
     theirs = with_stats(theirs, {key: value for key, value in stats.items() if value is not None})
     dice = v.Whole(0, 9999)
-    hundredths = math.floor(v.read_as(v.Length(0, 10_000), "`distance`", distance) * 100 + 0.5 + 1e-7)
-    if own.range is not None and hundredths > own.range * 100 + 1e-6:
-        raise SkirmishError(f'the target is {hundredths / 100:g}" away, beyond the shooter\'s range of {own.range:g}"')
+    away = hundredths(v.read_as(v.Length(0, 10_000), "`distance`", distance))
+    if own.range is not None and away > own.range * 100 + 1e-6:
+        raise SkirmishError(f'the target is {away / 100:g}" away, beyond the shooter\'s range of {own.range:g}"')
     pieces = [
         int(v.read_as(dice, "`cover`", piece)) for piece in (cover if isinstance(cover, list | tuple) else [cover])
     ]
     if len(pieces) > MOST_PIECES:
         raise SkirmishError(f"`cover` lists more than the limit of {MOST_PIECES} pieces")
     return ShotQuestion(
-        own.attack + own.attack_each * own.miniatures if attack is None else int(v.read_as(dice, "`attack`", attack)),
+        pool_of(own.attack, own.attack_each, own.miniatures)
+        if attack is None
+        else int(v.read_as(dice, "`attack`", attack)),
         (
             theirs.defence if defence is None else int(v.read_as(dice, "`defence`", defence)),
-            hundredths // round(rules.range_step * 100),
-            max(pieces, default=0) if rules.cover == "best" else sum(pieces),
+            range_dice(away, round(rules.range_step * 100)),
+            reduce(lambda cover, more: add_cover(cover, more, rules.cover == "best"), pieces, 0),
         ),
         theirs,
         rules,
@@ -113,8 +118,7 @@ def shot_odds(
 
 
 def melee_pool(unit: Unit) -> int:
-    melee, melee_each = unit.melee_dice
-    return melee + melee_each * unit.miniatures
+    return pool_of(*unit.melee_dice, unit.miniatures)
 
 
 def bout_between(first: Unit, second: Unit, rules: Rules) -> "BoutOdds":

@@ -1,7 +1,7 @@
 """Terrain as geometry, resolved once at load: each piece's outline, and the ground's going."""
 
 import math
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.scenario.model import Point, Table, Terrain
 
 GRAIN = 0.0001
+_HAIR = 10 * GRAIN
 _QUARTER = 16  # straight sides in a quarter of a circle
 _OUTSIDE = 1 / math.cos(math.pi / (4 * _QUARTER))  # puts those sides outside the true circle
 
@@ -56,8 +57,21 @@ class Ground:
         self.solids = [shape_of(piece) for piece in self.solid_pieces]
         roads = [shape_of(p) for p in terrain if p.kind in ("road", "bridge") and p.effects[2] == "open"]
         paved = shapely.union_all([r.core.buffer(r.radius, quad_segs=_QUARTER) if r.radius else r.core for r in roads])
-        self.deep = _unpaved([shape_of(piece) for piece in terrain if piece.effects[2] == "deep"], paved)
-        self.difficult = _unpaved([shape_of(piece) for piece in terrain if piece.effects[2] == "difficult"], paved)
+        self._paved, self._terrain = paved, terrain
+        self.deep = _unpaved(self._of_going("deep"), paved)
+
+    @cached_property
+    def difficult(self) -> list[Shape]:
+        return _unpaved(self._of_going("difficult"), self._paved)
+
+    def _of_going(self, going: str) -> list[Shape]:
+        return [shape_of(piece) for piece in self._terrain if piece.effects[2] == going]
+
+    @cached_property
+    def _all_deep(self) -> BaseGeometry:
+        """Grown before they are merged, as pieces that cross can make thousands of shapes."""
+        pieces = shapely.union_all([shape.grown(_HAIR - GRAIN) for shape in self._of_going("deep")])
+        return pieces.difference(self._paved.buffer(GRAIN - _HAIR))
 
     def obstacle(self, at: Point, radius: float) -> str | None:
         """Why a tray cannot stand here, to follow the unit's name; None if it can."""
@@ -81,12 +95,13 @@ class Ground:
         if room.is_empty:
             return room
         barred = [
-            shape.grown(reach + 10 * GRAIN)
-            for shapes, reach in ((self.solids, radius), (self.deep, 0.0))
+            shape.grown(reach + _HAIR)
+            for shapes, reach in ((self.solids, radius), ([] if within is None else self.deep, 0.0))
             for shape, gap in zip(shapes, _gaps(shapes, room), strict=True)
             if gap <= reach + 0.1
         ]
-        return room.difference(shapely.union_all(barred))
+        room = room.difference(shapely.union_all(barred))
+        return room.difference(self._all_deep) if within is None and self.deep else room
 
 
 @lru_cache(maxsize=8)
@@ -109,5 +124,9 @@ def _unpaved(shapes: list[Shape], paved: BaseGeometry) -> list[Shape]:
             circles.append(Shape(shape.core, shape.radius - GRAIN))
         else:
             merging.append(outline)
-    merged = shapely.union_all(merging).difference(paved).buffer(-GRAIN, join_style="mitre")
-    return circles + [Shape(part.simplify(GRAIN / 100)) for part in shapely.get_parts(merged) if not part.is_empty]
+    merged = shapely.get_parts(shapely.union_all(merging).difference(paved))
+    # Shrinking them all as one takes the square of their number.
+    parts = shapely.get_parts(shapely.buffer(merged, -GRAIN, join_style="mitre"))
+    parts = parts[~shapely.is_empty(parts)]
+    from_the_east = np.argsort(-shapely.bounds(parts)[:, 2], kind="stable")
+    return circles + [Shape(part) for part in shapely.simplify(parts[from_the_east], GRAIN / 100)]

@@ -5,16 +5,11 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from skirmish.limits import HIGHEST_CAP, MOST_CORNERS, MOST_MINIATURES, MOST_OBJECTIVES, MOST_PIECES, MOST_UNITS
 from skirmish.scenario import values as v
 from skirmish.words import same_name
 
 FORMAT = 1
-MOST_UNITS = 64
-MOST_MINIATURES = 30
-MOST_PIECES = 256
-MOST_CORNERS = 64
-MOST_OBJECTIVES = 64
-HIGHEST_CAP = 15
 LONGEST_SIDE = 240
 ROUNDS_TO_THE_FINISH = 100
 

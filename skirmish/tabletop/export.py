@@ -7,8 +7,8 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from skirmish.engine.data import events as e
 from skirmish.battle.replays import Replay
+from skirmish.engine.data import events as e
 from skirmish.files import replacing
 from skirmish.tabletop.screens.battle import panels
 from skirmish.tabletop.screens.battle.dice_tray import draw_tray

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from skirmish.engine.commanders.planner import POOL_SIZES, Commander, Planner, SightMap, UnitValue, Values
 from skirmish.engine.commanders.weights import Weights
@@ -72,9 +73,15 @@ def _values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> Valu
     for number, each in enumerate(scenario.fielded()):
         unit, wounds = each.unit, game.units[number].wounds
         exits = [o.points * point for o in game.objectives if o.is_exit and o.open_to[number]]
-        worth = (2 * strengths[number] / math.fsum(strengths) + _VITAL * unit.vital + max(exits, default=0) / 2) / wounds
+        worth = (
+            2 * strengths[number] / math.fsum(strengths) + _VITAL * unit.vital + max(exits, default=0) / 2
+        ) / wounds
         value = UnitValue(worth=worth, focus=worth * (0.8 if unit.fear else 0.4) / wounds, may_exit=bool(exits))
-        value.caution, value.holds, value.tray_class = _CAUTION[unit.stance], unit.stance == "hold", tray_classes[number]
+        value.caution, value.holds, value.tray_class = (
+            _CAUTION[unit.stance],
+            unit.stance == "hold",
+            tray_classes[number],
+        )
         value.shot_odds, value.bout_odds = starts[number]
         units.append(value)
     objectives = array_of(float, [objective.points * point for objective in game.objectives])
@@ -89,7 +96,8 @@ def _strength(game: Game, number: int) -> float:
 
 def _expected_wounds(game: Game) -> tuple[object, list[list[int]]]:
     """The tables for every kind of body, and where each unit's start: for shots, and for bouts."""
-    tables, size = [], game.cap + 1
+    tables: list[NDArray[np.float64]] = []
+    size = game.cap + 1
     starts: dict[tuple[int, int, int, bool], int] = {}
     bodies = [
         [(s.agility, round(s.wounds / s.miniatures), s.miniatures, by_face) for by_face in (False, game.hits_by_face)]
@@ -111,7 +119,12 @@ def _sight_map(game: Game, radii: Sequence[float], tray_classes: Sequence[int]) 
     for per_inch in (4.0, 2.0, 1.0, 2 / 3, 0.5):
         columns, rows = (2 * int(side / 2 * per_inch + 0.501) + 1 for side in (game.width, game.depth))
         if (grid.classes * columns * rows) ** 2 <= _SIGHT_MAP_SIZE and (per_inch < 1 or columns * rows < 1000):
-            grid.per_inch, grid.columns, grid.cells, grid.middle = per_inch, columns, columns * rows, columns * rows // 2
+            grid.per_inch, grid.columns, grid.cells, grid.middle = (
+                per_inch,
+                columns,
+                columns * rows,
+                columns * rows // 2,
+            )
             break
     grid.entries = zeros(Byte, max(1, grid.classes * grid.cells) ** 2)
     return grid

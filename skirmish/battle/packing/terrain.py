@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import shapely
@@ -49,8 +49,8 @@ def _shapes(outlines: Sequence[Shape]) -> tuple[Any, Any]:
     edges["out_x"], edges["out_y"] = (by - ay) / span, (ax - bx) / span
     places, first, end = np.arange(len(ring)), ring.searchsorted(ring), ring.searchsorted(ring, "right")
     edges["before"] = np.where(places == first, end, places) - 1
-    for field, side in (("first_edge", "left"), ("end_edge", "right")):
-        shapes[field] = owners[ring].searchsorted(np.arange(len(shapes)), side)
+    firsts = owners[ring].searchsorted(np.arange(len(shapes) + 1))
+    shapes["first_edge"], shapes["end_edge"] = firsts[:-1], firsts[1:]
     return shapes, edges
 
 
@@ -74,7 +74,7 @@ def _layer(table: Table, shapes: Sequence[Shape], end: int) -> packed.Layer:
         np.bitwise_or.at(marked, (np.arange(len(offsets))[:, None], strips, places // BITS), bits)
         return marked
 
-    layer.begun = np.bitwise_or.accumulate(sets(np.minimum.reduceat(offsets, starts, 1) - rims), 1)
+    layer.begun = cast(Any, np.bitwise_or.accumulate(sets(np.minimum.reduceat(offsets, starts, 1) - rims), 1))
     last_strips = sets(np.maximum.reduceat(offsets, starts, 1) + rims)
-    layer.unfinished = np.bitwise_or.accumulate(last_strips[:, ::-1], 1)[:, ::-1].copy()
+    layer.unfinished = cast(Any, np.bitwise_or.accumulate(last_strips[:, ::-1], 1)[:, ::-1].copy())
     return layer

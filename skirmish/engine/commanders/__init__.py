@@ -1,1 +1,1 @@
-"""Commanders fill in `world.action` for the side to act. They never see the dice stream."""
+"""Commanders fill in an `Action` for the side to act. They never see the dice stream."""

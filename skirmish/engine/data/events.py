@@ -186,7 +186,9 @@ class End(Event):
     timed_out: bool
 
 
-KINDS = tuple(kind for kind in globals().values() if isinstance(kind, type) and Event in kind.__bases__)
+KINDS: tuple[Any, ...] = tuple(
+    kind for kind in globals().values() if isinstance(kind, type) and Event in kind.__bases__
+)
 
 
 def is_list(hint: Any) -> bool:

@@ -242,9 +242,20 @@ def _emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         numbers = [(builder.extract_value(values[2], place), kind) for place, kind in enumerate(kinds)]
         for number, kind in [(_INT(events.KINDS.index(event.typing_key)), types.int64), *numbers]:
             kind = kind.dtype if isinstance(kind, types.IntEnumMember) else kind
-            _write(context, builder, _item_at(context, builder, array, field, used), float, log.Log, "numbers", number, kind)
+            _write(
+                context,
+                builder,
+                _item_at(context, builder, array, field, used),
+                float,
+                log.Log,
+                "numbers",
+                number,
+                kind,
+            )
             used = builder.add(used, _INT(1))
-        _write(context, builder, _field_at(builder, values[0], log.Log, "used"), int, log.Log, "used", used, types.int64)
+        _write(
+            context, builder, _field_at(builder, values[0], log.Log, "used"), int, log.Log, "used", used, types.int64
+        )
     return context.get_dummy_value()
 
 

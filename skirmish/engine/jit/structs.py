@@ -68,7 +68,7 @@ class _Layout(type(ctypes.Structure)):  # type: ignore[misc]
         cls.defaults = {name: vars(cls)[name] for name in cls.hints if name in vars(cls)}
         for name, hint in cls.hints.items():
             inner, detail = unpack(hint)
-            if get_origin(hint) is list:
+            if get_origin(inner) is list and not detail:
                 item = c_type(get_args(hint)[0])
                 fields += [(f"_{name}", ctypes.POINTER(item)), (f"_{name}_length", ctypes.c_int64)]
                 setattr(cls, name, _array(name, item))

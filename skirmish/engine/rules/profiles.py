@@ -49,6 +49,11 @@ def range_dice(distance: int, step: float) -> int:
 
 
 @kernel
+def add_cover(cover: int, more: int, best_only: bool) -> int:
+    return max(cover, more) if best_only else cover + more
+
+
+@kernel
 def walk_of(unit: Unit) -> float:
     return allowance(unit.stats.move, ActionKind.ADVANCE)
 

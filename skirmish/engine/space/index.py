@@ -42,7 +42,10 @@ def _strip(layer: Layer, direction: int, offset: float) -> int:
 
 @kernel
 def _find_in_box(near: Nearby, layer: Layer, ax: float, ay: float, bx: float, by: float, reach: float) -> None:
-    near.west, near.east = _strip(layer, UPRIGHT, smaller(ax, bx) - reach), _strip(layer, UPRIGHT, larger(ax, bx) + reach)
+    near.west, near.east = (
+        _strip(layer, UPRIGHT, smaller(ax, bx) - reach),
+        _strip(layer, UPRIGHT, larger(ax, bx) + reach),
+    )
     near.south, near.north = _strip(layer, LEVEL, smaller(ay, by) - reach), _strip(layer, LEVEL, larger(ay, by) + reach)
     near.word, near.bits = -1, 0
 

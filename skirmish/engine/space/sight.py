@@ -8,6 +8,7 @@ from skirmish.engine.data.state import Unit
 from skirmish.engine.data.terrain import Shape, Terrain
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Byte, Struct
+from skirmish.engine.rules.profiles import add_cover
 from skirmish.engine.space.geometry import is_far, is_near, larger, length, passes_near
 from skirmish.engine.space.index import Nearby, find_along, has_next
 from skirmish.limits import MOST_PIECES
@@ -85,11 +86,6 @@ def trace(
                 _note_cover(covering, shape, cover, game.best_cover)
                 cover = add_cover(cover, shape.cover, game.best_cover)
     return Sighting(True, cover, cover_back)
-
-
-@kernel
-def add_cover(cover: int, more: int, best_only: bool) -> int:
-    return max(cover, more) if best_only else cover + more
 
 
 @kernel

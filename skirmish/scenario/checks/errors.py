@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 
 from skirmish.errors import SkirmishError
+from skirmish.limits import MOST_UNITS
 from skirmish.scenario.changes import change
 from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.deployment import NoRoom, starting_places
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.ground import ground_of, shape_of
-from skirmish.scenario.model import MOST_UNITS, Expectation, Fielded, Objective, Scenario, Terrain
+from skirmish.scenario.model import Expectation, Fielded, Objective, Scenario, Terrain
 from skirmish.scenario.values import plain_key
 from skirmish.words import same_name, suggestion
 

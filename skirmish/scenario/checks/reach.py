@@ -7,6 +7,9 @@ from functools import cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.engine.data.codes import ActionKind
+from skirmish.engine.rules.profiles import allowance
+from skirmish.engine.space.trays import CONTACT
 from skirmish.scenario.checks.errors import where_is
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.files.document import Where
@@ -14,7 +17,6 @@ from skirmish.scenario.ground import ground_of, shape_of
 from skirmish.scenario.model import Fielded, Objective, Scenario
 from skirmish.words import count, inches, listing
 
-_CONTACT = 0.105
 _SLACK = 0.02  # the ground is drawn a hair too tight, and a doubtful warning is worse than none
 
 
@@ -36,7 +38,7 @@ class _Reach:
 
     def can_hurt(self, each: Fielded, enemy: Fielded, where: BaseGeometry) -> bool:
         unit, room, trays = each.unit, self.room[each], each.unit.radius + enemy.unit.radius
-        if any(unit.melee_dice) and shapely.dwithin(room, where, trays + _CONTACT):
+        if any(unit.melee_dice) and shapely.dwithin(room, where, trays + CONTACT):
             return True
         in_range = unit.range is None or shapely.dwithin(room, where, trays + unit.range + _SLACK)
         return bool((unit.attack or unit.attack_each) and in_range and self._views(room) & self._views(where))
@@ -48,7 +50,7 @@ class _Reach:
     def too_slow(self, each: Fielded, objective: Objective) -> bool:
         gap = self.start[each].distance(shapely.Point(objective.at)) - each.unit.radius - objective.radius
         fixed = each.unit.at is not None or self.scenario.deployment != "random"
-        return fixed and gap > 2 * each.unit.move * self.scenario.round_limit + _SLACK
+        return fixed and gap > allowance(each.unit.move, ActionKind.RUN) * self.scenario.round_limit + _SLACK
 
 
 def _part_at(parts: Iterable[BaseGeometry], point: BaseGeometry) -> BaseGeometry:

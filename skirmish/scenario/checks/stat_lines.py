@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 import attrs
 
 from skirmish.errors import SkirmishError
+from skirmish.limits import MOST_UNITS
 from skirmish.scenario.changes import with_value
 from skirmish.scenario.files.document import Fault, Where
-from skirmish.scenario.model import MOST_UNITS, Force, Rules, Unit
+from skirmish.scenario.model import Force, Rules, Unit
 from skirmish.scenario.values import plain_key
 from skirmish.words import count, same_name
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import shapely
 
+from skirmish.engine.rules.profiles import pool_of
 from skirmish.scenario.checks.reach import reach_warnings
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.ground import shape_of
@@ -37,7 +38,7 @@ def unit_warnings(unit: Unit, name: str, rules: Rules, where: Where) -> Iterator
     no_melee = unit.melee is None and unit.melee_each is None
     pools = {"attack": (unit.attack, unit.attack_each), "melee": (0, 0) if no_melee else unit.melee_dice}
     for key, (flat, each) in pools.items():
-        if (dice := flat + each * unit.miniatures) > rules.cap:
+        if (dice := pool_of(flat, each, unit.miniatures)) > rules.cap:
             wasted = count(dice - rules.cap, "is wasted", "are wasted")
             yield warning(
                 f"{key}_each" if each else key, f"has {dice} {key} dice, but the cap is {rules.cap}, so {wasted}"

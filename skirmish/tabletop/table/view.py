@@ -7,8 +7,8 @@ import pygame
 from attrs import evolve
 from pygame import FRect, Rect
 
-from skirmish.engine.data import events as e
 from skirmish.battle.position import Position
+from skirmish.engine.data import events as e
 from skirmish.scenario.colours import force_colours
 from skirmish.scenario.model import Point, Scenario
 from skirmish.tabletop.screens.battle.timeline import Moment

@@ -97,7 +97,9 @@ def _handiest(
 
 
 @kernel
-def _is_worth_trying(game: Game, state: State, unit: Unit, x: float, y: float, enemy: Unit, unreached: Unreached) -> bool:
+def _is_worth_trying(
+    game: Game, state: State, unit: Unit, x: float, y: float, enemy: Unit, unreached: Unreached
+) -> bool:
     """A place with open ground between it and one that could not be reached cannot be reached either."""
     if not on_table(game, unit, x, y) or crowding(state, unit, x, y, False) != Fault.LEGAL:
         return False

@@ -4,8 +4,6 @@ Each goal has a stake, and an appeal that falls with the turns needed to get the
 objectives first, and then the enemy's units.
 """
 
-from typing import Annotated
-
 from skirmish.engine.commanders.evaluation.attacks import exchange, prize, usual_shot_harm
 from skirmish.engine.commanders.evaluation.points import exit_pays, lead_of, rounds_left, still_to_hold, swing
 from skirmish.engine.commanders.planner import Planner, tie_break
@@ -94,7 +92,9 @@ def _objective_stake(game: Game, state: State, planner: Planner, unit: Unit, pla
         gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius / 100
         nearer = weights.friend_nearer if gap * walk_of(unit) < own * walk_of(friend) else 1.0
         stake *= (weights.friend_there if gap <= 0 else nearer) if counts else 1.0
-    return weights.objective * stake * planner.plan.patience * (weights.objective_when_vital if unit.stats.vital else 1.0)
+    return (
+        weights.objective * stake * planner.plan.patience * (weights.objective_when_vital if unit.stats.vital else 1.0)
+    )
 
 
 @kernel

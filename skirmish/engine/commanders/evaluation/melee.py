@@ -9,7 +9,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.rules.profiles import charge_of, walk_of
 from skirmish.engine.space.geometry import length
-from skirmish.engine.space.trays import distance_from, is_within
+from skirmish.engine.space.trays import is_within
 
 
 @kernel
@@ -33,7 +33,9 @@ def weigh_fights(game: Game, state: State, planner: Planner, unit: Unit) -> bool
     fights, harmless = planner.candidates, True
     for fight in range(fights.count):
         dealt, taken = bout_worth(game, state, planner, unit, state.units[fights.target[fight]])
-        fights.score[fight] = dealt - planner.plan.caution * taken + (tie_break(planner, fights.target[fight]) - 1) * 1e-3
+        fights.score[fight] = (
+            dealt - planner.plan.caution * taken + (tie_break(planner, fights.target[fight]) - 1) * 1e-3
+        )
         harmless &= dealt == 0
     return harmless
 

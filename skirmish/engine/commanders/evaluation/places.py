@@ -47,7 +47,9 @@ def _weigh_headway(game: Game, planner: Planner, least_step: float) -> None:
     for move in range(moves.count):
         way, x, y = moves.way[move], moves.x[move], moves.y[move]
         if way == Way.WALK or way == Way.RUN:
-            score = plan.pull * (plan.walk if way == Way.WALK else plan.run).cost + plan.arrival * is_at_goal(plan, x, y)
+            score = plan.pull * (plan.walk if way == Way.WALK else plan.run).cost + plan.arrival * is_at_goal(
+                plan, x, y
+            )
         else:
             score = headway(plan, x, y) + moves.score[move]
         moves.x[kept], moves.y[kept], moves.score[kept] = x, y, score  # steps come last, and differ in nothing else

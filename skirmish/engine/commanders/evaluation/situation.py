@@ -65,7 +65,10 @@ def take_stock(game: Game, state: State, planner: Planner, unit: Unit) -> None:
 @kernel
 def outlook(game: Game, state: State, values: Values, side: int) -> float:
     """A win is 1 and a loss is -1. The margin counts a little too, as it is far less noisy."""
-    (own_lost, own_total), (their_lost, their_total) = wounds_lost(game, state, side), wounds_lost(game, state, 1 - side)
+    (own_lost, own_total), (their_lost, their_total) = (
+        wounds_lost(game, state, side),
+        wounds_lost(game, state, 1 - side),
+    )
     margin = their_lost / their_total - own_lost / own_total
     margin += (state.sides[side].points - state.sides[1 - side].points) * values.point
     margin /= 0.5 + abs(margin)

@@ -43,7 +43,7 @@ from skirmish.engine.space.routes.search import (
     straight_to_goal,
 )
 
-TANGLED = 100000  # obstacles in the way, counting one more for each eight corners that one has
+TANGLED = 4  # obstacles in the way, counting one more for each eight corners that one has
 _COARSE_RING = 12, 0.8660254037844387
 
 
@@ -85,7 +85,9 @@ def _wants_guiding(game: Game, search: Search, unit: Unit) -> bool:
 
 
 @kernel
-def _obstacle_on(game: Game, state: State, search: Search, unit: Unit, ax: float, ay: float, bx: float, by: float) -> int:
+def _obstacle_on(
+    game: Game, state: State, search: Search, unit: Unit, ax: float, ay: float, bx: float, by: float
+) -> int:
     """What bars a leg: a shape's number, a unit's counted on from the last shape, or NOBODY."""
     ground = ground_on(game, unit, ax, ay, bx, by)
     if ground != NOBODY:

@@ -5,10 +5,10 @@ from functools import partial
 
 from pygame import FRect
 
-from skirmish.engine.data.events import End
 from skirmish.battle.losses import Losses
 from skirmish.battle.narration import Narrator, verdict
 from skirmish.battle.position import Position
+from skirmish.engine.data.events import End
 from skirmish.tabletop.screens.battle.game import AwaitedRoll
 from skirmish.tabletop.table import sprites
 from skirmish.tabletop.table.view import TableView

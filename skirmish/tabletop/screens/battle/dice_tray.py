@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from skirmish.engine.data import events as e
 from skirmish.battle.narration import Narrator, defence_sum
+from skirmish.engine.data import events as e
 from skirmish.tabletop.screens.battle.timeline import CANCELLED, FIRST_MINIATURE, SECOND_POOL, Moment, agility_rolls
 from skirmish.tabletop.table import sprites
 from skirmish.tabletop.table.view import TableView

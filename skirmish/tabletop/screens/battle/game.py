@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
-from skirmish.engine.data import events as e
 from skirmish.battle.actions import Action, RollNeeded
 from skirmish.battle.position import Position, after_all, opening
 from skirmish.battle.replays import Replay
+from skirmish.engine.data import events as e
 from skirmish.errors import SkirmishError
 
 if TYPE_CHECKING:

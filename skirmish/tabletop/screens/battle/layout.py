@@ -2,9 +2,9 @@
 
 from pygame import FRect
 
-from skirmish.engine.data import events as e
 from skirmish.battle.narration import Narrator
 from skirmish.battle.replays import Replay
+from skirmish.engine.data import events as e
 from skirmish.scenario.model import Scenario
 from skirmish.tabletop.screens.battle.timeline import Moment
 

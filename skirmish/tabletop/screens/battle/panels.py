@@ -6,8 +6,9 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from skirmish.engine.data import events as e
 from skirmish.battle.position import Position, UnitState
+from skirmish.engine.data import events as e
+from skirmish.engine.rules.profiles import pool_of
 from skirmish.scenario.model import Fielded, Rules
 from skirmish.tabletop.screens.battle.timeline import Timeline
 from skirmish.tabletop.table import sprites
@@ -74,7 +75,7 @@ def draw_log(canvas: Canvas, box: FRect, view: TableView, timeline: Timeline, en
 
 
 def _dice(flat: int, each: int, living: int, cap: int) -> str:
-    dice = flat + each * living
+    dice = pool_of(flat, each, living)
     parts = f" ({f'{flat} + ' if flat else ''}{each} each)" if each else ""
     return count(dice, "die", "dice") + parts + (f", capped at {cap}" if dice > cap else "") if dice else "none"
 

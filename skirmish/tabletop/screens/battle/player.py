@@ -110,8 +110,7 @@ class Player:
             adviser.consider(position)
             action = draft.action if draft else Action(name, "advance")
             if draft and not self.show_sight:
-                walk = self.view.fielded[name].unit.move - draft.cost
-                run = walk + (0 if action.kind == "withdraw" else self.view.fielded[name].unit.move)
+                walk, run = (inches - draft.cost for inches in adviser.allowances(name))
                 self._shading = key, overlays.reach_shading(adviser.move_costs(action), walk, run)
             else:
                 self._shading = key, overlays.sight_shading(adviser.sight_lines(action))

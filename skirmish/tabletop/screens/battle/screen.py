@@ -9,11 +9,11 @@ import pygame
 from attrs import evolve
 from pygame import FRect
 
-from skirmish.engine.data.events import Move
 from skirmish.battle.losses import Losses, count_losses
 from skirmish.battle.narration import Narrator
 from skirmish.battle.position import Position
 from skirmish.battle.replays import Replay
+from skirmish.engine.data.events import Move
 from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Point
 from skirmish.tabletop.file_watcher import ScenarioReloader

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from attrs import evolve, frozen
 
-from skirmish.engine.data import events as e
 from skirmish.battle.narration import Narrator
 from skirmish.battle.position import Position, after, after_roll, opening
+from skirmish.engine.data import events as e
 from skirmish.scenario.model import Point, Scenario
 from skirmish.tabletop.table.formation import rings
 

@@ -8,11 +8,12 @@ from attrs import evolve
 from pygame import FRect
 
 from skirmish.battle.position import opening
+from skirmish.limits import MOST_UNITS
 from skirmish.scenario.checks.errors import terrain_faults, where_is
 from skirmish.scenario.deployment import NoRoom, starting_places
 from skirmish.scenario.files.document import Where
 from skirmish.scenario.ground import shape_of
-from skirmish.scenario.model import MOST_UNITS, Objective, Point, Scenario, Terrain, Unit
+from skirmish.scenario.model import Objective, Point, Scenario, Terrain, Unit
 from skirmish.tabletop.screens.battle.timeline import Moment
 from skirmish.tabletop.screens.editor import handles
 from skirmish.tabletop.screens.editor.parts import part_at

@@ -8,9 +8,10 @@ import attrs
 from attrs import evolve
 
 from skirmish.errors import SkirmishError
+from skirmish.limits import MOST_UNITS
 from skirmish.scenario.changes import with_force, with_value
 from skirmish.scenario.files.document import Where, kinds
-from skirmish.scenario.model import MOST_UNITS, Force, Objective, Point, Scenario, Terrain, Unit
+from skirmish.scenario.model import Force, Objective, Point, Scenario, Terrain, Unit
 from skirmish.words import same_name
 
 

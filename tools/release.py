@@ -1,0 +1,42 @@
+"""The last release, in a process of its own, as a baseline for `bench.py`."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+RELEASE = "1cb2d28"
+
+
+def battles_a_second(path: str, commander: str, battles: int, seed: int) -> float:
+    """On one core, through the public API, so that both versions run this same code."""
+    import skirmish
+
+    changes = {f"{force.name}.commander": commander for force in skirmish.load(path).forces}
+    return battles / skirmish.simulate(skirmish.load(path, changes), battles, seed=seed, workers=1).seconds
+
+
+class Release:
+    def __init__(self) -> None:
+        from environment import PROGRAMS, PYTHON, ROOT
+
+        home = Path(tempfile.gettempdir()) / f"skirmish-release-{RELEASE}"
+        python = home / PROGRAMS.name / PYTHON.name
+        if not (home / "ready").exists():
+            venv.create(home, clear=True, with_pip=True)
+            subprocess.run([python, "-m", "pip", "install", "-q", f"git+{ROOT.as_uri()}@{RELEASE}"], check=True)
+            (home / "ready").touch()
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen([python, "-I", __file__], stdin=pipe, stdout=pipe, text=True)
+
+    def battles_a_second(self, path: str, commander: str, battles: int, seed: int) -> float:
+        assert self.process.stdout
+        print(json.dumps([path, commander, battles, seed]), file=self.process.stdin, flush=True)
+        return float(self.process.stdout.readline())
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        print(battles_a_second(*json.loads(line)), flush=True)

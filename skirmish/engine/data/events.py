@@ -48,8 +48,8 @@ class Event:
         return {"type": self.type, **asdict(self, value_serializer=_tuples_as_lists)}
 
 
-def _tuples_as_lists(_owner: object, _field: object, value: object) -> object:
-    return list(value) if isinstance(value, tuple) else value
+def _tuples_as_lists(owner: object, field: object, value: object) -> object:
+    return [_tuples_as_lists(owner, field, part) for part in value] if isinstance(value, tuple) else value
 
 
 @frozen

@@ -16,8 +16,8 @@ from attrs import evolve
 from helpers import FIXTURES
 from PIL import Image
 
-from skirmish import check, load, load_replay, simulate
-from skirmish.campaign import fighting, missions
+from skirmish import Battle, check, load, load_replay, simulate
+from skirmish.campaign import missions
 from skirmish.campaign.model import Place
 from skirmish.campaign.saves import KIND, open_save
 from skirmish.scenario.files.writing import as_toml
@@ -99,7 +99,7 @@ def test_a_game_left_unfinished_carries_on(run, monkeypatch, tmp_path):
         game = window.screen.game
         while not game.players_turn:
             window.frame(1)
-        game.push(fighting.Battle.suggest(game._battle))
+        game.push(Battle.suggest(game._battle))
 
     monkeypatch.setattr(Window, "run", one_move)
     assert "not over" in run("play", SCENE + "battle acquisition|play|later").out

@@ -1,23 +1,17 @@
-"""The questions that begin a campaign. Any answer can be rolled."""
+"""What a campaign is founded on: rolled suggestions, a place and a warband."""
 
 import itertools
-import re
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from attrs import evolve
 
-from skirmish.campaign.console import Console, pick
-from skirmish.campaign.model import LARGEST_WARBAND, Campaign, Place, Troop
-from skirmish.campaign.saves import Step
+from skirmish.campaign.model import LARGEST_WARBAND, Place, Troop
 from skirmish.errors import SkirmishError
 from skirmish.files import bundled
 from skirmish.lab.checking import check
 from skirmish.scenario.files.rosters import load_roster
 from skirmish.scenario.model import Unit
-from skirmish.solo.cliches import Character
 from skirmish.solo.dice import Dice
-from skirmish.solo.scar import Track
 from skirmish.solo.tables import Tables
 from skirmish.words import listing, same_name
 
@@ -73,14 +67,22 @@ def warbands() -> dict[str, Path]:
     return {path.stem: path for path in sorted((bundled("assets") / "warbands").glob("*.toml"))}
 
 
-def read_warband(typed: str, hero: str, warn: Callable[[str], None] = print) -> tuple[Troop, ...]:
-    """The hero's figure comes first: the roster's own if it has a unit named Hero or after the hero."""
+def _roster_file(typed: str) -> Path:
     path = warbands().get(typed.casefold(), Path(typed.strip("\"'")).expanduser())
     if not path.is_file():
         raise SkirmishError(f"there is no roster file `{typed}`; give one, or {listing(warbands())}")
-    force = load_roster(path)[0]
-    for problem in check(path):
-        warn(f"Warning: {problem}")
+    return path
+
+
+def roster_warnings(typed: str) -> list[str]:
+    path = _roster_file(typed)
+    load_roster(path)  # so that an error is raised, and not listed as a warning
+    return list(map(str, check(path)))
+
+
+def read_warband(typed: str, hero: str) -> tuple[Troop, ...]:
+    """The hero's figure comes first: the roster's own if it has a unit named Hero or after the hero."""
+    force = load_roster(_roster_file(typed))[0]
     units = [evolve(copy, at=None) for unit in force.units for copy in unit.copies()]
     own = [unit for name in (hero, "hero") for unit in units if same_name(unit.name) == same_name(name)]
     if own and own[0].miniatures > 1:
@@ -89,61 +91,3 @@ def read_warband(typed: str, hero: str, warn: Callable[[str], None] = print) -> 
     if len(units) > LARGEST_WARBAND:
         raise SkirmishError(f"a warband has at most {LARGEST_WARBAND} units, with its hero")
     return tuple(map(Troop, units))
-
-
-def ask_for_hero(console: Console, suggestions: Suggestions, taken: Sequence[str] = ()) -> Character:
-    def unused(name: str) -> str:
-        if same_name(name) in map(same_name, taken):
-            raise SkirmishError(f"the warband already has a unit named {name}")
-        return " ".join(name.split())
-
-    name = console.suggested("The hero's name", lambda: suggestions.one("hero-name"), unused)
-    return console.suggested(
-        "Clichés: 7 dice, and at most 3 in one", suggestions.cliches, lambda typed: Character.new(name, typed)
-    )
-
-
-def found(console: Console, tables: Tables, seed: int) -> Step:
-    suggestions = Suggestions(tables, Dice(f"{seed}:start"))
-    console.say(
-        "Each question has a rolled answer in brackets. Enter takes it, `again` shows another, or type your own.", ""
-    )
-    setting = console.suggested("Setting", lambda: suggestions.one("genre"), str)
-    hero = ask_for_hero(console, suggestions)
-    question = f"Warband: {', '.join(warbands())} or a roster file"
-    warband = console.suggested(
-        question, lambda: suggestions.one("warband"), lambda typed: read_warband(typed, hero.name, console.warn)
-    )
-    goal = console.suggested(
-        "The hero's goal", lambda: f"{suggestions.aim()}, for the sake of {suggestions.word('impetus')}", str
-    )
-    place = console.suggested("Where it starts: location, locale, status", suggestions.place, read_place)
-    here = re.sub(r"(?i)^(the|an?) ", "", place.location.split(" / ")[0])
-    link = console.suggested(
-        "What drew the hero there", lambda: f"Follow up the {suggestions.word('trigger')} that led to the {here}", str
-    )
-    trouble = console.suggested(
-        "The place's own problem",
-        lambda: f"Settle the trouble at the {here}, a matter of {suggestions.word('complication')}",
-        str,
-    )
-    progress = console.suggested("Progress: dynamic is rolled, and static fixed", lambda: "dynamic", _read_progress)
-    tracks = (
-        Track(goal, "extreme", goal=True, static=progress),
-        Track(link, parent=0, static=progress),
-        Track(trouble, static=progress),
-    )
-    campaign = Campaign(seed=seed, setting=setting, hero=hero, warband=warband, place=place, tracks=tracks)
-    story = (
-        f"Setting: {setting}",
-        f"Hero: {hero}",
-        f"Goal: {goal}",
-        f"It begins at: {place}",
-        f"Thread: {link}",
-        f"Thread: {trouble}",
-    )
-    return Step("the start", story, campaign, "The start")
-
-
-def _read_progress(typed: str) -> bool:
-    return pick(typed, ("dynamic", "static")) == 1

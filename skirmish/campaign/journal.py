@@ -2,9 +2,11 @@
 
 import re
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
+from skirmish.battle.replays import Replay
 from skirmish.campaign.saves import Save
 from skirmish.campaign.status import in_tree_order, party_lines, track_state
 from skirmish.errors import SkirmishError
@@ -20,7 +22,8 @@ def _plain(text: str) -> str:
     return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)
 
 
-def write_journal(save: Save, path: Path) -> None:
+def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path], None], ascii_only: bool = False) -> None:
+    """`draw` writes the picture of a battle."""
     start = next(save.steps())
     campaign = f"{start.state.seed}-{zlib.crc32(ascii(start.story).encode())}"
     mark = f"<!-- The journal of Skirmish campaign {campaign}. Exporting again replaces it. -->"
@@ -33,14 +36,12 @@ def write_journal(save: Save, path: Path) -> None:
     for step in save.steps():
         blocks += [f"## {_plain(step.heading)}"] if step.heading else []
         if step.replay:
-            from skirmish.tabletop.export import export_png
-
             try:
                 folder.mkdir(exist_ok=True)
             except OSError as error:
                 raise SkirmishError(f"cannot make the folder {folder}: {error.strerror}") from None
             name = f"scene-{step.state.scenes}"
-            export_png(step.replay, folder / f"{name}.png", "best")
+            draw(step.replay, folder / f"{name}.png")
             step.replay.save(folder / f"{name}.json")
             link = f"{quote(folder.name, errors='replace')}/{name}"
             blocks += [f"![The battle of scene {step.state.scenes}]({link}.png)", f"[Its replay]({link}.json)"]
@@ -48,7 +49,7 @@ def write_journal(save: Save, path: Path) -> None:
         blocks.append(f"> {lines[0]}" if step.title == "a note" and lines else "  \n".join(lines))
     tracks = [(depth, state.tracks[place]) for place, depth in in_tree_order(state)]
     listed = [
-        f"{'  ' * depth}- {_plain(track.name)}: {track.score} of {FULL} ({track_state(track)})"
+        f"{'  ' * depth}- {_plain(track.name)}: {track.score} of {FULL} ({track_state(track, ascii_only)})"
         for depth, track in tracks
     ]
     blocks += ["## How things stand", "  \n".join(map(_plain, party_lines(state))), "\n".join(listed)]

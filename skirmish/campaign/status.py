@@ -1,6 +1,5 @@
-"""A campaign at a glance."""
+"""A campaign at a glance. `ascii_only` is for a terminal that cannot show the bars' own marks."""
 
-import sys
 from collections.abc import Iterator
 
 from skirmish.campaign.model import Campaign
@@ -8,17 +7,17 @@ from skirmish.solo.scar import ENDINGS, FULL, Track
 from skirmish.solo.wording import in_words
 
 
-def _bar(filled: int, size: int, marks: str) -> str:
-    marks = marks if "utf" in (sys.stdout.encoding or "utf").lower() else "#-"
+def _bar(filled: int, size: int, marks: str, ascii_only: bool) -> str:
+    marks = "#-" if ascii_only else marks
     return marks[0] * filled + marks[1] * (size - filled)
 
 
-def track_state(track: Track) -> str:
+def track_state(track: Track, ascii_only: bool = False) -> str:
     notes = [track.rank, *["goal"] * track.goal, *["static"] * track.static, *["variable outcome"] * track.variable]
     if track.ending:
         notes.append(f"ended in {ENDINGS[track.ending]}{' with a twist' * track.twist}")
     elif track.clock:
-        face = f"{_bar(track.ticks, track.clock, '●○')} " * (track.clock <= 12)
+        face = f"{_bar(track.ticks, track.clock, '●○', ascii_only)} " * (track.clock <= 12)
         notes.append(f"clock {face}{track.ticks} of {track.clock}")
     return ", ".join(notes)
 
@@ -32,10 +31,10 @@ def in_tree_order(campaign: Campaign) -> Iterator[tuple[int, int]]:
         waiting += [(n, depth + 1) for n, track in reversed(list(enumerate(campaign.tracks))) if track.parent == place]
 
 
-def track_lines(campaign: Campaign) -> list[str]:
+def track_lines(campaign: Campaign, ascii_only: bool = False) -> list[str]:
     return [
-        f"{place + 1:>3}. {_bar(track.score, FULL, '█░')} {track.score:>2}  "
-        f"{'  ' * depth}{track.name} ({track_state(track)})"
+        f"{place + 1:>3}. {_bar(track.score, FULL, '█░', ascii_only)} {track.score:>2}  "
+        f"{'  ' * depth}{track.name} ({track_state(track, ascii_only)})"
         for place, depth in in_tree_order(campaign)
         for track in [campaign.tracks[place]]
     ]
@@ -52,8 +51,8 @@ def party_lines(campaign: Campaign) -> list[str]:
     ]
 
 
-def status_lines(campaign: Campaign) -> list[str]:
-    lines = [campaign.setting, *party_lines(campaign), "", *track_lines(campaign)]
+def status_lines(campaign: Campaign, ascii_only: bool = False) -> list[str]:
+    lines = [campaign.setting, *party_lines(campaign), "", *track_lines(campaign, ascii_only)]
     if scene := campaign.scene:
         lines += ["", f"Scene {campaign.scenes}: {scene.objective}", f"Conflict ({scene.rank}): {scene.conflict}"]
         lines += [f"As it stands: {in_words(scene.result)}"] if scene.result else []

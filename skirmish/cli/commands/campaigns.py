@@ -27,10 +27,11 @@ def new(
 ) -> None:
     """Begin a campaign: its setting, hero, warband, goal and first two threads. Any answer can be rolled."""
     from skirmish.battle.seeds import settle_seed, whole_number
-    from skirmish.campaign import founding, saves
-    from skirmish.campaign.console import Cancelled, Console
+    from skirmish.campaign import saves
     from skirmish.campaign.model import LARGEST_SEED
-    from skirmish.campaign.status import status_lines
+    from skirmish.campaign.prompts import Cancelled
+    from skirmish.campaign.steps.start import found
+    from skirmish.cli.campaign.console import Console, status_text
     from skirmish.files import check_writable
     from skirmish.solo.tables import Tables
 
@@ -39,9 +40,7 @@ def new(
     seed = whole_number("the seed", settle_seed(seed), 0, LARGEST_SEED)
     try:
         steps = (
-            saves.read_export(exported)
-            if exported
-            else [founding.found(Console(patient=True), Tables(*(own or ())), seed)]
+            saves.read_export(exported) if exported else [Console(patient=True).run(found(Tables(*(own or ())), seed))]
         )
     except Cancelled:
         raise SkirmishError("the questions were not all answered, so nothing was saved") from None
@@ -49,7 +48,7 @@ def new(
     state = steps[-1].state
     say(
         "",
-        *status_lines(state),
+        *status_text(state),
         "",
         f"Saved, with seed {state.seed}. To play: {command_line(['campaign', 'play', file])}",
     )
@@ -70,14 +69,12 @@ def play(
     own: o.OwnTables = None,
 ) -> None:
     """Play scenes: Setup, Conflict, Action and Resolution. Answers may also come from standard input."""
-    from skirmish.campaign import loop
-    from skirmish.campaign.console import Console
     from skirmish.campaign.saves import open_save
-    from skirmish.campaign.session import Session
+    from skirmish.cli.campaign import loop
     from skirmish.solo.tables import Tables
 
     with open_save(file) as save:
-        loop.play(Session(save, Console(), Tables(*(own or ())), real_dice))
+        loop.play(save, Tables(*(own or ())), real_dice)
 
 
 @app.command
@@ -86,30 +83,30 @@ def status(file: File, /, *, as_json: o.Json = False) -> None:
     from attrs import asdict
 
     from skirmish.campaign.saves import open_save
-    from skirmish.campaign.status import status_lines
+    from skirmish.cli.campaign.console import status_text
 
     with open_save(file) as save:
-        say_json({"steps": save.count, **asdict(save.state)}) if as_json else say(*status_lines(save.state))
+        say_json({"steps": save.count, **asdict(save.state)}) if as_json else say(*status_text(save.state))
 
 
 @app.command
 def undo(file: File, /) -> None:
     """Take back the last step."""
     from skirmish.campaign.saves import open_save
-    from skirmish.campaign.status import status_lines
+    from skirmish.cli.campaign.console import status_text
 
     with open_save(file) as save:
-        say(f"Undid {save.undo().title}.", "", *status_lines(save.state))
+        say(f"Undid {save.undo().title}.", "", *status_text(save.state))
 
 
 @app.command
 def redo(file: File, /) -> None:
     """Restore the step last undone, if none has been taken since."""
     from skirmish.campaign.saves import open_save
-    from skirmish.campaign.status import status_lines
+    from skirmish.cli.campaign.console import status_text
 
     with open_save(file) as save:
-        say(f"Redid {save.redo().title}.", "", *status_lines(save.state))
+        say(f"Redid {save.redo().title}.", "", *status_text(save.state))
 
 
 @app.command
@@ -127,6 +124,8 @@ def export(
     """Write a Markdown journal with a picture of each battle, or the whole campaign as JSON."""
     from skirmish.campaign.journal import write_journal
     from skirmish.campaign.saves import open_save, write_export
+    from skirmish.cli.campaign.console import ascii_only
+    from skirmish.cli.campaign.table import draw_picture
     from skirmish.files import check_writable
 
     if to is None and not as_json:
@@ -140,5 +139,5 @@ def export(
         if to is None:
             say_json(save.to_json())
             return
-        write_export(save, to) if as_json else write_journal(save, to)
+        write_export(save, to) if as_json else write_journal(save, to, draw_picture, ascii_only())
     say(f"Wrote {to}")

@@ -3,20 +3,20 @@
 import contextlib
 import itertools
 import os
+from functools import partial
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from skirmish.battle.battle import Battle
 from skirmish.battle.replays import Replay, load_replay
-from skirmish.battle.running import warm_up
 from skirmish.campaign import consequences, missions
-from skirmish.campaign.actions import ready
-from skirmish.campaign.console import pick
 from skirmish.campaign.model import Campaign
-from skirmish.campaign.session import Session
+from skirmish.campaign.prompts import Dialogue, LoadEngine, OpenBattle, OpenEditor, Refusal, say
+from skirmish.campaign.steps.actions import ready
+from skirmish.campaign.steps.asking import pick
+from skirmish.campaign.steps.session import Session
 from skirmish.errors import SkirmishError
 from skirmish.files import creating
 from skirmish.lab.stats.verdicts import with_interval
@@ -25,48 +25,46 @@ from skirmish.lab.studies.expectations import usual_budget
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.files.writing import as_toml
 from skirmish.scenario.model import Scenario
-from skirmish.words import COMPILING, percent, same_name
-
-if TYPE_CHECKING:
-    from skirmish.tabletop.window import Window
+from skirmish.words import percent, same_name
 
 _WAYS = ("resolve", "watch", "play", "edit", "later")
 
 
-def battle(session: Session, typed: str) -> None:
-    scene, console = ready(session), session.console
-    warm_up(lambda: console.say(COMPILING))
+def battle(session: Session, typed: str) -> Dialogue[None]:
+    scene = yield from ready(session)
+    yield LoadEngine()
     if scene.scenario is None:
-        _draw_up(session, typed)
+        yield from _draw_up(session, typed)
     elif typed:
         raise SkirmishError(
             "this scene's battle is already drawn up; `battle` goes on with it, and `undo` takes it back"
         )
     path, judged = _file(session), None
-    console.say(f"The battle is in {path}, which you may edit first.")
+    yield say(f"The battle is in {path}, which you may edit first.")
     while True:
         with contextlib.suppress(SkirmishError):  # a fault in the file is explained when it is to be fought
             if (scenario := load(path)) != judged:
-                console.say(*_strangers(session.state, scenario), _odds(judged := scenario))
-        if (way := console.choice("Fight it", _WAYS, "resolve")) == "later":
+                yield say(*_strangers(session.state, scenario), _odds(judged := scenario))
+        way = yield from session.ask.choice("Fight it", _WAYS, "resolve")
+        if way == "later":
             return
         try:
             if way == "edit":
-                _edit(session, path)
-            elif (scenario := load(path)) != judged and console.live:
-                console.say("The file has changed, so here are its odds again.")
-            elif replay := _fight(session, scenario, path, way):
-                console.say("Resolution")
-                state, story = consequences.after_battle(session.state, replay, session.dice())
-                session.record(f"the battle of scene {state.scenes}", state, story, replay=replay)
+                yield OpenEditor(path)
+            elif (scenario := load(path)) != judged and not session.scripted:
+                yield say("The file has changed, so here are its odds again.")
+            elif replay := (yield from _fight(session, scenario, path, way)):
+                yield say("Resolution")
+                state, story = yield from session.rolled(partial(consequences.after_battle, session.state, replay))
+                yield from session.record(f"the battle of scene {state.scenes}", state, story, replay=replay)
                 if _unfinished(path, replay):  # the campaign holds it now
                     path.with_suffix(".json").unlink()
                 return
         except SkirmishError as error:
-            console.complain(error)
+            yield Refusal(error)
 
 
-def _draw_up(session: Session, typed: str) -> None:
+def _draw_up(session: Session, typed: str) -> Dialogue[None]:
     activities = list(missions.MISSIONS)
 
     def read(typed: str) -> str:
@@ -74,11 +72,11 @@ def _draw_up(session: Session, typed: str) -> None:
         return typed if own else activities[pick(typed, activities)]
 
     suggestions = session.suggestions()
-    activity = (
-        read(typed)
-        if typed
-        else session.console.suggested(f"Activity ({', '.join(activities)})", lambda: suggestions.one("activity"), read)
-    )
+    if typed:
+        activity = read(typed)
+    else:
+        question = f"Activity ({', '.join(activities)})"
+        activity = yield from session.ask.suggested(question, lambda: suggestions.one("activity"), read)
     state, scene = session.state, consequences.scene_of(session.state)
     seed = Random(session.seed("battle")).randrange(10**9)
     whole = missions.draw_up(
@@ -95,7 +93,7 @@ def _draw_up(session: Session, typed: str) -> None:
     enemy = ", ".join(f"{unit.name} ({unit.miniatures})" for unit in scenario.forces[1].units)
     story = [f"Battle: {scenario.description.removeprefix(f'{state.place}. ')}", f"The enemy: {enemy}."]
     scene = evolve(scene, file=f"{name}.toml", scenario=as_toml(scenario))
-    session.record(f"drawing up the battle of scene {state.scenes}", evolve(state, scene=scene), story)
+    yield from session.record(f"drawing up the battle of scene {state.scenes}", evolve(state, scene=scene), story)
 
 
 def _thinned(scenario: Scenario, campaign: Campaign) -> Scenario:
@@ -140,47 +138,22 @@ def _unfinished(path: Path, fresh: Replay) -> Replay | None:
     return None
 
 
-def _fight(session: Session, scenario: Scenario, path: Path, way: str) -> Replay | None:
+def _fight(session: Session, scenario: Scenario, path: Path, way: str) -> Dialogue[Replay | None]:
     """None if the player closed the window on a game that is not over."""
     state = session.state
     replay = Replay(scenario, Random(f"{state.seed}:scene {state.scenes}").randrange(10**9), 0, ())
     replay = _unfinished(path, replay) or replay
     if way != "resolve":
         own = scenario.forces[consequences.warband_side(scenario)].name
-        replay = on_the_table(evolve(replay, players=(own,) * (way == "play")), path.with_suffix(".json"))
+        playing, saved = way == "play", path.with_suffix(".json")
+        replay = yield OpenBattle(evolve(replay, players=(own,) * playing), saved if playing else None)
+        if replay.players and replay.events:
+            replay.save(saved)
         if replay.players and not replay.position.result:
-            session.console.say("The battle is not over. It is saved, and carries on from there however you fight it.")
+            yield say("The battle is not over. It is saved, and carries on from there however you fight it.")
             return None
     fought = Battle(scenario, replay.seed)
     if replay.events:
         fought.resume(replay.events)
     fought.finish()
     return evolve(replay, events=fought.events)
-
-
-def on_the_table(replay: Replay, autosave: Path | None = None) -> Replay:
-    from skirmish.tabletop.screens.battle.game import Game
-    from skirmish.tabletop.screens.battle.screen import BattleScreen
-
-    window, game = _window(), Game(replay, autosave if replay.players else None)
-    window.screen = BattleScreen(window, game, back=("Campaign", lambda: setattr(window, "open", False)))
-    window.run()
-    if autosave and game.players and game.events:
-        game.replay.save(autosave)
-    return game.replay
-
-
-def _edit(session: Session, path: Path) -> None:
-    from skirmish.tabletop.screens.editor.draft import open_draft
-    from skirmish.tabletop.screens.editor.screen import run_editor
-
-    draft, window = open_draft(str(path)), _window()
-    run_editor(window, draft, session.console.warn)
-
-
-def _window() -> "Window":
-    from skirmish.tabletop.window import Window, has_display
-
-    if not has_display():
-        raise SkirmishError("there is no display; change the file in a text editor if you like, and `resolve` it")
-    return Window()

@@ -1,52 +1,60 @@
-"""The terminal loop of `skirmish campaign play`."""
+"""The commands of a campaign in play, and the step that each begins."""
 
 from collections.abc import Callable
 from functools import partial
 
 from attrs import evolve
 
-from skirmish.campaign import actions, scenes, upkeep
-from skirmish.campaign.console import Cancelled, pick
-from skirmish.campaign.session import Session
-from skirmish.campaign.status import status_lines
+from skirmish.campaign.prompts import Cancelled, Dialogue, OpenBattle, Refusal, ShowStatus, say
+from skirmish.campaign.steps import actions, scenes, upkeep
+from skirmish.campaign.steps.asking import pick
+from skirmish.campaign.steps.session import Session
 from skirmish.errors import SkirmishError
 from skirmish.solo.dice import whole
 from skirmish.words import suggestion
 
 
-def _battle(session: Session, typed: str) -> None:
-    from skirmish.campaign.fighting import battle  # this loads the engine
-
-    battle(session, typed)
+class _Quit(Exception):
+    """The player has had enough, perhaps in the middle of a step."""
 
 
-def _replay(session: Session, typed: str) -> None:
-    from skirmish.campaign.fighting import on_the_table
+def _battle(session: Session, typed: str) -> Dialogue[None]:
+    from skirmish.campaign.steps.fighting import battle  # this loads the engine
 
+    return battle(session, typed)
+
+
+def _replay(session: Session, typed: str) -> Dialogue[None]:
     fought = {step.state.scenes: step.replay for step in session.save.steps() if step.replay}
     scene = whole("the scene", typed, 1, 10**9) if typed else max(fought, default=0)
     if scene not in fought:
         raise SkirmishError(f"the scenes with a battle are: {', '.join(map(str, fought)) or 'none yet'}")
-    on_the_table(evolve(fought[scene], players=()))
+    yield OpenBattle(evolve(fought[scene], players=()))
 
 
-def _undo(session: Session, typed: str) -> None:
+def _status(session: Session, typed: str) -> Dialogue[None]:
+    yield ShowStatus(session.state)
+
+
+def _undo(session: Session, typed: str) -> Dialogue[None]:
     if typed:
         raise SkirmishError("`undo` takes back one step at a time")
-    session.console.say(f"Undid {session.save.undo().title}.", "", *status_lines(session.state))
+    yield say(f"Undid {session.save.undo().title}.", "")
+    yield ShowStatus(session.state)
 
 
-def _redo(session: Session, typed: str) -> None:
-    session.console.say(f"Redid {session.save.redo().title}.", "", *status_lines(session.state))
+def _redo(session: Session, typed: str) -> Dialogue[None]:
+    yield say(f"Redid {session.save.redo().title}.", "")
+    yield ShowStatus(session.state)
 
 
-def _dice(session: Session, typed: str) -> None:
+def _dice(session: Session, typed: str) -> Dialogue[None]:
     session.real_dice = pick(typed, ("rolled", "real")) == 1 if typed else not session.real_dice
-    session.console.say("You will be asked for real dice." if session.real_dice else "The dice will be rolled for you.")
+    yield say("You will be asked for real dice." if session.real_dice else "The dice will be rolled for you.")
 
 
-def _help(session: Session, typed: str) -> None:
-    session.console.say(
+def _help(session: Session, typed: str) -> Dialogue[None]:
+    yield say(
         *(f"  {usage:24}{about}" for usage, (about, _) in _COMMANDS.items()),
         "",
         "At any question, Enter takes the answer in brackets, and `cancel` backs out. Where that answer was rolled,",
@@ -54,11 +62,11 @@ def _help(session: Session, typed: str) -> None:
     )
 
 
-def _quit(session: Session, typed: str) -> None:
-    raise EOFError
+def _quit(session: Session, typed: str) -> Dialogue[None]:
+    raise _Quit
 
 
-_COMMANDS: dict[str, tuple[str, Callable[[Session, str], None]]] = {
+_COMMANDS: dict[str, tuple[str, Callable[[Session, str], Dialogue[None]]]] = {
     "scene [OBJECTIVE]": ("Set up a scene and its conflict", scenes.set_up),
     "test [CLICHÉ]": ("Act by a cliché test", actions.test),
     "contest [CLICHÉ]": ("Act by a contest", actions.contest),
@@ -82,7 +90,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Session, str], None]]] = {
     "hero": ("Name a successor", upkeep.successor),
     "replay [SCENE]": ("Watch a past battle", _replay),
     "dice [real]": ("Switch between real dice and rolled ones", _dice),
-    "status": ("Show the hero, the warband and the tracks", lambda s, _: s.console.say(*status_lines(s.state))),
+    "status": ("Show the hero, the warband and the tracks", _status),
     "undo": ("Take back the last step", _undo),
     "redo": ("Take it again", _redo),
     "help": ("Show this list", _help),
@@ -92,7 +100,7 @@ _ASIDES = ("oracle", "roll", "reroll", "note", "status", "help", "quit")
 _OTHER_NAMES = {"?": "help", "exit": "quit", "q": "quit", "resolve": "end", "tracks": "status", "tables": "roll"}
 
 
-def _obey(session: Session, line: str, aside: bool = False) -> None:
+def _begin(session: Session, line: str, aside: bool = False) -> Dialogue[None]:
     word, _, rest = line.partition(" ")
     commands = {usage.split()[0]: deed for usage, (_, deed) in _COMMANDS.items()}
     name = _OTHER_NAMES.get(word.casefold(), word.casefold())
@@ -100,25 +108,18 @@ def _obey(session: Session, line: str, aside: bool = False) -> None:
         raise SkirmishError(f"there is no command `{word}`; {suggestion(word, commands)}")
     if aside and name not in _ASIDES:
         raise SkirmishError(f"`{name}` must wait until this question is answered; `cancel` backs out of it")
-    commands[name](session, rest.strip())
+    return commands[name](session, rest.strip())
 
 
-def play(session: Session) -> None:
-    console = session.console
-    console.aside = partial(_obey, session, aside=True)
-    console.say(*status_lines(session.state), "")
-    console.say(
-        f"{scenes.ACTIONS if session.state.scene else '`scene` sets up a scene.'} `help` lists all the commands."
-    )
-    while True:
-        try:
-            console.say("")
-            if line := console.line("action> " if session.state.scene else "> ").removeprefix("/"):
-                _obey(session, line)
-        except Cancelled:
-            console.say("That step was left unfinished.")
-        except SkirmishError as error:
-            console.complain(error)
-        except EOFError:
-            console.say(f"Every step is saved in {session.save.path}.")
-            return
+def obey(session: Session, line: str) -> Dialogue[bool]:
+    """Carry out one command, such as `check 7`. Returns False if the player quit."""
+    session.ask.aside = partial(_begin, session, aside=True)
+    try:
+        yield from _begin(session, line)
+    except Cancelled:
+        yield say("That step was left unfinished.")
+    except SkirmishError as error:
+        yield Refusal(error)
+    except _Quit:
+        return False
+    return True

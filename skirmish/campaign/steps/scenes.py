@@ -1,12 +1,15 @@
 """A scene's Setup, Conflict and Resolution."""
 
+from functools import partial
+
 from attrs import evolve
 
 from skirmish.campaign import consequences
-from skirmish.campaign.console import pick
 from skirmish.campaign.founding import read_place
 from skirmish.campaign.model import RESULTS, Scene
-from skirmish.campaign.session import Session
+from skirmish.campaign.prompts import Dialogue, Question, say
+from skirmish.campaign.steps.asking import pick
+from skirmish.campaign.steps.session import Session
 from skirmish.errors import SkirmishError
 from skirmish.solo import scar
 from skirmish.solo.wording import odds_line
@@ -14,8 +17,8 @@ from skirmish.solo.wording import odds_line
 ACTIONS = "Action: test, contest, check, duel or battle."
 
 
-def set_up(session: Session, typed: str) -> None:
-    console, state, suggestions = session.console, session.state, session.suggestions()
+def set_up(session: Session, typed: str) -> Dialogue[None]:
+    ask, state, suggestions = session.ask, session.state, session.suggestions()
     if state.scene:
         raise SkirmishError(f"scene {state.scenes} is still under way; act in it, or `end` it")
     if state.hero.is_out:
@@ -23,7 +26,7 @@ def set_up(session: Session, typed: str) -> None:
     threads = [place for place, track in enumerate(state.tracks) if not (track.goal or track.ending)]
     if not threads:
         raise SkirmishError("no thread is open; `thread` begins one")
-    console.say("Setup", *(f"  {place + 1}. {state.tracks[place].name}" for place in threads))
+    yield say("Setup", *(f"  {place + 1}. {state.tracks[place].name}" for place in threads))
 
     def read_thread(typed: str) -> int:
         if (place := pick(typed, [track.name for track in state.tracks])) not in threads:
@@ -32,13 +35,13 @@ def set_up(session: Session, typed: str) -> None:
             )
         return place
 
-    thread = console.ask("Thread", read_thread, str(threads[0] + 1))
-    objective = typed or console.suggested("Objective", suggestions.aim, str)
-    place = console.suggested("Where", suggestions.place, read_place, str(state.place))
-    console.say("Conflict")
-    conflict = console.suggested("What stands in the way", lambda: suggestions.one("event"), str)
-    rank = console.choice("How hard", list(scar.RANKS), state.tracks[thread].rank)
-    threat = console.confirm("Would failing end the thread", False)
+    thread = yield from ask.value(Question("Thread", str(threads[0] + 1)), read_thread)
+    objective = typed or (yield from ask.suggested("Objective", suggestions.aim, str))
+    place = yield from ask.suggested("Where", suggestions.place, read_place, str(state.place))
+    yield say("Conflict")
+    conflict = yield from ask.suggested("What stands in the way", lambda: suggestions.one("event"), str)
+    rank = yield from ask.choice("How hard", list(scar.RANKS), state.tracks[thread].rank)
+    threat = yield from ask.confirm("Would failing end the thread", False)
     scene = Scene(thread=thread, objective=objective, conflict=conflict, rank=rank, threat=threat)
     story = [f"Thread: {state.tracks[thread].name}", f"Where: {place}", f"Conflict ({rank}): {conflict}"]
     if threat:
@@ -46,18 +49,18 @@ def set_up(session: Session, typed: str) -> None:
             f"A failure forces the thread's outcome: {odds_line(scar.outcome_odds(state.tracks[thread].score))}."
         )
     number = state.scenes + 1
-    console.say("", heading := f"Scene {number}: {objective}")
-    session.record(
+    heading = f"Scene {number}: {objective}"
+    yield from session.record(
         f"the setup of scene {number}", evolve(session.state, place=place, scenes=number, scene=scene), story, heading
     )
-    console.say(ACTIONS)
+    yield say(ACTIONS)
 
 
-def resolve(session: Session, typed: str = "") -> None:
+def resolve(session: Session, typed: str = "") -> Dialogue[None]:
     """End the scene on its latest roll, or on the result typed."""
     scene = consequences.scene_of(session.state)
     result = RESULTS[pick(typed, RESULTS)] if typed else scene.result
-    result = result or session.console.choice("No roll has settled it. How does it end", RESULTS, "draw")
-    session.console.say("Resolution")
-    state, story = consequences.end_scene(session.state, result, session.dice())
-    session.record(f"the end of scene {state.scenes}", state, story)
+    result = result or (yield from session.ask.choice("No roll has settled it. How does it end", RESULTS, "draw"))
+    yield say("Resolution")
+    state, story = yield from session.rolled(partial(consequences.end_scene, session.state, result))
+    yield from session.record(f"the end of scene {state.scenes}", state, story)

@@ -1,0 +1,172 @@
+"""The commands between scenes: tracks, clocks, rest, injuries, notes, the oracle and the tables."""
+
+from collections.abc import Callable
+from functools import partial
+
+from attrs import evolve
+
+from skirmish.campaign import consequences
+from skirmish.campaign.prompts import Dialogue, Question, ShowOdds, say
+from skirmish.campaign.steps.asking import pick
+from skirmish.campaign.steps.session import Session
+from skirmish.campaign.steps.start import ask_for_hero
+from skirmish.errors import SkirmishError
+from skirmish.solo import scar, soloist
+from skirmish.solo.dice import Dice, whole
+from skirmish.solo.wording import in_words
+from skirmish.words import count, listing, sentence
+
+
+def _open_track(session: Session, typed: str) -> int:
+    tracks = session.state.tracks
+    if not typed:
+        raise SkirmishError("say which track, by its number; `status` lists them")
+    if tracks[place := pick(typed, [track.name for track in tracks])].ending:
+        raise SkirmishError(f"{tracks[place].name} is concluded")
+    return place
+
+
+def thread(session: Session, typed: str, goal: bool = False) -> Dialogue[None]:
+    ask, kind = session.ask, "goal" if goal else "thread"
+    name = typed or (yield from ask.suggested(f"The new {kind}", session.suggestions().aim, str))
+    rank = yield from ask.choice("Rank", list(scar.RANKS), "extreme" if goal else "normal")
+    goals = [str(place + 1) for place, track in enumerate(session.state.tracks) if track.goal and not track.ending]
+
+    def read_parent(typed: str) -> int | None:
+        return None if typed.casefold() == "none" else _open_track(session, typed)
+
+    question = Question("Part of which track, or none", goals[0] if goals else "none")
+    parent = None if goal else (yield from ask.value(question, read_parent))
+    state = session.state
+    track = scar.Track(name, rank, parent, goal, static=state.tracks[0].static)
+    yield from session.record(
+        f"a new {kind}", evolve(state, tracks=(*state.tracks, track)), [f"New {kind} ({rank}): {name}"]
+    )
+
+
+def set_track(session: Session, typed: str) -> Dialogue[None]:
+    number, *words = typed.split() or [""]
+    place, tracks = _open_track(session, number), session.state.tracks
+    settings: dict[str, dict[str, object]] = {rank: {"rank": rank} for rank in scar.RANKS}
+    settings |= {
+        "static": {"static": True},
+        "dynamic": {"static": False},
+        "variable": {"variable": True},
+        "certain": {"variable": False},
+    }
+    if not words:
+        raise SkirmishError(f"say what to change, as in `track {number} variable`: {listing(settings)}")
+    chosen = [list(settings)[pick(word, list(settings))] for word in words]
+    for word in chosen:
+        tracks = scar.with_track(tracks, place, **settings[word])
+    yield from session.record(
+        "a change of track", evolve(session.state, tracks=tracks), [f"{tracks[place].name} is now {', '.join(chosen)}."]
+    )
+
+
+def clock(session: Session, typed: str) -> Dialogue[None]:
+    number, _, size = (part.strip() for part in typed.partition(" "))
+    place, state = _open_track(session, number), session.state
+    track = state.tracks[place]
+    segments = (
+        None
+        if size.casefold() == "none"
+        else whole("the segments", size or scar.USUAL_CLOCK, track.ticks + 1, scar.MOST_SEGMENTS)
+    )
+    tracks = scar.with_track(state.tracks, place, clock=segments, ticks=track.ticks if segments else 0)
+    story = f"{track.name} has {f'a clock of {segments}' if segments else 'no clock'}."
+    yield from session.record("a clock", evolve(state, tracks=tracks), [story])
+
+
+def _advance(
+    session: Session, title: str, place: int, move: Callable[[scar.Tracks, int, Dice], scar.Change]
+) -> Dialogue[None]:
+    tracks, story = yield from session.rolled(partial(move, session.state.tracks, place))
+    yield from session.record(title, evolve(session.state, tracks=tracks), story)
+
+
+def tick(session: Session, typed: str) -> Dialogue[None]:
+    if not session.state.tracks[place := _open_track(session, typed)].clock:
+        raise SkirmishError(f"that track has no clock; `clock {place + 1}` gives it one")
+    yield from _advance(session, "a tick", place, scar.tick)
+
+
+def mark(session: Session, typed: str) -> Dialogue[None]:
+    yield from _advance(session, "a milestone", _open_track(session, typed), scar.mark)
+
+
+def conclude(session: Session, typed: str) -> Dialogue[None]:
+    place = _open_track(session, typed)
+    yield ShowOdds(scar.outcome_odds(session.state.tracks[place].score))
+    tracks, story = yield from session.committed(
+        lambda dice: scar.conclude(session.state.tracks, place, dice, rolled=True)
+    )
+    yield from session.record("concluding a track", evolve(session.state, tracks=tracks), story)
+
+
+def rest(session: Session, typed: str) -> Dialogue[None]:
+    ask, hero = session.ask, session.state.hero
+    if session.state.scene:
+        raise SkirmishError("nobody can rest in the middle of a scene; `end` it first")
+    haven = bool(typed) and pick(typed, ["haven"]) == 0
+    left, healed = [] if hero.is_out else list(hero.injuries), []
+    for spare in range(1 + haven, 0, -1):
+        if left:
+            healed.append(left.pop((yield from ask.listed("Which injury heals", left)) if len(left) > spare else 0))
+    state, story = yield from session.rolled(partial(consequences.rest, session.state, healed, haven))
+    yield from session.record("a rest", state, story)
+
+
+def injury(session: Session, typed: str) -> Dialogue[None]:
+    if session.state.hero.is_out:
+        raise SkirmishError(f"{session.state.hero.name} is already out")
+    what = typed or (yield from session.ask.text("The injury"))
+    yield from session.record("an injury", *consequences.injure(session.state, what))
+
+
+def successor(session: Session, typed: str) -> Dialogue[None]:
+    if session.state.scene:
+        raise SkirmishError("`end` the scene first")
+    hero = yield from ask_for_hero(
+        session.ask, session.suggestions(), [troop.unit.name for troop in session.state.warband[1:]]
+    )
+    own, *others = session.state.warband
+    warband = (evolve(own, unit=evolve(own.unit, name=hero.name)), *others)
+    yield from session.record(
+        "a new hero", evolve(session.state, hero=hero, warband=warband), [f"A new hero takes up the cause. {hero}"]
+    )
+
+
+def note(session: Session, typed: str) -> Dialogue[None]:
+    text = typed or (yield from session.ask.text("Note"))
+    yield from session.record("a note", session.state, [text])
+
+
+def oracle(session: Session, typed: str) -> Dialogue[None]:
+    first, _, rest = typed.partition(" ")
+    rank, question = (
+        (whole("the rank", first, soloist.EASIEST, soloist.HARDEST), rest) if first.isdigit() else (7, typed)
+    )
+    yield ShowOdds(soloist.check_odds(rank))
+    roll = yield from session.rolled(partial(soloist.oracle, rank))
+    asked = f"The oracle is asked: {question}" if question else "The oracle is asked."
+    yield from session.record(
+        "the oracle", session.state, [asked, f"{roll.story[0]} {sentence(in_words(roll.outcome))}"]
+    )
+
+
+def roll(session: Session, typed: str) -> Dialogue[None]:
+    if not typed:
+        yield say(f"There are {count(len(session.tables.names), 'table')}: {', '.join(session.tables.names)}.")
+        return
+    table, *add = typed.split(" with ")
+    session.last_table = yield from session.rolled(partial(session.tables.roll, table, add=add))
+    yield from session.record("a roll on a table", session.state, [str(each) for each in session.last_table])
+
+
+def reroll(session: Session, typed: str) -> Dialogue[None]:
+    if not session.last_table:
+        raise SkirmishError("`roll` on a table first")
+    part = typed or session.last_table[0].table
+    session.last_table = yield from session.rolled(partial(session.tables.reroll, session.last_table, part))
+    yield from session.record("a reroll", session.state, [str(each) for each in session.last_table])

@@ -1,0 +1,43 @@
+"""The tabletop, for a campaign at the terminal. It is imported late, as most evenings never need it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skirmish.battle.replays import Replay
+from skirmish.cli.output import warn
+from skirmish.errors import SkirmishError
+
+if TYPE_CHECKING:
+    from skirmish.tabletop.window import Window
+
+
+def show_battle(replay: Replay, autosave: Path | None) -> Replay:
+    from skirmish.tabletop.screens.battle.game import Game
+    from skirmish.tabletop.screens.battle.screen import BattleScreen
+
+    window, game = _window(), Game(replay, autosave)
+    window.screen = BattleScreen(window, game, back=("Campaign", lambda: setattr(window, "open", False)))
+    window.run()
+    return game.replay
+
+
+def edit(path: Path) -> None:
+    from skirmish.tabletop.screens.editor.draft import open_draft
+    from skirmish.tabletop.screens.editor.screen import run_editor
+
+    draft = open_draft(str(path))
+    run_editor(_window(), draft, warn)
+
+
+def draw_picture(replay: Replay, path: Path) -> None:
+    from skirmish.tabletop.export import export_png
+
+    export_png(replay, path, "best")
+
+
+def _window() -> "Window":
+    from skirmish.tabletop.window import Window, has_display
+
+    if not has_display():
+        raise SkirmishError("there is no display; change the file in a text editor if you like, and `resolve` it")
+    return Window()

@@ -5,10 +5,10 @@ from typing import Any
 from attrs import evolve, frozen
 
 from skirmish.errors import SkirmishError
+from skirmish.limits import MOST_MINIATURES, MOST_UNITS
 from skirmish.scenario import values as v
 from skirmish.scenario.checks.stat_lines import unit_faults
 from skirmish.scenario.files.document import Fault, structure
-from skirmish.limits import MOST_MINIATURES, MOST_UNITS
 from skirmish.scenario.model import Unit
 from skirmish.solo.cliches import MOST_DICE, Character
 from skirmish.solo.scar import RANKS, Track

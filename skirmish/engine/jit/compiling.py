@@ -14,6 +14,7 @@ import platformdirs
 from numba.extending import register_jitable
 
 from skirmish import limits
+from skirmish.engine.jit import lowering_lanes  # noqa: F401 - importing it teaches Numba
 from skirmish.engine.jit.kernels import MARKED, Function
 from skirmish.engine.jit.lowering import allow_on_stack
 from skirmish.engine.jit.structs import STRUCTS

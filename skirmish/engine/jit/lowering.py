@@ -68,7 +68,7 @@ def _unbox(_type: StructType, value: Any, unboxing: Any) -> Any:
     return extending.NativeValue(pointer)
 
 
-def _stored_type(hint: Any) -> Any:
+def stored_type(hint: Any) -> Any:
     inner = unpack(hint)[0]
     if issubclass(inner, Struct):
         return StructType(inner)
@@ -77,7 +77,7 @@ def _stored_type(hint: Any) -> Any:
 
 def _seen_type(hint: Any) -> Any:
     """Small numbers are widened as they are read, so that sums behave as in Python."""
-    stored = _stored_type(hint)
+    stored = stored_type(hint)
     return {types.uint8: types.int64, types.int32: types.int64, types.float32: types.float64}.get(stored, stored)
 
 
@@ -90,7 +90,7 @@ def _field_at(builder: Any, address: Any, struct: Any, field: str) -> Any:
     return builder.gep(address, [_INT(offset.offset)], inbounds=True)
 
 
-def _tag(access: Any, struct: Any, name: str) -> Any:
+def tag(access: Any, struct: Any, name: str) -> Any:
     module = access.module
     kind = module.add_metadata([f"{struct.__name__}.{name}", module.add_metadata(["skirmish"]), _INT(0)])
     access.set_metadata("tbaa", module.add_metadata([kind, kind, _INT(0)]))
@@ -100,11 +100,11 @@ def _tag(access: Any, struct: Any, name: str) -> Any:
 
 
 def _load(builder: Any, address: Any, kind: Any, struct: Any, name: str) -> Any:
-    return _tag(builder.load(builder.bitcast(address, kind.as_pointer())), struct, name)
+    return tag(builder.load(builder.bitcast(address, kind.as_pointer())), struct, name)
 
 
 def _read(context: Any, builder: Any, address: Any, hint: Any, struct: Any, name: str) -> Any:
-    stored = _stored_type(hint)
+    stored = stored_type(hint)
     if isinstance(stored, StructType):
         return _load(builder, address, _POINTER, struct, name) if unpack(hint)[1] else address
     if stored == types.boolean:
@@ -114,14 +114,14 @@ def _read(context: Any, builder: Any, address: Any, hint: Any, struct: Any, name
 
 
 def _write(context: Any, builder: Any, address: Any, hint: Any, struct: Any, name: str, value: Any, kind: Any) -> None:
-    stored = _stored_type(hint)
+    stored = stored_type(hint)
     assert not issubclass(struct, Constant), f"{struct.__name__}.{name} is constant"
     if isinstance(stored, StructType) and not unpack(hint)[1]:
         _copy(builder, value, address, _INT(ctypes.sizeof(stored.struct)))
         return
     value = context.cast(builder, value, kind, stored)
     value = builder.zext(value, _BYTE) if stored == types.boolean else value
-    _tag(builder.store(value, builder.bitcast(address, value.type.as_pointer())), struct, name)
+    tag(builder.store(value, builder.bitcast(address, value.type.as_pointer())), struct, name)
 
 
 def _copy(builder: Any, source: Any, copy: Any, size: Any) -> None:
@@ -168,7 +168,7 @@ def _item_at(context: Any, builder: Any, array: ArrayType, address: Any, index: 
     return builder.bitcast(builder.gep(items, [index], inbounds=True), _POINTER)
 
 
-def _define(function: Any, typer: Callable[..., Any], *arguments: Any) -> Callable[[Any], Any]:
+def define(function: Any, typer: Callable[..., Any], *arguments: Any) -> Callable[[Any], Any]:
     """`typer` gives the type of the result, or None to refuse the arguments."""
     extending.type_callable(function)(lambda _context: typer)
     return extending.lower_builtin(function, *arguments)  # type: ignore[no-any-return]
@@ -178,13 +178,13 @@ def _indexes(array: Any, index: Any) -> bool:
     return isinstance(array, ArrayType) and types.unliteral(index) == types.int64
 
 
-@_define(operator.getitem, lambda a, i: _seen_type(a.item) if _indexes(a, i) else None, ArrayType, types.Integer)
+@define(operator.getitem, lambda a, i: _seen_type(a.item) if _indexes(a, i) else None, ArrayType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
     return _read(context, builder, _item_at(context, builder, array, *values), array.item, array.struct, array.field)
 
 
-@_define(operator.setitem, lambda a, i, _: types.none if _indexes(a, i) else None, ArrayType, types.Integer, types.Any)
+@define(operator.setitem, lambda a, i, _: types.none if _indexes(a, i) else None, ArrayType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array, _, kind = signature.args
     address = _item_at(context, builder, array, *values[:2])
@@ -192,30 +192,30 @@ def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_define(len, lambda array: types.int64 if isinstance(array, ArrayType) else None, ArrayType)
+@define(len, lambda array: types.int64 if isinstance(array, ArrayType) else None, ArrayType)
 def _len(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _length(builder, signature.args[0], values[0])
 
 
-@_define(primitives.wrap, lambda number: types.uint64, types.Integer)
-@_define(primitives.signed, lambda word: types.int64, types.Integer)
+@define(primitives.wrap, lambda number: types.uint64, types.Integer)
+@define(primitives.signed, lambda word: types.int64, types.Integer)
 def _same_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.cast(builder, values[0], signature.args[0], signature.return_type)
 
 
-@_define(primitives.lowest_bit, lambda bits: types.int64, types.int64)
+@define(primitives.lowest_bit, lambda bits: types.int64, types.int64)
 def _lowest_bit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     return builder.cttz(values[0], ir.IntType(1)(1))
 
 
-@_define(primitives.copy_bytes, lambda source, copy, size: types.none, StructType, StructType, types.Integer)
+@define(primitives.copy_bytes, lambda source, copy, size: types.none, StructType, StructType, types.Integer)
 def _copy_bytes(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     _copy(builder, *values)
     return context.get_dummy_value()
 
 
 def allow_on_stack(struct: Any) -> None:
-    @_define(struct, lambda: StructType(struct))
+    @define(struct, lambda: StructType(struct))
     def make(_context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
         words = ir.ArrayType(_INT, -(-ctypes.sizeof(struct) // 8))
         with builder.goto_block(builder.function.entry_basic_block):
@@ -233,7 +233,7 @@ def _event_type(_log: Any, event: Any, numbers: Any) -> Any:
     return types.none
 
 
-@_define(log.emit, _event_type, StructType, types.Function, types.BaseTuple)
+@define(log.emit, _event_type, StructType, types.Function, types.BaseTuple)
 def _emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     owner, event, kinds = signature.args
     with builder.if_then(_get_field(context, builder, owner, values[0], "on"), likely=False):

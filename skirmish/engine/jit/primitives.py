@@ -5,8 +5,6 @@ from typing import Any, cast
 
 from skirmish.engine.jit.structs import Struct, Word
 
-BITS = 63  # in a set that is held as an int, which leaves the sign alone
-
 
 def wrap(number: int) -> Word:
     """The number's last 64 bits."""

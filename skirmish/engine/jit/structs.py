@@ -25,6 +25,7 @@ Single = Annotated[float, ctypes.c_float]
 Word = Annotated[int, ctypes.c_uint64]
 Ref = Annotated[Item, "by reference"]
 
+_CACHE_LINE = 64
 _SCALARS: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
@@ -110,7 +111,9 @@ def zeros(item: Any, count: int) -> Any:
     """A NumPy array that can fill a `list[item]` field. The system hands over its memory only as it is touched."""
     import numpy as np
 
-    return np.zeros(count, np.dtype(c_type(item)))
+    kind = np.dtype(c_type(item))
+    memory = np.zeros(count * kind.itemsize + _CACHE_LINE, np.uint8)
+    return np.ndarray(count, kind, memory, -memory.ctypes.data % _CACHE_LINE)
 
 
 def array_of(item: Any, items: Sequence[object]) -> Any:

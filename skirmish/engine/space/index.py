@@ -1,86 +1,75 @@
 """Finding the shapes near a place or a leg, in a few steps however many there are.
 
-The table is cut into strips, in each of several directions. For each strip the index holds two sets of shapes, as
-bits: those that have begun by it, and those that have not yet finished. The shapes that meet a band of strips are
-then one `&`. A leg lies in three bands: one across, one up, and a narrow one along itself. Shapes come out in their
-listed order, so the index can change no result.
+The index is a packed R-tree of two levels. Neighbouring shapes form groups of sixteen, and groups form regions.
+All the boxes in a node are tested at once, so a small table costs a single test.
 """
 
-from skirmish.engine.data.terrain import Layer
+from skirmish.engine.data.terrain import BOXES_ABREAST, Boxes, Layer
 from skirmish.engine.jit.kernels import kernel
-from skirmish.engine.jit.primitives import BITS, lowest_bit
+from skirmish.engine.jit.lanes import bits_of, lanes
+from skirmish.engine.jit.primitives import lowest_bit
 from skirmish.engine.jit.structs import Struct
-from skirmish.engine.space.geometry import larger, smaller
-
-STRIPS = 256
-SLOPES = 4  # either side of level, and again either side of upright
-LEVEL, UPRIGHT = SLOPES, 3 * SLOPES + 1
-DIRECTIONS = 4 * SLOPES + 2
-_SLANT = 1.4143  # the most by which a slope widens a band
-_SLACK = 1e-6
 
 
 class Nearby(Struct):
     """A search of one layer. After `has_next`, `place` is a shape's number."""
 
     place: int
-    word: int
-    bits: int
-    west: int  # where each band's sets start
-    east: int
-    south: int
-    north: int
-    left: int
-    right: int
+    x: float  # the leg's middle
+    y: float
+    dx: float  # from there to its end
+    dy: float
+    run: float  # half the width and depth of its box
+    rise: float
+    reach: float
+    region: int
+    group: int
+    groups: int  # bits for those of the region that are still to come
+    shapes: int  # and for those of the group
 
 
 @kernel
-def _strip(layer: Layer, direction: int, offset: float) -> int:
-    strip = int(smaller(larger(offset * layer.strips_per_inch + STRIPS / 2, 0.0), STRIPS - 1.0))
-    return (direction * STRIPS + strip) * layer.words
-
-
-@kernel
-def _find_in_box(near: Nearby, layer: Layer, ax: float, ay: float, bx: float, by: float, reach: float) -> None:
-    near.west, near.east = (
-        _strip(layer, UPRIGHT, smaller(ax, bx) - reach),
-        _strip(layer, UPRIGHT, larger(ax, bx) + reach),
-    )
-    near.south, near.north = _strip(layer, LEVEL, smaller(ay, by) - reach), _strip(layer, LEVEL, larger(ay, by) + reach)
-    near.word, near.bits = -1, 0
-
-
-@kernel
-def find_around(near: Nearby, layer: Layer, x: float, y: float, reach: float) -> None:
-    """Begin a search for the shapes that may be within `reach` of a place."""
-    x, y = x - layer.middle_x, y - layer.middle_y
-    _find_in_box(near, layer, x, y, x, y, reach + _SLACK)
-    near.left, near.right = near.west, near.east
+def _met(near: Nearby, boxes: Boxes) -> int:
+    """The boxes that no gap parts from the leg: across, up, or square to the leg."""
+    grown = lanes(boxes.meets_trays) * near.reach
+    width, depth = lanes(boxes.half_width) + grown, lanes(boxes.half_depth) + grown
+    x, y, run, rise = lanes(boxes.x) - near.x, lanes(boxes.y) - near.y, near.run, near.rise
+    abreast = abs(x * near.dy - y * near.dx) <= width * rise + depth * run
+    return bits_of((abs(x) <= width + run) & (abs(y) <= depth + rise) & abreast)
 
 
 @kernel
 def find_along(near: Nearby, layer: Layer, ax: float, ay: float, bx: float, by: float, reach: float) -> None:
-    """Begin a search for the shapes that may be within `reach` of a leg."""
-    ax, ay, bx, by = ax - layer.middle_x, ay - layer.middle_y, bx - layer.middle_x, by - layer.middle_y
-    _find_in_box(near, layer, ax, ay, bx, by, reach + _SLACK)
-    steep = abs(by - ay) > abs(bx - ax)
-    a_along, a_aside, b_along, b_aside = (ay, ax, by, bx) if steep else (ax, ay, bx, by)
-    steps = int((b_aside - a_aside) / (b_along - a_along + 1e-200) * SLOPES + (SLOPES + 0.5)) - SLOPES
-    direction, slope, margin = (UPRIGHT if steep else LEVEL) + steps, steps / SLOPES, _SLANT * reach + _SLACK
-    a_offset, b_offset = a_aside - slope * a_along, b_aside - slope * b_along
-    near.left = _strip(layer, direction, smaller(a_offset, b_offset) - margin)
-    near.right = _strip(layer, direction, larger(a_offset, b_offset) + margin)
+    """Begin a search for the shapes that may meet a tray of radius `reach` on a leg."""
+    near.x, near.y, near.dx, near.dy, near.reach = (ax + bx) / 2, (ay + by) / 2, (bx - ax) / 2, (by - ay) / 2, reach
+    near.run, near.rise = abs(near.dx), abs(near.dy)
+    _begin(near, layer)
+
+
+@kernel
+def find_within(near: Nearby, layer: Layer, x: float, y: float, away: float, reach: float) -> None:
+    """The same, for a tray that is anywhere within `away` of a place."""
+    near.x, near.y, near.dx, near.dy, near.run, near.rise, near.reach = x, y, 0.0, 0.0, away, away, reach
+    _begin(near, layer)
+
+
+@kernel
+def _begin(near: Nearby, layer: Layer) -> None:
+    near.region, near.group, near.groups = -1, 0, 0
+    near.shapes = 0 if len(layer.regions) else _met(near, layer.groups[0])
 
 
 @kernel
 def has_next(near: Nearby, layer: Layer) -> bool:
-    while near.bits == 0:
-        word = near.word = near.word + 1
-        if word == layer.words:
-            return False
-        begun, unfinished = layer.begun, layer.unfinished
-        near.bits = begun[near.east + word] & begun[near.north + word] & begun[near.right + word]
-        near.bits &= unfinished[near.west + word] & unfinished[near.south + word] & unfinished[near.left + word]
-    near.place = layer.first + near.word * BITS + lowest_bit(near.bits)
-    near.bits &= near.bits - 1
+    while near.shapes == 0:
+        while near.groups == 0:
+            near.region += 1
+            if near.region == len(layer.regions):
+                return False
+            near.groups = _met(near, layer.regions[near.region])
+        near.group = near.region * BOXES_ABREAST + lowest_bit(near.groups)
+        near.groups &= near.groups - 1
+        near.shapes = _met(near, layer.groups[near.group])
+    near.place = layer.first + near.group * BOXES_ABREAST + lowest_bit(near.shapes)
+    near.shapes &= near.shapes - 1
     return True

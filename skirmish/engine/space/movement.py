@@ -6,8 +6,9 @@ from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.data.terrain import Shape
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.space.geometry import is_near, length, passes_near, share_inside, squared_gap_to_leg
-from skirmish.engine.space.index import Nearby, find_along, find_around, has_next
+from skirmish.engine.space.geometry import length, squared_gap_to_leg
+from skirmish.engine.space.index import Nearby, find_along, find_within, has_next
+from skirmish.engine.space.shapes import is_near, passes_near, share_inside
 from skirmish.engine.space.trays import CONTACT, is_within
 
 FAR = 1e9
@@ -36,7 +37,7 @@ def ground_fault(game: Game, shape: int) -> Fault:
 def ground_under(game: Game, unit: Unit, x: float, y: float) -> int:
     """The impassable or deep shape that keeps the tray from this place, or NOBODY."""
     terrain, near = game.terrain, Nearby()
-    find_around(near, terrain.barring, x, y, unit.radius)
+    find_within(near, terrain.barring, x, y, 0.0, unit.radius)
     while has_next(near, terrain.barring):
         shape = terrain.shapes[near.place]
         if is_near(terrain, shape, x, y, clearance(unit, shape)):
@@ -59,7 +60,7 @@ def crowding(state: State, unit: Unit, x: float, y: float, charging: bool) -> Fa
 
 @routine
 def ground_on(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float) -> int:
-    """The first impassable or deep shape that bars a leg, or NOBODY."""
+    """An impassable or deep shape that bars a leg, or NOBODY."""
     terrain, near = game.terrain, Nearby()
     find_along(near, terrain.barring, ax, ay, bx, by, unit.radius)
     while has_next(near, terrain.barring):

@@ -9,8 +9,9 @@ from skirmish.engine.data.terrain import Shape, Terrain
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Byte, Struct
 from skirmish.engine.rules.profiles import add_cover
-from skirmish.engine.space.geometry import is_far, is_near, larger, length, passes_near
+from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.index import Nearby, find_along, has_next
+from skirmish.engine.space.shapes import is_near, passes_near
 from skirmish.limits import MOST_PIECES
 
 GRAZE = 0.001  # a line this close to a piece passes through it
@@ -62,8 +63,6 @@ def trace(
     find_along(near, terrain.screening, ax, ay, bx, by, widest)
     while has_next(near, terrain.screening):
         shape = terrain.shapes[near.place]
-        if is_far(shape, ax, ay, bx, by, GRAZE if shape.sight == Sight.CLEAR else widest):
-            continue
         stops = _stops_sight(terrain, shape, ax, ay, bx, by)
         crossed = 0
         for line in range(3 if stops else 1):
@@ -91,11 +90,19 @@ def trace(
 @kernel
 def _note_cover(covering: Pieces, shape: Shape, cover_so_far: int, best_only: bool) -> None:
     if best_only:
-        if shape.cover <= cover_so_far:
+        if shape.cover < cover_so_far or (shape.cover == cover_so_far and _first_of(covering) < shape.piece):
             return
         for place in range(len(covering.bits)):
             covering.bits[place] = 0
     covering.bits[shape.piece >> 3] |= 1 << (shape.piece & 7)
+
+
+@routine
+def _first_of(pieces: Pieces) -> int:
+    piece = 0
+    while not has_piece(pieces, piece):
+        piece += 1
+    return piece
 
 
 @kernel

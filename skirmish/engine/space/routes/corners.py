@@ -42,7 +42,7 @@ def quarter_arc(x: float, y: float, radius: float, quarter: int) -> Arc:
 
 @kernel
 def arcs_in(shape: Shape) -> int:
-    return 4 if shape.radius > 0 else shape.end_edge - shape.first_edge
+    return 4 if shape.radius > 0 else shape.end_vertex - shape.first_vertex
 
 
 @kernel
@@ -50,10 +50,9 @@ def arc_of(terrain: Terrain, shape: Shape, number: int, clearance: float) -> tup
     """Whether the shape sticks out at this corner, and the outline round it."""
     if shape.radius > 0:
         return True, quarter_arc(shape.x, shape.y, shape.radius + clearance, number)
-    edge = terrain.edges[shape.first_edge + number]
-    in_x, in_y = terrain.edges[edge.before].out_x, terrain.edges[edge.before].out_y
-    arc = Arc(edge.ax, edge.ay, clearance + MARGIN, in_x, in_y, in_x * edge.out_x + in_y * edge.out_y)
-    return in_x * edge.out_y - in_y * edge.out_x > 1e-9, arc
+    at = terrain.vertices[shape.first_vertex + number]
+    arc = Arc(at.x, at.y, clearance + MARGIN, at.in_x, at.in_y, at.in_x * at.out_x + at.in_y * at.out_y)
+    return at.in_x * at.out_y - at.in_y * at.out_x > 1e-9, arc
 
 
 @kernel

@@ -12,7 +12,7 @@ from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.space.geometry import larger, length, on_grain, share_inside, smaller
+from skirmish.engine.space.geometry import larger, length, on_grain, smaller
 from skirmish.engine.space.index import Nearby, find_along, has_next
 from skirmish.engine.space.movement import FAR, clearance, ground_on, ground_under, leg_cost, on_table, tray_on
 from skirmish.engine.space.routes.corners import (
@@ -42,6 +42,7 @@ from skirmish.engine.space.routes.search import (
     settle,
     straight_to_goal,
 )
+from skirmish.engine.space.shapes import share_inside
 
 TANGLED = 4  # obstacles in the way, counting one more for each eight corners that one has
 _COARSE_RING = 12, 0.8660254037844387

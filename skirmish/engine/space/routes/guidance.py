@@ -7,7 +7,7 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.space.geometry import length, on_grain
-from skirmish.engine.space.index import Nearby, find_around, has_next
+from skirmish.engine.space.index import Nearby, find_within, has_next
 from skirmish.engine.space.movement import ground_on, ground_under, on_table
 from skirmish.engine.space.routes.corners import grazes
 from skirmish.engine.space.routes.roadmap import NO_WAY, PER_INCH, Roadmap, clear_spread, spread_from
@@ -26,9 +26,7 @@ def measure_to_goal(game: Game, state: State, search: Search, unit: Unit) -> Non
     """Find how far each of the roadmap's corners is from the goal, with no trays in the way."""
     clear_spread(roadmap_for(search, unit), search.to_goal)
     _spread_from_place(game, search, unit, search.goal_x, search.goal_y, search.near)
-    near = Nearby()
-    find_around(near, game.terrain.barring, search.goal_x, search.goal_y, search.near + unit.radius)
-    if search.near == 0 or not has_next(near, game.terrain.barring):
+    if search.near == 0 or not _is_hemmed(game, search, unit):
         return
     # A route ends head on to its goal, or else where something cuts the ring round it.
     steps, cos = FINE_RING
@@ -45,6 +43,14 @@ def measure_to_goal(game: Game, state: State, search: Search, unit: Unit) -> Non
                 if on_table(game, unit, x, y) and ground_under(game, unit, x, y) == NOBODY:
                     _spread_from_place(game, search, unit, x, y, 0.0)
                     add_goal(game, state, search, unit, x, y)
+
+
+@kernel
+def _is_hemmed(game: Game, search: Search, unit: Unit) -> bool:
+    """Whether any ground may bar the ring round the goal."""
+    near = Nearby()
+    find_within(near, game.terrain.barring, search.goal_x, search.goal_y, search.near, unit.radius)
+    return has_next(near, game.terrain.barring)
 
 
 @routine

@@ -1,0 +1,27 @@
+"""A few numbers worked side by side, by one instruction. In Python they are a NumPy array.
+
+Geometry is full of tests that a processor cannot predict. Putting one test to several edges or boxes at once leaves
+one branch where there were many. `lowering_lanes.py` has the machine's spelling.
+"""
+
+from typing import Any, TypeVar, cast
+
+Lanes = Any  # they take + - * /, abs, comparisons, & | ^ and a constant index
+Numbers = TypeVar("Numbers")
+
+
+def lanes(array: list[float]) -> Lanes:
+    """All of a struct's fixed array."""
+    import numpy as np
+
+    return np.ctypeslib.as_array(array)
+
+
+def bits_of(truths: Lanes) -> int:
+    """A bit for each lane that is true, with the first lane lowest."""
+    return sum(1 << lane for lane in truths.nonzero()[0].tolist())
+
+
+def clamp(share: Numbers) -> Numbers:
+    """The nearest number from 0 to 1."""
+    return cast(Numbers, min(max(share, 0.0), 1.0) if isinstance(share, float) else cast(Lanes, share).clip(0.0, 1.0))

@@ -1,0 +1,107 @@
+"""Teaching Numba `lanes.py`, as LLVM's vectors."""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+
+from skirmish.engine.jit import lanes
+from skirmish.engine.jit.lowering import ArrayType, define, stored_type, tag
+from skirmish.engine.jit.structs import unpack
+
+_ITEMS = {types.float64: ir.DoubleType(), types.float32: ir.FloatType(), types.boolean: ir.IntType(1)}
+_INDEX = ir.IntType(32)
+
+
+class LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self, item: Any, count: int) -> None:
+        self.item, self.count = item, count
+        super().__init__(f"{count} lanes of {item}")
+
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(_ITEMS[self.item], self.count)
+
+
+@extending.register_model(LanesType)
+class _Model(extending.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: LanesType) -> None:
+        super().__init__(manager, kind, kind.vector)
+
+
+def _lanes_in(array: ArrayType) -> LanesType:
+    return LanesType(stored_type(array.item), unpack(array.struct.hints[array.field])[1])
+
+
+@define(lanes.lanes, lambda array: _lanes_in(array), ArrayType)
+def _load(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array, address = signature.args[0], builder.bitcast(values[0], signature.return_type.vector.as_pointer())
+    return tag(builder.load(address, align=4), array.struct, array.field)
+
+
+@define(lanes.bits_of, lambda truths: types.int64, LanesType)
+def _bits_of(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.zext(builder.bitcast(values[0], ir.IntType(signature.args[0].count)), ir.IntType(64))
+
+
+@define(lanes.clamp, lambda share: share, types.Any)
+def _clamp(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    (share,) = values
+    for limit, within in ((0.0, ">"), (1.0, "<")):
+        bound = share.type([limit] * share.type.count if isinstance(share.type, ir.VectorType) else limit)
+        share = builder.select(builder.fcmp_ordered(within, share, bound), share, bound)
+    return share
+
+
+@define(abs, lambda numbers: numbers if isinstance(numbers, LanesType) else None, LanesType)
+def _abs(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = signature.return_type
+    name = f"llvm.fabs.v{kind.count}f{kind.item.bitwidth}"
+    return builder.call(builder.module.declare_intrinsic(name, (), ir.FunctionType(kind.vector, [kind.vector])), values)
+
+
+@define(operator.getitem, lambda a, _: a.item if isinstance(a, LanesType) else None, LanesType, types.Integer)
+def _lane(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    return builder.extract_element(*values)
+
+
+def _common(*kinds: Any) -> LanesType | None:
+    """The lanes in which an operator works: numbers rather than truths, if it has both."""
+    wide = [kind for kind in kinds if isinstance(kind, LanesType)]
+    return min(wide, key=lambda kind: kind.item == types.boolean, default=None)
+
+
+def _spread(context: Any, builder: Any, value: Any, kind: Any, common: LanesType) -> Any:
+    if isinstance(kind, LanesType):
+        return value if kind == common else builder.uitofp(value, common.vector)
+    blank = common.vector(ir.Undefined)
+    first = builder.insert_element(blank, context.cast(builder, value, kind, common.item), _INDEX(0))
+    return builder.shuffle_vector(first, blank, ir.VectorType(_INDEX, common.count)(None))
+
+
+def _operator(function: Any, instruction: str) -> None:
+    """`instruction` is LLVM's name for it, or a comparison's sign."""
+    compares = not instruction[0].isalpha()
+
+    def result(a: Any, b: Any) -> LanesType | None:
+        common = _common(a, b)
+        return LanesType(types.boolean, common.count) if common and compares else common
+
+    def apply(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        common = _common(*signature.args)
+        assert common
+        a, b = (_spread(context, builder, *each, common) for each in zip(values, signature.args, strict=True))
+        return builder.fcmp_ordered(instruction, a, b) if compares else getattr(builder, instruction)(a, b)
+
+    define(function, result, LanesType, LanesType)(apply)
+    for scalar in (types.Number, types.Boolean):
+        extending.lower_builtin(function, LanesType, scalar)(apply)
+        extending.lower_builtin(function, scalar, LanesType)(apply)
+
+
+for _name, _instruction in {
+    **{"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"},
+    **{"and_": "and_", "or_": "or_", "xor": "xor", "lt": "<", "le": "<=", "gt": ">", "ge": ">="},
+}.items():
+    _operator(getattr(operator, _name), _instruction)

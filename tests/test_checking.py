@@ -12,7 +12,7 @@ from helpers import CASES, ROOT, scenario
 
 from skirmish import check, load, verify
 from skirmish.lab.stats.confidence_sequence import FALSE_VERDICTS
-from skirmish.lab.studies.expectations import judge, looks
+from skirmish.lab.studies.expectations import judge, stages
 from skirmish.scenario.checks.warnings import warnings_in
 from skirmish.scenario.files.loading import bundled_scenarios
 
@@ -131,7 +131,7 @@ def test_with_no_expectations_stalls_are_reported(cli):
 
 def verdict_on(dice, chances, between, limits):
     counts = Counter()
-    for battles in looks(50_000):
+    for battles in stages(50_000):
         counts.update(dict(zip(chances, dice.multinomial(len(battles), list(chances.values())).tolist(), strict=True)))
         if (verdict := judge(+counts, between, limits, battles.stop == 50_000)) != "inconclusive":
             break

@@ -103,7 +103,7 @@ def test_a_cluster_gives_the_local_numbers_even_when_a_worker_dies(monkeypatch):
             table, vary, 4000, seed=1
         )
         assert not doomed
-        monkeypatch.setattr(executors, "engine_mark", lambda: "0.0.1")
+        monkeypatch.setattr(executors, "engine_version", lambda: "0.0.1")
         with pytest.raises(SkirmishError, match=r"this is Skirmish 0\.0\.1.*same version"):
             simulate(table, 10, scheduler=address)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from skirmish.lab.stats.intervals import Estimate, share
-from skirmish.lab.stats.verdicts import favourite, in_points, spanned, with_interval
+from skirmish.lab.stats.verdicts import as_range, favourite, in_points, with_interval
 from skirmish.lab.studies.batch import Batch, length_of
 from skirmish.lab.studies.expectations import Finding, TestRun, figure
 from skirmish.lab.studies.explaining import Explanation
@@ -38,7 +38,7 @@ def watch_command(scenario: str, settings: Sequence[str], seed: int, battle: int
 def batch_results(batch: Batch) -> list[Part]:
     def row(label: str, battles: int) -> list[str]:
         estimate = share(battles, batch.battles)
-        return [label, f"{battles:,}", percent(estimate.value), spanned(estimate)]
+        return [label, f"{battles:,}", percent(estimate.value), as_range(estimate)]
 
     rows = [*(row(f"{force} wins", wins) for force, wins in batch.wins.items()), row("Draws", batch.draws)]
     common = sorted(((battles, ending) for ending, battles in batch.endings.items() if battles), reverse=True)
@@ -54,7 +54,7 @@ def batch_results(batch: Batch) -> list[Part]:
 
 def batch_units(batch: Batch, scenario: Scenario) -> list[Part]:
     rows = [
-        [name, percent(u.survives.value), spanned(u.survives), f"{u.dealt:.2f}", f"{u.taken:.2f}", percent(u.capped)]
+        [name, percent(u.survives.value), as_range(u.survives), f"{u.dealt:.2f}", f"{u.taken:.2f}", percent(u.capped)]
         for name, u in batch.units.items()
     ]
     wasted = sum(unit.wasted for unit in batch.units.values())
@@ -110,7 +110,7 @@ def sweep_table(sweep: Sweep) -> Table:
             *map(spelled, each.set.values()),
             *(percent(battles / each.battles) for battles in (*each.wins.values(), each.draws)),
             percent(each.score.value),
-            spanned(each.score),
+            as_range(each.score),
         ]
         for each in sweep.points
     ]

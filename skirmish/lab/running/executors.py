@@ -29,19 +29,19 @@ class Executor(Protocol):
 
     def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Any: ...
 
-    def result(self, ticket: Any) -> Chunk: ...
+    def result(self, future: Any) -> Chunk: ...
 
     def close(self) -> None: ...
 
 
-def settle_workers(workers: int | None) -> int:
+def worker_count(workers: int | None) -> int:
     if workers is not None:
         return whole_number("the number of workers", workers, 1, 1024)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache
-def engine_mark() -> str:
+def engine_version() -> str:
     """Stands for all the code that decides how a battle goes and is counted."""
     package, digest = Path(__file__).parents[2], hashlib.sha256()
     sources = [path for name in ("engine", "battle", "odds", "scenario") for path in (package / name).rglob("*.py")]
@@ -62,23 +62,23 @@ class Threads:
     def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Future[Chunk]:
         return self._pool.submit(play_chunk, self._runners, job, first, count, keep_outcomes)
 
-    def result(self, ticket: Future[Chunk]) -> Chunk:
-        return ticket.result()
+    def result(self, future: Future[Chunk]) -> Chunk:
+        return future.result()
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
 
-def identity() -> str:
-    return f"Skirmish {engine_mark()} on Python {sys.version_info[0]}.{sys.version_info[1]}"
+def installation() -> str:
+    return f"Skirmish {engine_version()} on Python {sys.version_info[0]}.{sys.version_info[1]}"
 
 
 _WORKERS_RUNNERS = Runners()
 
 
 def play_remotely(expected: str, job: Job, first: int, count: int, keep_outcomes: bool) -> Chunk:
-    if identity() != expected:  # this worker joined after the others were checked
-        raise _mismatch("that joined later", identity(), expected)
+    if installation() != expected:  # this worker joined after the others were checked
+        raise _mismatch("that joined later", installation(), expected)
     warm_up()
     return play_chunk(_WORKERS_RUNNERS, job, first, count, keep_outcomes)
 
@@ -95,7 +95,7 @@ class Cluster:
             import distributed
         except ImportError:
             raise SkirmishError("a scheduler needs the `cluster` extra; see docs/long-runs.md to install it") from None
-        self._address, self._identity = address, identity()
+        self._address, self._installation = address, installation()
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what is explained here
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -112,7 +112,7 @@ class Cluster:
 
     def _wait_for_workers(self) -> None:
         deadline, said = time.monotonic() + WAIT_FOR_WORKERS, False
-        while not (threads := self._ask(self._client.nthreads)):
+        while not (threads := self._call(self._client.nthreads)):
             if time.monotonic() > deadline:
                 raise SkirmishError(f"the scheduler has no workers; start one with `dask worker {self._address}`")
             if not said:
@@ -121,34 +121,34 @@ class Cluster:
             time.sleep(0.2)
         self.size = sum(threads.values())
 
-    def _ask(self, question: Any, *arguments: Any, **options: Any) -> Any:
+    def _call(self, method: Any, *arguments: Any, **options: Any) -> Any:
         try:
-            return question(*arguments, **options)
+            return method(*arguments, **options)
         except Exception as error:
             raise SkirmishError(f"the scheduler at {self._address} was lost: {error}") from None
 
     def _check_versions(self) -> None:
-        versions = self._ask(self._client.get_versions)
+        versions = self._call(self._client.get_versions)
         own = versions["client"]["packages"]["distributed"]
         for name, each in {"scheduler": versions["scheduler"], **versions["workers"]}.items():
             if (theirs := each["packages"]["distributed"]) != own:
                 raise SkirmishError(
                     f"{name} has Dask {theirs}, but this has {own}; install the same version everywhere"
                 )
-        for worker, theirs in self._ask(self._client.run, identity, on_error="return").items():
-            if theirs != self._identity and not isinstance(theirs, OSError):  # one that has just died does no harm
+        for worker, theirs in self._call(self._client.run, installation, on_error="return").items():
+            if theirs != self._installation and not isinstance(theirs, OSError):  # one that has just died does no harm
                 found = theirs if isinstance(theirs, str) else f"no Skirmish that it can load ({theirs})"
-                raise _mismatch(worker, found, self._identity)
+                raise _mismatch(worker, found, self._installation)
 
     def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Any:
-        return self._ask(
-            self._client.submit, play_remotely, self._identity, job, first, count, keep_outcomes, pure=False
+        return self._call(
+            self._client.submit, play_remotely, self._installation, job, first, count, keep_outcomes, pure=False
         )
 
-    def result(self, ticket: Any) -> Chunk:
+    def result(self, future: Any) -> Chunk:
         while True:
             try:
-                return ticket.result(timeout=2)  # type: ignore[no-any-return]
+                return future.result(timeout=2)  # type: ignore[no-any-return]
             except TimeoutError:
                 self._wait_for_workers()
             except SkirmishError:

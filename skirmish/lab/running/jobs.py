@@ -28,8 +28,10 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        rival = self.rival and essence(self.rival)
-        return digest([essence(self.scenario), self.seed, self.battles.start, self.battles.stop, self.detail, rival])
+        rival = self.rival and canonical_form(self.rival)
+        return digest(
+            [canonical_form(self.scenario), self.seed, self.battles.start, self.battles.stop, self.detail, rival]
+        )
 
 
 @frozen
@@ -39,7 +41,7 @@ class Chunk:
     seconds: float
 
 
-def essence(scenario: Scenario) -> dict[str, Any]:
+def canonical_form(scenario: Scenario) -> dict[str, Any]:
     """The scenario as a document, without what has no bearing on its battles."""
     forces = tuple(evolve(force, colour=None) for force in scenario.forces)
     return unstructure(evolve(scenario, name="", description="", expect=(), forces=forces))

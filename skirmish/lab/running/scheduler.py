@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 
 from skirmish.battle.running import Outcomes
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
-from skirmish.lab.running.executors import Cluster, Executor, Threads, settle_workers
+from skirmish.lab.running.executors import Cluster, Executor, Threads, worker_count
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.store import Store, open_store
 from skirmish.lab.running.tally import Tally
@@ -50,7 +50,7 @@ class Scheduler:
     def _started(self) -> Executor:
         if self._executor is None:
             address = self._running.get("scheduler")
-            self._executor = Cluster(address) if address else Threads(settle_workers(self._running.get("workers")))
+            self._executor = Cluster(address) if address else Threads(worker_count(self._running.get("workers")))
             self._closing.callback(self._executor.close)
         return self._executor
 
@@ -76,18 +76,18 @@ class Scheduler:
         while left or pending:
             while left and len(pending) < 3 * executor.size:
                 number, battles = left.popleft()
-                count = min(self._chunk_sizes.get(_pace(jobs[number]), 1), len(battles))
+                count = min(self._chunk_sizes.get(_speed_class(jobs[number]), 1), len(battles))
                 count = count if left else min(count, -(-len(battles) // executor.size))  # so that all end together
                 pending.append(
                     (number, battles.start, executor.submit(jobs[number], battles.start, count, bool(on_outcomes)))
                 )
                 if count < len(battles):
                     left.appendleft((number, battles[count:]))
-            number, first, ticket = pending.popleft()
-            chunk, job = executor.result(ticket), jobs[number]
+            number, first, future = pending.popleft()
+            chunk, job = executor.result(future), jobs[number]
             played = chunk.tally.battles
-            most = 8 * max(played, self._chunk_sizes.get(_pace(job), 1) // 8)
-            self._chunk_sizes[_pace(job)] = max(
+            most = 8 * max(played, self._chunk_sizes.get(_speed_class(job), 1) // 8)
+            self._chunk_sizes[_speed_class(job)] = max(
                 1, min(_LARGEST_CHUNK, most, int(played * executor.chunk_seconds / max(chunk.seconds, 1e-6)))
             )
             tallies[number] += chunk.tally
@@ -112,7 +112,7 @@ class Scheduler:
         self._unsaved, self._saved_at = {}, time.monotonic()
 
 
-def _pace(job: Job) -> object:
+def _speed_class(job: Job) -> object:
     """Jobs that agree in this take about as long a battle."""
     scenarios = [each for each in (job.scenario, job.rival) if each]
     return tuple(
@@ -125,7 +125,7 @@ def open_scheduler(running: Running, inputs: Mapping[str, object]) -> Iterator[S
     """`inputs` is all that the study depends on but its seed, so that a store made for another is refused."""
     for name in running.keys() - Running.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
-    settle_workers(running.get("workers"))
+    worker_count(running.get("workers"))
     settle_seed(running.get("seed"))
     with ExitStack() as closing:
         path = running.get("store")

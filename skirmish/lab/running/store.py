@@ -10,7 +10,7 @@ from pathlib import Path
 from skirmish import databases
 from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.executors import engine_mark, log
+from skirmish.lab.running.executors import engine_version, log
 from skirmish.lab.running.jobs import Job, digest
 from skirmish.lab.running.tally import Tally
 from skirmish.words import listing
@@ -59,7 +59,7 @@ def open_store(path: Path, inputs: Mapping[str, object], seed: int | None) -> It
         with databases.transaction(database):
             if not database.execute("SELECT 1 FROM run").fetchone():
                 database.execute(
-                    "INSERT INTO run VALUES (?, ?, ?)", (str(settle_seed(seed)), json.dumps(digests), engine_mark())
+                    "INSERT INTO run VALUES (?, ?, ?)", (str(settle_seed(seed)), json.dumps(digests), engine_version())
                 )
         try:
             stored_seed, stored, engine = database.execute("SELECT seed, inputs, engine FROM run").fetchone()
@@ -73,6 +73,6 @@ def open_store(path: Path, inputs: Mapping[str, object], seed: int | None) -> It
                 f"{path} was made from different inputs: it has another {listing(changed, 'and')}. "
                 "Repeat the first command exactly, or name a new store"
             )
-        if engine != engine_mark():
+        if engine != engine_version():
             log.warning("The stored battles were played by Skirmish %s, whose commanders may differ.", engine)
         yield Store(database, path, stored_seed)

@@ -13,26 +13,29 @@ def chance(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def fit(model: Model, guess: Floats, doubt: float, scores: Floats, battles: Floats) -> tuple[Floats, Floats]:
+def fit(model: Model, guess: Floats, prior_spread: float, scores: Floats, battles: Floats) -> tuple[Floats, Floats]:
     """The likeliest unknowns, and their covariance.
 
-    They are drawn gently towards `guess`, give or take `doubt`, so that a force that never loses still gets a number.
+    They are drawn gently towards `guess`, give or take `prior_spread`, so that a force that never loses still gets a number.
     """
 
-    def misfit(unknowns: Floats) -> float:
+    def loss(unknowns: Floats) -> float:
         log_odds = model(unknowns)[0]
         return float(
-            battles @ (np.logaddexp(0, log_odds) - scores * log_odds) + np.sum((unknowns - guess) ** 2) / doubt**2 / 2
+            battles @ (np.logaddexp(0, log_odds) - scores * log_odds)
+            + np.sum((unknowns - guess) ** 2) / prior_spread**2 / 2
         )
 
     unknowns = guess.copy()
     for _ in range(200):
         log_odds, slopes = model(unknowns)
         expected = chance(log_odds)
-        curvature = slopes.T * (battles * expected * (1 - expected)) @ slopes + np.eye(len(guess)) / doubt**2
-        step = np.linalg.solve(curvature, slopes.T @ (battles * (scores - expected)) - (unknowns - guess) / doubt**2)
+        curvature = slopes.T * (battles * expected * (1 - expected)) @ slopes + np.eye(len(guess)) / prior_spread**2
+        step = np.linalg.solve(
+            curvature, slopes.T @ (battles * (scores - expected)) - (unknowns - guess) / prior_spread**2
+        )
         step /= max(1.0, np.abs(step).max())  # far from the answer, the curvature is a poor guide
-        while misfit(unknowns + step) > misfit(unknowns) and np.abs(step).max() > 1e-9:
+        while loss(unknowns + step) > loss(unknowns) and np.abs(step).max() > 1e-9:
             step /= 2
         unknowns += step
         if np.abs(step).max() < 1e-7:

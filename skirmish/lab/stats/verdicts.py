@@ -8,12 +8,12 @@ from skirmish.words import percent
 _EVEN = 0.02  # nobody at a table would notice less
 
 
-def spanned(estimate: Estimate) -> str:
+def as_range(estimate: Estimate) -> str:
     return f"{percent(estimate.low)} to {percent(estimate.high)}"
 
 
 def with_interval(estimate: Estimate) -> str:
-    return f"{percent(estimate.value)} ({spanned(estimate)})"
+    return f"{percent(estimate.value)} ({as_range(estimate)})"
 
 
 def in_points(estimate: Estimate) -> str:

@@ -14,7 +14,7 @@ from typing import Any, Unpack
 from attrs import asdict, define, field, frozen
 
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, open_scheduler
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Z_95, Estimate
@@ -26,10 +26,10 @@ from skirmish.scenario.model import Scenario
 
 IN_ORDER = 1000  # settings tried by size alone; past that, the search follows the most promising
 MOST_SETTINGS = 2500
-_FIRST_LOOK = 64
-_SURE = 3.0 / Z_95  # a setting is dropped at three standard errors
+_FIRST_STAGE = 64
+_MARGINS_TO_DROP = 3.0 / Z_95  # a setting is dropped at three standard errors
 
-Places = tuple[int, ...]  # a setting, as a place in each path's values
+Indices = tuple[int, ...]  # a setting, as an index in each path's values
 
 
 @frozen
@@ -80,7 +80,12 @@ def balance(
     scenario = changed(scenario, {})
     values = read_choices(scenario, tune)
     aim, slack = read_share("target", target, 0, 1), read_share("tolerance", tolerance, 0.002, 0.25)
-    inputs = {"command": "balance", "scenario": essence(scenario), "list of values": values, "target": [aim, slack]}
+    inputs = {
+        "command": "balance",
+        "scenario": canonical_form(scenario),
+        "list of values": values,
+        "target": [aim, slack],
+    }
     with open_scheduler(running, inputs) as scheduler:
         return _Search(scheduler, scenario, values, aim, slack).run()
 
@@ -108,7 +113,7 @@ class _Search:
             for path, each in values.items()
         }
         self.enough = math.ceil((Z_95 / 2 / (tolerance / 3)) ** 2)  # battles for a third of the tolerance either way
-        self.trials: dict[Places, _Trial | None] = {}
+        self.trials: dict[Indices, _Trial | None] = {}
         self.refusal: str | None = None
         self.fresh_from = self.enough  # no battle from here on has been played
 
@@ -123,42 +128,44 @@ class _Search:
             raise SkirmishError(f"none of the settings can be fought: {self.refusal}")
         return self._result(self._nearest(trials), size, len(self.trials) == size)
 
-    def _size(self, places: Places) -> float:
-        return round(sum(axis[place][0] for axis, place in zip(self.axes.values(), places, strict=True)), 6)
+    def _size(self, indices: Indices) -> float:
+        return round(sum(axis[index][0] for axis, index in zip(self.axes.values(), indices, strict=True)), 6)
 
-    def _by_size(self) -> Iterator[Places]:
+    def _by_size(self) -> Iterator[Indices]:
         start, lengths = (0,) * len(self.axes), [len(axis) for axis in self.axes.values()]
         waiting, seen = [(self._size(start), start)], {start}
         while waiting:
-            yield (places := heapq.heappop(waiting)[1])
+            yield (indices := heapq.heappop(waiting)[1])
             for axis, length in enumerate(lengths):
-                further = (*places[:axis], places[axis] + 1, *places[axis + 1 :])
+                further = (*indices[:axis], indices[axis] + 1, *indices[axis + 1 :])
                 if further[axis] < length and further not in seen:
                     seen.add(further)
                     heapq.heappush(waiting, (self._size(further), further))
 
-    def _groups(self) -> Iterator[tuple[list[Places], bool]]:
+    def _groups(self) -> Iterator[tuple[list[Indices], bool]]:
         for _, group in itertools.groupby(itertools.islice(self._by_size(), IN_ORDER), self._size):
             yield list(group), True
-        followed: set[Places] = set()
+        followed: set[Indices] = set()
         while len(self.trials) < MOST_SETTINGS:
-            leads = [(self._miss(t.tally), places) for places, t in self.trials.items() if t and places not in followed]
+            leads = [
+                (self._miss(t.tally), indices) for indices, t in self.trials.items() if t and indices not in followed
+            ]
             if not leads:
                 return
             followed.add(best := min(leads)[1])
             lines = (
-                (*best[:axis], place, *best[axis + 1 :])
+                (*best[:axis], index, *best[axis + 1 :])
                 for axis, values in enumerate(self.axes.values())
-                for place in range(len(values))
+                for index in range(len(values))
             )
-            untried = sorted((places for places in lines if places not in self.trials), key=self._size)
+            untried = sorted((indices for indices in lines if indices not in self.trials), key=self._size)
             yield from ((list(group), False) for _, group in itertools.groupby(untried, self._size))
 
     def _miss(self, tally: Tally) -> float:
         return abs(tally.score().value - self.target)
 
     def _least_miss(self, tally: Tally) -> float:
-        return self._miss(tally) - _SURE * tally.score().margin
+        return self._miss(tally) - _MARGINS_TO_DROP * tally.score().margin
 
     def _extend(self, trials: Sequence[_Trial], battles: int) -> None:
         behind = [trial for trial in trials if trial.tally.battles < battles]
@@ -166,22 +173,22 @@ class _Search:
         for trial, tally in zip(behind, self.scheduler.play(jobs), strict=True):
             trial.tally += tally
 
-    def _screen(self, group: list[Places]) -> list[_Trial]:
+    def _screen(self, group: list[Indices]) -> list[_Trial]:
         """Those that may be within the tolerance, nearest first."""
-        for places in group:
-            changes = {path: axis[place][1] for (path, axis), place in zip(self.axes.items(), places, strict=True)}
+        for indices in group:
+            changes = {path: axis[index][1] for (path, axis), index in zip(self.axes.items(), indices, strict=True)}
             try:
-                self.trials[places] = _Trial(changes, changed(self.scenario, changes))
+                self.trials[indices] = _Trial(changes, changed(self.scenario, changes))
             except SkirmishError as error:  # a larger tray may not fit where it stands, for one
-                self.trials[places], self.refusal = None, self.refusal or str(error)
-        alive, battles = [trial for places in group if (trial := self.trials[places])], _FIRST_LOOK
+                self.trials[indices], self.refusal = None, self.refusal or str(error)
+        alive, battles = [trial for indices in group if (trial := self.trials[indices])], _FIRST_STAGE
         while alive and battles < self.enough:
             self._extend(alive, battles)
             alive = [trial for trial in alive if self._least_miss(trial.tally) <= self.tolerance]
             battles *= 2
             if any(self._miss(each.tally) + each.tally.score().margin < self.tolerance for each in alive):
                 break
-        self._extend(alive, _FIRST_LOOK)
+        self._extend(alive, _FIRST_STAGE)
         alive = [trial for trial in alive if self._miss(trial.tally) - trial.tally.score().margin / 2 <= self.tolerance]
         return sorted(alive, key=lambda trial: self._miss(trial.tally))
 
@@ -202,7 +209,7 @@ class _Search:
 
     def _nearest(self, trials: list[_Trial]) -> _Trial:
         """Halve the field and double the battles, until one is left."""
-        battles = _FIRST_LOOK
+        battles = _FIRST_STAGE
         while len(trials) > 1 and battles < self.enough:
             self._extend(trials, battles)
             trials = sorted(trials, key=lambda trial: self._miss(trial.tally))

@@ -9,7 +9,7 @@ from attrs import asdict, field, frozen
 
 from skirmish.battle.running import ENDINGS
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import OnOutcomes, Running, Scheduler, battle_count, open_scheduler
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate, around, share
@@ -112,7 +112,12 @@ def batch_size(battles: int | None, precision: float | str | None) -> tuple[int,
 
 
 def batch_inputs(scenario: Scenario, battles: int, precision: float | None) -> dict[str, object]:
-    return {"command": "batch", "scenario": essence(scenario), "number of battles": battles, "precision": precision}
+    return {
+        "command": "batch",
+        "scenario": canonical_form(scenario),
+        "number of battles": battles,
+        "precision": precision,
+    }
 
 
 def widest_margin(shares: list[Estimate]) -> float:
@@ -136,10 +141,10 @@ def run_batch(
             needed = min(battles, math.ceil(tally.battles * (margin / precision) ** 2 * 1.005))
             scheduler.plan(needed - tally.battles)
             wanted = min(needed, 8 * tally.battles)
-    return _summed_up(scenario, tally, scheduler)
+    return _batch_from(scenario, tally, scheduler)
 
 
-def _summed_up(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch:
+def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch:
     battles = tally.battles
     columns = (tally[key].tolist() for key in ("survived", "dealt", "taken", "pools", "capped", "wasted"))
     units = {

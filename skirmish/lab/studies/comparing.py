@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from attrs import asdict, frozen
 
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate, paired_difference
@@ -44,8 +44,8 @@ def compare(
     rival = changed(scenario, changes)
     inputs = {
         "command": "compare",
-        "scenario": essence(scenario),
-        "change": essence(rival),
+        "scenario": canonical_form(scenario),
+        "change": canonical_form(rival),
         "number of battles": battles,
     }
     with open_scheduler(running, inputs) as scheduler:

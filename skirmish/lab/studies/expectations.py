@@ -19,7 +19,7 @@ from skirmish.scenario.model import Expectation, Scenario
 from skirmish.words import percent
 
 USUAL_SEED = 1
-_FIRST_LOOK = 100
+_FIRST_STAGE = 100
 
 
 @frozen
@@ -76,15 +76,17 @@ def verify(scenario: Scenario, battles: int | None = None, **running: Unpack[Run
             return _smoke_test(scheduler, scenario, budget or max(10, usual_budget(scenario) // 50))
         cases = [_Case(scenario, expectation) for expectation in scenario.expect]
         for played in dict.fromkeys(case.scenario for case in cases):
-            _settle(scheduler, [case for case in cases if case.scenario == played], budget or usual_budget(played))
+            _play_until_decided(
+                scheduler, [case for case in cases if case.scenario == played], budget or usual_budget(played)
+            )
         return TestRun(scheduler.seed, tuple(case.finding() for case in cases), scheduler.done)
 
 
-def looks(budget: int) -> Iterator[range]:
-    """The battles played between one look at the evidence and the next."""
+def stages(budget: int) -> Iterator[range]:
+    """The battles played between one verdict and the next."""
     done = 0
     while done < budget:
-        yield range(done, done := min(budget, max(_FIRST_LOOK, done * 3 // 2)))
+        yield range(done, done := min(budget, max(_FIRST_STAGE, done * 3 // 2)))
 
 
 def judge(counts: Counter[float], between: tuple[float, float], limits: tuple[float, float], last: bool) -> str:
@@ -97,13 +99,13 @@ def judge(counts: Counter[float], between: tuple[float, float], limits: tuple[fl
     return "fail" if measured.high < low or high < measured.low else "inconclusive"
 
 
-def _settle(scheduler: Scheduler, cases: Sequence["_Case"], budget: int) -> None:
+def _play_until_decided(scheduler: Scheduler, cases: Sequence["_Case"], budget: int) -> None:
     def note(first: int, outcomes: Outcomes) -> None:
         for case in cases:
             case.note(first, outcomes)
 
     scheduler.plan(budget)
-    for battles in looks(budget):
+    for battles in stages(budget):
         scheduler.play([Job(cases[0].scenario, scheduler.seed, battles)], note)
         for case in cases:
             case.verdict = judge(case.counts, case.expectation.between, case.limits, battles.stop == budget)

@@ -7,7 +7,7 @@ import numpy as np
 from attrs import asdict, evolve, frozen
 
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
 from skirmish.lab.stats.intervals import Z_95, Estimate, around
 from skirmish.lab.stats.verdicts import favourite
@@ -43,7 +43,7 @@ def explain(scenario: Scenario, battles: int = USUAL_BATTLES, **running: Unpack[
     """Play the scenario from both edges and with each force going first, `battles` times each way."""
     scenario, battles = changed(scenario, {}), battle_count(battles)
     with open_scheduler(
-        running, {"command": "explain", "scenario": essence(scenario), "number of battles": battles}
+        running, {"command": "explain", "scenario": canonical_form(scenario), "number of battles": battles}
     ) as scheduler:
         return run_explanation(scheduler, scenario, swapped_edges(scenario), battles)
 

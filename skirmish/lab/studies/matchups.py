@@ -23,7 +23,7 @@ USUAL_TABLES = ("benchmark", "crossroads", "high-noon")
 def _read_forces(rosters: Sequence[PathLike]) -> list[Force]:
     """Each is a roster file, SCENARIO:Force, or a scenario for both its forces. Names are made distinct."""
     forces: list[Force] = []
-    for force in (force for each in _several(rosters) for force in _forces(os.fspath(each))):
+    for force in (force for each in _as_list(rosters) for force in _forces(os.fspath(each))):
         taken, name, copy = {same_name(each.name) for each in forces}, force.name, 1
         while same_name(name) in taken:
             name = f"{force.name} ({(copy := copy + 1)})"
@@ -31,7 +31,7 @@ def _read_forces(rosters: Sequence[PathLike]) -> list[Force]:
     return forces
 
 
-def _several(given: Sequence[object]) -> Sequence[PathLike]:
+def _as_list(given: Sequence[object]) -> Sequence[PathLike]:
     return [given] if isinstance(given, str | os.PathLike | Scenario) else given  # type: ignore[return-value]
 
 
@@ -51,7 +51,7 @@ def _forces(typed: str) -> Sequence[Force]:
     return [scenario.forces[side]]
 
 
-def assemble(
+def forces_and_tables(
     rosters: Sequence[PathLike], on: Sequence[PathLike | Scenario] | None, changes: Mapping[str, object] | None
 ) -> tuple[list[Force], list[Scenario]]:
     """The forces and the tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
@@ -70,11 +70,11 @@ def assemble(
         else:
             others[path] = value
     return forces, [
-        changed(each if isinstance(each, Scenario) else load(each), others) for each in _several(on or USUAL_TABLES)
+        changed(each if isinstance(each, Scenario) else load(each), others) for each in _as_list(on or USUAL_TABLES)
     ]
 
 
-def seated(table: Scenario, first: Force, second: Force) -> Scenario:
+def with_forces(table: Scenario, first: Force, second: Force) -> Scenario:
     """The two forces in the places of the table's own, whose edges, par, commanders and objectives they take over."""
     seats = zip(table.forces, (first, second), strict=True)
     forces = tuple(evolve(seat, units=force.units) for seat, force in seats)

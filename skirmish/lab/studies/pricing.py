@@ -13,11 +13,11 @@ from attrs import asdict, evolve, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
-from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
 from skirmish.lab.stats.fitting import chance, fit
 from skirmish.lab.stats.intervals import Estimate
-from skirmish.lab.studies.matchups import assemble, seated
+from skirmish.lab.studies.matchups import forces_and_tables, with_forces
 from skirmish.odds.matrices import Floats
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Force, Scenario, Unit
@@ -61,7 +61,7 @@ def price(
     **running: Unpack[Running],
 ) -> Prices:
     """`battles` is for each match-up. Costs keep the total of those that the rosters list, or else average 100."""
-    forces, grounds = assemble(rosters, on, changes)
+    forces, tables = forces_and_tables(rosters, on, changes)
     named = {f"{force.name}.{unit.name}": unit for force in forces for unit in force.units}
     lines = {name: evolve(unit, name="", names=(), count=1, cost=None, vital=False) for name, unit in named.items()}
     units = list(dict.fromkeys(lines.values()))
@@ -69,13 +69,13 @@ def price(
         raise SkirmishError("prices are relative, so they need two or more different units")
     each = -(-battle_count(battles) // 2)
     inputs = {"command": "price", "roster": [unstructure(unit) for unit in units], "number of battles": each}
-    with open_scheduler(running, inputs | {"table": [essence(table) for table in grounds]}) as scheduler:
-        market = _Market(scheduler, units, grounds, each)
-        seen = market.trade(max(60, 10 * len(units)))
+    with open_scheduler(running, inputs | {"table": [canonical_form(table) for table in tables]}) as scheduler:
+        model = _CostModel(scheduler, units, tables, each)
+        seen = model.trade(max(60, 10 * len(units)))
     places = [units.index(line) for line in lines.values()]
     listed = {name: unit.cost for name, unit in named.items()}
-    fitted, unseen = market.fitted(np.arange(seen)), np.arange(seen, len(market.scores))
-    resampled = [market.fitted(np.array(market.random.choices(range(seen), k=seen))) for _ in range(_RESAMPLES)]
+    fitted, unseen = model.fitted(np.arange(seen)), np.arange(seen, len(model.scores))
+    resampled = [model.fitted(np.array(model.random.choices(range(seen), k=seen))) for _ in range(_RESAMPLES)]
     costs = np.exp([each[places] for each in (fitted, *resampled)])
     given = np.array([cost or 0 for cost in listed.values()])
     costs *= (given.sum() / costs[:, given > 0].sum(axis=1) if given.any() else 100 / costs.mean(axis=1))[:, None]
@@ -85,7 +85,7 @@ def price(
         if given.all()
         else np.ones(len(units))
     )
-    scores = np.array(market.scores)[unseen]
+    scores = np.array(model.scores)[unseen]
     return Prices(
         seed=scheduler.seed,
         costs={
@@ -93,8 +93,8 @@ def price(
             for n, name in enumerate(named)
         },
         listed=listed,
-        error=market.error(fitted, unseen),
-        listed_error=market.error(market.fitted(np.arange(seen), np.log(own)), unseen),
+        error=model.error(fitted, unseen),
+        listed_error=model.error(model.fitted(np.arange(seen), np.log(own)), unseen),
         noise=float(np.sqrt(scores * (1 - scores) / each / math.pi).mean()),
         ten_percent=round(float(chance(np.exp(fitted[-1:]) * math.log(1.1))[0]), 6),
         matchups=seen,
@@ -103,11 +103,11 @@ def price(
     )
 
 
-class _Market:
+class _CostModel:
     """The unknowns are the logarithms of each unit's cost, and last of the power."""
 
-    def __init__(self, scheduler: Scheduler, units: list[Unit], grounds: list[Scenario], battles: int) -> None:
-        self.scheduler, self.units, self.grounds, self.battles = scheduler, units, grounds, battles
+    def __init__(self, scheduler: Scheduler, units: list[Unit], tables: list[Scenario], battles: int) -> None:
+        self.scheduler, self.units, self.tables, self.battles = scheduler, units, tables, battles
         self.random = Random(scheduler.seed)
         self.matchups: list[tuple[Army, Army]] = []
         self.scores: list[float] = []
@@ -141,9 +141,9 @@ class _Market:
             if not rivals or len(games) == 2 * size:
                 continue
             theirs = min(rivals, key=lambda army: round(abs(costs[list(army)].sum() - wanted), 6))
-            table, forces = self.random.choice(self.grounds), [self._force(own), self._force(theirs)]
+            table, forces = self.random.choice(self.tables), [self._force(own), self._force(theirs)]
             try:
-                games += [seated(table, *forces), seated(table, *forces[::-1])]
+                games += [with_forces(table, *forces), with_forces(table, *forces[::-1])]
             except SkirmishError:
                 continue  # the armies do not fit
             known.add(frozenset((own, theirs)))

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from attrs import asdict, field, frozen
 
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate
@@ -58,14 +58,19 @@ def sweep(scenario: Scenario, vary: Choices, battles: int = USUAL_BATTLES, **run
     if (size := math.prod(map(len, values.values()))) > MOST_POINTS:
         raise SkirmishError(f"a sweep of {size:,} points is over the limit of {MOST_POINTS:,}; try `skirmish balance`")
     sets = [dict(zip(values, each, strict=True)) for each in itertools.product(*values.values())]
-    scenarios = [_at(scenario, changes) for changes in sets]
-    inputs = {"command": "sweep", "scenario": essence(scenario), "list of values": values, "number of battles": battles}
+    scenarios = [_scenario_with(scenario, changes) for changes in sets]
+    inputs = {
+        "command": "sweep",
+        "scenario": canonical_form(scenario),
+        "list of values": values,
+        "number of battles": battles,
+    }
     with open_scheduler(running, inputs) as scheduler:
         tallies = scheduler.play([Job(each, scheduler.seed, range(battles)) for each in scenarios])
     return Sweep(scheduler.seed, values, tuple(map(point, scenarios, sets, tallies)), scheduler.seconds)
 
 
-def _at(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
+def _scenario_with(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
     try:
         return changed(scenario, changes)
     except SkirmishError as error:

@@ -10,11 +10,11 @@ from attrs import asdict, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
-from skirmish.lab.running.jobs import Job, essence
+from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.stats.fitting import fit
 from skirmish.lab.stats.intervals import Estimate, around, score
-from skirmish.lab.studies.matchups import assemble, seated
+from skirmish.lab.studies.matchups import forces_and_tables, with_forces
 from skirmish.scenario.model import Force, Scenario
 
 USUAL_BATTLES = 3000
@@ -47,18 +47,18 @@ def tournament(
     **running: Unpack[Running],
 ) -> Tournament:
     """`battles` is for each pair, rounded up to share out evenly. `changes` go to the rosters or the tables."""
-    forces, grounds = assemble(rosters, on, changes)
+    forces, tables = forces_and_tables(rosters, on, changes)
     if len(forces) < 2:
         raise SkirmishError("a tournament needs two or more rosters")
-    each = -(-battle_count(battles) // (2 * len(grounds)))
+    each = -(-battle_count(battles) // (2 * len(tables)))
     games = [
         (a, b, _game(table, forces[a], forces[b]))
         for a, b in itertools.permutations(range(len(forces)), 2)
-        for table in grounds
+        for table in tables
     ]
     inputs = {
         "command": "tournament",
-        "roster or table": [essence(game) for *_, game in games],
+        "roster or table": [canonical_form(game) for *_, game in games],
         "number of battles": each,
     }
     with open_scheduler(running, inputs) as scheduler:
@@ -68,20 +68,20 @@ def tournament(
     for (a, b, _), tally in zip(games, tallies, strict=True):
         wins[[a, b], [b, a]] += tally["winners"][:2]
         draws[[a, b], [b, a]] += tally.draws
-    played, names = 2 * len(grounds) * each, [force.name for force in forces]
+    played, names = 2 * len(tables) * each, [force.name for force in forces]
     ratings = _ratings((wins + draws / 2) / played, played)
     order = sorted(range(len(names)), key=lambda place: -ratings[place].value)
     scores = {
         names[a]: {names[b]: score(int(wins[a, b]), int(draws[a, b]), played) for b in order if b != a} for a in order
     }
     return Tournament(
-        scheduler.seed, played, tuple(table.name for table in grounds), scores, {names[a]: ratings[a] for a in order}
+        scheduler.seed, played, tuple(table.name for table in tables), scores, {names[a]: ratings[a] for a in order}
     )
 
 
 def _game(table: Scenario, first: Force, second: Force) -> Scenario:
     try:
-        return seated(table, first, second)
+        return with_forces(table, first, second)
     except SkirmishError as error:
         raise SkirmishError(f"{first.name} against {second.name} on {table.name}: {error}") from None
 

@@ -61,8 +61,8 @@ def test_drag_resize_turn_undo_and_save(hand, path):
 
 def test_adding_and_changing_stats_moves_the_win_shares(hand, path):
     def live():
-        hand.until(lambda: hand.screen.estimate.tally and hand.screen.estimate.tally.battles == 300, 0)
-        return hand.screen.estimate.tally.wins(hand.screen.draft.scenario)
+        hand.until(lambda: hand.screen.estimate.study.complete, 0)
+        return hand.screen.estimate.study.result.wins
 
     before = live()
     hand.press("Add unit to Red")

@@ -35,8 +35,9 @@ def batch(
     from skirmish.lab.reports import summaries
     from skirmish.lab.reports.battle_csv import battle_rows
     from skirmish.lab.running.scheduler import open_scheduler
+    from skirmish.lab.running.study import run_to_end
     from skirmish.lab.studies import explaining
-    from skirmish.lab.studies.batch import batch_inputs, batch_size, run_batch, widest_margin
+    from skirmish.lab.studies.batch import batch_inputs, batch_size, play_batch, widest_margin
 
     most, margin = batch_size(battles, precision)
     swapped = explaining.swapped_edges(loaded) if explain else None
@@ -45,8 +46,8 @@ def batch(
         open_scheduler(options, batch_inputs(loaded, most, margin)) as scheduler,
     ):
         with battle_rows(csv, loaded) as write:
-            result = run_batch(scheduler, loaded, most, margin, write)
-        why = explaining.run_explanation(scheduler, loaded, swapped, result.battles) if swapped else None
+            result = run_to_end(play_batch(scheduler, loaded, most, margin, write))
+        why = run_to_end(explaining.play_explanation(scheduler, loaded, swapped, result.battles)) if swapped else None
     if margin and widest_margin([result.score, *map(result.win_share, result.wins)]) > margin:
         warn(f"Warning: {count(most, 'battle')} did not reach a precision of {margin * 100:g}%.")
     to_watch = summaries.batch_battles(result, scenario, settings or ())

@@ -13,6 +13,7 @@ from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 from skirmish.lab.running.executors import Cluster, Executor, Threads, worker_count
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.store import Store, open_store
+from skirmish.lab.running.study import Progress, Result, Steps, run_to_end
 from skirmish.lab.running.tally import Tally
 
 _LARGEST_CHUNK = 50_000
@@ -58,9 +59,28 @@ class Scheduler:
         """Say how many more battles are likely to come, for the time left."""
         self._planned = self.done + battles
 
-    def play(self, jobs: Sequence[Job], on_outcomes: OnOutcomes | None = None) -> list[Tally]:
-        """`on_outcomes` is given every battle in order, so with it stored battles are played again."""
-        tallies = [self._store.get(job) if self._store and not on_outcomes else Tally({}) for job in jobs]
+    def progress(self, partial: Callable[[], Result | None]) -> Progress[Result]:
+        return Progress(self.done, max(self.done, self._planned), partial)
+
+    def play(self, jobs: Sequence[Job]) -> list[Tally]:
+        """Play to the end, for work too short to need showing or cancelling."""
+        return run_to_end(self.steps(jobs, lambda _: None))
+
+    def steps(
+        self,
+        jobs: Sequence[Job],
+        partial: Callable[[list[Tally]], Result | None],
+        on_outcomes: OnOutcomes | None = None,
+    ) -> Steps[Result, list[Tally]]:
+        """Play the jobs in order, a chunk to a step. `partial` makes a study's result from their tallies so far.
+
+        `on_outcomes` is given every battle in order, so with it stored battles are played again.
+        """
+        tallies = [Tally({}) for _ in jobs]
+        if self._store and not on_outcomes:
+            for number, job in enumerate(jobs):
+                tallies[number] = self._store.get(job)
+                yield self.progress(lambda: None)
         self._planned = max(self._planned, self.done + sum(len(job.battles) for job in jobs))
         self.done += sum(tally.battles for tally in tallies)
         left = deque(
@@ -70,7 +90,9 @@ class Scheduler:
         )
         if not left:
             return tallies
-        executor, start = self._started(), time.perf_counter()
+        yield self.progress(lambda: partial(tallies))
+        executor = self._started()
+        start = time.perf_counter() - self.seconds
         pending: deque[tuple[int, int, Any]] = deque()
         self._advance(0)
         while left or pending:
@@ -96,7 +118,8 @@ class Scheduler:
             if self._store:
                 self._unsaved[job.key] = tallies[number]
             self._advance(played)
-        self.seconds += time.perf_counter() - start
+            self.seconds = time.perf_counter() - start
+            yield self.progress(lambda: partial(tallies))
         return tallies
 
     def _advance(self, battles: int) -> None:

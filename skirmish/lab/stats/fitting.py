@@ -16,7 +16,7 @@ def chance(log_odds: Floats) -> Floats:
 def fit(model: Model, guess: Floats, prior_spread: float, scores: Floats, battles: Floats) -> tuple[Floats, Floats]:
     """The likeliest unknowns, and their covariance.
 
-    They are drawn gently towards `guess`, give or take `prior_spread`, so that a force that never loses still gets a number.
+    They are drawn gently towards `guess`, give or take `prior_spread`, so that an unbeaten force gets a number.
     """
 
     def loss(unknowns: Floats) -> float:

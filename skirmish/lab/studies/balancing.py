@@ -16,6 +16,7 @@ from attrs import asdict, define, field, frozen
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, open_scheduler
+from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Z_95, Estimate
 from skirmish.lab.studies.batch import read_share
@@ -67,6 +68,10 @@ class _Trial:
     tally: Tally = field(factory=lambda: Tally({}))
     fresh: Tally = field(factory=lambda: Tally({}))
 
+    @property
+    def latest(self) -> Tally:
+        return self.fresh if self.fresh.battles else self.tally
+
 
 def balance(
     scenario: Scenario,
@@ -77,6 +82,13 @@ def balance(
     **running: Unpack[Running],
 ) -> Balance:
     """`tune` maps each path to the values that it may take, or to text such as "1..12"."""
+    return run_to_end(balance_study(scenario, tune, target, tolerance, running))
+
+
+def balance_study(
+    scenario: Scenario, tune: Choices, target: float | str, tolerance: float | str, running: Running
+) -> Study[Balance]:
+    """A partial result is the best setting so far. While `confirmed_on` is 0, its score may flatter it."""
     scenario = changed(scenario, {})
     values = read_choices(scenario, tune)
     aim, slack = read_share("target", target, 0, 1), read_share("tolerance", tolerance, 0.002, 0.25)
@@ -87,7 +99,7 @@ def balance(
         "target": [aim, slack],
     }
     with open_scheduler(running, inputs) as scheduler:
-        return _Search(scheduler, scenario, values, aim, slack).run()
+        return (yield from _Search(scheduler, scenario, values, aim, slack).run())
 
 
 def _steps(values: Sequence[object], before: object) -> list[float]:
@@ -112,21 +124,29 @@ class _Search:
             path: sorted(zip(_steps(each, self.before[path]), each, strict=True), key=lambda pair: pair[0])
             for path, each in values.items()
         }
+        self.settings = math.prod(map(len, self.axes.values()))
         self.enough = math.ceil((Z_95 / 2 / (tolerance / 3)) ** 2)  # battles for a third of the tolerance either way
         self.trials: dict[Indices, _Trial | None] = {}
         self.refusal: str | None = None
         self.fresh_from = self.enough  # no battle from here on has been played
 
-    def run(self) -> Balance:
-        size = math.prod(map(len, self.axes.values()))
+    def run(self) -> Study[Balance]:
         for group, in_order in self._groups():
-            for trial in self._screen(group):
-                if self._confirm(trial):
-                    return self._result(trial, size, in_order)
+            for trial in (yield from self._screen(group)):
+                if (yield from self._confirm(trial)):
+                    return self._result(trial, in_order)
         trials = [trial for trial in self.trials.values() if trial]
         if not trials:
             raise SkirmishError(f"none of the settings can be fought: {self.refusal}")
-        return self._result(self._nearest(trials), size, len(self.trials) == size)
+        return self._result((yield from self._nearest(trials)), len(self.trials) == self.settings)
+
+    def _best_so_far(self) -> Balance | None:
+        played = [trial for trial in self.trials.values() if trial and trial.tally.battles]
+        best = min(played, key=lambda trial: self._most_miss(trial.latest), default=None)
+        return self._result(best, exhaustive=False) if best else None
+
+    def _play(self, jobs: list[Job]) -> Steps[Balance, list[Tally]]:
+        return self.scheduler.steps(jobs, lambda _: self._best_so_far())
 
     def _size(self, indices: Indices) -> float:
         return round(sum(axis[index][0] for axis, index in zip(self.axes.values(), indices, strict=True)), 6)
@@ -167,13 +187,16 @@ class _Search:
     def _least_miss(self, tally: Tally) -> float:
         return self._miss(tally) - _MARGINS_TO_DROP * tally.score().margin
 
-    def _extend(self, trials: Sequence[_Trial], battles: int) -> None:
+    def _most_miss(self, tally: Tally) -> float:
+        return self._miss(tally) + tally.score().margin
+
+    def _extend(self, trials: Sequence[_Trial], battles: int) -> Steps[Balance, None]:
         behind = [trial for trial in trials if trial.tally.battles < battles]
         jobs = [Job(trial.scenario, self.scheduler.seed, range(trial.tally.battles, battles)) for trial in behind]
-        for trial, tally in zip(behind, self.scheduler.play(jobs), strict=True):
+        for trial, tally in zip(behind, (yield from self._play(jobs)), strict=True):
             trial.tally += tally
 
-    def _screen(self, group: list[Indices]) -> list[_Trial]:
+    def _screen(self, group: list[Indices]) -> Steps[Balance, list[_Trial]]:
         """Those that may be within the tolerance, nearest first."""
         for indices in group:
             changes = {path: axis[index][1] for (path, axis), index in zip(self.axes.items(), indices, strict=True)}
@@ -181,14 +204,15 @@ class _Search:
                 self.trials[indices] = _Trial(changes, changed(self.scenario, changes))
             except SkirmishError as error:  # a larger tray may not fit where it stands, for one
                 self.trials[indices], self.refusal = None, self.refusal or str(error)
+            yield self.scheduler.progress(self._best_so_far)
         alive, battles = [trial for indices in group if (trial := self.trials[indices])], _FIRST_STAGE
         while alive and battles < self.enough:
-            self._extend(alive, battles)
+            yield from self._extend(alive, battles)
             alive = [trial for trial in alive if self._least_miss(trial.tally) <= self.tolerance]
             battles *= 2
-            if any(self._miss(each.tally) + each.tally.score().margin < self.tolerance for each in alive):
+            if any(self._most_miss(each.tally) < self.tolerance for each in alive):
                 break
-        self._extend(alive, _FIRST_STAGE)
+        yield from self._extend(alive, _FIRST_STAGE)
         alive = [trial for trial in alive if self._miss(trial.tally) - trial.tally.score().margin / 2 <= self.tolerance]
         return sorted(alive, key=lambda trial: self._miss(trial.tally))
 
@@ -196,44 +220,44 @@ class _Search:
         score = tally.score()
         return self.target - self.tolerance <= score.low and score.high <= self.target + self.tolerance
 
-    def _confirm(self, trial: _Trial) -> bool:
+    def _confirm(self, trial: _Trial) -> Steps[Balance, bool]:
         """A near thing gets a second, longer run, which is judged alone so that its interval stays honest."""
         for battles in (self.enough, 3 * self.enough):
             self.fresh_from += battles
-            (trial.fresh,) = self.scheduler.play(
+            (trial.fresh,) = yield from self._play(
                 [Job(trial.scenario, self.scheduler.seed, range(self.fresh_from - battles, self.fresh_from))]
             )
             if self._within(trial.fresh) or self._miss(trial.fresh) > 0.85 * self.tolerance:
                 break
         return self._within(trial.fresh)
 
-    def _nearest(self, trials: list[_Trial]) -> _Trial:
+    def _nearest(self, trials: list[_Trial]) -> Steps[Balance, _Trial]:
         """Halve the field and double the battles, until one is left."""
         battles = _FIRST_STAGE
         while len(trials) > 1 and battles < self.enough:
-            self._extend(trials, battles)
+            yield from self._extend(trials, battles)
             trials = sorted(trials, key=lambda trial: self._miss(trial.tally))
-            bar = self._miss(trials[0].tally) + trials[0].tally.score().margin
+            bar = self._most_miss(trials[0].tally)
             trials = [trial for trial in trials[: -(-len(trials) // 2)] if self._least_miss(trial.tally) <= bar]
             battles *= 2
         if not trials[0].fresh.battles:
-            self._confirm(trials[0])
+            yield from self._confirm(trials[0])
         return trials[0]
 
-    def _result(self, trial: _Trial, size: int, exhaustive: bool) -> Balance:
+    def _result(self, trial: _Trial, exhaustive: bool) -> Balance:
         return Balance(
             seed=self.scheduler.seed,
             target=self.target,
             tolerance=self.tolerance,
-            reached=self._within(trial.fresh),
+            reached=trial.fresh.battles > 0 and self._within(trial.fresh),
             set=trial.changes,
             before=self.before,
-            score=trial.fresh.score().value,
-            interval=trial.fresh.score(),
+            score=trial.latest.score().value,
+            interval=trial.latest.score(),
             confirmed_on=trial.fresh.battles,
             battles=self.scheduler.done,
             tried=len(self.trials),
-            settings=size,
+            settings=self.settings,
             exhaustive=exhaustive,
             refused=sum(each is None for each in self.trials.values()),
             refusal=self.refusal,

@@ -11,6 +11,7 @@ from skirmish.battle.running import ENDINGS
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import OnOutcomes, Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate, around, share
 from skirmish.lab.stats.verdicts import verdict
@@ -99,10 +100,17 @@ def simulate(
     With a `precision` such as 0.005, play until every 95% interval of a share is within that much either way, and
     take `battles` as the most allowed.
     """
+    return run_to_end(batch_study(scenario, battles, precision, running))
+
+
+def batch_study(
+    scenario: Scenario, battles: int | None, precision: float | str | None, running: Running
+) -> Study[Batch]:
+    """A partial result is the batch of the battles so far."""
     scenario = changed(scenario, {})
     battles, precision = batch_size(battles, precision)
     with open_scheduler(running, batch_inputs(scenario, battles, precision)) as scheduler:
-        return run_batch(scheduler, scenario, battles, precision)
+        return (yield from play_batch(scheduler, scenario, battles, precision))
 
 
 def batch_size(battles: int | None, precision: float | str | None) -> tuple[int, float | None]:
@@ -124,18 +132,21 @@ def widest_margin(shares: list[Estimate]) -> float:
     return max(each.margin for each in shares)
 
 
-def run_batch(
+def play_batch(
     scheduler: Scheduler,
     scenario: Scenario,
     battles: int,
     precision: float | None,
     on_outcomes: OnOutcomes | None = None,
-) -> Batch:
+) -> Study[Batch]:
+    def so_far(latest: list[Tally]) -> Batch | None:
+        played = tally + latest[0] if latest[0].battles else tally
+        return _batch_from(scenario, played, scheduler) if played.battles else None
+
     tally, wanted = Tally({}), battles if precision is None else min(battles, 200)
     while tally.battles < wanted:
-        tally += scheduler.play(
-            [Job(scenario, scheduler.seed, range(tally.battles, wanted), detail=True)], on_outcomes
-        )[0]
+        job = Job(scenario, scheduler.seed, range(tally.battles, wanted), detail=True)
+        tally += (yield from scheduler.steps([job], so_far, on_outcomes))[0]
         margin = widest_margin([tally.score(), *(share(count, tally.battles) for count in tally["winners"].tolist())])
         if precision and margin > precision:
             needed = min(battles, math.ceil(tally.battles * (margin / precision) ** 2 * 1.005))

@@ -9,6 +9,7 @@ from attrs import asdict, frozen
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate, paired_difference
 from skirmish.lab.studies.batch import USUAL_BATTLES
@@ -38,10 +39,17 @@ def compare(
     scenario: Scenario, changes: Mapping[str, object], battles: int = USUAL_BATTLES, **running: Unpack[Running]
 ) -> Comparison:
     """Play the same battles of one seed with and without `changes`."""
+    return run_to_end(compare_study(scenario, changes, battles, running))
+
+
+def compare_study(
+    scenario: Scenario, changes: Mapping[str, object], battles: int, running: Running
+) -> Study[Comparison]:
+    """A partial result is the comparison of the battles so far."""
     if not changes:
         raise SkirmishError("there is nothing to compare; give a change, as in --with rules.cap=12")
     scenario, battles = changed(scenario, {}), battle_count(battles)
-    rival = changed(scenario, changes)
+    rival, changes = changed(scenario, changes), as_read(scenario, changes)
     inputs = {
         "command": "compare",
         "scenario": canonical_form(scenario),
@@ -49,7 +57,14 @@ def compare(
         "number of battles": battles,
     }
     with open_scheduler(running, inputs) as scheduler:
-        (tally,) = scheduler.play([Job(scenario, scheduler.seed, range(battles), rival=rival)])
+        job = Job(scenario, scheduler.seed, range(battles), rival=rival)
+        (tally,) = yield from scheduler.steps(
+            [job], lambda so_far: _comparison(job, rival, changes, so_far[0]) if so_far[0].battles else None
+        )
+    return _comparison(job, rival, changes, tally)
+
+
+def _comparison(job: Job, rival: Scenario, changes: Mapping[str, object], tally: Tally) -> Comparison:
     theirs = Tally({key.removeprefix("rival "): each for key, each in tally.counts.items() if key.startswith("rival ")})
 
     def difference(worth: Sequence[float]) -> Estimate:
@@ -60,11 +75,11 @@ def compare(
         return paired_difference(counts)
 
     return Comparison(
-        seed=scheduler.seed,
-        battles=battles,
-        original=point(scenario, {}, tally),
-        changed=point(rival, as_read(scenario, changes), theirs),
+        seed=job.seed,
+        battles=tally.battles,
+        original=point(job.scenario, {}, tally),
+        changed=point(rival, changes, theirs),
         difference=difference((1, 0, 0.5)),
-        win_differences={force.name: difference((1 - side, side, 0)) for side, force in enumerate(scenario.forces)},
-        other_results=battles - int(tally["pairs"].trace()),
+        win_differences={force.name: difference((1 - side, side, 0)) for side, force in enumerate(job.scenario.forces)},
+        other_results=tally.battles - int(tally["pairs"].trace()),
     )

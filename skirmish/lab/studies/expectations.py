@@ -1,7 +1,7 @@
 """Testing a scenario's [[expect]] tables, each on no more battles than its verdict needs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,6 +10,7 @@ from attrs import asdict, frozen
 from skirmish.battle.running import Outcomes
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.stats.confidence_sequence import anytime_interval
 from skirmish.lab.stats.intervals import Estimate
 from skirmish.lab.studies.varying import as_read, settings
@@ -68,18 +69,25 @@ def usual_budget(scenario: Scenario) -> int:
 
 def verify(scenario: Scenario, battles: int | None = None, **running: Unpack[Running]) -> TestRun:
     """Test each expectation on at most `battles`, or with none look for stalls. The seed is 1 unless one is given."""
+    return run_to_end(verify_study(scenario, battles, running))
+
+
+def verify_study(scenario: Scenario, battles: int | None, running: Running) -> Study[TestRun]:
+    """A partial result has the expectations that have been begun. It needs each battle, so it keeps no store."""
     scenario, budget = changed(scenario, {}), None if battles is None else battle_count(battles)
-    if running.get("seed") is None:
-        running["seed"] = USUAL_SEED
-    with open_scheduler(running | {"store": None}, {}) as scheduler:
+    seed = USUAL_SEED if running.get("seed") is None else running["seed"]
+    with open_scheduler(running | {"seed": seed, "store": None}, {}) as scheduler:
         if not scenario.expect:
-            return _smoke_test(scheduler, scenario, budget or max(10, usual_budget(scenario) // 50))
+            return (yield from _smoke_test(scheduler, scenario, budget or max(10, usual_budget(scenario) // 50)))
         cases = [_Case(scenario, expectation) for expectation in scenario.expect]
+
+        def result() -> TestRun:
+            return TestRun(scheduler.seed, tuple(case.finding() for case in cases if case.counts), scheduler.done)
+
         for played in dict.fromkeys(case.scenario for case in cases):
-            _play_until_decided(
-                scheduler, [case for case in cases if case.scenario == played], budget or usual_budget(played)
-            )
-        return TestRun(scheduler.seed, tuple(case.finding() for case in cases), scheduler.done)
+            alike = [case for case in cases if case.scenario == played]
+            yield from _play_until_decided(scheduler, alike, budget or usual_budget(played), result)
+        return result()
 
 
 def stages(budget: int) -> Iterator[range]:
@@ -99,14 +107,17 @@ def judge(counts: Counter[float], between: tuple[float, float], limits: tuple[fl
     return "fail" if measured.high < low or high < measured.low else "inconclusive"
 
 
-def _play_until_decided(scheduler: Scheduler, cases: Sequence["_Case"], budget: int) -> None:
+def _play_until_decided(
+    scheduler: Scheduler, cases: Sequence["_Case"], budget: int, so_far: Callable[[], TestRun]
+) -> Steps[TestRun, None]:
     def note(first: int, outcomes: Outcomes) -> None:
         for case in cases:
             case.note(first, outcomes)
 
     scheduler.plan(budget)
     for battles in stages(budget):
-        scheduler.play([Job(cases[0].scenario, scheduler.seed, battles)], note)
+        job = Job(cases[0].scenario, scheduler.seed, battles)
+        yield from scheduler.steps([job], lambda _: so_far() if scheduler.done else None, note)
         for case in cases:
             case.verdict = judge(case.counts, case.expectation.between, case.limits, battles.stop == budget)
         if not (cases := [case for case in cases if case.verdict == "inconclusive"]):
@@ -173,7 +184,7 @@ class _Case:
         )
 
 
-def _smoke_test(scheduler: Scheduler, scenario: Scenario, battles: int) -> TestRun:
+def _smoke_test(scheduler: Scheduler, scenario: Scenario, battles: int) -> Study[TestRun]:
     stalled: list[int] = []
     stalls = 0
 
@@ -184,6 +195,10 @@ def _smoke_test(scheduler: Scheduler, scenario: Scenario, battles: int) -> TestR
         stalls += len(found)
         stalled.extend((found[: not stalled] + first).tolist())
 
+    def result() -> TestRun:
+        return TestRun(scheduler.seed, (), scheduler.done, stalls, stalled[0] if stalled else None)
+
     par = [round(force.points * 100) for force in scenario.forces]
-    scheduler.play([Job(scenario, scheduler.seed, range(battles))], note)
-    return TestRun(scheduler.seed, (), battles, stalls, stalled[0] if stalled else None)
+    job = Job(scenario, scheduler.seed, range(battles))
+    yield from scheduler.steps([job], lambda _: result() if scheduler.done else None, note)
+    return result()

@@ -1,6 +1,7 @@
 """Where an imbalance comes from: the forces, the table's edges or the first move."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -9,6 +10,8 @@ from attrs import asdict, evolve, frozen
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.running.study import Study, run_to_end
+from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Z_95, Estimate, around
 from skirmish.lab.stats.verdicts import favourite
 from skirmish.lab.studies.batch import USUAL_BATTLES
@@ -41,14 +44,19 @@ class Explanation:
 
 def explain(scenario: Scenario, battles: int = USUAL_BATTLES, **running: Unpack[Running]) -> Explanation:
     """Play the scenario from both edges and with each force going first, `battles` times each way."""
+    return run_to_end(explain_study(scenario, battles, running))
+
+
+def explain_study(scenario: Scenario, battles: int, running: Running) -> Study[Explanation]:
+    """There is a partial result once all four ways have been begun. The other commanders join it afterwards."""
     scenario, battles = changed(scenario, {}), battle_count(battles)
     with open_scheduler(
         running, {"command": "explain", "scenario": canonical_form(scenario), "number of battles": battles}
     ) as scheduler:
-        return run_explanation(scheduler, scenario, swapped_edges(scenario), battles)
+        return (yield from play_explanation(scheduler, scenario, swapped_edges(scenario), battles))
 
 
-def run_explanation(scheduler: Scheduler, scenario: Scenario, swapped: Scenario, battles: int) -> Explanation:
+def play_explanation(scheduler: Scheduler, scenario: Scenario, swapped: Scenario, battles: int) -> Study[Explanation]:
     ways = [evolve(each, first=force.name) for each in (scenario, swapped) for force in scenario.forces]
     led = {
         name: evolve(scenario, forces=tuple(evolve(force, commander=name) for force in scenario.forces))
@@ -60,7 +68,17 @@ def run_explanation(scheduler: Scheduler, scenario: Scenario, swapped: Scenario,
         Job(each, scheduler.seed, range(n * battles, (n + 1) * battles))
         for n, each in enumerate([*ways, *others.values()], 1)
     ]
-    scores = [tally.score() for tally in scheduler.play(jobs)]
+
+    def so_far(tallies: list[Tally]) -> Explanation | None:
+        begun = list(itertools.takewhile(lambda tally: tally.battles, tallies))
+        return _explanation(scheduler.seed, scenario, list(others), begun) if len(begun) >= len(ways) else None
+
+    return _explanation(scheduler.seed, scenario, list(others), (yield from scheduler.steps(jobs, so_far)))
+
+
+def _explanation(seed: int, scenario: Scenario, others: Sequence[str], tallies: list[Tally]) -> Explanation:
+    """`tallies` are for the four ways, and then for the `others` among the commanders."""
+    scores = [tally.score() for tally in tallies]
     values = np.array([each.value for each in scores[:4]]) - 0.5
     variances = np.array([((each.high - each.low) / 2 / Z_95) ** 2 for each in scores[:4]])
 
@@ -70,10 +88,10 @@ def run_explanation(scheduler: Scheduler, scenario: Scenario, swapped: Scenario,
     has_it = {0: 0.5, 1: -0.5, None: 0.0}[scenario.side_of(scenario.first)]
     score = blend(0.5 + has_it, 0.5 - has_it, 0, 0, plus=0.5)
     score = Estimate(score.value, max(0.0, score.low), min(1.0, score.high))
-    commanders = dict(zip(others, scores[4:], strict=True))
+    commanders = dict(zip(others, scores[4:], strict=False))
     return Explanation(
-        seed=scheduler.seed,
-        battles=battles,
+        seed=seed,
+        battles=min(tally.battles for tally in tallies),
         score=score,
         force=blend(0.25, 0.25, 0.25, 0.25),
         edge=blend(0.25, 0.25, -0.25, -0.25),

@@ -10,6 +10,7 @@ from attrs import asdict, field, frozen
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.running.study import Progress, Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate
 from skirmish.lab.studies.batch import USUAL_BATTLES
@@ -53,12 +54,20 @@ class Sweep:
 
 def sweep(scenario: Scenario, vary: Choices, battles: int = USUAL_BATTLES, **running: Unpack[Running]) -> Sweep:
     """`vary` maps each path to its values, or to text such as "1..6". Every point has the same seed."""
+    return run_to_end(sweep_study(scenario, vary, battles, running))
+
+
+def sweep_study(scenario: Scenario, vary: Choices, battles: int, running: Running) -> Study[Sweep]:
+    """A partial result has the points that have been begun."""
     scenario, battles = changed(scenario, {}), battle_count(battles)
     values = read_choices(scenario, vary)
     if (size := math.prod(map(len, values.values()))) > MOST_POINTS:
         raise SkirmishError(f"a sweep of {size:,} points is over the limit of {MOST_POINTS:,}; try `skirmish balance`")
     sets = [dict(zip(values, each, strict=True)) for each in itertools.product(*values.values())]
-    scenarios = [_scenario_with(scenario, changes) for changes in sets]
+    scenarios = []
+    for changes in sets:
+        scenarios.append(_scenario_with(scenario, changes))
+        yield Progress()
     inputs = {
         "command": "sweep",
         "scenario": canonical_form(scenario),
@@ -66,8 +75,13 @@ def sweep(scenario: Scenario, vary: Choices, battles: int = USUAL_BATTLES, **run
         "number of battles": battles,
     }
     with open_scheduler(running, inputs) as scheduler:
-        tallies = scheduler.play([Job(each, scheduler.seed, range(battles)) for each in scenarios])
-    return Sweep(scheduler.seed, values, tuple(map(point, scenarios, sets, tallies)), scheduler.seconds)
+
+        def result(tallies: list[Tally]) -> Sweep:
+            begun = (each for each in zip(scenarios, sets, tallies, strict=True) if each[2].battles)
+            return Sweep(scheduler.seed, values, tuple(itertools.starmap(point, begun)), scheduler.seconds)
+
+        jobs = [Job(each, scheduler.seed, range(battles)) for each in scenarios]
+        return result((yield from scheduler.steps(jobs, lambda so_far: result(so_far) if so_far[0].battles else None)))
 
 
 def _scenario_with(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:

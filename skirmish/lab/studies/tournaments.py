@@ -12,6 +12,8 @@ from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.running.study import Progress, Study, run_to_end
+from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.fitting import fit
 from skirmish.lab.stats.intervals import Estimate, around, score
 from skirmish.lab.studies.matchups import forces_and_tables, with_forces
@@ -19,6 +21,8 @@ from skirmish.scenario.model import Force, Scenario
 
 USUAL_BATTLES = 3000
 _ELO = 400 / math.log(10)
+
+Game = tuple[int, int, int]  # the places in their lists of the first force, the second and the table
 
 
 @frozen
@@ -47,35 +51,59 @@ def tournament(
     **running: Unpack[Running],
 ) -> Tournament:
     """`battles` is for each pair, rounded up to share out evenly. `changes` go to the rosters or the tables."""
+    return run_to_end(tournament_study(rosters, on, battles, changes, running))
+
+
+def tournament_study(
+    rosters: Sequence[PathLike],
+    on: Sequence[PathLike | Scenario] | None,
+    battles: int,
+    changes: Mapping[str, object] | None,
+    running: Running,
+) -> Study[Tournament]:
+    """A partial result is a smaller tournament: of more and more rosters on the first table, then on more tables."""
     forces, tables = forces_and_tables(rosters, on, changes)
     if len(forces) < 2:
         raise SkirmishError("a tournament needs two or more rosters")
     each = -(-battle_count(battles) // (2 * len(tables)))
-    games = [
-        (a, b, _game(table, forces[a], forces[b]))
-        for a, b in itertools.permutations(range(len(forces)), 2)
-        for table in tables
-    ]
-    inputs = {
-        "command": "tournament",
-        "roster or table": [canonical_form(game) for *_, game in games],
-        "number of battles": each,
-    }
+    games: dict[Game, Scenario] = {}
+    documents = []
+    for (a, b), table in itertools.product(itertools.permutations(range(len(forces)), 2), range(len(tables))):
+        games[a, b, table] = _game(tables[table], forces[a], forces[b])
+        documents.append(canonical_form(games[a, b, table]))
+        yield Progress()
+    inputs = {"command": "tournament", "roster or table": documents, "number of battles": each}
+    order = sorted(games, key=lambda game: (game[2], max(game[:2])))
     with open_scheduler(running, inputs) as scheduler:
-        jobs = [Job(game, scheduler.seed, range(n * each, (n + 1) * each)) for n, (*_, game) in enumerate(games)]
-        tallies = scheduler.play(jobs)
+        jobs = {
+            game: Job(scenario, scheduler.seed, range(n * each, (n + 1) * each))
+            for n, (game, scenario) in enumerate(games.items())
+        }
+
+        def so_far(tallies: list[Tally]) -> Tournament | None:
+            played = dict(zip(order, tallies, strict=True))
+            a, b, table = next((game for game in order if played[game].battles < each), (0, 0, len(tables)))
+            met = forces if table else forces[: max(a, b)]
+            return _standings(scheduler.seed, met, tables[: table or 1], played) if len(met) > 1 else None
+
+        tallies = yield from scheduler.steps([jobs[game] for game in order], so_far)
+    return _standings(scheduler.seed, forces, tables, dict(zip(order, tallies, strict=True)))
+
+
+def _standings(seed: int, forces: list[Force], tables: list[Scenario], tallies: Mapping[Game, Tally]) -> Tournament:
     wins, draws = np.zeros((2, len(forces), len(forces)), np.int64)
-    for (a, b, _), tally in zip(games, tallies, strict=True):
-        wins[[a, b], [b, a]] += tally["winners"][:2]
-        draws[[a, b], [b, a]] += tally.draws
-    played, names = 2 * len(tables) * each, [force.name for force in forces]
+    for (a, b, table), tally in tallies.items():
+        if max(a, b) < len(forces) and table < len(tables):
+            wins[[a, b], [b, a]] += tally["winners"][:2]
+            draws[[a, b], [b, a]] += tally.draws
+    played, names = 2 * len(tables) * tallies[0, 1, 0].battles, [force.name for force in forces]
     ratings = _ratings((wins + draws / 2) / played, played)
     order = sorted(range(len(names)), key=lambda place: -ratings[place].value)
     scores = {
         names[a]: {names[b]: score(int(wins[a, b]), int(draws[a, b]), played) for b in order if b != a} for a in order
     }
     return Tournament(
-        scheduler.seed, played, tuple(table.name for table in tables), scores, {names[a]: ratings[a] for a in order}
+        seed, played, tuple(table.name for table in tables), scores, {names[a]: ratings[a] for a in order}
     )
 
 

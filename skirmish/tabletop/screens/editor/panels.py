@@ -5,7 +5,6 @@ from functools import partial
 
 from pygame import FRect
 
-from skirmish.lab.stats.intervals import share
 from skirmish.scenario.files.document import Fault
 from skirmish.scenario.model import TERRAIN_KINDS
 from skirmish.tabletop.screens.battle import dialogs
@@ -38,13 +37,15 @@ HELP: dialogs.Help = {
 
 
 def draw_shares(canvas: Canvas, box: FRect, live: LiveEstimate, colours: Sequence[theme.Colour]) -> None:
-    tally = live.tally
-    if tally is None:
+    batch = live.study.result
+    if batch is None:
         wrong = any(fault.severity == "error" for fault in live.faults or ())
-        waiting = "Mend the errors to see the win shares." if wrong else COMPILING if live.compiling else "Playing…"
+        waiting = (
+            "Mend the errors to see the win shares." if wrong else COMPILING if live.study.compiling else "Playing…"
+        )
         canvas.text(waiting, *box.center, 14, theme.BAD if wrong else theme.FAINT, width=box.width, anchor="center")
         return
-    first, second, draws = (share(battles, tally.battles) for battles in tally["winners"].tolist())
+    (first, second), draws = map(batch.win_share, batch.wins), batch.draw_share()
     left = box.left
     for estimate, colour in ((first, colours[0]), (draws, theme.HOVERED), (second, colours[1])):
         canvas.panel(FRect(left, box.bottom - 15, box.width * estimate.value, 9), colour)
@@ -56,7 +57,7 @@ def draw_shares(canvas: Canvas, box: FRect, live: LiveEstimate, colours: Sequenc
         taken = canvas.text(figure, x, box.top + 16, 15, bold=True, anchor=anchor) + 10
         ink, room = theme.legible(colours[side]), box.width / 2 - 120 - taken
         canvas.text(force.name, x + way * taken, box.top + 16, 15, ink, bold=True, width=room, anchor=anchor)
-    played = f"{count(tally.battles, 'battle')}, {percent(draws.value)} drawn"
+    played = f"{count(batch.battles, 'battle')}, {percent(draws.value)} drawn"
     canvas.text(played, box.centerx, box.top + 16, 12, theme.FAINT, anchor="center")
 
 

@@ -2,16 +2,15 @@
 
 import operator
 from collections.abc import Sequence
-from itertools import islice
 from numbers import Real
 
 from attrs import evolve
 
-from skirmish.arguments import at_most, expect
+from skirmish.arguments import expect, first_of, native, tuple_of
 from skirmish.battle.actions import Action, RollNeeded
 from skirmish.battle.board import Board
 from skirmish.battle.codec import Codec
-from skirmish.battle.history import check_events
+from skirmish.battle.history import MOST_EVENTS, check_events
 from skirmish.battle.position import Position, after_all, opening
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 from skirmish.engine import play
@@ -19,13 +18,20 @@ from skirmish.engine.data import events as e
 from skirmish.engine.data.codes import Roll
 from skirmish.engine.jit.structs import Byte, array_of
 from skirmish.engine.rules.dice import Dice
-from skirmish.errors import IllegalAction, SkirmishError
+from skirmish.errors import IllegalAction
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 
 _MOST_DICE = 1024  # for one activation
-_MOST_EVENTS = 2_000_000
 _PURPOSES = ("attack", "defence", "melee", "Agility", "Fear")
+
+
+def _numbers(name: str, given: Sequence[int], most: int) -> list[int]:
+    """Reading stops one past the `most`, so that too many show."""
+    listed = [native(each) for each in first_of(name, given, most + 1)]
+    for each in listed:
+        expect(f"each of {name}", each, Real, "a number")
+    return listed
 
 
 class Battle:
@@ -93,7 +99,8 @@ class Battle:
         return self._collect(action.reason)
 
     def _push_with(self, action: Action, dice: Sequence[int]) -> None:
-        if len(dice) > _MOST_DICE or not all(isinstance(face, Real) and face in range(1, 7) for face in dice):
+        dice = _numbers("the dice", dice, _MOST_DICE)
+        if len(dice) > _MOST_DICE or not all(face in range(1, 7) for face in dice):
             raise IllegalAction("dice must be faces from 1 to 6, for one activation")
         self._call.dice = Dice(by_hand=True, supplied=array_of(Byte, [int(face) for face in dice]))
         supply = self._call.dice
@@ -113,8 +120,8 @@ class Battle:
         """Set which of a unit's miniatures roll for hits first. They count from 0, and all must be listed."""
         self._refuse_if_over()
         size = self._board.fielded[self._board.number(unit)].unit.miniatures
-        order = list(islice(order, size + 1))
-        if not all(isinstance(place, Real) for place in order) or sorted(order) != list(range(size)):
+        order = _numbers("the order", order, size)
+        if sorted(order) != list(range(size)):
             raise IllegalAction(f"the order must list each of the miniatures 0 to {size - 1} once")
         self._events.append(change := e.OrderChange(self._position.round, unit, tuple(map(int, order))))
         self._position = after_all(self._position, [change])
@@ -122,18 +129,15 @@ class Battle:
 
     def resume(self, events: Sequence[e.Event]) -> None:
         """Carry on from the end of `events`: an earlier value of `self.events`, or those of a replay."""
-        events = at_most("the events", events, _MOST_EVENTS)
-        for event in events[-1:]:
-            expect("each event", event, e.Event, "one of `skirmish.events`")
+        events = tuple_of("the events", events, e.Event, MOST_EVENTS)
         if not events or not e.is_pause(events[-1]):
             raise IllegalAction("a battle can resume only between activations")
         if len(events) <= len(self._events) and all(map(operator.is_, events, self._events)):  # an undo
             position = after_all(opening(self.scenario), events)
         else:
-            try:
-                position = check_events(self.scenario, events)
-            except SkirmishError as error:
-                raise IllegalAction(f"these events are not a battle of this scenario: {error}") from None
+            read, position = check_events(self.scenario, events)
+            # The caller's own events are kept where they can be, so that a later undo is known by them.
+            events = tuple(given if given == own else own for given, own in zip(events, read, strict=True))
         self._events, self._position = list(events), position
         self._board.restore(position)
 

@@ -26,8 +26,9 @@ class Board:
         self._numbers = {each.address: number for number, each in enumerate(self.fielded)}
 
     def number(self, unit: str) -> int:
+        expect("the unit", unit, str, 'a name such as "Red.Rifles"')
         if unit not in self._numbers:
-            raise IllegalAction(f"there is no unit `{unit}`; {suggestion(str(unit), self._numbers)}")
+            raise IllegalAction(f"there is no unit `{unit}`; {suggestion(unit, self._numbers)}")
         return self._numbers[unit]
 
     def why_not(self, action: Action) -> str | None:
@@ -58,10 +59,12 @@ class Board:
     def _encode(self, action: Action) -> None:
         expect("the action", action, Action, "an Action, such as Action(unit, kind)")
         for name in ("unit", "kind", "reason", "target", "exit"):
-            expect(f"an action's `{name}`", getattr(action, name), str | None, "text")
+            expect(
+                f"an action's `{name}`", getattr(action, name), str if name in ("unit", "kind") else str | None, "text"
+            )
         packed, exits = self.call.action, [objective.name for objective in self.scenario.objectives]
         if action.kind not in ActionKind.words():
-            raise IllegalAction(f"there is no action `{action.kind}`; {suggestion(str(action.kind), ActionKind.words())}")
+            raise IllegalAction(f"there is no action `{action.kind}`; {suggestion(action.kind, ActionKind.words())}")
         if action.exit is not None and action.exit not in exits:
             raise IllegalAction(f"there is no objective `{action.exit}`; {suggestion(action.exit, exits)}")
         packed.unit, packed.kind, packed.reason = self.number(action.unit), ActionKind.named(action.kind), Reason.NONE
@@ -69,7 +72,7 @@ class Board:
         packed.exit = NOBODY if action.exit is None else exits.index(action.exit)
         unit = self.state.units[packed.unit]
         points = [(unit.x, unit.y)]
-        for point in map(_place, at_most("a path's points", action.path, _MOST_POINTS)):
+        for point in map(_place, at_most("an action's `path`", action.path, _MOST_POINTS)):
             if point != points[-1]:
                 points.append(point)
         if len(points) > MOST_WAYPOINTS:

@@ -5,27 +5,44 @@ The rules are not asked, as they may have been corrected since the battle was fo
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from skirmish.arguments import expect
+import attrs
+
+from skirmish.arguments import native
 from skirmish.battle.codec import Codec, require
 from skirmish.battle.position import Position, after, opening
 from skirmish.engine.data import events as e
-from skirmish.errors import SkirmishError
+from skirmish.errors import IllegalAction, SkirmishError
 from skirmish.scenario.model import Fielded, Scenario
 
+MOST_EVENTS = 2_000_000
 _SLACK = 0.01
+_DEEPEST = 5  # a die of a roll of a bout's allocation
 
 
-def check_events(scenario: Scenario, events: Sequence[e.Event]) -> Position:
-    """Hold events to the standard of a replay file's, and give the position after them."""
-    for event in events:
-        expect("each event", event, e.Event, "one of `skirmish.events`")
-    return read_events(scenario, [event.to_json() if type(event) in e.KINDS else None for event in events])[1]
+def check_events(scenario: Scenario, events: Sequence[e.Event]) -> tuple[tuple[e.Event, ...], Position]:
+    """Hold events to the standard of a replay file's, and give them as if read from one."""
+    stored = ({"type": event.type, **_stored(event, 0)} if type(event) in e.KINDS else None for event in events)
+    try:
+        return read_events(scenario, stored)
+    except SkirmishError as error:
+        raise IllegalAction(f"these events are not a battle of this scenario: {error}") from None
 
 
-def read_events(scenario: Scenario, stored: Sequence[Any]) -> tuple[tuple[e.Event, ...], Position]:
+def _stored(value: Any, depth: int) -> Any:
+    """As `to_json`, but safe for an event built by hand, which may hold anything."""
+    if depth > _DEEPEST:
+        return None
+    if isinstance(value, tuple | list):
+        return [_stored(item, depth + 1) for item in value]
+    if attrs.has(type(value)):
+        return {field.name: _stored(getattr(value, field.name), depth + 1) for field in attrs.fields(type(value))}
+    return value if type(value) in (int, float, str) else str(value) if isinstance(value, str) else native(value)
+
+
+def read_events(scenario: Scenario, stored: Iterable[Any]) -> tuple[tuple[e.Event, ...], Position]:
     """The events, and the position after them."""
     events: list[e.Event] = []
     codec, position, fielded = Codec(scenario), opening(scenario), scenario.fielded()
@@ -60,7 +77,8 @@ def _check_course(scenario: Scenario, position: Position, event: e.Event) -> Non
     match event:
         case e.Move():
             places = list(event.path)
-            require(len(places) > 1 and math.dist(places[0], position.units[event.unit].at) < _SLACK, "starts elsewhere")
+            start = position.units[event.unit].at
+            require(len(places) > 1 and math.dist(places[0], start) < _SLACK, "starts elsewhere")
         case e.OrderChange():
             require(sorted(event.order) == list(range(len(position.units[event.unit].wounds))), "is not an order")
         case e.End():
@@ -80,5 +98,8 @@ def _check_playable(scenario: Scenario, position: Position) -> None:
     sides = {each.side for each, _ in present}
     require(scenario.side_of(position.to_act) in ready and len(sides) == 2, "it ends with nobody to act")
     trays = [(state.at, each.unit.radius) for each, state in present]
-    apart = (math.dist(a, b) > a_radius + b_radius - _SLACK for (a, a_radius), (b, b_radius) in itertools.combinations(trays, 2))
+    apart = (
+        math.dist(a, b) > a_radius + b_radius - _SLACK
+        for (a, a_radius), (b, b_radius) in itertools.combinations(trays, 2)
+    )
     require(all(apart), "it ends with one tray on another")

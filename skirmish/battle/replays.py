@@ -6,8 +6,8 @@ from typing import Any
 
 import attrs
 
-from skirmish.arguments import expect
-from skirmish.battle.history import check_events, read_events
+from skirmish.arguments import expect, file_name, tuple_of
+from skirmish.battle.history import MOST_EVENTS, check_events, read_events
 from skirmish.battle.migrations import FORMAT, migrated
 from skirmish.battle.position import Position, after_all, opening
 from skirmish.battle.seeds import LARGEST_SEED, LAST_BATTLE, whole_number
@@ -15,11 +15,12 @@ from skirmish.engine.data import events as e
 from skirmish.errors import SkirmishError
 from skirmish.files import read_text, write_text
 from skirmish.scenario.files.document import unstructure
-from skirmish.scenario.files.loading import from_document
+from skirmish.scenario.files.loading import changed, from_document
 from skirmish.scenario.model import Scenario
 
 _KIND = "skirmish-replay"
 _LARGEST_MB = 256
+_MALFORMED = (LookupError, AttributeError, TypeError, ValueError, RecursionError)  # what events built by hand can cause
 
 
 @attrs.frozen
@@ -36,20 +37,24 @@ class Replay:
         expect("the scenario", self.scenario, Scenario, "a Scenario, as `load` gives")
         object.__setattr__(self, "seed", whole_number("the seed", self.seed, 0, LARGEST_SEED))
         object.__setattr__(self, "battle", whole_number("the battle number", self.battle, 0, LAST_BATTLE))
-        for name, items, kind in (("events", self.events, e.Event), ("players", self.players, str)):
-            expect(f"the {name}", items, tuple | list, "a tuple")
-            for item in items:
-                expect(f"each of the {name}", item, kind, "an event" if kind is e.Event else "a force's name")
+        object.__setattr__(self, "events", tuple_of("the events", self.events, e.Event, MOST_EVENTS))
+        object.__setattr__(self, "players", tuple_of("the players", self.players, str))
 
     @property
     def position(self) -> Position:
+        scenario = changed(self.scenario, {})
         try:
-            return after_all(opening(self.scenario), self.events)
-        except (LookupError, AttributeError):
-            return check_events(self.scenario, self.events)  # which says what is wrong
+            return after_all(opening(scenario), self.events)
+        except _MALFORMED:
+            return check_events(scenario, self.events)[1]  # slow, but it says what is wrong
 
     def save(self, path: Path | str) -> None:
-        write_text(Path(path), self._text())
+        file, sound = Path(file_name("the path", path)), attrs.evolve(self, scenario=changed(self.scenario, {}))
+        try:
+            text = sound._text()
+        except _MALFORMED:
+            text = attrs.evolve(sound, events=check_events(sound.scenario, self.events)[0])._text()
+        write_text(file, text)
 
     def _text(self) -> str:
         head = {"kind": _KIND, "format": FORMAT, "seed": self.seed, "battle": self.battle, "players": self.players}
@@ -73,12 +78,19 @@ def is_replay(path: Path) -> bool:
 
 
 def load_replay(path: Path | str) -> Replay:
+    path = file_name("the path", path)
     try:
         return replay_from(json.loads(read_text(Path(path), _LARGEST_MB)))
     except (ValueError, RecursionError):
         raise SkirmishError(f"{path}: this replay is damaged or cut short: it is not whole JSON") from None
     except SkirmishError as error:
         raise SkirmishError(f"{path}: {error}") from None
+
+
+def _stored_number(name: str, value: Any, low: int, high: int) -> int:
+    if type(value) is not int:
+        raise SkirmishError(f"{name} is not a whole number")
+    return whole_number(name, value, low, high)
 
 
 def replay_from(stored: Any) -> Replay:
@@ -89,7 +101,7 @@ def replay_from(stored: Any) -> Replay:
             f"this replay has format {stored['format']}, and needs a newer Skirmish; this one reads {FORMAT}"
         )
     try:
-        whole_number("its format", stored.get("format", 0), 1, FORMAT)
+        _stored_number("its format", stored.get("format"), 1, FORMAT)
         if not (isinstance(stored.get("scenario"), dict) and isinstance(stored.get("events"), list)):
             raise SkirmishError("its scenario or its events are missing")
         stored = migrated(stored)
@@ -98,8 +110,8 @@ def replay_from(stored: Any) -> Replay:
             raise SkirmishError("its players are not a list of names")
         return Replay(
             scenario,
-            whole_number("its seed", stored.get("seed", -1), 0, LARGEST_SEED),
-            whole_number("its battle number", stored.get("battle", -1), 0, LAST_BATTLE),
+            _stored_number("its seed", stored.get("seed"), 0, LARGEST_SEED),
+            _stored_number("its battle number", stored.get("battle"), 0, LAST_BATTLE),
             read_events(scenario, stored["events"])[0],
             tuple(force.name for force in scenario.forces if force.name in players),
         )

@@ -1,21 +1,20 @@
 """Seeds and battle numbers."""
 
-import operator
 import secrets
 
+from skirmish.arguments import integer
 from skirmish.errors import SkirmishError
+from skirmish.scenario.values import shown
 
 LARGEST_SEED = 2**64 - 1
 LAST_BATTLE = 2**62
 
 
 def whole_number(name: str, value: int, low: int, high: int) -> int:
-    try:
-        if not isinstance(value, bool) and low <= operator.index(value) <= high:
-            return operator.index(value)
-    except TypeError:
-        pass
-    raise SkirmishError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
+    number = integer(name, value)
+    if not low <= number <= high:
+        raise SkirmishError(f"{name} must be a whole number from {low:,} to {high:,}, not {shown(number)}")
+    return number
 
 
 def settle_seed(seed: int | None) -> int:

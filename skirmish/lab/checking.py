@@ -7,6 +7,7 @@ from pathlib import Path
 
 import attrs
 
+from skirmish.arguments import file_name, read_changes
 from skirmish.battle.replays import is_replay, load_replay
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import PathLike
@@ -21,7 +22,7 @@ from skirmish.scenario.values import plain_key
 
 def check(*paths: PathLike, changes: Mapping[str, object] | None = None) -> list[Problem]:
     """Every error and warning in these files, folders or bundled scenarios. Raises ScenarioError if one is missing."""
-    return problems_in(files_in(*paths), changes)
+    return problems_in(files_in(*(file_name("each path", path) for path in paths)), read_changes(changes))
 
 
 def files_in(*paths: PathLike) -> list[Path]:

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from fractions import Fraction
 from typing import Any, Protocol
 
 from attrs import NOTHING, field, frozen
@@ -41,9 +42,9 @@ def shown(typed: object) -> str:
         return "a table"
     if isinstance(typed, list | tuple):
         return f"a list of {len(typed)}"
-    if isinstance(typed, int) and abs(typed) > 10**20:
+    if isinstance(typed, int | Fraction) and max(abs(typed.numerator), typed.denominator) > 10**20:
         return "a number that large"
-    if typed in ("-", "–", "—"):
+    if isinstance(typed, str) and typed in ("-", "–", "—"):
         return "a dash (leave it blank for the default)"
     text = f'"{typed}"' if isinstance(typed, str) else str(typed)
     return text if len(text) <= 40 else text[:37] + "..."
@@ -51,13 +52,13 @@ def shown(typed: object) -> str:
 
 def _number(typed: object, units: dict[str, float]) -> float | None:
     if isinstance(typed, str):
-        match = re.fullmatch(rf"({_NUMBER})\s*(.*)", typed.strip().casefold())
+        match = re.fullmatch(rf"({_NUMBER})\s*(.*)", typed.strip().casefold(), re.DOTALL)
         return round(float(match[1]) * units[match[2]], 12) if match and match[2] in units else None
     if isinstance(typed, bool) or not hasattr(typed, "__float__"):
         return None
     try:
         number = float(typed)
-    except (OverflowError, TypeError):
+    except (OverflowError, TypeError, ValueError):
         return None
     return number if math.isfinite(number) else None
 

@@ -19,6 +19,7 @@ from skirmish.words import COMPILING
 
 CONNECT_SECONDS = 5.0
 WAIT_FOR_WORKERS = 30.0
+_THREADS_PER_CORE = 4  # more would be no faster, and each has its own copy of the table
 
 log = logging.getLogger("skirmish")
 
@@ -57,7 +58,8 @@ class Threads:
 
     def __init__(self, workers: int) -> None:
         warm_up(lambda: log.warning(COMPILING))
-        self.size, self._pool, self._runners = workers, ThreadPoolExecutor(workers), Runners()
+        self.size = min(workers, _THREADS_PER_CORE * worker_count(None))
+        self._pool, self._runners = ThreadPoolExecutor(self.size), Runners()
 
     def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Future[Chunk]:
         return self._pool.submit(play_chunk, self._runners, job, first, count, keep_outcomes)

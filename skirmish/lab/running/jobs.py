@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import threading
 import time
 from functools import cached_property
@@ -48,7 +49,7 @@ def canonical_form(scenario: Scenario) -> dict[str, Any]:
 
 
 def digest(document: object) -> str:
-    return hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(document, sort_keys=True, default=os.fspath).encode()).hexdigest()[:32]
 
 
 class Runners(threading.local):

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypedDict
 
+from skirmish.arguments import expect, file_name, wrong_type
 from skirmish.battle.running import Outcomes
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 from skirmish.lab.running.executors import Cluster, Executor, Threads, worker_count
@@ -143,13 +144,23 @@ def _speed_class(job: Job) -> object:
     )
 
 
-@contextmanager
-def open_scheduler(running: Running, inputs: Mapping[str, object]) -> Iterator[Scheduler]:
-    """`inputs` is all that the study depends on but its seed, so that a store made for another is refused."""
+def check_running(running: Running) -> None:
     for name in running.keys() - Running.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
     worker_count(running.get("workers"))
     settle_seed(running.get("seed"))
+    given = {name: value for name, value in running.items() if value is not None and value is not False}
+    file_name("`store`", given.get("store", ""))
+    if not hasattr(address := given.get("scheduler", ""), "scheduler_address"):  # Dask also takes its own clusters
+        expect("`scheduler`", address, str, "an address as text")
+    if "progress" in given and not callable(given["progress"]):
+        raise wrong_type("`progress`", given["progress"], "a function of the battles done and planned")
+
+
+@contextmanager
+def open_scheduler(running: Running, inputs: Mapping[str, object]) -> Iterator[Scheduler]:
+    """`inputs` is all that the study depends on but its seed, so that a store made for another is refused."""
+    check_running(running)
     with ExitStack() as closing:
         path = running.get("store")
         store = closing.enter_context(open_store(Path(path), inputs, running.get("seed"))) if path else None

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 from attrs import asdict, field, frozen
 
+from skirmish.arguments import expect, expect_number
 from skirmish.battle.running import ENDINGS
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job, canonical_form
@@ -59,6 +60,7 @@ class Batch:
     _maps: Mapping[str, Any] = field(eq=False, repr=False)
 
     def win_share(self, force: str) -> Estimate:
+        expect("the force", force, str, "a name")
         if force not in self.wins:
             raise SkirmishError(f"there is no force `{force}`; {suggestion(force, self.wins)}")
         return share(self.wins[force], self.battles)
@@ -83,6 +85,7 @@ def maps_of(batch: Batch) -> Mapping[str, Any]:
 
 
 def read_share(name: str, typed: float | str, low: float, high: float) -> float:
+    expect_number(f"the {name}", typed)
     try:
         return v.Share(low, high).read(typed)
     except v.BadValue:

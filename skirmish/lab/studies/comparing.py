@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 from attrs import asdict, frozen
 
+from skirmish.arguments import read_changes
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
@@ -46,7 +47,7 @@ def compare_study(
     scenario: Scenario, changes: Mapping[str, object], battles: int, running: Running
 ) -> Study[Comparison]:
     """A partial result is the comparison of the battles so far."""
-    if not changes:
+    if not (changes := read_changes(changes)):
         raise SkirmishError("there is nothing to compare; give a change, as in --with rules.cap=12")
     scenario, battles = changed(scenario, {}), battle_count(battles)
     rival, changes = changed(scenario, changes), as_read(scenario, changes)

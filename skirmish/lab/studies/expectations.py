@@ -8,13 +8,15 @@ import numpy as np
 from attrs import asdict, frozen
 
 from skirmish.battle.running import Outcomes
+from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job
-from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, check_running, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.stats.confidence_sequence import anytime_interval
 from skirmish.lab.stats.intervals import Estimate
 from skirmish.lab.studies.varying import as_read, settings
 from skirmish.odds.matrices import Floats
+from skirmish.scenario.checks.errors import expectation_faults
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Expectation, Scenario
 from skirmish.words import percent
@@ -75,6 +77,10 @@ def verify(scenario: Scenario, battles: int | None = None, **running: Unpack[Run
 def verify_study(scenario: Scenario, battles: int | None, running: Running) -> Study[TestRun]:
     """A partial result has the expectations that have been begun. It needs each battle, so it keeps no store."""
     scenario, budget = changed(scenario, {}), None if battles is None else battle_count(battles)
+    check_running(running)
+    for expectation in scenario.expect:  # `changed` lets these be, as they have no bearing on a battle
+        for fault in expectation_faults(scenario, expectation, ()):
+            raise SkirmishError(f"an expectation cannot be tested: {fault.message}")
     seed = USUAL_SEED if running.get("seed") is None else running["seed"]
     with open_scheduler(running | {"seed": seed, "store": None}, {}) as scheduler:
         if not scenario.expect:

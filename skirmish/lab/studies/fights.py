@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from attrs import evolve
 
+from skirmish.arguments import expect_text, read_changes
 from skirmish.battle.seeds import settle_seed
 from skirmish.lab.stats.intervals import Z_95, share
 from skirmish.odds.fights import FightOdds, TooManyStates, exact_fight
@@ -21,7 +22,9 @@ def fight_odds(first: str, second: str, *, changes: Changes = None, seed: int | 
 
     `seed` is used only if the fight has too many states to solve, and is simulated.
     """
-    return fight_between(*read_pair(first, second, changes), seed, lambda: None)
+    expect_text("`first`", first)
+    expect_text("`second`", second)
+    return fight_between(*read_pair(first, second, read_changes(changes)), seed, lambda: None)
 
 
 def fight_between(

@@ -1,11 +1,13 @@
 """Rosters as forces of their own, and putting any two of them on a scenario's table."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from attrs import evolve
 
+from skirmish.arguments import at_most, file_name, read_changes
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.running.executors import log
@@ -18,12 +20,15 @@ from skirmish.scenario.values import plain_key
 from skirmish.words import printable, same_name, suggestion
 
 USUAL_TABLES = ("benchmark", "crossroads", "high-noon")
+MOST_LISTED = 500
+
+Item = TypeVar("Item")
 
 
 def _read_forces(rosters: Sequence[PathLike]) -> list[Force]:
     """Each is a roster file, SCENARIO:Force, or a scenario for both its forces. Names are made distinct."""
     forces: list[Force] = []
-    for force in (force for each in _as_list(rosters) for force in _forces(os.fspath(each))):
+    for force in (force for each in _as_list("rosters", rosters) for force in _forces(file_name("each roster", each))):
         taken, name, copy = {same_name(each.name) for each in forces}, force.name, 1
         while same_name(name) in taken:
             name = f"{force.name} ({(copy := copy + 1)})"
@@ -31,8 +36,10 @@ def _read_forces(rosters: Sequence[PathLike]) -> list[Force]:
     return forces
 
 
-def _as_list(given: Sequence[object]) -> Sequence[PathLike]:
-    return [given] if isinstance(given, str | os.PathLike | Scenario) else given  # type: ignore[return-value]
+def _as_list(name: str, given: Iterable[Item]) -> list[Item]:
+    """One on its own stands for a list of one."""
+    items = [given] if isinstance(given, str | os.PathLike | Scenario) else given
+    return at_most(f"`{name}`", items, MOST_LISTED)  # type: ignore[arg-type]
 
 
 def _forces(typed: str) -> Sequence[Force]:
@@ -56,7 +63,7 @@ def forces_and_tables(
 ) -> tuple[list[Force], list[Scenario]]:
     """The forces and the tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
     forces, others = _read_forces(rosters), {}
-    for path, value in (changes or {}).items():
+    for path, value in read_changes(changes).items():
         owners = [n for n, force in enumerate(forces) if "." in (after_name(force.name, path) or "")]
         if owners:
             force = forces[owners[0]] = change_force(
@@ -69,9 +76,9 @@ def forces_and_tables(
             raise SkirmishError(f"cannot set {path}: it names no roster; {suggestion(path.partition('.')[0], names)}")
         else:
             others[path] = value
-    return forces, [
-        changed(each if isinstance(each, Scenario) else load(each), others) for each in _as_list(on or USUAL_TABLES)
-    ]
+    given = [] if on is None or (isinstance(on, str) and not on) else _as_list("on", on)
+    tables = [changed(each, {}) if isinstance(each, Scenario) else load(each) for each in given or USUAL_TABLES]
+    return forces, [changed(table, others) for table in tables]
 
 
 def with_forces(table: Scenario, first: Force, second: Force) -> Scenario:

@@ -25,6 +25,7 @@ from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Force, Scenario, Unit
 
 USUAL_BATTLES = 100
+MOST_UNITS = 500
 _LARGEST_ARMY = 6
 _RESAMPLES, _PARTIAL_RESAMPLES = 200, 20
 
@@ -80,6 +81,8 @@ def price_study(
     units = list(dict.fromkeys(lines.values()))
     if len(units) < 2:
         raise SkirmishError("prices are relative, so they need two or more different units")
+    if len(units) > MOST_UNITS:
+        raise SkirmishError(f"{len(units):,} different units are over the limit of {MOST_UNITS}; give fewer rosters")
     each = -(-battle_count(battles) // 2)
     inputs = {"command": "price", "roster": [unstructure(unit) for unit in units], "number of battles": each}
     places, listed = [units.index(line) for line in lines.values()], {name: unit.cost for name, unit in named.items()}

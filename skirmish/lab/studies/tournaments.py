@@ -20,6 +20,7 @@ from skirmish.lab.studies.matchups import forces_and_tables, with_forces
 from skirmish.scenario.model import Force, Scenario
 
 USUAL_BATTLES = 3000
+MOST_GAMES = 50_000  # each is a scenario held in memory
 _ELO = 400 / math.log(10)
 
 Game = tuple[int, int, int]  # the places in their lists of the first force, the second and the table
@@ -65,6 +66,10 @@ def tournament_study(
     forces, tables = forces_and_tables(rosters, on, changes)
     if len(forces) < 2:
         raise SkirmishError("a tournament needs two or more rosters")
+    if (size := len(forces) * (len(forces) - 1) * len(tables)) > MOST_GAMES:
+        raise SkirmishError(
+            f"these rosters meet in {size:,} ways, over the limit of {MOST_GAMES:,}; give fewer rosters or tables"
+        )
     each = -(-battle_count(battles) // (2 * len(tables)))
     games: dict[Game, Scenario] = {}
     documents = []

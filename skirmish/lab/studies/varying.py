@@ -1,9 +1,10 @@
 """The values that a sweep or a search tries for each path."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
+from skirmish.arguments import at_most, by_path, expect_change, wrong_type
 from skirmish.errors import SkirmishError
 from skirmish.scenario.changes import change, value_at
 from skirmish.scenario.model import Scenario
@@ -30,16 +31,20 @@ def parse_choices(typed: Sequence[str]) -> dict[str, str]:
 
 def read_choices(scenario: Scenario, choices: Choices) -> dict[str, list[object]]:
     """Each path's values as the scenario reads them, in order and without repeats."""
-    if not choices:
+    if not (choices := by_path("the values to vary", choices)):
         raise SkirmishError("give at least one value to vary, as in Red.Rifles.defence=1..6")
     if len({tuple(map(plain_key, path.removeprefix("forces.").split("."))) for path in choices}) < len(choices):
         raise SkirmishError("one path is given twice; list all its values together, as in 1..3,8")
     read = {}
     for path, given in choices.items():
         try:
-            values = _spelled_out(given) if isinstance(given, str) else list(given)
-            if not 0 < len(values) <= _MOST_VALUES:
+            if isinstance(given, bytes):  # which would be read as a list of numbers
+                raise wrong_type(f"the values of {path}", given, "text or a list")
+            spread = _spelled_out(given) if isinstance(given, str) else given
+            if not (values := at_most(f"the values of {path}", spread, _MOST_VALUES)):
                 raise SkirmishError(f"give from 1 to {_MOST_VALUES:,} values")
+            for value in values:
+                expect_change(path, value)
             read[path] = list(dict.fromkeys(as_read(scenario, {path: value})[path] for value in values))
         except SkirmishError as error:
             raise SkirmishError(f"cannot vary {path}: {error}") from None
@@ -60,20 +65,17 @@ def as_read(scenario: Scenario, changes: Mapping[str, object]) -> dict[str, obje
     return read
 
 
-def _spelled_out(typed: str) -> list[object]:
-    values: list[object] = []
-    for part in re.findall(r"(?:\[[^\]]*\]|[^,])+", typed):
+def _spelled_out(typed: str) -> Iterator[object]:
+    for part in (each[0] for each in re.finditer(r"(?:\[[^\[\]]*\]|[^,])++", typed)):
         if ".." not in part:
-            values.append(part.strip())
+            yield part.strip()
             continue
         if not (found := _RANGE.fullmatch(part)):
             raise SkirmishError(f"`{part}` is not a range; write 1..6, or 6..24:6 to step by 6")
         low, high, step = (Decimal(number) for number in found.groups("1"))
         if step <= 0 or low > high:
             raise SkirmishError(f"the range `{part}` must run upwards")
-        steps = min(_MOST_VALUES, int((high - low) / step))
-        values += [str(low + place * step) for place in range(steps + 1)]
-    return values
+        yield from (str(low + place * step) for place in range(int((high - low) / step) + 1))
 
 
 def spelled(value: object) -> str:

@@ -7,10 +7,12 @@ from typing import Any
 
 import attrs
 
+from skirmish.arguments import file_name, read_changes
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import bundled
 from skirmish.scenario.changes import change
 from skirmish.scenario.checks.errors import expectation_faults, faults_in
+from skirmish.scenario.checks.hand_built import well_typed
 from skirmish.scenario.files.document import Fault, structure, unstructure
 from skirmish.scenario.files.rosters import force_keys, is_roster, roster_source
 from skirmish.scenario.files.source import Source, refusal, text_of, toml_source
@@ -27,7 +29,7 @@ def bundled_scenarios() -> dict[str, Path]:
 
 def find(scenario: str | os.PathLike[str]) -> Path:
     """The file that a path or a bundled name means. A file of the user's own comes first."""
-    typed, known = os.fspath(scenario), bundled_scenarios()
+    typed, known = file_name("the scenario", scenario), bundled_scenarios()
     for path in (typed, typed + ".toml"):
         if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - these never raise
             return Path(path)
@@ -43,7 +45,7 @@ def load(scenario: str | os.PathLike[str], changes: Mapping[str, object] | None 
 
     Raises ScenarioError, which lists every problem.
     """
-    return read_file(find(scenario), changes).accepted()
+    return read_file(find(scenario), read_changes(changes)).accepted()
 
 
 def read_file(path: Path, changes: Mapping[str, object] | None = None) -> "Reading":
@@ -63,9 +65,8 @@ def from_document(document: dict[str, Any], file: str = "") -> Scenario:
 
 
 def changed(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
-    """`scenario` with `changes` made and checked."""
-    if not (isinstance(scenario, Scenario) and isinstance(changes, Mapping)):
-        raise TypeError('expected a Scenario, as `skirmish.load` gives, and changes such as {"rounds": 8}')
+    """`scenario` with `changes` made and checked. One built by hand must first pass with no changes."""
+    scenario = well_typed("the scenario", scenario, Scenario)
     problems: list[Problem] = []
     faults: list[Fault] = []
     reread = structure(Scenario, unstructure(_apply(scenario, changes, problems)), faults)

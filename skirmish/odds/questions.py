@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from skirmish.arguments import expect_options, expect_text, read_changes
 from skirmish.errors import SkirmishError
 from skirmish.odds.shots import ShotOdds, exact_shot
 from skirmish.odds.targets import Target
@@ -37,9 +38,6 @@ class ShotQuestion:
 def read_pair(first: str | None, second: str | None, changes: Changes) -> tuple[Unit, Unit, Rules]:
     """Two units and their house rules. A unit that is not given has the default stats."""
     typed, changes = [each for each in (first, second) if each is not None], changes or {}
-    for each in typed:
-        if not isinstance(each, str):
-            raise SkirmishError(f'a unit is text such as "melee_each=1 miniatures=5", not {each!r}')
     if any(map(is_address, typed)):
         from skirmish.scenario.brawls import read_units  # this loads the geometry, which takes a while
 
@@ -109,7 +107,9 @@ def shot_odds(
     `cover` is one number or one for each piece. `changes` sets house rules, as in {"rules.cap": 12}.
     """
     stats = {"agility": agility, "miniatures": miniatures, "wounds": wounds, "order": order}
-    return ask_shot(shooter, target, attack, defence, distance, cover, stats, changes).answer()
+    expect_options(stats | {"attack": attack, "defence": defence, "distance": distance, "cover": cover})
+    expect_options({"shooter": shooter, "target": target}, expect_text)
+    return ask_shot(shooter, target, attack, defence, distance, cover, stats, read_changes(changes)).answer()
 
 
 def melee_pool(unit: Unit) -> int:
@@ -125,4 +125,6 @@ def bout_between(first: Unit, second: Unit, rules: Rules) -> "BoutOdds":
 
 def bout_odds(first: str, second: str, *, changes: Changes = None) -> "BoutOdds":
     """The exact joint result of one bout between two units, each a stat line or SCENARIO:Force.Unit."""
-    return bout_between(*read_pair(first, second, changes))
+    expect_text("`first`", first)
+    expect_text("`second`", second)
+    return bout_between(*read_pair(first, second, read_changes(changes)))

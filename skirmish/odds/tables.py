@@ -3,6 +3,7 @@
 import numpy as np
 from attrs import evolve, frozen
 
+from skirmish.arguments import expect_options, expect_text, read_changes
 from skirmish.errors import SkirmishError
 from skirmish.odds.bouts import casualties_by_pool
 from skirmish.odds.expected import hit_pools
@@ -47,6 +48,9 @@ def odds_table(
 ) -> OddsTable:
     """`measure` is hits, landed, casualties or any. Without it: casualties if a target is described, else hits."""
     given = {"agility": agility, "miniatures": miniatures, "wounds": wounds, "order": order}
+    expect_options(given)
+    expect_options({"measure": measure, "target": target}, expect_text)
+    changes = read_changes(changes)
     stats = {key: value for key, value in given.items() if value is not None}
     measure = measure or ("casualties" if stats or target else "hits")
     if measure not in MEASURES:

@@ -9,9 +9,10 @@ from math import comb
 
 from attrs import evolve, frozen
 
+from skirmish.arguments import expect, expect_flags, expect_number, expect_text, native, tuple_of
 from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
-from skirmish.solo.dice import Dice, Odds, Roll, shown, whole
+from skirmish.solo.dice import Dice, Odds, Roll, given_or_fresh, refuse_if_endless, settle, shown, whole
 from skirmish.words import count
 
 STARTING_DICE = 7
@@ -24,12 +25,17 @@ class Cliche:
     name: str = v.key(v.Name())
     dice: int = v.key(v.Whole(1, MOST_DICE))
 
+    def __attrs_post_init__(self) -> None:
+        expect("a cliché's name", self.name, str, "text")
+        settle(self, dice=whole("a cliché's dice", self.dice, 1, MOST_DICE))
+
     def __str__(self) -> str:
         return f"{self.name} ({self.dice})"
 
 
 def read_cliches(typed: str) -> tuple[Cliche, ...]:
     """From text such as "Hulking Beastman (3), Tracker 2"."""
+    expect_text("the clichés", typed)
     found = [
         re.fullmatch(r"(.*?[^\s=:(])[\s=:(]+([0-9]{1,3})\)?", part.strip())
         for part in re.split(r"(?<=[0-9)])\s*[,;]", typed)
@@ -48,6 +54,14 @@ class Character:
     name: str = v.key(v.Name())
     cliches: tuple[Cliche, ...] = v.key(v.Sections(Cliche, "clichés", STARTING_DICE))
     injuries: tuple[str, ...] = v.key(v.Several(v.Name(), "injuries", 0, INJURIES_BORNE + 1), ())
+
+    def __attrs_post_init__(self) -> None:
+        expect("a character's name", self.name, str, "text")
+        settle(
+            self,
+            cliches=tuple_of("the clichés", self.cliches, Cliche),
+            injuries=tuple_of("the injuries", self.injuries, str),
+        )
 
     @classmethod
     def new(cls, name: str, cliches: str) -> "Character":
@@ -71,9 +85,11 @@ class Character:
 
     def healed(self, injuries: Sequence[str], haven: bool = False) -> "Character":
         """After a day's rest, which heals one injury, or two at a haven."""
+        injuries = tuple_of("the injuries", injuries, str)
+        expect_flags(haven=haven)
         if self.is_out:
             raise SkirmishError(f"{self.name} is out, and past healing")
-        if len(injuries) > 1 + haven:
+        if len(injuries) > 1 + bool(haven):
             raise SkirmishError("a day heals one injury, or two at a haven")
         left = list(self.injuries)
         for injury in injuries:
@@ -88,10 +104,10 @@ class Character:
 
 def pool(dice: int, *, stretch: bool = False, difficulty: int = 0, injuries: int = 0, push: bool = False) -> int:
     """The dice left after modifiers, which may be zero or fewer. `injuries` counts the relevant ones."""
+    expect_flags(stretch=stretch, push=push)
     dice = _dice(dice) // 2 if stretch else _dice(dice)
-    return _dice(
-        dice - whole("the difficulty", difficulty, 0, MOST_DICE) - whole("the injuries", injuries, 0, MOST_DICE) + push
-    )
+    lost = whole("the difficulty", difficulty, 0, MOST_DICE) + whole("the injuries", injuries, 0, MOST_DICE)
+    return _dice(dice - lost + native(push or 0))
 
 
 def _dice(dice: int) -> int:
@@ -106,13 +122,13 @@ def _roll(dice: Dice, size: int, purpose: str) -> tuple[tuple[int, ...], list[in
 
 def test(size: int, dice: Dice | None = None) -> Roll:
     """The outcome is failure, complication, success or critical."""
-    faces, (best, *_) = _roll(dice or Dice(), size := _dice(size), "the test")
+    faces, (best, *_) = _roll(given_or_fresh(dice), size := _dice(size), "the test")
     outcome = "failure" if best < 4 else "complication" if best < 6 else "critical" if faces.count(6) > 1 else "success"
     return Roll(outcome, faces, (f"Rolled {shown(faces)}; the {'highest' if size > 0 else 'lowest'} is {best}.",))
 
 
 def test_odds(size: int) -> Odds:
-    if _dice(size) > 0:
+    if (size := _dice(size)) > 0:
         failure, no_six = Fraction(1, 2) ** size, Fraction(5, 6) ** size
         one_six = no_six * size / 5
     else:
@@ -129,13 +145,15 @@ def contest(own: int, theirs: int, dice: Dice | None = None, *, wounds: int | No
     With `wounds`, contests go on until the opponent has taken that many or the hero is out. Each loss is an injury,
     on top of the `injuries` already borne, and costs a die.
     """
-    dice = dice or Dice()
+    own, theirs, dice = _dice(own), _dice(theirs), given_or_fresh(dice)
+    expect_number("the injuries", injuries)
     if wounds is None:
-        return _contest(_dice(own), _dice(theirs), dice)
-    wounds, spare = _stakes(own, theirs, wounds, injuries)
+        return _contest(own, theirs, dice)
+    wounds, spare = _stakes(wounds, injuries)
     rolls: list[Roll] = []
     story = []
     while wounds and spare:
+        refuse_if_endless("the contest", len(rolls))
         rolls.append(roll := _contest(own, theirs, dice))
         wounds, own, spare = wounds - (roll.outcome == "win"), own - (lost := roll.outcome == "loss"), spare - lost
         effect = {
@@ -147,8 +165,7 @@ def contest(own: int, theirs: int, dice: Dice | None = None, *, wounds: int | No
     return Roll("loss" if wounds else "win", tuple(face for roll in rolls for face in roll.dice), tuple(story))
 
 
-def _stakes(own: int, theirs: int, wounds: int, injuries: int) -> tuple[int, int]:
-    _dice(own), _dice(theirs)
+def _stakes(wounds: int, injuries: int) -> tuple[int, int]:
     return whole("the wounds", wounds, 1, 30), INJURIES_BORNE + 1 - whole("the injuries", injuries, 0, INJURIES_BORNE)
 
 
@@ -164,8 +181,10 @@ def _contest(own: int, theirs: int, dice: Dice) -> Roll:
 
 
 def contest_odds(own: int, theirs: int, *, wounds: int | None = None, injuries: int = 0) -> Odds:
+    own, theirs = _dice(own), _dice(theirs)
+    expect_number("the injuries", injuries)
     if wounds is None:
-        return dict(_contest_odds(_dice(own), _dice(theirs)))
+        return dict(_contest_odds(own, theirs))
 
     @cache
     def winning(size: int, left: int, spare: int) -> Fraction:
@@ -175,7 +194,7 @@ def contest_odds(own: int, theirs: int, *, wounds: int | None = None, injuries: 
         onward = odds["win"] * winning(size, left - 1, spare) + odds["loss"] * winning(size - 1, left, spare - 1)
         return onward / (1 - odds["draw"])
 
-    win = winning(own, *_stakes(own, theirs, wounds, injuries))
+    win = winning(own, *_stakes(wounds, injuries))
     return {"win": win, "draw": Fraction(0), "loss": 1 - win}
 
 

@@ -6,7 +6,8 @@ from functools import cache
 
 from attrs import frozen
 
-from skirmish.solo.dice import Dice, Odds, Roll, shown, whole
+from skirmish.arguments import expect_flags
+from skirmish.solo.dice import Dice, Odds, Roll, given_or_fresh, refuse_if_endless, settle, shown, whole
 
 ANSWERS = ("yes-and", "yes", "yes-but", "no-but", "no", "no-and")
 EASIEST, HARDEST = 3, 12
@@ -26,7 +27,8 @@ def _answer(total: int, rank: int, plain: bool) -> str:
 
 def check(rank: int, dice: Dice | None = None, *, plain: bool = False) -> Roll:
     """`plain` leaves out "but" and "and"."""
-    rank, faces = _rank(rank), (dice or Dice()).roll(2)
+    expect_flags(plain=plain)
+    rank, faces = _rank(rank), given_or_fresh(dice).roll(2)
     return Roll(_answer(sum(faces), rank, plain), faces, (f"Rolled {shown(faces)}: {sum(faces)}, against {rank}.",))
 
 
@@ -34,6 +36,7 @@ oracle = check  # the rank is how unlikely a yes is
 
 
 def check_odds(rank: int, *, plain: bool = False) -> Odds:
+    expect_flags(plain=plain)
     odds = dict.fromkeys(ANSWERS, Fraction(0))
     for total, chance in _TOTALS.items():
         odds[_answer(total, _rank(rank), plain)] += chance
@@ -55,12 +58,15 @@ class Duel:
     fear: int | None = None
 
     def __attrs_post_init__(self) -> None:
-        _rank(self.rank, "the rank that you need")
-        _rank(self.enemy_rank, "the rank that the enemy needs")
-        whole("hit points", self.hit_points, 1, MOST_HIT_POINTS)
-        whole("the enemy's hit points", self.enemy_hit_points, 1, MOST_HIT_POINTS)
-        if self.fear is not None:
-            _rank(self.fear, "Fear")
+        expect_flags(variable_damage=self.variable_damage)
+        settle(
+            self,
+            rank=_rank(self.rank, "the rank that you need"),
+            enemy_rank=_rank(self.enemy_rank, "the rank that the enemy needs"),
+            hit_points=whole("hit points", self.hit_points, 1, MOST_HIT_POINTS),
+            enemy_hit_points=whole("the enemy's hit points", self.enemy_hit_points, 1, MOST_HIT_POINTS),
+            fear=None if self.fear is None else _rank(self.fear, "Fear"),
+        )
 
     def _damage(self, total: int, rank: int) -> int:
         if total < rank:
@@ -69,9 +75,11 @@ class Duel:
 
     def fight(self, dice: Dice | None = None) -> Roll:
         """Each exchange takes two dice for the player's blow, two for the enemy's, and two for any Fear test."""
-        dice, points, fear = dice or Dice(), [self.hit_points, self.enemy_hit_points], self.fear
-        first, story = len(dice.rolled), []
+        dice, points, fear = given_or_fresh(dice), [self.hit_points, self.enemy_hit_points], self.fear
+        first = len(dice.rolled)
+        story: list[str] = []
         while True:
+            refuse_if_endless("the duel", len(story))
             for side, rank, blow in ((0, self.rank, "your blow"), (1, self.enemy_rank, "their blow")):
                 damage = self._damage(sum(faces := dice.roll(2, 6, blow)), rank)
                 points[1 - side], fear = max(0, points[1 - side] - damage), _shaken(fear, side, damage)

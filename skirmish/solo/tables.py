@@ -9,12 +9,13 @@ from pathlib import Path
 import platformdirs
 from attrs import frozen
 
+from skirmish.arguments import expect, file_name, tuple_of
 from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.files import bundled
 from skirmish.scenario.files.document import Fault
 from skirmish.scenario.files.source import Source
 from skirmish.scenario.values import plain_key
-from skirmish.solo.dice import Dice, shown
+from skirmish.solo.dice import Dice, given_or_fresh, refuse_if_endless, shown
 from skirmish.solo.table_files import SUFFIXES, Table, read_tables, table_name
 from skirmish.words import suggestion
 
@@ -53,7 +54,8 @@ class Tables:
     def __init__(self, *paths: str | os.PathLike[str]) -> None:
         self._tables: dict[str, Table] = {}
         sources: dict[str, Source] = {}
-        for place in (bundled("assets") / "tables", *filter(Path.is_dir, [own_folder()]), *map(Path, paths)):
+        own = [Path(file_name("each path", path)) for path in paths]
+        for place in (bundled("assets") / "tables", *filter(Path.is_dir, [own_folder()]), *own):
             for file in _files(place):
                 tables, source = read_tables(file)
                 for name, table in tables.items():
@@ -76,6 +78,7 @@ class Tables:
         return list(self._tables)
 
     def _find(self, typed: str) -> tuple[str, Table]:
+        expect("a table's name", typed, str, "text")
         name = table_name(typed)
         labelled = [each for each, table in self._tables.items() if table_name(table.label or "") == name]
         for spelling in (
@@ -95,6 +98,7 @@ class Tables:
         """The tables that are rolled for this one."""
         name, table = self._find(name)
         every, optional = [table_name(part) for part in table.parts] or [name], set(map(table_name, table.optional))
+        add, omit = (tuple_of(key, each, str, _MOST_RESULTS) for key, each in (("`add`", add), ("`omit`", omit)))
         wanted, unwanted = ({self._find(part)[0] for part in each} for each in (add, omit))
         for part in (wanted | unwanted) - set(every):
             raise SkirmishError(f"`{part}` is not a part of `{name}`; {suggestion(part, every)}")
@@ -106,7 +110,7 @@ class Tables:
         self, name: str, dice: Dice | None = None, *, add: Iterable[str] = (), omit: Iterable[str] = ()
     ) -> list[Result]:
         """`add` names optional parts to roll too, and `omit` parts to leave out."""
-        dice = dice or Dice()
+        dice = given_or_fresh(dice)
         results: list[Result] = []
         for part in self.parts(name, add, omit):
             self._roll(part, dice, results, 0, 0)
@@ -122,6 +126,7 @@ class Tables:
             return
         faces, rolled = [row for row in table.rows for _ in range(row.weight)], dice.roll(1, table.sides, f"`{name}`")
         while rolled[-1] > len(faces):
+            refuse_if_endless(f"`{name}`", len(rolled))
             rolled += dice.roll(1, table.sides, f"rolling `{name}` again")
         row = faces[rolled[-1] - 1]
         results.append(Result(name, table.label or name, row.text, table.sides, rolled, depth))
@@ -130,6 +135,8 @@ class Tables:
 
     def reroll(self, results: Sequence[Result], part: str, dice: Dice | None = None) -> list[Result]:
         """The same results but for one part, and whatever followed from it."""
+        results = tuple_of("the results", results, Result)
+        expect("the part", part, str, "text")
         places = [n for n, each in enumerate(results) if table_name(part) in (each.table, table_name(each.label))]
         if not places:
             raise SkirmishError(
@@ -139,7 +146,7 @@ class Tables:
         end = next(
             (n for n in range(first + 1, len(results)) if results[n].depth <= results[first].depth), len(results)
         )
-        self._roll(results[first].table, dice or Dice(), fresh, results[first].depth, 0)
+        self._roll(results[first].table, given_or_fresh(dice), fresh, results[first].depth, 0)
         return [*fresh, *results[end:]]
 
     def odds(self, name: str) -> dict[str, Fraction]:

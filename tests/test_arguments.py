@@ -293,6 +293,7 @@ def test_tracks_may_nest_to_any_depth_but_their_parents_must_exist():
         ("Battle.push", {"action": Action("Red.Rifles", "advance", np.array([[19, 6]])), "dice": np.array([], int)}),
         ("Battle.set_order", {"order": np.arange(5.0)}),
         ("shot_odds", {"attack": np.int64(1), "distance": "0in", "cover": [0]}),
+        ("bout_odds", {"changes": ()}),
         ("solo.pool", {"dice": "3", "stretch": np.False_, "push": 0}),
         ("solo.mark", {"tracks": (TRACK,), "place": np.int8(-1)}),
     ],

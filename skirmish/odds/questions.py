@@ -125,6 +125,5 @@ def bout_between(first: Unit, second: Unit, rules: Rules) -> "BoutOdds":
 
 def bout_odds(first: str, second: str, *, changes: Changes = None) -> "BoutOdds":
     """The exact joint result of one bout between two units, each a stat line or SCENARIO:Force.Unit."""
-    expect_text("`first`", first)
-    expect_text("`second`", second)
+    expect_options({"first": first, "second": second}, expect_text)
     return bout_between(*read_pair(first, second, read_changes(changes)))

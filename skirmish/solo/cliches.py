@@ -27,7 +27,7 @@ class Cliche:
 
     def __attrs_post_init__(self) -> None:
         expect("a cliché's name", self.name, str, "text")
-        settle(self, dice=whole("a cliché's dice", self.dice, 1, MOST_DICE))
+        settle(self, dice=whole("a cliché's dice", self.dice, 0, MOST_DICE))
 
     def __str__(self) -> str:
         return f"{self.name} ({self.dice})"

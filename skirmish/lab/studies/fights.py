@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from attrs import evolve
 
-from skirmish.arguments import expect_text, read_changes
+from skirmish.arguments import expect_options, expect_text, read_changes
 from skirmish.battle.seeds import settle_seed
 from skirmish.lab.stats.intervals import Z_95, share
 from skirmish.odds.fights import FightOdds, TooManyStates, exact_fight
@@ -22,8 +22,7 @@ def fight_odds(first: str, second: str, *, changes: Changes = None, seed: int | 
 
     `seed` is used only if the fight has too many states to solve, and is simulated.
     """
-    expect_text("`first`", first)
-    expect_text("`second`", second)
+    expect_options({"first": first, "second": second}, expect_text)
     return fight_between(*read_pair(first, second, read_changes(changes)), seed, lambda: None)
 
 

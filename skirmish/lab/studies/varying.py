@@ -39,9 +39,9 @@ def read_choices(scenario: Scenario, choices: Choices) -> dict[str, list[object]
     for path, given in choices.items():
         try:
             if isinstance(given, bytes):  # which would be read as a list of numbers
-                raise wrong_type(f"the values of {path}", given, "text or a list")
+                raise wrong_type(f"`{path}`", given, "text or a list")
             spread = _spelled_out(given) if isinstance(given, str) else given
-            if not (values := at_most(f"the values of {path}", spread, _MOST_VALUES)):
+            if not (values := at_most(f"`{path}`", spread, _MOST_VALUES)):
                 raise SkirmishError(f"give from 1 to {_MOST_VALUES:,} values")
             for value in values:
                 expect_change(path, value)

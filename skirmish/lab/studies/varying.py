@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from skirmish.arguments import at_most, by_path, expect_change, wrong_type
+from skirmish.arguments import by_path, expect_change, first_of, wrong_type
 from skirmish.errors import SkirmishError
 from skirmish.scenario.changes import change, value_at
 from skirmish.scenario.model import Scenario
@@ -41,7 +41,8 @@ def read_choices(scenario: Scenario, choices: Choices) -> dict[str, list[object]
             if isinstance(given, bytes):  # which would be read as a list of numbers
                 raise wrong_type(f"`{path}`", given, "text or a list")
             spread = _spelled_out(given) if isinstance(given, str) else given
-            if not (values := at_most(f"`{path}`", spread, _MOST_VALUES)):
+            values = first_of(f"`{path}`", spread, _MOST_VALUES + 1)
+            if not 0 < len(values) <= _MOST_VALUES:
                 raise SkirmishError(f"give from 1 to {_MOST_VALUES:,} values")
             for value in values:
                 expect_change(path, value)

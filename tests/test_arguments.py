@@ -1,18 +1,14 @@
 """No argument to the public API crashes or hangs: a wrong type raises TypeError, and other bad input SkirmishError."""
 
 import inspect
-import itertools
-import math
-import traceback
-from decimal import Decimal
-from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from pathlib import Path
 
 import attrs
 import numpy as np
 import pytest
 from helpers import CASES, FIXTURES, ROOT
+from wrong_values import surprises, wrong_values
 
 import skirmish
 from skirmish import Action, Battle, Replay, SkirmishError, solo
@@ -24,25 +20,6 @@ BENCHMARK = skirmish.load("benchmark", {"first": "Red"})
 HERO = solo.Character.new("Ann", "Hacker (3), Owl (2), Boxer (2)").injured("leg")
 TRACK = solo.Track("Heir", score=19, static=True, clock=1)
 TABLES = solo.Tables()
-HUGE = 10**5000  # too long even to print
-NESTED = reduce(lambda inner, _: (inner,), range(3000), ())
-
-
-def wrong_values():
-    """Made afresh, as some are used up by being read."""
-    loop = []
-    loop.append(loop)
-    plain = [None, True, False, "", "x", "no\0where", "\ud800", "x" * 6000, " " * 6000, b"x", Path("x" * 300), 1j]
-    numbers = [0, -1, 2.5, math.nan, math.inf, -1e308, 2**64, HUGE, -HUGE, Fraction(HUGE), Decimal("sNaN"), np.int8(-3)]
-    lists = [[], [None], ["x"], [HUGE], [[1e308, 1e308]], [(math.nan, 1)], [object()], loop, np.array([1, 2]), {HUGE}]
-    dicts = [
-        {},
-        {3: 3},
-        {"x": 3},
-        *({key: each} for key in ("rounds", "rules.cap", "Red.roster") for each in (HUGE, loop)),
-    ]
-    endless = [itertools.count(), itertools.repeat("x"), itertools.repeat((1, 2)), range(10**30)]
-    return [*plain, *numbers, *lists, *dicts, *endless, NESTED]
 
 
 def method(make, name):
@@ -158,21 +135,6 @@ def call(name, /, **arguments):
     return function(*[arguments.pop("paths")] if "paths" in arguments else [], **arguments)
 
 
-def surprises(attempt, values):
-    """The errors that are not the promised kinds. A TypeError that no check raised does not name the cause."""
-    found = []
-    for place, value in enumerate(values):
-        try:
-            attempt(value)
-        except SkirmishError as error:
-            assert str(error)
-        except Exception as error:
-            last = traceback.extract_tb(error.__traceback__)[-1]
-            if not (type(error) is TypeError and last.line.startswith("raise")):
-                found.append(f"value {place}: {error!r} in {last.name}")
-    return found
-
-
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -200,69 +162,6 @@ def test_wrong_values_raise_only_the_promised_errors(name):
             values = [each for each in values if each is not None and each is not False]
         found[parameter] = surprises(lambda value, parameter=parameter: call(name, **{parameter: value}), values)
     assert {parameter: errors for parameter, errors in found.items() if errors} == {}
-
-
-def evolved(thing, route, value):
-    step, *rest = route
-    inner = evolved(thing[step] if isinstance(step, int) else getattr(thing, step), rest, value) if rest else value
-    return (*thing[:step], inner, *thing[step + 1 :]) if isinstance(step, int) else attrs.evolve(thing, **{step: inner})
-
-
-@pytest.mark.parametrize(
-    "route", ["table", "rules", "terrain 0", "objectives 0", "forces 0", "forces 0 units 0", "expect 0"]
-)
-def test_no_value_in_a_hand_built_scenario_crashes_the_engine(route):
-    whole = skirmish.load("bridge")
-    whole = attrs.evolve(whole, terrain=whole.terrain[:1], expect=whole.expect[:1])
-    steps = [int(step) if step.isdigit() else step for step in route.split()]
-    part = reduce(lambda thing, step: thing[step] if isinstance(step, int) else getattr(thing, step), steps, whole)
-    use = (lambda built: skirmish.verify(built, 1)) if "expect" in route else (lambda built: Battle(built, 1).step())
-    for key in attrs.fields_dict(type(part)):
-        assert not surprises(lambda value, key=key: use(evolved(whole, [*steps, key], value)), wrong_values()), key
-
-
-@pytest.mark.parametrize(
-    ("route", "value", "words"),
-    [
-        (["forces", 0, "units", 0, "miniatures"], 31, "1 to 30"),
-        (["forces", 0, "units", 0, "count"], 10**9, "0 to 64"),
-        (["forces", 0, "units", 0, "count"], 64, "limit of 64"),
-        (["forces", 0, "units", 0, "wounds"], (1,) * 31, "limit of 30"),
-        (["forces"], BENCHMARK.forces * 2, "limit of 2"),
-        (["forces"], BENCHMARK.forces[:1], "exactly two"),
-        (["terrain"], BENCHMARK.terrain[:1] * 257, "limit of 256"),
-        (["terrain", 0, "polygon"], [(1, 1)] * 65, "limit of 64"),
-        (["objectives"], skirmish.load("bridge").objectives[:1] * 65, "limit of 64"),
-        (["rules", "cap"], 16, "1 to 15"),
-    ],
-)
-def test_a_hand_built_scenario_is_held_to_the_limits(route, value, words):
-    built = evolved(BENCHMARK, route, value)
-    for use in (Battle, skirmish.simulate, lambda each: Replay(each, 1, 0, ()).position):
-        with pytest.raises(skirmish.ScenarioError, match=words):
-            use(built)
-
-
-@pytest.mark.parametrize("kind", sorted({event.type for event in REPLAY.events}))
-def test_no_value_in_an_event_crashes_a_battle_or_a_replay(kind):
-    place = next(place for place, event in enumerate(REPLAY.events) if event.type == kind)
-    end = next(end for end in range(place, len(REPLAY.events)) if skirmish.events.is_pause(REPLAY.events[end]))
-    battle, events = Battle(REPLAY.scenario, 1), REPLAY.events[: end + 1]
-
-    few = [None, "x", -1, 200, 10**12, HUGE, math.nan, (), (200,), ((1e9, 1e9),), np.array([1, 2]), NESTED]
-
-    def resume(built):
-        battle.resume(built)
-        assert battle.result or battle.step()
-
-    def keep(built):
-        replay = Replay(REPLAY.scenario, 1, 0, built)
-        assert replay.position
-        replay.save("a.json")
-
-    for key, use in itertools.product(attrs.fields_dict(type(events[place])), (resume, keep)):
-        values = [evolved(events, [place, key], value) for value in few]
-        assert not surprises(use, values), key
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import threading
 import time
 from functools import cached_property
@@ -28,8 +29,10 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        rival = self.rival and essence(self.rival)
-        return digest([essence(self.scenario), self.seed, self.battles.start, self.battles.stop, self.detail, rival])
+        rival = self.rival and canonical_form(self.rival)
+        return digest(
+            [canonical_form(self.scenario), self.seed, self.battles.start, self.battles.stop, self.detail, rival]
+        )
 
 
 @frozen
@@ -39,14 +42,14 @@ class Chunk:
     seconds: float
 
 
-def essence(scenario: Scenario) -> dict[str, Any]:
+def canonical_form(scenario: Scenario) -> dict[str, Any]:
     """The scenario as a document, without what has no bearing on its battles."""
     forces = tuple(evolve(force, colour=None) for force in scenario.forces)
     return unstructure(evolve(scenario, name="", description="", expect=(), forces=forces))
 
 
 def digest(document: object) -> str:
-    return hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(document, sort_keys=True, default=os.fspath).encode()).hexdigest()[:32]
 
 
 class Runners(threading.local):

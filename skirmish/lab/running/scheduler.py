@@ -8,11 +8,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypedDict
 
+from skirmish.arguments import expect, file_name, wrong_type
 from skirmish.battle.running import Outcomes
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
-from skirmish.lab.running.executors import Cluster, Executor, Threads, settle_workers
+from skirmish.lab.running.executors import Cluster, Executor, Threads, worker_count
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.store import Store, open_store
+from skirmish.lab.running.study import Progress, Result, Steps, run_to_end
 from skirmish.lab.running.tally import Tally
 
 _LARGEST_CHUNK = 50_000
@@ -50,7 +52,7 @@ class Scheduler:
     def _started(self) -> Executor:
         if self._executor is None:
             address = self._running.get("scheduler")
-            self._executor = Cluster(address) if address else Threads(settle_workers(self._running.get("workers")))
+            self._executor = Cluster(address) if address else Threads(worker_count(self._running.get("workers")))
             self._closing.callback(self._executor.close)
         return self._executor
 
@@ -58,9 +60,28 @@ class Scheduler:
         """Say how many more battles are likely to come, for the time left."""
         self._planned = self.done + battles
 
-    def play(self, jobs: Sequence[Job], on_outcomes: OnOutcomes | None = None) -> list[Tally]:
-        """`on_outcomes` is given every battle in order, so with it stored battles are played again."""
-        tallies = [self._store.get(job) if self._store and not on_outcomes else Tally({}) for job in jobs]
+    def progress(self, partial: Callable[[], Result | None]) -> Progress[Result]:
+        return Progress(self.done, max(self.done, self._planned), partial)
+
+    def play(self, jobs: Sequence[Job]) -> list[Tally]:
+        """Play to the end, for work too short to need showing or cancelling."""
+        return run_to_end(self.steps(jobs, lambda _: None))
+
+    def steps(
+        self,
+        jobs: Sequence[Job],
+        partial: Callable[[list[Tally]], Result | None],
+        on_outcomes: OnOutcomes | None = None,
+    ) -> Steps[Result, list[Tally]]:
+        """Play the jobs in order, a chunk to a step. `partial` makes a study's result from their tallies so far.
+
+        `on_outcomes` is given every battle in order, so with it stored battles are played again.
+        """
+        tallies = [Tally({}) for _ in jobs]
+        if self._store and not on_outcomes:
+            for number, job in enumerate(jobs):
+                tallies[number] = self._store.get(job)
+                yield self.progress(lambda: None)
         self._planned = max(self._planned, self.done + sum(len(job.battles) for job in jobs))
         self.done += sum(tally.battles for tally in tallies)
         left = deque(
@@ -70,24 +91,26 @@ class Scheduler:
         )
         if not left:
             return tallies
-        executor, start = self._started(), time.perf_counter()
+        yield self.progress(lambda: partial(tallies))
+        executor = self._started()
+        start = time.perf_counter() - self.seconds
         pending: deque[tuple[int, int, Any]] = deque()
         self._advance(0)
         while left or pending:
             while left and len(pending) < 3 * executor.size:
                 number, battles = left.popleft()
-                count = min(self._chunk_sizes.get(_pace(jobs[number]), 1), len(battles))
+                count = min(self._chunk_sizes.get(_speed_class(jobs[number]), 1), len(battles))
                 count = count if left else min(count, -(-len(battles) // executor.size))  # so that all end together
                 pending.append(
                     (number, battles.start, executor.submit(jobs[number], battles.start, count, bool(on_outcomes)))
                 )
                 if count < len(battles):
                     left.appendleft((number, battles[count:]))
-            number, first, ticket = pending.popleft()
-            chunk, job = executor.result(ticket), jobs[number]
+            number, first, future = pending.popleft()
+            chunk, job = executor.result(future), jobs[number]
             played = chunk.tally.battles
-            most = 8 * max(played, self._chunk_sizes.get(_pace(job), 1) // 8)
-            self._chunk_sizes[_pace(job)] = max(
+            most = 8 * max(played, self._chunk_sizes.get(_speed_class(job), 1) // 8)
+            self._chunk_sizes[_speed_class(job)] = max(
                 1, min(_LARGEST_CHUNK, most, int(played * executor.chunk_seconds / max(chunk.seconds, 1e-6)))
             )
             tallies[number] += chunk.tally
@@ -96,7 +119,8 @@ class Scheduler:
             if self._store:
                 self._unsaved[job.key] = tallies[number]
             self._advance(played)
-        self.seconds += time.perf_counter() - start
+            self.seconds = time.perf_counter() - start
+            yield self.progress(lambda: partial(tallies))
         return tallies
 
     def _advance(self, battles: int) -> None:
@@ -112,7 +136,7 @@ class Scheduler:
         self._unsaved, self._saved_at = {}, time.monotonic()
 
 
-def _pace(job: Job) -> object:
+def _speed_class(job: Job) -> object:
     """Jobs that agree in this take about as long a battle."""
     scenarios = [each for each in (job.scenario, job.rival) if each]
     return tuple(
@@ -120,13 +144,23 @@ def _pace(job: Job) -> object:
     )
 
 
+def check_running(running: Running) -> None:
+    for name in running.keys() - Running.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    worker_count(running.get("workers"))
+    settle_seed(running.get("seed"))
+    given = {name: value for name, value in running.items() if value is not None and value is not False}
+    file_name("`store`", given.get("store", ""))
+    if not hasattr(address := given.get("scheduler", ""), "scheduler_address"):  # Dask also takes its own clusters
+        expect("`scheduler`", address, str, "an address as text")
+    if "progress" in given and not callable(given["progress"]):
+        raise wrong_type("`progress`", given["progress"], "a function of the battles done and planned")
+
+
 @contextmanager
 def open_scheduler(running: Running, inputs: Mapping[str, object]) -> Iterator[Scheduler]:
     """`inputs` is all that the study depends on but its seed, so that a store made for another is refused."""
-    for name in running.keys() - Running.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {name!r}")
-    settle_workers(running.get("workers"))
-    settle_seed(running.get("seed"))
+    check_running(running)
     with ExitStack() as closing:
         path = running.get("store")
         store = closing.enter_context(open_store(Path(path), inputs, running.get("seed"))) if path else None

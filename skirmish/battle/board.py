@@ -77,7 +77,7 @@ class Board:
                 points.append(point)
         if len(points) > MOST_WAYPOINTS:
             raise IllegalAction(f"a path has at most {MOST_WAYPOINTS - 1} legs")
-        packed.path.points, packed.path.cleared = len(points), False
+        packed.path.points, packed.path.cleared, packed.sighted = len(points), False, False
         packed.path.x[: len(points)], packed.path.y[: len(points)] = zip(*points, strict=True)
 
     def restore(self, position: Position) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from skirmish.arguments import expect_options, expect_text, read_changes
-from skirmish.engine.rules.profiles import add_cover, pool_of, range_dice
+from skirmish.engine.rules.profiles import add_cover, pool_of, range_dice, steps_per_hundredth
 from skirmish.engine.space.geometry import hundredths
 from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_PIECES
@@ -84,7 +84,7 @@ def ask_shot(
         else int(v.read_as(dice, "`attack`", attack)),
         (
             theirs.defence if defence is None else int(v.read_as(dice, "`defence`", defence)),
-            range_dice(away, round(rules.range_step * 100)),
+            range_dice(away, steps_per_hundredth(rules.range_step)),
             reduce(lambda cover, more: add_cover(cover, more, rules.cover == "best"), pieces, 0),
         ),
         theirs,

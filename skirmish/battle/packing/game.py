@@ -13,11 +13,12 @@ from skirmish.engine.data.game import Game, Objective
 from skirmish.engine.data.state import State
 from skirmish.engine.data.stats import Stats
 from skirmish.engine.jit.structs import array_of
+from skirmish.engine.rules.profiles import steps_per_hundredth
 from skirmish.scenario import model
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.model import Scenario
 
-_UNLIMITED = 10**9
+_UNLIMITED = 1e7
 
 
 @lru_cache(maxsize=4)
@@ -28,7 +29,7 @@ def pack_game(scenario: Scenario) -> Game:
         width=scenario.table.width,
         depth=scenario.table.depth,
         cap=rules.cap,
-        range_step=round(rules.range_step * 100),
+        steps_per_hundredth=steps_per_hundredth(rules.range_step),
         best_cover=rules.cover == "best",
         hits_by_face=rules.melee_hits == "faces",
         round_limit=scenario.round_limit,
@@ -48,9 +49,9 @@ def pack_game(scenario: Scenario) -> Game:
     return game
 
 
-def _whole_hundredths(limit: float) -> int:
+def _whole_hundredths(limit: float) -> float:
     """The longest measured distance that is within a limit."""
-    return math.floor(limit * 100 + 1e-6)
+    return math.floor(limit * 100 + 1e-6) / 100
 
 
 def _stats(unit: model.Unit, rules: model.Rules) -> Stats:

@@ -11,9 +11,9 @@ from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.game import Game
 from skirmish.engine.jit.structs import Byte, Short, array_of, zeros
 from skirmish.engine.rules.profiles import attack_dice, melee_dice
-from skirmish.engine.space.routes.corners import Corner
-from skirmish.engine.space.routes.roadmap import MOST_CORNERS, Link, Roadmap, Spread
-from skirmish.engine.space.routes.search import MOST_NODES, TRIED_SIZE, Node, Search
+from skirmish.engine.space.routes.nodes import TRIED_SIZE
+from skirmish.engine.space.routes.roadmap import CORNER_SIZE, MOST_CORNERS, Link, Roadmap, Spread
+from skirmish.engine.space.routes.search import Search
 from skirmish.errors import SkirmishError
 from skirmish.odds.expected import expected_wounds
 from skirmish.scenario.model import Scenario
@@ -136,7 +136,7 @@ def pack_search(game: Game, radii: Sequence[float]) -> Search:
     links, rows = min(_ROADMAP_LINKS, corners * corners), min(_ROADMAP_ROWS // len(sizes), corners * corners)
     roadmaps = [
         Roadmap(
-            corners=zeros(Corner, corners),
+            corners=zeros(float, corners * CORNER_SIZE),
             first_link=zeros(Short, corners + 1),
             links=zeros(Link, links),
             has_row=zeros(bool, corners),
@@ -147,11 +147,10 @@ def pack_search(game: Game, radii: Sequence[float]) -> Search:
     search = Search(
         known=zeros(int, len(game.terrain.shapes) + len(radii)),
         added=zeros(int, corners),
-        tried=zeros(int, TRIED_SIZE),
-        nodes=zeros(Node, MOST_NODES),
         to_goal=Spread(distances=zeros(Short, corners), heap=zeros(int, links + 2)),
         spare=Spread(distances=zeros(Short, corners), heap=zeros(int, links + 2)),
         roadmaps=array_of(Roadmap, roadmaps),
     )
+    search.nodes.tried = zeros(int, TRIED_SIZE)
     search.roadmap_of[: len(radii)] = [sizes.index(radius) for radius in radii]
     return search

@@ -1,10 +1,11 @@
 """The two plain commanders against which the others are measured."""
 
-from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, propose, stand, take_exit
+from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, open_fire, propose, stand, take_exit
 from skirmish.engine.commanders.candidates.listing import list_charges, list_fights
 from skirmish.engine.commanders.candidates.paths import charge_path, may_charge, skirt_friends, step_to
-from skirmish.engine.commanders.evaluation.attacks import best_shot, bout_worth, set_prizes
+from skirmish.engine.commanders.evaluation.attacks import best_shot, bout_worth
 from skirmish.engine.commanders.evaluation.goals import stake_enemies_alike
+from skirmish.engine.commanders.evaluation.guarding import clear_bounties
 from skirmish.engine.commanders.heading import choose_goal
 from skirmish.engine.commanders.planner import Planner, tie_break
 from skirmish.engine.data.action import Action, Path, copy_path, end_of, start_path
@@ -40,7 +41,7 @@ def rush(game: Game, state: State, planner: Planner, action: Action) -> None:
     """Go for the nearest enemy by the shortest path, and attack as well as possible."""
     unit, candidates = state.units[_any_waiting(game, state, planner.stream)], planner.candidates
     planner.weights, planner.plan.thorough, candidates.count = planner.unit_weights[unit.number], True, 0
-    set_prizes(state, planner)
+    clear_bounties(game, state, planner)
     if unit.contacts:
         list_fights(game, state, candidates, unit)
         least, kind, reason = WORST, ActionKind.FIGHT, Reason.FIGHTS_ON
@@ -68,17 +69,18 @@ def _close_in(game: Game, state: State, planner: Planner, unit: Unit, action: Ac
     if check_path(game, state, unit, path, walk_of(unit), False) != Fault.LEGAL:
         start_path(path, unit)
     x, y = end_of(path)
-    target, worth = best_shot(game, state, planner, unit, x, y)
-    if target == NOBODY:
-        target, worth = best_shot(game, state, planner, unit, unit.x, unit.y)
-        if target != NOBODY:
+    shot = best_shot(game, state, planner, unit, x, y)
+    if shot.target == NOBODY:
+        shot = best_shot(game, state, planner, unit, unit.x, unit.y)
+        if shot.target != NOBODY:
             start_path(path, unit)
-    propose(action, unit, ActionKind.ADVANCE, target, Reason.NEAREST_ENEMY, plan.quarry)
-    if target == NOBODY and check_path(game, state, unit, plan.run, run_of(unit), False) == Fault.LEGAL:
+    propose(action, unit, ActionKind.ADVANCE, NOBODY, Reason.NEAREST_ENEMY, plan.quarry)
+    open_fire(action, shot)
+    if shot.target == NOBODY and check_path(game, state, unit, plan.run, run_of(unit), False) == Fault.LEGAL:
         copy_path(plan.run, path)
         action.kind = ActionKind.RUN if path.cost > walk_of(unit) else ActionKind.ADVANCE
     take_exit(game, unit, action)
-    return worth
+    return shot.worth
 
 
 @routine

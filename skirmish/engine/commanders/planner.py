@@ -1,7 +1,7 @@
 """A commander's own memory: what it knows of the scenario, and its notes for one activation. No rule sees it."""
 
 from enum import auto
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Path
@@ -85,6 +85,12 @@ class Candidates(Struct):
     entry: Annotated[list[int], _MOST_CANDIDATES]  # from there, for one enemy
 
 
+class Shot(NamedTuple):
+    target: int  # or NOBODY
+    worth: float
+    cover: int
+
+
 class Plan(Struct):
     """Where the unit is heading, and in what mood."""
 
@@ -104,7 +110,7 @@ class Plan(Struct):
     routed: bool  # whether the route really gets there
     pull: float  # worth of each inch gained
     arrival: float  # worth of being there
-    prizes: Annotated[list[float], ALL_UNITS]  # the worth of a wound on each unit
+    bounties: Annotated[list[float], ALL_UNITS]  # added to the worth of a wound on each unit
     hopes: Annotated[list[float], ALL_UNITS]
     appeal: Annotated[list[float], _MOST_GOALS]
     stake: Annotated[list[float], _MOST_GOALS]

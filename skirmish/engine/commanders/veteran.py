@@ -1,6 +1,6 @@
 """The default commander. It weighs each candidate in one currency: the expected worth of wounds and points."""
 
-from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, propose, stand, take_exit
+from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, open_fire, propose, stand, take_exit
 from skirmish.engine.commanders.candidates.listing import is_walk, list_charges, list_fights, list_moves, list_steps
 from skirmish.engine.commanders.evaluation.attacks import best_shot
 from skirmish.engine.commanders.evaluation.goals import stake_goals
@@ -10,7 +10,7 @@ from skirmish.engine.commanders.evaluation.places import BARRED, headway, is_at_
 from skirmish.engine.commanders.evaluation.points import lead_of, rounds_left
 from skirmish.engine.commanders.evaluation.situation import most_urgent, take_stock
 from skirmish.engine.commanders.heading import choose_goal
-from skirmish.engine.commanders.planner import Plan, Planner, Way
+from skirmish.engine.commanders.planner import Plan, Planner, Shot, Way
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Action, end_of
 from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason
@@ -71,9 +71,10 @@ def _manoeuvre(game: Game, state: State, planner: Planner, unit: Unit, action: A
     else:
         x, y = end_of(action.path)
         walks = is_walk(unit, action.path)
-        target = best_shot(game, state, planner, unit, x, y)[0] if walks else NOBODY
-        reason, about = _reason(game, planner.plan, candidates.way[best], x, y, target)
-        propose(action, unit, ActionKind.ADVANCE if walks else ActionKind.RUN, target, reason, about)
+        shot = best_shot(game, state, planner, unit, x, y) if walks else Shot(NOBODY, 0.0, 0)
+        reason, about = _reason(game, planner.plan, candidates.way[best], x, y, shot.target)
+        propose(action, unit, ActionKind.ADVANCE if walks else ActionKind.RUN, NOBODY, reason, about)
+        open_fire(action, shot)
         if reason == Reason.SEEKS_EXIT:
             take_exit(game, unit, action)
 

@@ -28,6 +28,8 @@ class Action(Struct):
     exit: int  # the objective to leave by
     reason: Reason
     about: int  # the objective or unit that the reason names
+    sighted: bool  # the target has been looked at from the right place, and was seen
+    cover: int  # as seen then
     path: Path  # last, so that only as much of it as is used need be copied
 
 

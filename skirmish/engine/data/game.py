@@ -16,7 +16,7 @@ from skirmish.engine.jit.structs import Constant, Ref
 class Objective(Constant):
     x: float
     y: float
-    radius: int  # hundredths
+    radius: float  # rounded down to a whole hundredth
     points: int  # hundredths
     is_exit: bool
     at_end: bool
@@ -35,7 +35,7 @@ class Game(Constant):
     width: float
     depth: float
     cap: int
-    range_step: float  # hundredths
+    steps_per_hundredth: float  # of range
     best_cover: bool
     hits_by_face: bool
     round_limit: int

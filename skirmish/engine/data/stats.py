@@ -6,7 +6,7 @@ from skirmish.engine.jit.structs import Constant
 
 class Stats(Constant):
     move: float
-    range: int  # hundredths
+    range: float  # rounded down to a whole hundredth
     attack: int
     attack_each: int
     melee: int

@@ -6,6 +6,7 @@ one branch where there were many. `lowering_lanes.py` has the machine's spelling
 
 from typing import Any, TypeVar, cast
 
+RUN = 8
 Lanes = Any  # they take + - * /, abs, comparisons, & | ^ and a constant index
 Numbers = TypeVar("Numbers")
 
@@ -15,6 +16,15 @@ def lanes(array: list[float]) -> Lanes:
     import numpy as np
 
     return np.ctypeslib.as_array(array)
+
+
+def run_from(array: list[float], first: int) -> Lanes:
+    """`RUN` numbers of a struct's fixed array."""
+    return lanes(array)[first : first + RUN]
+
+
+def smallest(numbers: Lanes) -> float:
+    return float(numbers.min())
 
 
 def bits_of(truths: Lanes) -> int:

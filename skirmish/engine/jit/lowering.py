@@ -158,7 +158,7 @@ def _length(builder: Any, array: ArrayType, address: Any) -> Any:
     return _load(builder, after_pointer, _INT, array.struct, f"{array.field} length")
 
 
-def _item_at(context: Any, builder: Any, array: ArrayType, address: Any, index: Any) -> Any:
+def item_at(context: Any, builder: Any, array: ArrayType, address: Any, index: Any) -> Any:
     if numba.config.BOUNDSCHECK:
         with builder.if_then(builder.icmp_unsigned(">=", index, _length(builder, array, address)), likely=False):
             context.call_conv.return_user_exc(builder, IndexError, (f"an index is outside {array.name}",))
@@ -181,13 +181,13 @@ def _indexes(array: Any, index: Any) -> bool:
 @define(operator.getitem, lambda a, i: _seen_type(a.item) if _indexes(a, i) else None, ArrayType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
-    return _read(context, builder, _item_at(context, builder, array, *values), array.item, array.struct, array.field)
+    return _read(context, builder, item_at(context, builder, array, *values), array.item, array.struct, array.field)
 
 
 @define(operator.setitem, lambda a, i, _: types.none if _indexes(a, i) else None, ArrayType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array, _, kind = signature.args
-    address = _item_at(context, builder, array, *values[:2])
+    address = item_at(context, builder, array, *values[:2])
     _write(context, builder, address, array.item, array.struct, array.field, values[2], kind)
     return context.get_dummy_value()
 
@@ -206,6 +206,13 @@ def _same_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @define(primitives.lowest_bit, lambda bits: types.int64, types.int64)
 def _lowest_bit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     return builder.cttz(values[0], ir.IntType(1)(1))
+
+
+@define(primitives.pick, lambda condition, chosen, otherwise: chosen if chosen == otherwise else None, *[types.Any] * 3)
+def _pick(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    choice = builder.select(*values)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
 
 
 @define(primitives.copy_bytes, lambda source, copy, size: types.none, StructType, StructType, types.Integer)
@@ -245,7 +252,7 @@ def _emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             _write(
                 context,
                 builder,
-                _item_at(context, builder, array, field, used),
+                item_at(context, builder, array, field, used),
                 float,
                 log.Log,
                 "numbers",

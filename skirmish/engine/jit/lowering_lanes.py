@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import extending, types
 
 from skirmish.engine.jit import lanes
-from skirmish.engine.jit.lowering import ArrayType, define, stored_type, tag
+from skirmish.engine.jit.lowering import ArrayType, define, item_at, stored_type, tag
 from skirmish.engine.jit.structs import unpack
 
 _ITEMS = {types.float64: ir.DoubleType(), types.float32: ir.FloatType(), types.boolean: ir.IntType(1)}
@@ -38,6 +38,24 @@ def _lanes_in(array: ArrayType) -> LanesType:
 def _load(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array, address = signature.args[0], builder.bitcast(values[0], signature.return_type.vector.as_pointer())
     return tag(builder.load(address, align=4), array.struct, array.field)
+
+
+@define(lanes.run_from, lambda array, first: LanesType(stored_type(array.item), lanes.RUN), ArrayType, types.Integer)
+def _load_run(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array, (start, first) = signature.args[0], values
+    item_at(context, builder, array, start, builder.add(first, first.type(lanes.RUN - 1)))  # for its bounds check
+    return _load(context, builder, signature, [item_at(context, builder, array, start, first)])
+
+
+@define(lanes.smallest, lambda numbers: numbers.item, LanesType)
+def _smallest(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (numbers,), count = values, signature.args[0].count
+    while count > 1:
+        count //= 2
+        order = ir.VectorType(_INDEX, count)
+        low, high = (builder.shuffle_vector(numbers, numbers, order([*range(at, at + count)])) for at in (0, count))
+        numbers = builder.select(builder.fcmp_ordered("<", low, high), low, high)
+    return builder.extract_element(numbers, _INDEX(0))
 
 
 @define(lanes.bits_of, lambda truths: types.int64, LanesType)

@@ -3,7 +3,7 @@
 import ctypes
 from typing import Any, cast
 
-from skirmish.engine.jit.structs import Struct, Word
+from skirmish.engine.jit.structs import Item, Struct, Word
 
 
 def wrap(number: int) -> Word:
@@ -18,6 +18,11 @@ def signed(word: Word) -> int:
 
 def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
+
+
+def pick(condition: bool, chosen: Item, otherwise: Item) -> Item:
+    """A choice that cannot be predicted, and so is made without a branch."""
+    return chosen if condition else otherwise
 
 
 def copy_bytes(source: Struct, copy: Struct, size: int) -> None:

@@ -32,8 +32,10 @@ def check_action(game: Game, state: State, action: Action) -> Ruling:
     unit, fault = state.units[action.unit], _check_all_but_shot(game, state, action)
     if fault != Fault.LEGAL or action.kind != ActionKind.ADVANCE or action.target == NOBODY:
         return Ruling(fault, 0)
-    x, y = end_of(action.path)
-    return check_shot(game, unit, x, y, state.units[action.target])
+    (x, y), target = end_of(action.path), state.units[action.target]
+    if action.sighted:
+        return Ruling(check_aim(unit, distance_from(unit, x, y, target), target), action.cover)
+    return check_shot(game, unit, x, y, target)
 
 
 @kernel
@@ -60,7 +62,7 @@ def _check_all_but_shot(game: Game, state: State, action: Action) -> Fault:
         return Fault.NOT_AN_ENEMY
     if not melee:
         return Fault.LEGAL if kind == ActionKind.ADVANCE else Fault.NO_SHOT
-    if kind == ActionKind.CHARGE and not look_at(game, unit, unit.x, unit.y, target).seen:
+    if kind == ActionKind.CHARGE and not (action.sighted or look_at(game, unit, unit.x, unit.y, target).seen):
         return Fault.OUT_OF_SIGHT
     return Fault.LEGAL if is_within(unit, x, y, target, CONTACT) else Fault.NO_CONTACT
 
@@ -77,7 +79,7 @@ def check_aim(unit: Unit, distance: int, target: Unit) -> Fault:
         return Fault.NO_DICE
     if target.contacts:
         return Fault.TARGET_ENGAGED
-    return Fault.OUT_OF_RANGE if distance > unit.stats.range else Fault.LEGAL
+    return Fault.OUT_OF_RANGE if distance > unit.stats.range * 100 + 0.5 else Fault.LEGAL
 
 
 @kernel

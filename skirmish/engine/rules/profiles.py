@@ -42,10 +42,14 @@ def pool_of(flat: int, each: int, living: int) -> int:
     return flat + each * living
 
 
+def steps_per_hundredth(range_step: float) -> float:
+    return 1 / round(range_step * 100)
+
+
 @kernel
-def range_dice(distance: int, step: float) -> int:
-    """One for each complete step. Both are in hundredths; the half keeps rounding from losing an exact step."""
-    return int((distance + 0.5) * (1 / step))
+def range_dice(distance: int, per_hundredth: float) -> int:
+    """One for each complete step. The half keeps rounding from losing an exact step."""
+    return int((distance + 0.5) * per_hundredth)
 
 
 @kernel
@@ -80,7 +84,9 @@ def melee_dice(unit: Unit) -> int:
 
 @kernel
 def shot_profile(game: Game, shooter: Unit, target: Unit, distance: int, cover: int) -> ShotProfile:
-    return ShotProfile(attack_dice(shooter), target.stats.defence, range_dice(distance, game.range_step), cover)
+    return ShotProfile(
+        attack_dice(shooter), target.stats.defence, range_dice(distance, game.steps_per_hundredth), cover
+    )
 
 
 @kernel

@@ -35,4 +35,4 @@ def in_contact(unit: Unit, other: Unit) -> bool:
 
 @kernel
 def reaches_objective(unit: Unit, x: float, y: float, objective: Objective) -> bool:
-    return hundredths(length(objective.x - x, objective.y - y) - unit.radius) <= objective.radius
+    return hundredths(length(objective.x - x, objective.y - y) - unit.radius) <= objective.radius * 100 + 0.5

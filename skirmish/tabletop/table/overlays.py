@@ -10,7 +10,7 @@ from pygame import Surface, Vector2
 from skirmish.battle.advice import Grid
 from skirmish.battle.position import Position
 from skirmish.engine.data import events as e
-from skirmish.engine.rules.profiles import range_dice
+from skirmish.engine.rules.profiles import range_dice, steps_per_hundredth
 from skirmish.scenario.model import Point
 from skirmish.tabletop.screens.battle.timeline import Moment
 from skirmish.tabletop.table.camera import Camera
@@ -70,7 +70,7 @@ def draw_tape(canvas: Canvas, view: TableView, start: Point, end: Point, distanc
     pygame.draw.aaline(canvas.surface, theme.DARK, near, far, canvas.px(6))
     pygame.draw.aaline(canvas.surface, theme.GOLD, near, far, canvas.px(4))
     spacing = step * view.camera.inch
-    for mark in range(1, range_dice(round(distance * 100), round(step * 100)) + 1) if spacing > 3 else ():
+    for mark in range(1, range_dice(round(distance * 100), steps_per_hundredth(step)) + 1) if spacing > 3 else ():
         at = near + along * spacing * mark
         for colour, thick in ((theme.DARK, 5), (theme.INK, 2)):
             pygame.draw.aaline(

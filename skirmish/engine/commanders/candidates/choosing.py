@@ -1,7 +1,7 @@
 """Turning the best of the scored candidates into an action."""
 
 from skirmish.engine.commanders.candidates.paths import charge_path, step_to
-from skirmish.engine.commanders.planner import Planner, Way
+from skirmish.engine.commanders.planner import Planner, Shot, Way
 from skirmish.engine.data.action import Action, Path, copy_path, end_of, start_path
 from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason
 from skirmish.engine.data.game import Game
@@ -22,9 +22,8 @@ def best_legal(game: Game, state: State, planner: Planner, unit: Unit, least: fl
     while True:
         best, most = NOBODY, least
         for place in range(candidates.count):
-            if candidates.score[place] > most:
-                best = place
-                most = candidates.score[place] + _NOISE * (candidates.target[place] == NOBODY)
+            score, noise = candidates.score[place], _NOISE * (candidates.target[place] == NOBODY)
+            best, most = (place, score + noise) if score > most else (best, most)
         if best == NOBODY or _make_path(game, state, planner, unit, best, path):
             return best
         candidates.score[best] = WORST
@@ -49,7 +48,12 @@ def _make_path(game: Game, state: State, planner: Planner, unit: Unit, place: in
 def propose(action: Action, unit: Unit, kind: ActionKind, target: int, reason: Reason, about: int) -> None:
     """Fill in all of the action but its path."""
     action.unit, action.kind, action.target, action.exit = unit.number, kind, target, NOBODY
-    action.reason, action.about = reason, about
+    action.reason, action.about, action.sighted = reason, about, kind == ActionKind.CHARGE  # by `charge_path`
+
+
+@kernel
+def open_fire(action: Action, shot: Shot) -> None:
+    action.target, action.sighted, action.cover = shot.target, True, shot.cover
 
 
 @kernel

@@ -47,7 +47,7 @@ def needs_vantage(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> bool
             return False
     elif attack_dice(unit) == 0 or (planner.search.trays and not plan.thorough):  # a crowd will soon shift
         return False
-    in_range = attack_dice(unit) > 0 and _gap(unit, unit.x, unit.y, enemy) <= unit.stats.range / 100
+    in_range = attack_dice(unit) > 0 and _gap(unit, unit.x, unit.y, enemy) <= unit.stats.range
     in_reach = in_range or (near and melee_dice(unit) > 0)
     return walk_of(unit) > 0 and not (in_reach and look_at(game, unit, unit.x, unit.y, enemy).seen)
 
@@ -74,8 +74,8 @@ def _handiest(
     game: Game, state: State, unit: Unit, enemy: Unit, hand: float, unreached: Unreached
 ) -> tuple[float, float, float]:
     """The place of least effort, on rings round the enemy and round the unit."""
-    shoots, trays = attack_dice(unit) > 0 and unit.stats.range > 20, unit.radius + enemy.radius
-    reach = smaller(unit.stats.range / 100, game.width + game.depth) if shoots else walk_of(unit) + 0.2
+    shoots, trays = attack_dice(unit) > 0 and unit.stats.range > 0.2, unit.radius + enemy.radius
+    reach = smaller(unit.stats.range, game.width + game.depth) if shoots else walk_of(unit) + 0.2
     span = length(enemy.x - unit.x, enemy.y - unit.y)
     dx, dy = (enemy.x - unit.x) / span, (enemy.y - unit.y) / span
     best_x, best_y, best, step = 0.0, 0.0, FAR, 0.3

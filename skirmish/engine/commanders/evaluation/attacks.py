@@ -1,6 +1,6 @@
 """What shots and bouts are expected to be worth."""
 
-from skirmish.engine.commanders.planner import POOL_SIZES, Planner, Values, tie_break
+from skirmish.engine.commanders.planner import POOL_SIZES, Planner, Shot, Values, tie_break
 from skirmish.engine.data.codes import NOBODY, Fault, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
@@ -20,21 +20,10 @@ from skirmish.engine.space.trays import distance_from
 
 
 @kernel
-def wound_worth(values: Values, unit: Unit, extra: float) -> float:
-    """It rises as a unit weakens, so that fire is focused and stragglers are finished."""
-    value = values.units[unit.number]
-    return value.worth + extra + value.focus * (unit.stats.wounds - unit.wounds_left)
-
-
-@kernel
-def set_prizes(state: State, planner: Planner) -> None:
-    for number in range(state.unit_count):
-        planner.plan.prizes[number] = wound_worth(planner.values, state.units[number], 0.0)
-
-
-@kernel
 def prize(planner: Planner, unit: Unit) -> float:
-    return planner.plan.prizes[unit.number]
+    """The worth of a wound. It rises as a unit weakens, so that fire is focused and stragglers are finished."""
+    value = planner.values.units[unit.number]
+    return value.worth + planner.plan.bounties[unit.number] + value.focus * (unit.stats.wounds - unit.wounds_left)
 
 
 @kernel
@@ -89,11 +78,11 @@ def _shot_worth(game: Game, planner: Planner, unit: Unit, enemy: Unit, distance:
 
 
 @routine
-def best_shot(game: Game, state: State, planner: Planner, unit: Unit, x: float, y: float) -> tuple[int, float]:
-    """The best legal target from x, y, and its worth. Only targets that could be best are looked at."""
-    best, most = NOBODY, 0.0
+def best_shot(game: Game, state: State, planner: Planner, unit: Unit, x: float, y: float) -> Shot:
+    """The best legal shot from x, y. Only targets that could be best are looked at."""
+    best = Shot(NOBODY, 0.0, 0)
     if attack_dice(unit) == 0:
-        return best, most
+        return best
     hopes, enemies = planner.plan.hopes, enemies_of(game, unit)
     for number in enemies:
         enemy = state.units[number]
@@ -103,16 +92,16 @@ def best_shot(game: Game, state: State, planner: Planner, unit: Unit, x: float, 
             if check_aim(unit, distance, enemy) == Fault.LEGAL:
                 hopes[number] = _shot_worth(game, planner, unit, enemy, distance, 0)
     while True:
-        target, hope = NOBODY, most
+        target, hope = NOBODY, best.worth
         for number in enemies:
             if hopes[number] > hope:
                 target, hope = number, hopes[number]
         if target == NOBODY:
-            return best, most
+            return best
         hopes[target] = 0.0
         enemy = state.units[target]
         sighting = look_at(game, unit, x, y, enemy)
         if sighting.seen:
             worth = _shot_worth(game, planner, unit, enemy, distance_from(unit, x, y, enemy), sighting.cover)
-            if worth > most:
-                best, most = target, worth
+            if worth > best.worth:
+                best = Shot(target, worth, sighting.cover)

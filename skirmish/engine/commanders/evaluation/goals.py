@@ -32,7 +32,7 @@ def place_of(game: Game, state: State, unit: Unit, goal: int) -> tuple[float, fl
     """Where the goal is, and how near the unit must come."""
     if goal < len(game.objectives):
         objective = game.objectives[goal]
-        return objective.x, objective.y, unit.radius + objective.radius / 100 - 0.001
+        return objective.x, objective.y, unit.radius + objective.radius - 0.001
     enemy = state.units[enemy_for(game, unit, goal)]
     return enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP
 
@@ -84,14 +84,14 @@ def _objective_stake(game: Game, state: State, planner: Planner, unit: Unit, pla
             return 0.0
         stake *= weights.denial
     # One tray holds an objective as well as three, so it is left to a friend who can be there sooner.
-    own = larger(0.0, length(objective.x - unit.x, objective.y - unit.y) - unit.radius - objective.radius / 100)
+    own = larger(0.0, length(objective.x - unit.x, objective.y - unit.y) - unit.radius - objective.radius)
+    shares = 1.0, weights.friend_nearer, weights.friend_there
     for number in force_of(game, unit):
         friend = state.units[number]
         will_do = objective.open_to[number] | (not objective.open_to[unit.number])
         counts = (friend.status == Status.ON_TABLE) & (number != unit.number) & will_do
-        gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius / 100
-        nearer = weights.friend_nearer if gap * walk_of(unit) < own * walk_of(friend) else 1.0
-        stake *= (weights.friend_there if gap <= 0 else nearer) if counts else 1.0
+        gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius
+        stake *= shares[counts * max(2 * (gap <= 0), int(gap * walk_of(unit) < own * walk_of(friend)))]
     return (
         weights.objective * stake * planner.plan.patience * (weights.objective_when_vital if unit.stats.vital else 1.0)
     )

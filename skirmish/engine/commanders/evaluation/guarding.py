@@ -1,19 +1,25 @@
 """Keeping a vital unit alive: it keeps its distance, and its friends turn on whatever threatens it."""
 
-from skirmish.engine.commanders.evaluation.attacks import bout_worth, wound_worth
+from skirmish.engine.commanders.evaluation.attacks import bout_worth
 from skirmish.engine.commanders.planner import Planner
 from skirmish.engine.data.codes import Status
 from skirmish.engine.data.game import Game, enemies_of, force_of
 from skirmish.engine.data.state import State, Unit
-from skirmish.engine.jit.kernels import routine
+from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.profiles import charge_of, melee_dice
 from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.trays import CONTACT
 
 
+@kernel
+def clear_bounties(game: Game, state: State, planner: Planner) -> None:
+    for number in range(state.unit_count if game.forces[0].has_vital | game.forces[1].has_vital else 0):
+        planner.plan.bounties[number] = 0.0
+
+
 @routine
 def mark_threats(game: Game, state: State, planner: Planner, unit: Unit) -> None:
-    """Raise the prize on enemies that can charge a vital friend."""
+    """Put a bounty on enemies that can charge a vital friend."""
     for other in force_of(game, unit):
         friend = state.units[other]
         for number in enemies_of(game, unit) if friend.stats.vital and friend.status == Status.ON_TABLE else range(0):
@@ -21,7 +27,7 @@ def mark_threats(game: Game, state: State, planner: Planner, unit: Unit) -> None
             gap = length(enemy.x - friend.x, enemy.y - friend.y) - enemy.radius - friend.radius
             if melee_dice(enemy) and gap <= charge_of(enemy) + CONTACT:
                 extra = planner.weights.guarding * planner.values.units[number].worth * (2.0 if gap <= CONTACT else 1.0)
-                planner.plan.prizes[number] = wound_worth(planner.values, enemy, extra)
+                planner.plan.bounties[number] = extra
 
 
 @routine

@@ -47,7 +47,7 @@ def leaving_worth(game: Game, state: State, planner: Planner, unit: Unit, enemy:
     for number in force_of(game, unit):
         friend = state.units[number]
         ready = enemy.contacts == 1 and friend.status == Status.ON_TABLE and not friend.acted and friend.contacts == 0
-        if ready and is_within(friend, friend.x, friend.y, enemy, friend.stats.range / 100 + walk_of(friend)):
+        if ready and is_within(friend, friend.x, friend.y, enemy, friend.stats.range + walk_of(friend)):
             harm = shot_harm(game, planner, friend, enemy, int(length(friend.x - enemy.x, friend.y - enemy.y) * 100), 0)
             worth += planner.weights.friends_shots * harm * prize(planner, enemy)
     if fighting_on < 0:  # it is also spared the enemy's own bout, unless the enemy follows

@@ -19,7 +19,7 @@ _MOST_FOES = 6
 def headway(plan: Plan, x: float, y: float) -> float:
     """The worth of a straight step to x, y, for the plan's goal. If the route bends, only its first corner counts."""
     remaining = larger(0.0, length(plan.guide_x - x, plan.guide_y - y) - plan.guide_near)
-    return plan.pull * (plan.guide_gap - remaining) + (plan.arrival if remaining == 0 else 0.0)
+    return plan.pull * (plan.guide_gap - remaining) + plan.arrival * (remaining == 0)
 
 
 @kernel
@@ -44,18 +44,24 @@ def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit, least_st
 @kernel
 def _weigh_headway(game: Game, planner: Planner, least_step: float) -> None:
     plan, moves, kept = planner.plan, planner.candidates, 0
-    for move in range(moves.count):
-        way, x, y = moves.way[move], moves.x[move], moves.y[move]
-        if way == Way.WALK or way == Way.RUN:
-            score = plan.pull * (plan.walk if way == Way.WALK else plan.run).cost + plan.arrival * is_at_goal(
-                plan, x, y
-            )
+    while kept < moves.count and moves.way[kept] != Way.STEP:
+        way, x, y = moves.way[kept], moves.x[kept], moves.y[kept]
+        if way == Way.STAY:
+            moves.score[kept] = headway(plan, x, y)
         else:
-            score = headway(plan, x, y) + moves.score[move]
-        moves.x[kept], moves.y[kept], moves.score[kept] = x, y, score  # steps come last, and differ in nothing else
-        moves.shot[kept], moves.cell[kept] = 0.0, cell_at(game, planner.sight_map, x, y)
-        kept += (score > least_step) | (way != Way.STEP)
+            cost = (plan.walk if way == Way.WALK else plan.run).cost
+            moves.score[kept] = plan.pull * cost + plan.arrival * is_at_goal(plan, x, y)
+        kept += 1
+    steps = range(kept, moves.count)  # they come last, and differ only in place and score
+    for step in steps:
+        moves.score[step] += headway(plan, moves.x[step], moves.y[step])
+    for step in steps:
+        score = moves.score[step]
+        moves.x[kept], moves.y[kept], moves.score[kept] = moves.x[step], moves.y[step], score
+        kept += score > least_step
     moves.count = kept
+    for move in range(kept):
+        moves.shot[move], moves.cell[move] = 0.0, cell_at(game, planner.sight_map, moves.x[move], moves.y[move])
 
 
 @kernel
@@ -85,12 +91,13 @@ def _foe_horizon(game: Game, state: State, plan: Plan, unit: Unit) -> float:
 def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> None:
     moves, values, weights = planner.candidates, planner.values, planner.weights
     free, their_prize, radii = enemy.contacts == 0, prize(planner, enemy), unit.radius + enemy.radius
-    own_range = unit.stats.range / 100 if free and attack_dice(unit) else -1.0
-    their_range = enemy.stats.range / 100 + walk_of(enemy) if free and attack_dice(enemy) else -1.0
+    own_range = unit.stats.range if free and attack_dice(unit) else -1.0
+    their_range = enemy.stats.range + walk_of(enemy) if free and attack_dice(enemy) else -1.0
     gain, loss = exchange(game, planner, lone_bout(unit, enemy), unit, enemy)
     charge_reach = charge_of(enemy) if free and loss > gain else -1.0
     nearest = length(enemy.x - unit.x, enemy.y - unit.y) - radii - run_of(unit)
-    if nearest > larger(larger(own_range, their_range), larger(charge_reach, CONTACT)):
+    longest = larger(larger(own_range, their_range), larger(charge_reach, CONTACT))
+    if nearest > longest:
         return
     spent = enemy.acted and state.round == game.round_limit  # it will never act again
     fear = planner.plan.caution * weights.drawn_fire * (not spent)
@@ -99,7 +106,9 @@ def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
     for move in range(moves.count):
         moves.entry[move] = planner.sight_map.entries[row + moves.cell[move]]
         if moves.entry[move] == 0:
-            moves.entry[move] = survey(game, planner, unit, moves.x[move], moves.y[move], enemy)
+            x, y = moves.x[move], moves.y[move]
+            if planner.sight_map.cells or length(enemy.x - x, enemy.y - y) - radii <= longest:
+                moves.entry[move] = survey(game, planner, unit, x, y, enemy)
     for move in range(moves.count):
         gap, entry = length(enemy.x - moves.x[move], enemy.y - moves.y[move]) - radii, moves.entry[move]
         distance, seen = measured(gap), (entry & SEEN) / SEEN

@@ -2,8 +2,7 @@
 
 import math
 
-from skirmish.engine.commanders.evaluation.attacks import set_prizes
-from skirmish.engine.commanders.evaluation.guarding import mark_threats
+from skirmish.engine.commanders.evaluation.guarding import clear_bounties, mark_threats
 from skirmish.engine.commanders.evaluation.points import lead_of
 from skirmish.engine.commanders.planner import Planner, Values, tie_break
 from skirmish.engine.data.codes import NOBODY, Ending, Status
@@ -23,7 +22,7 @@ def most_urgent(game: Game, state: State, planner: Planner) -> int:
     best, most = NOBODY, 0.0
     for number in units_of(game, state.to_act):
         unit, weights = state.units[number], planner.unit_weights[number]
-        if unit.acted or unit.status != Status.ON_TABLE:
+        if unit.acted | (unit.status != Status.ON_TABLE):
             continue
         urgency = 1e-3 + (weights.engaged_urgency * melee_dice(unit) if unit.contacts else 0.0)
         if state.sides[unit.side].waiting > 1 and unit.contacts == 0:
@@ -34,7 +33,7 @@ def most_urgent(game: Game, state: State, planner: Planner) -> int:
             gap = larger(0.0, math.sqrt(nearest) - 2 * unit.radius)
             in_melee = weights.charge_urgency * melee_dice(unit) * (gap <= charge_of(unit))
             shooting = attack_dice(unit) * weights.urgent_range / larger(weights.urgent_range + gap, 1e-9)
-            urgency += larger(in_melee, shooting * (gap - walk_of(unit) <= unit.stats.range / 100))
+            urgency += larger(in_melee, shooting * (gap - walk_of(unit) <= unit.stats.range))
         urgency *= tie_break(planner, number)
         if urgency > most or best == NOBODY:
             best, most = number, urgency
@@ -43,7 +42,7 @@ def most_urgent(game: Game, state: State, planner: Planner) -> int:
 
 @kernel
 def take_stock(game: Game, state: State, planner: Planner, unit: Unit) -> None:
-    """Set the plan's mood and prizes. Quiet rounds wear caution away, unless waiting would win."""
+    """Set the plan's mood and bounties. Quiet rounds wear caution away, unless waiting would win."""
     plan, weights = planner.plan, planner.weights
     quiet = max(0, state.round - state.last_hit_round - 2)
     # Thorough routes are dear on a crowded table, so there the units take turns at them.
@@ -51,13 +50,15 @@ def take_stock(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     if quiet and not game.to_the_finish and standing(game, state)[1] == unit.side:
         quiet = 0
     caution = weights.caution * planner.values.units[unit.number].caution
-    plan.caution = caution * (weights.caution_when_vital if unit.stats.vital else 1.0) / (1 + quiet * quiet)
+    plan.caution, plan.patience = caution * (weights.caution_when_vital if unit.stats.vital else 1.0), 1.0
+    if quiet:
+        plan.caution /= 1 + quiet * quiet
+        plan.patience /= 1 + quiet * quiet * game.to_the_finish
     if lead_of(state, unit) < 0:
         plan.caution *= weights.caution_when_behind
     elif lead_of(state, unit) > 0 and not (len(game.objectives) or game.to_the_finish):
         plan.caution *= weights.caution_when_safe
-    plan.patience = 1 / (1 + quiet * quiet) if game.to_the_finish else 1.0
-    set_prizes(state, planner)
+    clear_bounties(game, state, planner)
     if game.forces[unit.side].has_vital:
         mark_threats(game, state, planner, unit)
 

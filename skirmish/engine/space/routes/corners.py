@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from skirmish.engine.data.terrain import Shape, Terrain
 from skirmish.engine.jit.kernels import kernel
-from skirmish.engine.jit.structs import Struct
+from skirmish.engine.jit.primitives import pick
 from skirmish.engine.space.geometry import larger, on_grain, smaller
 
 MARGIN = 0.002  # keeps a route legal after its points are rounded
@@ -13,7 +13,7 @@ OUT_OF_CONTACT = 0.12
 _COMPASS = (1.0, 0.0, -1.0, 0.0)
 
 
-class Corner(Struct):
+class Corner(NamedTuple):
     x: float
     y: float
     in_x: float  # normals of the outline on either side; zero where a route may come from anywhere
@@ -32,6 +32,11 @@ class Arc(NamedTuple):
     in_x: float
     in_y: float
     cos: float
+
+
+@kernel
+def open_place(x: float, y: float) -> Corner:
+    return Corner(x, y, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @kernel
@@ -66,20 +71,19 @@ def first_step(arc: Arc, fine: bool) -> tuple[int, Arc]:
 
 
 @kernel
-def take_step(step: Arc, corner: Corner) -> Arc:
-    """Place the corner so that the legs on either side just clear the step. Returns the next step."""
+def take_step(step: Arc) -> tuple[Corner, Arc]:
+    """The corner whose legs on either side just clear the step, and the next step."""
     x, y, radius, in_x, in_y, cos = step
     sin, reach = math.sqrt(larger(0.0, 1 - cos * cos)), radius / (1 + cos)
     out_x, out_y = in_x * cos - in_y * sin, in_x * sin + in_y * cos
-    corner.x, corner.y = on_grain(x + reach * (in_x + out_x)), on_grain(y + reach * (in_y + out_y))
-    corner.in_x, corner.in_y, corner.out_x, corner.out_y = in_x, in_y, out_x, out_y
-    corner.proud = OUT_OF_CONTACT + 0.02 + radius * (1 - cos)
-    return Arc(x, y, radius, out_x, out_y, cos)
+    at_x, at_y = on_grain(x + reach * (in_x + out_x)), on_grain(y + reach * (in_y + out_y))
+    corner = Corner(at_x, at_y, in_x, in_y, out_x, out_y, OUT_OF_CONTACT + 0.02 + radius * (1 - cos))
+    return corner, Arc(x, y, radius, out_x, out_y, cos)
 
 
 @kernel
 def grazes(corner: Corner, dx: float, dy: float, to_an_end: bool) -> bool:
     """A shortest route only ever grazes a corner. Its ends get some slack, as they may lie inside the outline."""
     before, after = dx * corner.in_x + dy * corner.in_y, dx * corner.out_x + dy * corner.out_y
-    slack = corner.proud if to_an_end else MARGIN
+    slack = pick(to_an_end, corner.proud, MARGIN)
     return (smaller(before, after) <= slack) & (larger(before, after) >= -slack)

@@ -23,25 +23,14 @@ from skirmish.engine.space.routes.corners import (
     arcs_in,
     first_step,
     grazes,
+    open_place,
     quarter_arc,
     take_step,
 )
 from skirmish.engine.space.routes.guidance import FINE_RING, add_ways_on, measure_to_goal, roadmap_for
+from skirmish.engine.space.routes.nodes import MOST_NODES, close, corner_of, most_promising, rethink, settle
 from skirmish.engine.space.routes.roadmap import prepare
-from skirmish.engine.space.routes.search import (
-    MOST_NODES,
-    Node,
-    Search,
-    add_goal,
-    add_node,
-    close,
-    is_taken,
-    most_promising,
-    note_tried,
-    rethink,
-    settle,
-    straight_to_goal,
-)
+from skirmish.engine.space.routes.search import Search, add_goal, add_node, is_taken, straight_to_goal
 from skirmish.engine.space.shapes import share_inside
 
 TANGLED = 4  # obstacles in the way, counting one more for each eight corners that one has
@@ -101,44 +90,42 @@ def _obstacle_on(
 @kernel
 def _search(game: Game, state: State, search: Search, unit: Unit) -> int:
     """The node at which the route ends, or NOBODY."""
+    nodes, closest = search.nodes, 0
     search.stamp += 1
-    search.count, search.settled_count, search.trays, search.ground, search.ringed = 0, 0, 0, 0, False
-    start = Corner()
-    start.x, start.y = unit.x, unit.y
-    add_node(search, unit, start, straight_to_goal(search, unit.x, unit.y), NOBODY, False)
-    if search.count == 0:
+    nodes.count, nodes.heard, nodes.settled_count, search.trays, search.ground, search.ringed = 0, 0, 0, 0, 0, False
+    add_node(search, unit, open_place(unit.x, unit.y), straight_to_goal(search, unit.x, unit.y), NOBODY, False)
+    if nodes.count == 0:
         return NOBODY
-    search.nodes[0].cost, search.estimates[0], closest = 0.0, search.nodes[0].ahead, 0
+    nodes.cost[0], nodes.estimate[0], least_ahead = 0.0, nodes.ahead[0], nodes.ahead[0]
     if search.guided:
         measure_to_goal(game, state, search, unit)
-    while search.count < MOST_NODES:
-        best = most_promising(search)
+    while nodes.count < MOST_NODES:
+        best = most_promising(nodes, search.limit)
         if best == NOBODY or _wants_guiding(game, search, unit):
             return NOBODY
-        node = search.nodes[best]
-        if node.hope < node.cost:
+        if nodes.hope[best] < nodes.cost[best]:
             _try_leg(game, state, search, unit, best)
-        elif node.is_goal:
+        elif nodes.is_goal[best]:
             return best
         else:
-            settle(search, best)
-            _try_for_goal(game, state, search, unit, node, best == 0)
+            if nodes.ahead[best] < least_ahead:
+                closest, least_ahead = best, nodes.ahead[best]
+            settle(nodes, best)
+            _try_for_goal(game, state, search, unit, corner_of(nodes, best), best == 0)
             if search.guided:
-                add_ways_on(search, unit, node, best == 0)
-            closest = best if node.ahead < search.nodes[closest].ahead else closest
+                add_ways_on(search, unit, best)
     return closest if closest and search.limit == FAR else NOBODY  # out of room: at least get nearer
 
 
 @kernel
-def _try_for_goal(game: Game, state: State, search: Search, unit: Unit, node: Node, is_start: bool) -> None:
-    at = node.at
+def _try_for_goal(game: Game, state: State, search: Search, unit: Unit, at: Corner, is_start: bool) -> None:
     dx, dy = at.x - search.goal_x, at.y - search.goal_y
     scale = smaller(1.0, search.near / larger(length(dx, dy), 1e-9))
     x, y = search.goal_x + dx * scale, search.goal_y + dy * scale
     if grazes(at, x - at.x, y - at.y, True) or scale == 1:
-        before = search.count
+        before = search.nodes.count
         add_goal(game, state, search, unit, x, y)
-        if search.count == before or search.fine:
+        if search.nodes.count == before or search.fine:
             _ring_goal(game, state, search, unit)
     if search.fine and not is_start:
         _slide_to_goal(game, state, search, unit, at, -at.out_y, at.out_x)
@@ -172,28 +159,29 @@ def _ring_goal(game: Game, state: State, search: Search, unit: Unit) -> None:
 
 
 @kernel
-def _try_leg(game: Game, state: State, search: Search, unit: Unit, number: int) -> None:
-    node = search.nodes[number]
-    source = search.nodes[search.settled[node.hope_from]]
-    a, b = source.at, node.at
-    note_tried(search, number)
+def _try_leg(game: Game, state: State, search: Search, unit: Unit, node: int) -> None:
+    nodes = search.nodes
+    source, hope = nodes.settled[nodes.hope_from[node]], nodes.hope[node]
+    a, b = corner_of(nodes, source), corner_of(nodes, node)
     obstacle = _obstacle_on(game, state, search, unit, a.x, a.y, b.x, b.y)
     if obstacle == NOBODY:
-        cost = node.hope if search.rough else source.cost + leg_cost(game, a.x, a.y, b.x, b.y)
-        if cost < node.cost:
-            node.cost, node.parent = cost, search.settled[node.hope_from]
+        cost = hope if search.rough else nodes.cost[source] + leg_cost(game, a.x, a.y, b.x, b.y)
+        if cost < nodes.cost[node]:
+            nodes.cost[node], nodes.parent[node] = cost, source
         if search.rough:
             return
-        if cost > node.hope + search.worth_detour + 1e-9:
+        if cost > hope + search.worth_detour + 1e-9:
             obstacle = _worst_going(game, a, b)
-    elif node.is_goal and ground_under(game, unit, b.x, b.y) != NOBODY:
-        obstacle = ground_under(game, unit, b.x, b.y)
-        close(search, number)  # no leg can end there
-        _ring_goal(game, state, search, unit)
+    elif nodes.is_goal[node]:
+        under = ground_under(game, unit, b.x, b.y)
+        if under != NOBODY:
+            obstacle = under
+            close(nodes, node)  # no leg can end there
+            _ring_goal(game, state, search, unit)
     if obstacle != NOBODY and search.known[obstacle] != search.stamp:
         search.known[obstacle] = search.stamp
         _go_round(game, state, search, unit, obstacle, node)
-    rethink(search, number)
+    rethink(nodes, node)
 
 
 @kernel
@@ -209,7 +197,7 @@ def _worst_going(game: Game, a: Corner, b: Corner) -> int:
 
 
 @kernel
-def _go_round(game: Game, state: State, search: Search, unit: Unit, obstacle: int, towards: Node) -> None:
+def _go_round(game: Game, state: State, search: Search, unit: Unit, obstacle: int, towards: int) -> None:
     """Add the corners of an obstacle that was met on the way to a node."""
     terrain = game.terrain
     if obstacle >= len(terrain.shapes):
@@ -233,16 +221,15 @@ def _go_round(game: Game, state: State, search: Search, unit: Unit, obstacle: in
 
 
 @routine
-def _add_arc(game: Game, search: Search, unit: Unit, arc: Arc, towards: Node) -> None:
-    corner = Corner()
+def _add_arc(game: Game, search: Search, unit: Unit, arc: Arc, towards: int) -> None:
     steps, step = first_step(arc, search.fine)
     for _ in range(steps):
-        step = take_step(step, corner)
+        corner, step = take_step(step)
         if on_table(game, unit, corner.x, corner.y):
             remaining = straight_to_goal(search, corner.x, corner.y)
             if search.guided:
-                apart = length(towards.at.x - corner.x, towards.at.y - corner.y)
-                remaining = larger(remaining, towards.remaining - apart)
+                apart = length(search.nodes.x[towards] - corner.x, search.nodes.y[towards] - corner.y)
+                remaining = larger(remaining, search.nodes.remaining[towards] - apart)
             add_node(search, unit, corner, remaining, NOBODY, False)
 
 
@@ -250,9 +237,9 @@ def _add_arc(game: Game, search: Search, unit: Unit, arc: Arc, towards: Node) ->
 def _trace(search: Search, goal: int, path: Path) -> None:
     points, number = 1, goal
     while number:
-        points, number = points + 1, search.nodes[number].parent
-    path.points, path.cost = min(points, MOST_WAYPOINTS), search.nodes[goal].cost
+        points, number = points + 1, search.nodes.parent[number]
+    path.points, path.cost = min(points, MOST_WAYPOINTS), search.nodes.cost[goal]
     for point in range(points - 1, 0, -1):
         if point < MOST_WAYPOINTS:
-            path.x[point], path.y[point] = search.nodes[goal].at.x, search.nodes[goal].at.y
-        goal = search.nodes[goal].parent
+            path.x[point], path.y[point] = search.nodes.x[goal], search.nodes.y[goal]
+        goal = search.nodes.parent[goal]

@@ -10,8 +10,9 @@ from skirmish.engine.space.geometry import length, on_grain
 from skirmish.engine.space.index import Nearby, find_within, has_next
 from skirmish.engine.space.movement import ground_on, ground_under, on_table
 from skirmish.engine.space.routes.corners import grazes
-from skirmish.engine.space.routes.roadmap import NO_WAY, PER_INCH, Roadmap, clear_spread, spread_from
-from skirmish.engine.space.routes.search import Node, Search, add_goal, add_node
+from skirmish.engine.space.routes.nodes import corner_of
+from skirmish.engine.space.routes.roadmap import NO_WAY, PER_INCH, Roadmap, clear_spread, corner_on, spread_from
+from skirmish.engine.space.routes.search import Search, add_goal, add_node
 
 FINE_RING = 64, 0.9951847266721969  # places round a goal, and the cosine of the step between them
 
@@ -57,7 +58,7 @@ def _is_hemmed(game: Game, search: Search, unit: Unit) -> bool:
 def _spread_from_place(game: Game, search: Search, unit: Unit, x: float, y: float, near: float) -> None:
     roadmap = roadmap_for(search, unit)
     for number in range(roadmap.count):
-        corner = roadmap.corners[number]
+        corner = corner_on(roadmap, number)
         dx, dy = x - corner.x, y - corner.y
         if grazes(corner, dx, dy, True) | (dx * dx + dy * dy <= near * near):
             span = length(dx, dy)
@@ -69,17 +70,17 @@ def _spread_from_place(game: Game, search: Search, unit: Unit, x: float, y: floa
 
 
 @kernel
-def add_ways_on(search: Search, unit: Unit, node: Node, is_start: bool) -> None:
+def add_ways_on(search: Search, unit: Unit, node: int) -> None:
     """Add the roadmap's corners that a route might make for from this node."""
-    roadmap = roadmap_for(search, unit)
-    if node.on_roadmap != NOBODY:
-        for link in range(roadmap.first_link[node.on_roadmap], roadmap.first_link[node.on_roadmap + 1]):
+    roadmap, at, own = roadmap_for(search, unit), corner_of(search.nodes, node), search.nodes.on_roadmap[node]
+    if own != NOBODY:
+        for link in range(roadmap.first_link[own], roadmap.first_link[own + 1]):
             _add_corner(search, roadmap, unit, roadmap.links[link].to)
         return
     for number in range(roadmap.count):
-        corner = roadmap.corners[number]
-        dx, dy = corner.x - node.at.x, corner.y - node.at.y
-        if grazes(corner, dx, dy, is_start) & grazes(node.at, dx, dy, False):
+        corner = corner_on(roadmap, number)
+        dx, dy = corner.x - at.x, corner.y - at.y
+        if grazes(corner, dx, dy, node == 0) & grazes(at, dx, dy, False):
             _add_corner(search, roadmap, unit, number)
 
 
@@ -88,4 +89,4 @@ def _add_corner(search: Search, roadmap: Roadmap, unit: Unit, number: int) -> No
     distance = search.to_goal.distances[number]
     if search.added[number] != search.stamp and distance < NO_WAY:
         search.added[number] = search.stamp
-        add_node(search, unit, roadmap.corners[number], distance / PER_INCH, number, False)
+        add_node(search, unit, corner_on(roadmap, number), distance / PER_INCH, number, False)

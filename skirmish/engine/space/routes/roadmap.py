@@ -18,6 +18,7 @@ from skirmish.engine.space.routes.corners import Arc, Corner, arc_of, arcs_in, f
 PER_INCH = 1000
 NO_WAY = 1 << 30
 MOST_CORNERS = 1 << 13
+CORNER_SIZE = len(Corner._fields)
 
 
 class Link(Struct):
@@ -29,7 +30,7 @@ class Roadmap(Struct):
     built: bool
     usable: bool  # false if it did not fit
     count: int
-    corners: list[Corner]
+    corners: list[float]  # the numbers of each `Corner`
     first_link: list[Short]  # for each corner, and one more
     links: list[Link]
     has_row: list[bool]
@@ -56,24 +57,37 @@ def prepare(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
 @kernel
 def _place_corners(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
     """Corners are rounded in coarse steps, and in fine ones only where something else is in the way."""
-    terrain, corner = game.terrain, Corner()
+    terrain = game.terrain
     for place in range(terrain.barring.first, terrain.barring.end):
         shape = terrain.shapes[place]
         for number in range(arcs_in(shape)):
             sticks_out, arc = arc_of(terrain, shape, number, clearance(unit, shape))
             steps, step = first_step(arc, False)
             for _ in range(steps if sticks_out else 0):
-                following = take_step(step, corner)
+                corner, following = take_step(step)
                 clear = _is_clear(game, unit, step, corner) and _is_clear(game, unit, following, corner)
                 parts, part = (1, step) if clear else first_step(step, True)
                 for _ in range(parts):
-                    if roadmap.count == len(roadmap.corners):
+                    if roadmap.count == len(roadmap.has_row):
                         return False
-                    part = take_step(part, roadmap.corners[roadmap.count])
-                    x, y = roadmap.corners[roadmap.count].x, roadmap.corners[roadmap.count].y
-                    roadmap.count += on_table(game, unit, x, y) and ground_under(game, unit, x, y) == NOBODY
+                    corner, part = take_step(part)
+                    _keep_if_free(game, unit, roadmap, corner)
                 step = following
     return True
+
+
+@kernel
+def _keep_if_free(game: Game, unit: Unit, roadmap: Roadmap, corner: Corner) -> None:
+    if on_table(game, unit, corner.x, corner.y) and ground_under(game, unit, corner.x, corner.y) == NOBODY:
+        for part in range(CORNER_SIZE):
+            roadmap.corners[roadmap.count * CORNER_SIZE + part] = corner[part]
+        roadmap.count += 1
+
+
+@kernel
+def corner_on(roadmap: Roadmap, number: int) -> Corner:
+    kept, at = roadmap.corners, number * CORNER_SIZE
+    return Corner(kept[at], kept[at + 1], kept[at + 2], kept[at + 3], kept[at + 4], kept[at + 5], kept[at + 6])
 
 
 @kernel
@@ -87,9 +101,9 @@ def _is_clear(game: Game, unit: Unit, step: Arc, corner: Corner) -> bool:
 def _link_corners(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
     used = 0
     for first in range(roadmap.count):
-        a = roadmap.corners[first]
+        a = corner_on(roadmap, first)
         for second in range(roadmap.count):
-            b = roadmap.corners[second]
+            b = corner_on(roadmap, second)
             dx, dy = b.x - a.x, b.y - a.y
             tangent = grazes(a, dx, dy, False) & grazes(b, dx, dy, False) & (first != second)
             if tangent and ground_on(game, unit, a.x, a.y, b.x, b.y) == NOBODY:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skirmish.engine.data.terrain import BOXES_ABREAST, Boxes, Layer
+from skirmish.engine.data.terrain import BOXES_ABREAST, FEW_GROUPS, Boxes, Layer
 from skirmish.engine.jit.structs import zeros
 
 _ROOMY = 0.004  # more than a single-precision number can be out by, and than a line of sight can graze by
@@ -26,7 +26,7 @@ def pack_layer(shapes: Any, first: int, meets_trays: NDArray[np.bool_]) -> Layer
     middles = np.column_stack([shapes["x"], shapes["y"]])
     halves = np.column_stack([shapes["half_width"], shapes["half_depth"]]) + _ROOMY
     regions = zeros(Boxes, 0)
-    if len(shapes) > BOXES_ABREAST:
+    if len(shapes) > FEW_GROUPS * BOXES_ABREAST:
         starts = np.arange(0, len(shapes), BOXES_ABREAST)
         low, high = np.minimum.reduceat(middles - halves, starts), np.maximum.reduceat(middles + halves, starts)
         regions = _nodes((low + high) / 2, (high - low) / 2, np.maximum.reduceat(meets_trays, starts))

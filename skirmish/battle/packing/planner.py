@@ -112,7 +112,7 @@ def _expected_wounds(game: Game) -> tuple[object, list[list[int]]]:
 
 def _sight_map(game: Game, radii: Sequence[float], tray_classes: Sequence[int]) -> SightMap:
     """Trays are planned as small or large, on the finest grid that fits the map's memory."""
-    grid = SightMap(classes=1 + max(tray_classes), per_inch=1.0)
+    grid = SightMap(classes=1 + max(tray_classes))
     for large in range(grid.classes):
         alike = [radius for radius, tray_class in zip(radii, tray_classes, strict=True) if tray_class == large]
         grid.radii[large] = math.fsum(alike) / len(alike)

@@ -50,7 +50,7 @@ class Values(Constant):
 class SightMap(Struct):
     """Sight between the cells of a grid, filled on demand and kept between battles."""
 
-    cells: int  # 0 when the table is too large for a map
+    cells: int  # this and the next three are 0 when the table is too large for a map
     columns: int
     middle: int
     per_inch: float
@@ -82,7 +82,8 @@ class Candidates(Struct):
     score: Annotated[list[float], _MOST_CANDIDATES]
     shot: Annotated[list[float], _MOST_CANDIDATES]
     cell: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map
-    entry: Annotated[list[int], _MOST_CANDIDATES]  # from there, for one enemy
+    gap: Annotated[list[float], _MOST_CANDIDATES]  # to one enemy
+    entry: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map, for that enemy
 
 
 class Shot(NamedTuple):

@@ -16,7 +16,7 @@ class Path(Struct):
 
     points: int
     cost: float
-    cleared: bool  # its legs have been checked, and it has not changed since
+    cleared: bool  # it has been found legal for this action, and has not changed since
     x: Annotated[list[float], MOST_WAYPOINTS]
     y: Annotated[list[float], MOST_WAYPOINTS]
 

@@ -6,6 +6,7 @@ from skirmish.engine.data.codes import Sight
 from skirmish.engine.jit.structs import Constant, Single
 
 EDGES_ABREAST, BOXES_ABREAST = 4, 16
+FEW_GROUPS = 3  # a bit for each of their shapes fits one number
 
 
 class Edges(Constant):
@@ -64,7 +65,7 @@ class Layer(Constant):
     first: int
     end: int
     groups: list[Boxes]  # a box for each shape
-    regions: list[Boxes]  # a box for each group, unless there is only one
+    regions: list[Boxes]  # a box for each group, unless there are few
 
 
 class Terrain(Constant):

@@ -56,7 +56,10 @@ def register(function: Callable[..., Any], inline: bool) -> None:
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         translated = _translate(function, signature.args, inline)
         context.add_linking_libs([translated.library])
-        return context.call_internal(builder, translated.fndesc, signature, values)
+        if config.BOUNDSCHECK:
+            return context.call_internal(builder, translated.fndesc, signature, values)
+        # Only a bounds check can raise.
+        return context.call_internal_no_propagate(builder, translated.fndesc, signature, values)[1]
 
     infer_global(function, types.Function(Typing))
     lower_builtin(function, types.VarArg(types.Any))(call)

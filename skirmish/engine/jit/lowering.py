@@ -203,6 +203,12 @@ def _same_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.cast(builder, values[0], signature.args[0], signature.return_type)
 
 
+@define(primitives.floor, lambda number: types.float64, types.float64)
+def _floor(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    kind = values[0].type
+    return builder.call(builder.module.declare_intrinsic("llvm.floor", [kind], ir.FunctionType(kind, [kind])), values)
+
+
 @define(primitives.lowest_bit, lambda bits: types.int64, types.int64)
 def _lowest_bit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     return builder.cttz(values[0], ir.IntType(1)(1))

@@ -1,6 +1,7 @@
 """The few operations that Python and the machine spell differently. `lowering.py` has the machine's spelling."""
 
 import ctypes
+import math
 from typing import Any, cast
 
 from skirmish.engine.jit.structs import Item, Struct, Word
@@ -14,6 +15,11 @@ def wrap(number: int) -> Word:
 def signed(word: Word) -> int:
     """A word that is known to be under 2⁶³."""
     return word
+
+
+def floor(number: float) -> float:
+    """Still a float, which spares the machine two conversions."""
+    return float(math.floor(number))
 
 
 def lowest_bit(bits: int) -> int:

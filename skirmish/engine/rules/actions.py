@@ -48,9 +48,11 @@ def _check_all_but_shot(game: Game, state: State, action: Action) -> Fault:
     if (unit.contacts > 0) != (kind == ActionKind.FIGHT or kind == ActionKind.WITHDRAW):
         return Fault.IS_ENGAGED if unit.contacts else Fault.IS_FREE
     melee = kind == ActionKind.CHARGE or kind == ActionKind.FIGHT
-    fault = check_path(game, state, unit, action.path, allowance(unit.stats.move, kind), melee)
-    if fault != Fault.LEGAL:
-        return fault
+    reach = allowance(unit.stats.move, kind)
+    if not (action.path.cleared and action.path.cost <= reach + 1e-9):
+        fault = check_path(game, state, unit, action.path, reach, melee)
+        if fault != Fault.LEGAL:
+            return fault
     x, y = end_of(action.path)
     if action.exit != NOBODY:
         leaves = action.target == NOBODY and not melee and may_exit(unit, x, y, game.objectives[action.exit])
@@ -73,7 +75,7 @@ def may_exit(unit: Unit, x: float, y: float, objective: Objective) -> bool:
 
 
 @kernel
-def check_aim(unit: Unit, distance: int, target: Unit) -> Fault:
+def check_aim(unit: Unit, distance: float, target: Unit) -> Fault:
     """Why the unit could not shoot this enemy from so far away, sight aside."""
     if attack_dice(unit) == 0:
         return Fault.NO_DICE

@@ -47,7 +47,7 @@ def steps_per_hundredth(range_step: float) -> float:
 
 
 @kernel
-def range_dice(distance: int, per_hundredth: float) -> int:
+def range_dice(distance: float, per_hundredth: float) -> int:
     """One for each complete step. The half keeps rounding from losing an exact step."""
     return int((distance + 0.5) * per_hundredth)
 
@@ -83,10 +83,14 @@ def melee_dice(unit: Unit) -> int:
 
 
 @kernel
-def shot_profile(game: Game, shooter: Unit, target: Unit, distance: int, cover: int) -> ShotProfile:
-    return ShotProfile(
-        attack_dice(shooter), target.stats.defence, range_dice(distance, game.steps_per_hundredth), cover
-    )
+def shot_profile(game: Game, shooter: Unit, target: Unit, distance: float, cover: int) -> ShotProfile:
+    return placed(game, ShotProfile(attack_dice(shooter), target.stats.defence, 0, 0), distance, cover)
+
+
+@kernel
+def placed(game: Game, shot: ShotProfile, distance: float, cover: int) -> ShotProfile:
+    """The same shot, taken from another place."""
+    return ShotProfile(shot.attack, shot.defence, range_dice(distance, game.steps_per_hundredth), cover)
 
 
 @kernel

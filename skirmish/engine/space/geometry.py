@@ -4,6 +4,7 @@ import math
 
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.lanes import clamp
+from skirmish.engine.jit.primitives import floor
 
 
 @kernel
@@ -23,15 +24,15 @@ def smaller(a: float, b: float) -> float:
 
 
 @kernel
-def hundredths(inches: float) -> int:
+def hundredths(inches: float) -> float:
     """The nearest whole hundredth. Halves round up, however floating point has shaved them."""
-    return math.floor(inches * 100 + 0.5000001)
+    return floor(inches * 100 + 0.5000001)
 
 
 @kernel
 def on_grain(inches: float) -> float:
     """Positions are kept to 0.0001″, so that a replay's numbers are the engine's own."""
-    return math.floor(inches * 10000 + 0.5) / 10000
+    return floor(inches * 10000 + 0.5) / 10000
 
 
 @kernel

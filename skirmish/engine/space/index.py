@@ -1,10 +1,10 @@
 """Finding the shapes near a place or a leg, in a few steps however many there are.
 
 The index is a packed R-tree of two levels. Neighbouring shapes form groups of sixteen, and groups form regions.
-All the boxes in a node are tested at once, so a small table costs a single test.
+All the boxes in a node are tested at once, so a small table costs a single test. Up to three groups need no region.
 """
 
-from skirmish.engine.data.terrain import BOXES_ABREAST, Boxes, Layer
+from skirmish.engine.data.terrain import BOXES_ABREAST, FEW_GROUPS, Boxes, Layer
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.lanes import bits_of, lanes
 from skirmish.engine.jit.primitives import lowest_bit
@@ -55,8 +55,17 @@ def find_within(near: Nearby, layer: Layer, x: float, y: float, away: float, rea
 
 @kernel
 def _begin(near: Nearby, layer: Layer) -> None:
-    near.region, near.group, near.groups = -1, 0, 0
-    near.shapes = 0 if len(layer.regions) else _met(near, layer.groups[0])
+    near.region, near.group, near.groups, near.shapes = -1, 0, 0, 0
+    if len(layer.groups) == 1:
+        near.shapes = _met(near, layer.groups[0])
+    elif len(layer.regions) == 0:
+        near.shapes = _few_met(near, layer)
+
+
+@kernel
+def _few_met(near: Nearby, layer: Layer) -> int:
+    shapes = _met(near, layer.groups[0]) | _met(near, layer.groups[1]) << BOXES_ABREAST
+    return shapes | _met(near, layer.groups[2]) << 2 * BOXES_ABREAST if len(layer.groups) == FEW_GROUPS else shapes
 
 
 @kernel

@@ -96,16 +96,17 @@ def leg_cost(game: Game, ax: float, ay: float, bx: float, by: float) -> float:
 @routine
 def check_path(game: Game, state: State, unit: Unit, path: Path, allowance: float, charging: bool) -> Fault:
     """Why the unit may not take this path, or LEGAL, in which case its cost is filled in."""
-    if not path.cleared:
-        fault = _check_legs(game, state, unit, path)
-        if fault != Fault.LEGAL:
-            return fault
+    fault = _check_legs(game, state, unit, path)
+    if fault != Fault.LEGAL:
+        return fault
     if path.cost > allowance + 1e-9:
         return Fault.TOO_FAR
     if path.points == 1:
         return Fault.ENDS_IN_CONTACT if unit.contacts and not charging else Fault.LEGAL
     x, y = end_of(path)
-    return crowding(state, unit, x, y, charging)
+    fault = crowding(state, unit, x, y, charging)
+    path.cleared = fault == Fault.LEGAL
+    return fault
 
 
 @kernel
@@ -121,5 +122,4 @@ def _check_legs(game: Game, state: State, unit: Unit, path: Path) -> Fault:
         if tray_on(state, unit, ax, ay, bx, by, enemies_of(game, unit), FAR) != NOBODY:
             return Fault.THROUGH_ENEMY
         path.cost += leg_cost(game, ax, ay, bx, by)
-    path.cleared = True
     return Fault.LEGAL

@@ -66,7 +66,7 @@ def trace(
         stops = _stops_sight(terrain, shape, ax, ay, bx, by)
         crossed = 0
         for line in range(3 if stops else 1):
-            offset = (0.0, 1.0, -1.0)[line]
+            offset = float((line & 1) - (line >> 1))  # the centre line, then either side
             a_side, b_side = offset * a_radius, offset * b_radius
             x, y = ax + side_x * a_side, ay + side_y * a_side
             if passes_near(terrain, shape, x, y, bx + side_x * b_side, by + side_y * b_side, GRAZE):

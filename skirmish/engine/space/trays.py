@@ -4,20 +4,20 @@ from skirmish.engine.data.codes import Status
 from skirmish.engine.data.game import Objective
 from skirmish.engine.data.state import Unit
 from skirmish.engine.jit.kernels import kernel
-from skirmish.engine.space.geometry import hundredths, length
+from skirmish.engine.space.geometry import hundredths, larger, length
 
 CONTACT = 0.105 - 1e-9  # any smaller gap rounds to 0.1″ or less
 CHARGE_GAP = 0.05  # where a charge stops, in the middle of what counts as contact
 
 
 @kernel
-def measured(gap: float) -> int:
+def measured(gap: float) -> float:
     """A gap as the tape reads it, in hundredths."""
-    return max(0, hundredths(gap))
+    return larger(0.0, hundredths(gap))
 
 
 @kernel
-def distance_from(unit: Unit, x: float, y: float, other: Unit) -> int:
+def distance_from(unit: Unit, x: float, y: float, other: Unit) -> float:
     """The gap between two trays, in hundredths, with `unit` at x, y."""
     return measured(length(other.x - x, other.y - y) - (unit.radius + other.radius))
 

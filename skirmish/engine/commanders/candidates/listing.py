@@ -1,5 +1,8 @@
 """Listing what a unit might do. Whether a candidate is really legal is dear to learn, so that waits until it wins."""
 
+import numpy as np
+
+from skirmish.engine.commanders.candidates.choosing import WORST
 from skirmish.engine.commanders.candidates.paths import may_charge, skirt_friends
 from skirmish.engine.commanders.planner import Candidates, Planner, Way
 from skirmish.engine.data.action import Path, end_of
@@ -7,6 +10,7 @@ from skirmish.engine.data.codes import NOBODY, ActionKind
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.primitives import pick
 from skirmish.engine.rules.profiles import allowance, attack_dice, walk_of
 from skirmish.engine.space.geometry import length
 from skirmish.engine.space.movement import on_table
@@ -15,16 +19,22 @@ from skirmish.engine.space.trays import in_contact
 
 _HALF = 0.7071067811865476
 # Steps as (forward, left), in moves: eight all round, then four short ones
-_FORWARD = (1.0, _HALF, _HALF, 0.0, 0.0, -_HALF, -_HALF, -1.0, _HALF / 2, _HALF / 2, -_HALF / 2, -_HALF / 2)
-_LEFT = (0.0, _HALF, -_HALF, 1.0, -1.0, _HALF, -_HALF, 0.0, _HALF / 2, -_HALF / 2, _HALF / 2, -_HALF / 2)
+_FORWARD = np.array((1.0, _HALF, _HALF, 0.0, 0.0, -_HALF, -_HALF, -1.0, _HALF / 2, _HALF / 2, -_HALF / 2, -_HALF / 2))
+_LEFT = np.array((0.0, _HALF, -_HALF, 1.0, -1.0, _HALF, -_HALF, 0.0, _HALF / 2, -_HALF / 2, _HALF / 2, -_HALF / 2))
+
+
+@kernel
+def _put(
+    candidates: Candidates, place: int, kind: ActionKind, way: Way, target: int, x: float, y: float, may_shoot: bool
+) -> None:
+    candidates.kind[place], candidates.way[place], candidates.target[place] = kind, way, target
+    candidates.x[place], candidates.y[place], candidates.may_shoot[place] = x, y, may_shoot
 
 
 @kernel
 def _add(candidates: Candidates, kind: ActionKind, way: Way, target: int, x: float, y: float, may_shoot: bool) -> None:
-    place = candidates.count
-    candidates.kind[place], candidates.way[place], candidates.target[place] = kind, way, target
-    candidates.x[place], candidates.y[place], candidates.may_shoot[place], candidates.score[place] = x, y, may_shoot, 0
-    candidates.count = place + 1
+    _put(candidates, candidates.count, kind, way, target, x, y, may_shoot)
+    candidates.count += 1
 
 
 @kernel
@@ -63,12 +73,14 @@ def list_steps(game: Game, planner: Planner, unit: Unit, kind: ActionKind) -> No
     dy = (plan.route.y[1] if routed else plan.goal_y) - unit.y
     span = length(dx, dy)
     dx, dy = (dx / span * reach, dy / span * reach) if span > 1e-6 else (hand * reach, 0.0)
+    first = candidates.count
     for step in range(len(_FORWARD)):
-        forward, left = _FORWARD[step], _LEFT[step] * hand
+        forward, left = float(_FORWARD[step]), float(_LEFT[step]) * hand
         x, y = unit.x + dx * forward - dy * left, unit.y + dy * forward + dx * left
-        if on_table(game, unit, x, y):
-            _add(candidates, kind, Way.STEP, NOBODY, x, y, kind == ActionKind.ADVANCE)
-            candidates.score[candidates.count - 1] = -1e-9 * (step + 1)  # the straighter wins a tie
+        _put(candidates, first + step, kind, Way.STEP, NOBODY, x, y, kind == ActionKind.ADVANCE)
+        # The straighter wins a tie.
+        candidates.score[first + step] = pick(on_table(game, unit, x, y), -1e-9 * (step + 1), WORST)
+    candidates.count = first + len(_FORWARD)
 
 
 @kernel

@@ -8,7 +8,6 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.actions import check_aim
 from skirmish.engine.rules.profiles import (
     BoutProfile,
-    ShotProfile,
     attack_dice,
     bout_profile,
     defence_dice,
@@ -27,33 +26,39 @@ def prize(planner: Planner, unit: Unit) -> float:
 
 
 @kernel
-def _expected(game: Game, values: Values, table: int, target: Unit, dice: int, cancelling: int) -> float:
-    row = table + (target.living * POOL_SIZES + min(game.cap, dice)) * POOL_SIZES
+def _row(game: Game, table: int, target: Unit, dice: int) -> int:
+    return table + (target.living * POOL_SIZES + min(game.cap, dice)) * POOL_SIZES
+
+
+@kernel
+def shot_row(game: Game, values: Values, shooter: Unit, target: Unit) -> int:
+    """Where to look up a shot's wounds, from whatever place it is taken."""
+    return _row(game, values.units[target.number].shot_odds, target, attack_dice(shooter))
+
+
+@kernel
+def wounds_in(game: Game, values: Values, row: int, cancelling: int) -> float:
+    """As if each living miniature were unhurt."""
     return values.expected[row + min(game.cap, cancelling)]
 
 
 @kernel
-def shot_wounds(game: Game, values: Values, shot: ShotProfile, target: Unit) -> float:
-    """As if each living miniature were unhurt."""
-    return _expected(game, values, values.units[target.number].shot_odds, target, shot.attack, defence_dice(shot))
-
-
-@kernel
-def shot_harm(game: Game, planner: Planner, shooter: Unit, target: Unit, distance: int, cover: int) -> float:
+def shot_harm(game: Game, planner: Planner, shooter: Unit, target: Unit, distance: float, cover: int) -> float:
     """The wounds expected of a shot."""
-    wounds = shot_wounds(game, planner.values, shot_profile(game, shooter, target, distance, cover), target)
+    defence = defence_dice(shot_profile(game, shooter, target, distance, cover))
+    wounds = wounds_in(game, planner.values, shot_row(game, planner.values, shooter, target), defence)
     return smaller(wounds, float(target.wounds_left))
 
 
 @kernel
 def usual_shot_harm(game: Game, planner: Planner, shooter: Unit, target: Unit) -> float:
     """The same, from close by and against a little cover."""
-    return shot_harm(game, planner, shooter, target, 0, 1)
+    return shot_harm(game, planner, shooter, target, 0.0, 1)
 
 
 @kernel
 def _bout_harm(game: Game, values: Values, target: Unit, dice: int, their_dice: int) -> float:
-    wounds = _expected(game, values, values.units[target.number].bout_odds, target, dice, their_dice)
+    wounds = wounds_in(game, values, _row(game, values.units[target.number].bout_odds, target, dice), their_dice)
     return smaller(wounds, float(target.wounds_left))
 
 
@@ -72,7 +77,7 @@ def bout_worth(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
 
 
 @kernel
-def _shot_worth(game: Game, planner: Planner, unit: Unit, enemy: Unit, distance: int, cover: int) -> float:
+def _shot_worth(game: Game, planner: Planner, unit: Unit, enemy: Unit, distance: float, cover: int) -> float:
     harm = shot_harm(game, planner, unit, enemy, distance, cover)
     return harm * prize(planner, enemy) * tie_break(planner, enemy.number)
 

@@ -11,6 +11,7 @@ from skirmish.engine.data.codes import Status
 from skirmish.engine.data.game import Game, enemies_of, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.primitives import pick
 from skirmish.engine.rules.profiles import attack_dice, lone_bout, melee_dice, run_of, walk_of
 from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.movement import FAR
@@ -85,13 +86,13 @@ def _objective_stake(game: Game, state: State, planner: Planner, unit: Unit, pla
         stake *= weights.denial
     # One tray holds an objective as well as three, so it is left to a friend who can be there sooner.
     own = larger(0.0, length(objective.x - unit.x, objective.y - unit.y) - unit.radius - objective.radius)
-    shares = 1.0, weights.friend_nearer, weights.friend_there
     for number in force_of(game, unit):
         friend = state.units[number]
         will_do = objective.open_to[number] | (not objective.open_to[unit.number])
         counts = (friend.status == Status.ON_TABLE) & (number != unit.number) & will_do
         gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius
-        stake *= shares[counts * max(2 * (gap <= 0), int(gap * walk_of(unit) < own * walk_of(friend)))]
+        nearer = pick(gap * walk_of(unit) < own * walk_of(friend), weights.friend_nearer, 1.0)
+        stake *= pick(counts, pick(gap <= 0, weights.friend_there, nearer), 1.0)
     return (
         weights.objective * stake * planner.plan.patience * (weights.objective_when_vital if unit.stats.vital else 1.0)
     )

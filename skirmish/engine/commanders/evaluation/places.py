@@ -1,13 +1,23 @@
 """Weighing places to stand: the ground that each gains, the shot that it gives, and the fire that it draws."""
 
-from skirmish.engine.commanders.evaluation.attacks import exchange, prize, shot_wounds
+from skirmish.engine.commanders.evaluation.attacks import exchange, prize, shot_row, wounds_in
 from skirmish.engine.commanders.evaluation.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
 from skirmish.engine.commanders.planner import Plan, Planner, Way
 from skirmish.engine.data.codes import Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.rules.profiles import attack_dice, charge_of, lone_bout, run_of, shot_profile, walk_of
+from skirmish.engine.jit.primitives import pick
+from skirmish.engine.rules.profiles import (
+    attack_dice,
+    charge_of,
+    defence_dice,
+    lone_bout,
+    placed,
+    run_of,
+    shot_profile,
+    walk_of,
+)
 from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.trays import CONTACT, measured
 
@@ -102,18 +112,24 @@ def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
     spent = enemy.acted and state.round == game.round_limit  # it will never act again
     fear = planner.plan.caution * weights.drawn_fire * (not spent)
     menace, charge_menace = fear * prize(planner, unit), weights.drawn_charge * fear * (loss - gain)
-    row = sight_row(game, planner, unit, enemy)
-    for move in range(moves.count):
-        moves.entry[move] = planner.sight_map.entries[row + moves.cell[move]]
-        if moves.entry[move] == 0:
-            x, y = moves.x[move], moves.y[move]
-            if planner.sight_map.cells or length(enemy.x - x, enemy.y - y) - radii <= longest:
-                moves.entry[move] = survey(game, planner, unit, x, y, enemy)
-    for move in range(moves.count):
-        gap, entry = length(enemy.x - moves.x[move], enemy.y - moves.y[move]) - radii, moves.entry[move]
-        distance, seen = measured(gap), (entry & SEEN) / SEEN
-        dealt = shot_wounds(game, values, shot_profile(game, unit, enemy, distance, their_cover(entry)), enemy)
-        taken = shot_wounds(game, values, shot_profile(game, enemy, unit, distance, own_cover(entry)), unit)
-        moves.shot[move] = larger(moves.shot[move], dealt * their_prize * seen * (gap <= own_range))
-        danger = larger(taken * menace * (gap <= their_range), charge_menace * (gap <= charge_reach))
-        moves.score[move] += BARRED * (gap < CONTACT) - danger * (weights.unseen + (1 - weights.unseen) * seen)
+    row, unseen = sight_row(game, planner, unit, enemy), weights.unseen
+    own_shot, their_shot = shot_profile(game, unit, enemy, 0.0, 0), shot_profile(game, enemy, unit, 0.0, 0)
+    at_them, at_us = shot_row(game, values, unit, enemy), shot_row(game, values, enemy, unit)
+    count, mapped, entries = moves.count, planner.sight_map.cells > 0, planner.sight_map.entries
+    for move in range(count):
+        moves.gap[move] = length(enemy.x - moves.x[move], enemy.y - moves.y[move]) - radii
+    missing = False
+    for move in range(count):
+        moves.entry[move] = entries[row + moves.cell[move]]
+        missing |= moves.entry[move] == 0
+    for move in range(count if missing else 0):
+        if moves.entry[move] == 0 and (mapped or moves.gap[move] <= longest):
+            moves.entry[move] = survey(game, planner, unit, moves.x[move], moves.y[move], enemy)
+    for move in range(count):
+        gap, entry = moves.gap[move], moves.entry[move]
+        distance, seen = measured(gap), entry & SEEN != 0
+        dealt = wounds_in(game, values, at_them, defence_dice(placed(game, own_shot, distance, their_cover(entry))))
+        taken = wounds_in(game, values, at_us, defence_dice(placed(game, their_shot, distance, own_cover(entry))))
+        moves.shot[move] = larger(moves.shot[move], pick(seen & (gap <= own_range), dealt * their_prize, 0.0))
+        danger = larger(pick(gap <= their_range, taken * menace, 0.0), pick(gap <= charge_reach, charge_menace, 0.0))
+        moves.score[move] += pick(gap < CONTACT, BARRED, 0.0) - danger * pick(seen, 1.0, unseen)

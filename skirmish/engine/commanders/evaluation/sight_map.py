@@ -24,15 +24,20 @@ def _steps(offset: float, per_inch: float) -> int:
 def cell_at(game: Game, grid: SightMap, x: float, y: float) -> int:
     """Cells are counted out from the table's centre, so mirrored places get mirrored cells."""
     column, row = _steps(x - game.width / 2, grid.per_inch), _steps(y - game.depth / 2, grid.per_inch)
-    return grid.middle + row * grid.columns + column if grid.cells else 0
+    return grid.middle + row * grid.columns + column
 
 
 @kernel
 def sight_row(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> int:
     """Where the entries for looking at this enemy start. Add the cell that the unit looks from."""
+    return _row(planner, unit, enemy, cell_at(game, planner.sight_map, enemy.x, enemy.y))
+
+
+@kernel
+def _row(planner: Planner, unit: Unit, enemy: Unit, enemy_cell: int) -> int:
     grid, values = planner.sight_map, planner.values.units
     trays = values[unit.number].tray_class * grid.classes + values[enemy.number].tray_class
-    return (trays * grid.cells + cell_at(game, grid, enemy.x, enemy.y)) * grid.cells
+    return (trays * grid.cells + enemy_cell) * grid.cells
 
 
 @kernel
@@ -50,10 +55,19 @@ def survey(game: Game, planner: Planner, unit: Unit, x: float, y: float, enemy: 
         bx, by = _snapped(bx, game.width / 2, grid), _snapped(by, game.depth / 2, grid)
         a_radius, b_radius = grid.radii[values[unit.number].tray_class], grid.radii[values[enemy.number].tray_class]
     sighting = look(game, ax, ay, a_radius, bx, by, b_radius)
-    entry = _FILLED | (SEEN | min(sighting.cover, 7) | min(sighting.cover_back, 7) << 3 if sighting.seen else 0)
+    entry = _entry(sighting.seen, sighting.cover, sighting.cover_back)
     if grid.cells:
-        grid.entries[sight_row(game, planner, unit, enemy) + cell_at(game, grid, x, y)] = entry
+        own, theirs = cell_at(game, grid, x, y), cell_at(game, grid, enemy.x, enemy.y)
+        if own != theirs:  # sight is mutual, so the way back comes free
+            back = _entry(sighting.seen, sighting.cover_back, sighting.cover)
+            grid.entries[_row(planner, enemy, unit, own) + theirs] = back
+        grid.entries[_row(planner, unit, enemy, theirs) + own] = entry
     return entry
+
+
+@kernel
+def _entry(seen: bool, cover: int, cover_back: int) -> int:
+    return _FILLED | (SEEN | min(cover, 7) | min(cover_back, 7) << 3 if seen else 0)
 
 
 @kernel

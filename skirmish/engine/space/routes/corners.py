@@ -10,7 +10,6 @@ from skirmish.engine.space.geometry import larger, on_grain, smaller
 
 MARGIN = 0.002  # keeps a route legal after its points are rounded
 OUT_OF_CONTACT = 0.12
-_COMPASS = (1.0, 0.0, -1.0, 0.0)
 
 
 class Corner(NamedTuple):
@@ -42,7 +41,8 @@ def open_place(x: float, y: float) -> Corner:
 @kernel
 def quarter_arc(x: float, y: float, radius: float, quarter: int) -> Arc:
     """A circle is four quarter turns about one point."""
-    return Arc(x, y, radius + MARGIN, _COMPASS[quarter], _COMPASS[quarter + 3 & 3], 0.0)
+    sign = 1 - (quarter & 2)
+    return Arc(x, y, radius + MARGIN, float(sign * (1 - (quarter & 1))), float(sign * (quarter & 1)), 0.0)
 
 
 @kernel

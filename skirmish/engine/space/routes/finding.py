@@ -33,7 +33,7 @@ from skirmish.engine.space.routes.roadmap import prepare
 from skirmish.engine.space.routes.search import Search, add_goal, add_node, is_taken, straight_to_goal
 from skirmish.engine.space.shapes import share_inside
 
-TANGLED = 4  # obstacles in the way, counting one more for each eight corners that one has
+TANGLED = 6  # obstacles in the way, counting one more for each eight corners that one has
 _COARSE_RING = 12, 0.8660254037844387
 
 
@@ -46,8 +46,10 @@ def find_route(game: Game, state: State, search: Search, unit: Unit, route: Path
     if span <= search.near:
         return True
     x, y = on_grain(search.goal_x - dx * search.near / span), on_grain(search.goal_y - dy * search.near / span)
-    barred = _obstacle_on(game, state, search, unit, unit.x, unit.y, x, y) != NOBODY
-    if not barred and on_table(game, unit, x, y) and not is_taken(state, search, unit, x, y, span - search.near):
+    search.straight_x, search.straight_y = x, y
+    search.straight_obstacle = _obstacle_on(game, state, search, unit, unit.x, unit.y, x, y)
+    is_open = search.straight_obstacle == NOBODY and on_table(game, unit, x, y)
+    if is_open and not is_taken(state, search, unit, x, y, span - search.near):
         route.cost = leg_cost(game, unit.x, unit.y, x, y)
         if route.cost <= smaller(search.limit, span - search.near + search.worth_detour + 0.001):
             extend_path(route, x, y)
@@ -163,7 +165,9 @@ def _try_leg(game: Game, state: State, search: Search, unit: Unit, node: int) ->
     nodes = search.nodes
     source, hope = nodes.settled[nodes.hope_from[node]], nodes.hope[node]
     a, b = corner_of(nodes, source), corner_of(nodes, node)
-    obstacle = _obstacle_on(game, state, search, unit, a.x, a.y, b.x, b.y)
+    obstacle = search.straight_obstacle
+    if (source != 0) | (b.x != search.straight_x) | (b.y != search.straight_y):
+        obstacle = _obstacle_on(game, state, search, unit, a.x, a.y, b.x, b.y)
     if obstacle == NOBODY:
         cost = hope if search.rough else nodes.cost[source] + leg_cost(game, a.x, a.y, b.x, b.y)
         if cost < nodes.cost[node]:

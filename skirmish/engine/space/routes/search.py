@@ -31,6 +31,9 @@ class Search(Struct):
     avoid_friends: bool
     hand: float  # 1 or -1: which way round to go when both are as short
     # The search under way
+    straight_x: float  # the end of the straight way, which was tried first
+    straight_y: float
+    straight_obstacle: int
     fine: bool
     guided: bool  # by the roadmap
     met_solid: bool

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from skirmish.battle.actions import Action as Action
     from skirmish.battle.actions import RollNeeded as RollNeeded
     from skirmish.battle.battle import Battle as Battle
-    from skirmish.battle.replays import Replay as Replay
-    from skirmish.battle.replays import load_replay as load_replay
+    from skirmish.battle.replays.files import Replay as Replay
+    from skirmish.battle.replays.files import load_replay as load_replay
     from skirmish.engine.data import events as events
     from skirmish.errors import IllegalAction as IllegalAction
     from skirmish.errors import ScenarioError as ScenarioError
@@ -39,7 +39,7 @@ _HOMES = {
     "Batch": "lab.studies.batch",
     "Battle": "battle.battle",
     "IllegalAction": "errors",
-    "Replay": "battle.replays",
+    "Replay": "battle.replays.files",
     "RollNeeded": "battle.actions",
     "Scenario": "scenario.model",
     "ScenarioError": "errors",
@@ -52,7 +52,7 @@ _HOMES = {
     "explain": "lab.studies.explaining",
     "fight_odds": "lab.studies.fights",
     "load": "scenario.files.loading",
-    "load_replay": "battle.replays",
+    "load_replay": "battle.replays.files",
     "odds_table": "odds.tables",
     "price": "lab.studies.pricing",
     "shot_odds": "odds.questions",

@@ -8,7 +8,7 @@ from helpers import FIXTURES
 
 from skirmish import Battle, SkirmishError, load_replay
 from skirmish.battle.narration import Narrator
-from skirmish.battle.replays import FORMAT
+from skirmish.battle.replays.files import FORMAT
 from skirmish.engine.data.events import is_pause
 
 STORED = (FIXTURES / "replay-1.json").read_text()

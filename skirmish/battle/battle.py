@@ -9,9 +9,9 @@ from attrs import evolve
 from skirmish.arguments import expect, first_of, native, tuple_of
 from skirmish.battle.actions import Action, RollNeeded
 from skirmish.battle.board import Board
-from skirmish.battle.codec import Codec
-from skirmish.battle.history import MOST_EVENTS, check_events
 from skirmish.battle.position import Position, after_all, opening
+from skirmish.battle.replays.codec import Codec
+from skirmish.battle.replays.history import MOST_EVENTS, check_events
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 from skirmish.engine import play
 from skirmish.engine.data import events as e

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from skirmish.battle.narration import verdict
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.campaign.model import Campaign, Scene
 from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Scenario

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic
 
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.campaign.prompts import Cancelled, Dialogue, OpenBattle, Prompt, Question, Value
 from skirmish.errors import SkirmishError
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.campaign.saves import Save
 from skirmish.campaign.status import in_tree_order, party_lines, track_state
 from skirmish.errors import SkirmishError

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from attrs import frozen
 
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.campaign.model import Campaign
 from skirmish.errors import SkirmishError
 from skirmish.solo.dice import Odds

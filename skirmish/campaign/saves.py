@@ -12,7 +12,7 @@ from typing import Any
 from attrs import frozen
 
 from skirmish import databases
-from skirmish.battle.replays import Replay, as_document, replay_from
+from skirmish.battle.replays.files import Replay, as_document, replay_from
 from skirmish.campaign.model import Campaign, campaign_from
 from skirmish.errors import SkirmishError
 from skirmish.files import creating, read_text, write_text

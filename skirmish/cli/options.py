@@ -10,7 +10,7 @@ from skirmish.cli.output import warn
 from skirmish.errors import SkirmishError
 
 if TYPE_CHECKING:
-    from skirmish.battle.replays import Replay
+    from skirmish.battle.replays.files import Replay
     from skirmish.scenario.model import Scenario
 
 ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled scenario.")]
@@ -41,7 +41,7 @@ def check_plot(path: Path | None) -> None:
 
 
 def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
-    from skirmish.battle.replays import is_replay
+    from skirmish.battle.replays.files import is_replay
     from skirmish.scenario.files.loading import find, read_file
 
     path = find(name)
@@ -56,7 +56,7 @@ def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
 
 def open_either(name: str, seed: int | None, battle: int | None, settings: list[str] | None) -> "Replay":
     """A replay file as it stands, or a scenario as a replay in which nothing has happened yet."""
-    from skirmish.battle.replays import Replay, is_replay, load_replay
+    from skirmish.battle.replays.files import Replay, is_replay, load_replay
     from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 
     if not is_replay(Path(name)):
@@ -71,7 +71,7 @@ def refuse_to_overwrite(output: Path | None, *inputs: str, is_store: bool = Fals
     """A result must not take the place of a scenario or a roster, which people write by hand."""
     if output is None or not os.path.isfile(output):  # noqa: PTH113 - this never raises
         return
-    from skirmish.battle.replays import is_replay
+    from skirmish.battle.replays.files import is_replay
     from skirmish.databases import is_database
     from skirmish.scenario.files.rosters import is_roster
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import attrs
 
 from skirmish.arguments import file_name, read_changes
-from skirmish.battle.replays import is_replay, load_replay
+from skirmish.battle.replays.files import is_replay, load_replay
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import PathLike
 from skirmish.scenario.checks.warnings import unit_warnings, warnings_in

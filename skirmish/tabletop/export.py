@@ -7,7 +7,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.files import replacing
 from skirmish.tabletop.screens.battle import panels

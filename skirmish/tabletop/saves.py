@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 
 
 def games_folder() -> Path:

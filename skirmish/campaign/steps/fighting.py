@@ -10,7 +10,7 @@ from random import Random
 from attrs import evolve
 
 from skirmish.battle.battle import Battle
-from skirmish.battle.replays import Replay, load_replay
+from skirmish.battle.replays.files import Replay, load_replay
 from skirmish.campaign import consequences, missions
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.prompts import Dialogue, LoadEngine, OpenBattle, OpenEditor, Refusal, say

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.campaign.founding import Suggestions
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.prompts import AskToRoll, Cancelled, Dialogue, ShowTracks, Value, say

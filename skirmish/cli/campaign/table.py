@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.cli.output import warn
 from skirmish.errors import SkirmishError
 

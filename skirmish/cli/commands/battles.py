@@ -9,7 +9,7 @@ from skirmish.cli import options as o
 from skirmish.cli.output import say, say_json, wake_engine, warn
 
 if TYPE_CHECKING:
-    from skirmish.battle.replays import Replay
+    from skirmish.battle.replays.files import Replay
 
 
 def run(

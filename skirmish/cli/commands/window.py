@@ -12,7 +12,7 @@ from skirmish.errors import SkirmishError
 from skirmish.words import command_line, same_name, suggestion
 
 if TYPE_CHECKING:
-    from skirmish.battle.replays import Replay
+    from skirmish.battle.replays.files import Replay
     from skirmish.tabletop.window import Window
 
 
@@ -147,7 +147,7 @@ def brawl(
     as_json: o.Json = False,
 ) -> None:
     """Put two units in base contact, and fight it out bout by bout. It needs no file."""
-    from skirmish.battle.replays import Replay
+    from skirmish.battle.replays.files import Replay
     from skirmish.battle.seeds import settle_seed
     from skirmish.scenario import brawls
 

@@ -3,7 +3,7 @@
 Units are named as `Force.Unit`. Dice are faces from 1 to 6, lowest first. Miniatures count from 0, as listed.
 
 An event is declared here and nowhere else. Its annotations say how the engine logs each field as numbers, and from
-them `battle/codec.py` reads the log, and reads and checks replays. A field that is added later needs a default.
+them `battle/replays/codec.py` reads the log, and reads and checks replays. A field that is added later needs a default.
 """
 
 from enum import Enum, auto
@@ -48,8 +48,8 @@ class Event:
         return {"type": self.type, **asdict(self, value_serializer=_tuples_as_lists)}
 
 
-def _tuples_as_lists(owner: object, field: object, value: object) -> object:
-    return [_tuples_as_lists(owner, field, part) for part in value] if isinstance(value, tuple) else value
+def _tuples_as_lists(_owner: object, _field: object, value: object) -> object:
+    return list(value) if isinstance(value, tuple) else value
 
 
 @frozen

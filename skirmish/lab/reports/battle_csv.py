@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from skirmish.battle.codec import points
+from skirmish.battle.replays.codec import points
 from skirmish.battle.running import ENDINGS, Outcomes
 from skirmish.files import replacing
 from skirmish.scenario.model import Scenario

@@ -8,7 +8,7 @@ import pygame
 from attrs import frozen
 from pygame import FRect, Surface
 
-from skirmish.battle.replays import Replay, is_replay, load_replay
+from skirmish.battle.replays.files import Replay, is_replay, load_replay
 from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
 from skirmish.scenario.colours import force_colours

@@ -14,7 +14,7 @@ from attrs import evolve, frozen
 
 from skirmish.battle.actions import Action, RollNeeded
 from skirmish.battle.position import Position, after_all, opening
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.errors import SkirmishError
 

@@ -3,7 +3,7 @@
 from pygame import FRect
 
 from skirmish.battle.narration import Narrator
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.scenario.model import Scenario
 from skirmish.tabletop.screens.battle.timeline import Moment

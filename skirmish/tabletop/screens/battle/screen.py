@@ -12,7 +12,7 @@ from pygame import FRect
 from skirmish.battle.losses import Losses, count_losses
 from skirmish.battle.narration import Narrator
 from skirmish.battle.position import Position
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.engine.data.events import Move
 from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Point

@@ -8,7 +8,7 @@ import pygame
 from attrs import evolve, frozen
 from pygame import FRect
 
-from skirmish.battle.replays import Replay
+from skirmish.battle.replays.files import Replay
 from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
 from skirmish.scenario.files.document import Fault, Where

@@ -7,9 +7,9 @@ from typing import Any
 import attrs
 
 from skirmish.arguments import expect, file_name, tuple_of
-from skirmish.battle.history import MOST_EVENTS, check_events, read_events
-from skirmish.battle.migrations import FORMAT, migrated
 from skirmish.battle.position import Position, after_all, opening
+from skirmish.battle.replays.history import MOST_EVENTS, check_events, read_events
+from skirmish.battle.replays.migrations import FORMAT, migrated
 from skirmish.battle.seeds import LARGEST_SEED, LAST_BATTLE, whole_number
 from skirmish.engine.data import events as e
 from skirmish.errors import SkirmishError

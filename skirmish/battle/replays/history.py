@@ -11,8 +11,8 @@ from typing import Any
 import attrs
 
 from skirmish.arguments import native
-from skirmish.battle.codec import Codec, require
 from skirmish.battle.position import Position, after, opening
+from skirmish.battle.replays.codec import Codec, require
 from skirmish.engine.data import events as e
 from skirmish.errors import IllegalAction, SkirmishError
 from skirmish.scenario.model import Fielded, Scenario

@@ -1,0 +1,1 @@
+"""Events as numbers and as JSON, and the files that keep them."""

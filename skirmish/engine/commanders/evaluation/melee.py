@@ -7,10 +7,9 @@ from skirmish.engine.data.codes import NOBODY, Status
 from skirmish.engine.data.game import Game, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
-from skirmish.engine.jit.primitives import floor
 from skirmish.engine.rules.profiles import charge_of, walk_of
 from skirmish.engine.space.geometry import length
-from skirmish.engine.space.trays import is_within
+from skirmish.engine.space.trays import distance_from, is_within
 
 
 @kernel
@@ -49,9 +48,7 @@ def leaving_worth(game: Game, state: State, planner: Planner, unit: Unit, enemy:
         friend = state.units[number]
         ready = enemy.contacts == 1 and friend.status == Status.ON_TABLE and not friend.acted and friend.contacts == 0
         if ready and is_within(friend, friend.x, friend.y, enemy, friend.stats.range + walk_of(friend)):
-            harm = shot_harm(
-                game, planner, friend, enemy, floor(length(friend.x - enemy.x, friend.y - enemy.y) * 100), 0
-            )
+            harm = shot_harm(game, planner, friend, enemy, distance_from(friend, friend.x, friend.y, enemy), 0)
             worth += planner.weights.friends_shots * harm * prize(planner, enemy)
     if fighting_on < 0:  # it is also spared the enemy's own bout, unless the enemy follows
         worth -= fighting_on * (1.0 if walk_of(unit) > charge_of(enemy) else planner.weights.spared_bout)

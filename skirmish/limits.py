@@ -6,3 +6,5 @@ MOST_PIECES = 256
 MOST_CORNERS = 64
 MOST_OBJECTIVES = 64
 HIGHEST_CAP = 15
+MOST_SEGMENTS = 4096  # of all the lines on a table
+MOST_WEAPONS = 8  # with the unit's own

@@ -12,6 +12,8 @@ class Action:
 
     `kind` is advance, run, charge, fight or withdraw. `path` lists the points moved through after the start.
     `target` is the enemy to shoot, charge or fight, and `exit` the objective to leave the table by.
+    `weapon` names the one to shoot with, and is None for the unit's own. To spend a pass, give the force's name
+    as `unit` and `pass` as `kind`.
     """
 
     unit: str
@@ -20,6 +22,7 @@ class Action:
     target: str | None = None
     exit: str | None = None
     reason: str = field(default="", eq=False)
+    weapon: str | None = None
 
 
 class RollNeeded(SkirmishError):

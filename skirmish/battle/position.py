@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from skirmish.engine.data import events as e
-from skirmish.scenario.model import Point, Scenario
+from skirmish.scenario.model import Point, Scenario, Unit
 
 
 @frozen
@@ -13,10 +13,13 @@ class UnitState:
     at: Point
     wounds: tuple[int, ...]  # left on each miniature
     fear: int | None
-    status: str = "on-table"  # or dead, fled, surrendered, exited
+    status: str = "on-table"  # or dead, fled, surrendered, exited, reserve
     acted: bool = False
     was_hit: bool = False  # this round
     order: tuple[int, ...] | None = None  # set by a player
+    hidden: bool = False
+    carrying: str | None = None  # loot
+    ammo: tuple[tuple[str | None, int], ...] = ()  # the shots left in each weapon that has a limit; None is its own
 
     @property
     def living(self) -> int:
@@ -36,12 +39,21 @@ class Position:
     activations: int = 0
     last_hit_round: int = 0
     result: e.End | None = None
+    passes: Mapping[str, int] = Factory(dict)  # left this round, for a force that was given some
+    loot: Mapping[str, Point] = Factory(dict)  # where each piece lies that nobody has
 
 
 def opening(scenario: Scenario) -> Position:
     """The position before any event, even deployment."""
-    units = {each.address: UnitState((0, 0), each.unit.wounds_each, each.unit.fear) for each in scenario.fielded()}
-    return Position(units, {force.name: force.points for force in scenario.forces})
+    units = {each.address: _fresh(each.unit) for each in scenario.fielded()}
+    loot = {objective.name: objective.at for objective in scenario.objectives if objective.kind == "loot"}
+    return Position(units, {force.name: force.points for force in scenario.forces}, loot=loot)
+
+
+def _fresh(unit: Unit) -> UnitState:
+    ammo = tuple((weapon.name or None, weapon.ammo) for weapon in unit.arms if weapon.ammo is not None)
+    status = "reserve" if unit.in_reserve else "on-table"
+    return UnitState((0, 0), unit.wounds_each, unit.fear, status, hidden=unit.hidden, ammo=ammo)
 
 
 def after_all(position: Position, events: Iterable[e.Event]) -> Position:
@@ -54,7 +66,7 @@ def after(position: Position, event: e.Event) -> Position:
     match event:
         case e.NewRound():
             units = {name: evolve(unit, acted=False, was_hit=False) for name, unit in position.units.items()}
-            return evolve(position, units=units, round=event.round, to_act=event.first)
+            return evolve(position, units=units, round=event.round, to_act=event.first, passes={})
         case e.Turn():
             return evolve(position, to_act=event.force)
         case e.Activation():
@@ -73,6 +85,23 @@ def after(position: Position, event: e.Event) -> Position:
             return evolve(position, points={**position.points, event.force: event.total})
         case e.End():
             return evolve(position, to_act=None, result=event)
+        case e.Arrival():
+            return _with(position, event.unit, at=event.at, status="on-table")
+        case e.Passes():
+            return evolve(position, passes={event.force: event.count})
+        case e.Pass():
+            return evolve(position, passes={event.force: position.passes[event.force] - 1})
+        case e.Reveal():
+            return _with(position, event.unit, hidden=False)
+        case e.PickUp():
+            loot = {name: at for name, at in position.loot.items() if name != event.objective}
+            return evolve(_with(position, event.unit, carrying=event.objective), loot=loot)
+        case e.Drop():
+            loot = {**position.loot, event.objective: position.units[event.unit].at}
+            return evolve(_with(position, event.unit, carrying=None), loot=loot)
+        case e.Shot() if ammo := position.units[event.unit].ammo:
+            left = tuple((weapon, shots - (weapon == event.weapon)) for weapon, shots in ammo)
+            position = _with(position, event.unit, ammo=left)
     for _, struck, rolls in e.strikes(event):
         for roll in rolls:
             position = after_roll(position, struck, roll)

@@ -15,6 +15,8 @@ class Target:
     agility: int
     wounds: tuple[int, ...]
     order: str | tuple[int, ...] = "wounded-first"
+    armour: int = 0  # after the attacker's pierce
+    damage: int = 1  # that each of the attacker's hits costs
 
     @classmethod
     def of(cls, unit: Unit, rules: Rules) -> "Target":

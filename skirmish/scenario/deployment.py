@@ -2,13 +2,15 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import shapely
 from attrs import evolve
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.errors import SkirmishError
-from skirmish.scenario.ground import Shape, ground_of
-from skirmish.scenario.model import Fielded, Point, Scenario
+from skirmish.scenario.ground import Shape, ground_of, shape_of
+from skirmish.scenario.model import Fielded, Point, Scenario, Terrain
 
 _APART = 0.12  # enemies any closer would start engaged
 _IN_CONTACT = 0.04
@@ -137,3 +139,17 @@ class _Deployment:
 
 
 _OPPOSITE = {"south": "north", "north": "south", "west": "east", "east": "west"}
+
+
+def home(scenario: Scenario, each: Fielded) -> BaseGeometry | None:
+    """Where the unit's centre may be when it deploys in its force's zone; None if there is no zone."""
+    zone: Any = scenario.forces[each.side].zone
+    if zone is None:
+        return None
+    outline = shape_of(Terrain(kind="road", **{"polygon" if isinstance(zone[0], tuple) else "rect": zone})).core
+    return outline.buffer(-each.unit.radius) or outline
+
+
+def cut_off(scenario: Scenario, each: Fielded) -> BaseGeometry:
+    """The ground that automatic deployment avoids for this unit, as it leads to no enemy."""
+    return shapely.Polygon()

@@ -45,6 +45,9 @@ def shape_of(piece: Terrain) -> Shape:
     if piece.circle:
         x, y, radius = (round(part, 4) for part in piece.circle)
         return Shape(shapely.Point(x, y), radius)
+    if piece.line:
+        line = shapely.LineString([(round(x, 4), round(y, 4)) for x, y in piece.line])
+        return Shape(line.buffer(piece.thickness / 2, cap_style="flat", join_style="mitre", mitre_limit=2))
     return Shape(shapely.Polygon(corners(piece)))
 
 

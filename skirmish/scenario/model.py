@@ -3,9 +3,18 @@
 import math
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, fields, frozen
 
-from skirmish.limits import HIGHEST_CAP, MOST_CORNERS, MOST_MINIATURES, MOST_OBJECTIVES, MOST_PIECES, MOST_UNITS
+from skirmish.limits import (
+    HIGHEST_CAP,
+    MOST_CORNERS,
+    MOST_MINIATURES,
+    MOST_OBJECTIVES,
+    MOST_PIECES,
+    MOST_SEGMENTS,
+    MOST_UNITS,
+    MOST_WEAPONS,
+)
 from skirmish.scenario import values as v
 from skirmish.words import same_name
 
@@ -29,7 +38,9 @@ TERRAIN_KINDS = {  # cover, sight, going
     "marsh": (0, "clear", "difficult"),
     "road": (0, "clear", "open"),
     "bridge": (0, "clear", "open"),
+    "hill": (0, "screens", "open"),
 }
+_TALL_KINDS = ("building", "house", "wood")
 
 Point = tuple[float, float]
 
@@ -39,12 +50,18 @@ _SIZE = v.Length(0.01, 1000)
 _REACH = v.Length(0, 10_000)
 _POINT = v.Row(("x", "y"), (_PLACE, _PLACE))
 _POINTS = v.Number(0, 1_000_000, hundredths=True)
+_RECT = v.Row(("x", "y", "width", "depth"), (_PLACE, _PLACE, _SIZE, _SIZE))
+_POLYGON = v.Several(_POINT, "corners", 3, MOST_CORNERS)
+_DAMAGE = v.Whole(1, 99)
+_IGNORES = v.Several(v.Choice(("range", "cover")), "kinds of dice", 0, 2)
 
 
 @frozen(kw_only=True)
 class Table:
     width: float = v.key(v.Length(1, LONGEST_SIDE), 48.0)
     depth: float = v.key(v.Length(1, LONGEST_SIDE), 36.0)
+    mat: str | None = v.key(v.Name(), None)
+    image: str | None = v.key(v.Text(), None)
 
 
 @frozen(kw_only=True)
@@ -56,6 +73,9 @@ class Rules:
     cover: str = v.key(v.Choice(("sum", "best")), "sum")
     melee_hits: str = v.key(v.Choice(("dice", "faces")), "dice")
     agility: str = v.key(v.Choice(("as-written", "inverted")), "as-written")
+    passes: bool = v.key(v.Flag(), False)
+    support: str = v.key(v.Choice(("full", "one", "none")), "full")
+    losses: str = v.key(v.Choice(("wounds", "cost")), "wounds")
 
     def agility_dice(self, agility: int) -> int:
         return max(1, 7 - agility) if self.agility == "inverted" else agility
@@ -63,25 +83,31 @@ class Rules:
 
 @frozen(kw_only=True)
 class Terrain:
-    """One piece. `cover`, `sight` and `going` are None where the kind decides."""
+    """One piece. `cover`, `sight`, `going` and `height` are None where the kind decides."""
 
     kind: str = v.key(v.Choice(tuple(TERRAIN_KINDS)))
     name: str | None = v.key(v.Name(), None)
-    rect: tuple[float, float, float, float] | None = v.key(
-        v.Row(("x", "y", "width", "depth"), (_PLACE, _PLACE, _SIZE, _SIZE)), None
-    )
+    rect: tuple[float, float, float, float] | None = v.key(_RECT, None)
     angle: float = v.key(v.Number(-360, 360), 0)
     circle: tuple[float, float, float] | None = v.key(v.Row(("x", "y", "radius"), (_PLACE, _PLACE, _SIZE)), None)
-    polygon: tuple[Point, ...] | None = v.key(v.Several(_POINT, "corners", 3, MOST_CORNERS), None)
+    polygon: tuple[Point, ...] | None = v.key(_POLYGON, None)
+    line: tuple[Point, ...] | None = v.key(v.Several(_POINT, "points", 2, MOST_SEGMENTS + 1), None)
+    thickness: float = v.key(v.Length(0.01, 100), 0.2)
     cover: int | None = v.key(_DICE, None)
     sight: str | None = v.key(v.Choice(("clear", "screens", "blocks")), None)
     going: str | None = v.key(v.Choice(("open", "difficult", "deep", "impassable")), None)
+    height: int | None = v.key(v.Whole(1, 9), None)
 
     @property
     def effects(self) -> tuple[int, str, str]:
         """The cover, sight and going that apply."""
         cover, sight, going = TERRAIN_KINDS[self.kind]
         return cover if self.cover is None else self.cover, self.sight or sight, self.going or going
+
+    @property
+    def levels(self) -> int:
+        """The height that applies."""
+        return self.height or (2 if self.kind in _TALL_KINDS else 1)
 
     @property
     def label(self) -> str:
@@ -92,12 +118,44 @@ class Terrain:
 class Objective:
     at: Point = v.key(_POINT)
     name: str = v.key(v.Name(), "")
-    kind: str = v.key(v.Choice(("hold", "exit")), "hold")
-    radius: float = v.key(v.Length(0, 1000), 3.0)
+    kind: str = v.key(v.Choice(("hold", "exit", "loot")), "hold")
+    radius: float = v.key(v.Length(0, 1000), Factory(lambda own: 1.0 if own.kind == "loot" else 3.0, takes_self=True))
     points: float = v.key(_POINTS, 1)
     scored: str = v.key(v.Choice(("each-round", "end")), "each-round")
     force: str | None = v.key(v.Name(), None)
     units: tuple[str, ...] = v.key(v.Several(v.Name(), "names", 0, 2 * MOST_UNITS), ())
+
+
+@frozen(kw_only=True)
+class Weapon:
+    """Something to shoot with. `range` and `ammo` are None when unlimited."""
+
+    name: str = v.key(v.Name())
+    attack: int = v.key(_DICE, 0)
+    attack_each: int = v.key(_DICE, 0)
+    range: float | None = v.key(_REACH, None)
+    pierce: int = v.key(_DICE, 0)
+    damage: int = v.key(_DAMAGE, 1)
+    ignores: tuple[str, ...] = v.key(_IGNORES, ())
+    min_range: float = v.key(_REACH, 0.0)
+    indirect: bool = v.key(v.Flag(), False)
+    heavy: bool = v.key(v.Flag(), False)
+    ammo: int | None = v.key(_DICE, None)
+
+
+@frozen(kw_only=True)
+class Aura:
+    """What a unit gives to other friends within the radius."""
+
+    radius: float = v.key(_REACH, 0.0)
+    attack: int = v.key(_DICE, 0)
+    melee: int = v.key(_DICE, 0)
+    defence: int = v.key(_DICE, 0)
+    fear: int = v.key(v.Whole(0, 12), 0)
+
+    @property
+    def gives(self) -> bool:
+        return bool(self.attack or self.melee or self.defence or self.fear)
 
 
 @frozen(kw_only=True)
@@ -124,6 +182,35 @@ class Unit:
     stance: str = v.key(v.Choice(STANCES), "balanced")
     cost: float | None = v.key(v.Number(0, 1_000_000), None)
     at: Point | None = v.key(_POINT, None)
+    pierce: int = v.key(_DICE, 0)
+    damage: int = v.key(_DAMAGE, 1)
+    ignores: tuple[str, ...] = v.key(_IGNORES, ())
+    min_range: float = v.key(_REACH, 0.0)
+    indirect: bool = v.key(v.Flag(), False)
+    heavy: bool = v.key(v.Flag(), False)
+    ammo: int | None = v.key(_DICE, None)
+    armour: int = v.key(v.Whole(0, 5), 0)
+    charge: int = v.key(_DICE, 0)
+    flies: bool = v.key(v.Flag(), False)
+    hidden: bool = v.key(v.Flag(), False)
+    arrives: int = v.key(v.Whole(1, 1000), 1)
+    arrives_on: int | None = v.key(v.Whole(3, 12), None)
+    bounty: float = v.key(_POINTS, 0)
+    figure: str | None = v.key(v.Name(), None)
+    image: str | None = v.key(v.Text(), None)
+    aura: Aura = v.key(v.Section(Aura), Aura())
+    weapons: tuple[Weapon, ...] = v.key(v.Sections(Weapon, "weapons", MOST_WEAPONS - 1), ())
+
+    @property
+    def arms(self) -> tuple[Weapon, ...]:
+        """All of its weapons. The first is its own stats, and has no name."""
+        own = {field.name: getattr(self, field.name) for field in fields(Weapon)}
+        return Weapon(**own | {"name": ""}), *self.weapons
+
+    @property
+    def in_reserve(self) -> bool:
+        """Whether it starts off the table."""
+        return self.arrives > 1 or self.arrives_on is not None
 
     @property
     def melee_dice(self) -> tuple[int, int]:
@@ -159,6 +246,9 @@ class Force:
     edge: str | None = v.key(v.Choice(EDGES), None)
     points: float = v.key(_POINTS, 0)
     commander: str = v.key(v.Choice(COMMANDERS), "veteran")
+    zone: tuple[float, float, float, float] | tuple[Point, ...] | None = v.key(v.Area(_RECT, _POLYGON), None)
+    budget: float | None = v.key(v.Number(0, 100_000_000), None)
+    breaks_at: float | None = v.key(v.Share(0.01, 1), None)
     units: tuple[Unit, ...] = v.key(v.Sections(Unit, "units", 16 * MOST_UNITS), ())
 
 

@@ -18,7 +18,7 @@ _INCHES_IN = {
     "mm": 1 / 25.4,
     "cm": 1 / 2.54,
 }
-_SPELLINGS = {"defense": "defence", "color": "colour"}
+_SPELLINGS = {"defense": "defence", "color": "colour", "armor": "armour"}
 
 
 class BadValue(Exception):
@@ -199,6 +199,20 @@ class OneOrSeveral:
 
     def read(self, typed: object) -> Any:
         return (self.several if isinstance(typed, list | tuple) else self.several.kind).read(typed)
+
+
+@frozen
+class Area:
+    """A rect or a polygon, told apart by whether its entries are lists."""
+
+    rect: Row
+    polygon: Several
+
+    def read(self, typed: object) -> Any:
+        if isinstance(typed, dict) and len(typed) == 1 and (shape := plain_key(*typed)) in ("rect", "polygon"):
+            return getattr(self, shape).read(*typed.values())
+        nested = isinstance(typed, list | tuple) and any(isinstance(item, list | tuple) for item in typed)
+        return (self.polygon if nested else self.rect).read(typed)
 
 
 @frozen

@@ -15,13 +15,13 @@ from skirmish.scenario.model import Scenario
 
 
 def restore(game: Game, state: State, scenario: Scenario, position: Position) -> None:
-    _carry_over(position, state, "units", "points", "to_act", "result")
+    _carry_over(position, state, "units", "points", "to_act", "result", "passes", "loot")
     state.to_act, state.winner = scenario.side_of(position.to_act) or 0, NOBODY
     state.ending = Ending.named(position.result.ending) if position.result else Ending.UNDECIDED
     for side, force in zip(state.sides, scenario.forces, strict=True):
         side.points = round(position.points[force.name] * 100)
     for packed, unit in zip(state.units, position.units.values(), strict=False):
-        _carry_over(unit, packed, "at")
+        _carry_over(unit, packed, "at", "hidden", "carrying", "ammo")
         packed.x, packed.y = unit.at
     recount(game, state)
 

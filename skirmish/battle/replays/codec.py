@@ -13,7 +13,7 @@ from skirmish.engine.data.codes import NOBODY, Reason
 from skirmish.engine.data.events import Logged
 from skirmish.engine.data.log import ITEM, Log
 from skirmish.errors import SkirmishError
-from skirmish.limits import HIGHEST_CAP
+from skirmish.limits import HIGHEST_CAP, MOST_WEAPONS
 from skirmish.scenario.model import Scenario
 
 _REASONS = {
@@ -30,6 +30,7 @@ _REASONS = {
     Reason.FIGHTS_ON: "it does best to fight on",
     Reason.BREAKS_OFF: "more use away from {unit} than in melee",
     Reason.LOOKED_AHEAD: "the best of {number} plans, played out in advance",
+    Reason.FETCHES_LOOT: "going to fetch {objective}",
     Reason.WAITS: "no move is better than staying",
 }
 _BY_TYPE = {kind.type: kind for kind in e.KINDS}
@@ -76,6 +77,11 @@ class Codec:
             Logged.FORCE: [force.name for force in scenario.forces],
             Logged.OBJECTIVE: [objective.name for objective in scenario.objectives],
             Logged.PIECE: range(len(scenario.terrain)),
+            Logged.WEAPON: [
+                each.unit.weapons[place - 1].name if 0 < place <= len(each.unit.weapons) else None
+                for each in self._fielded
+                for place in range(MOST_WEAPONS)
+            ],
         }
 
     def drain(self, log: Log, round_number: int) -> list[e.Event]:
@@ -154,5 +160,6 @@ class Codec:
             require(value in self._names[mark], f"names an unknown {name}")
         elif isinstance(mark, type):
             require(
-                value in cast(Any, mark).words() and value not in ("on-table", "undecided"), f"names an unknown {name}"
+                value in cast(Any, mark).words() and value not in ("on-table", "reserve", "undecided", "pass"),
+                f"names an unknown {name}",
             )

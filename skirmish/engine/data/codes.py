@@ -30,6 +30,7 @@ class Status(Code):
     FLED = auto()
     SURRENDERED = auto()
     EXITED = auto()
+    RESERVE = auto()
 
 
 class Order(Code):
@@ -60,6 +61,7 @@ class ActionKind(Code):
     CHARGE = auto()
     FIGHT = auto()
     WITHDRAW = auto()
+    PASS = auto()
 
 
 class Ending(Code):
@@ -71,6 +73,7 @@ class Ending(Code):
     POINTS = auto()
     LOSSES = auto()
     DRAW = auto()
+    BROKEN = auto()
 
 
 class Roll(Code):
@@ -79,6 +82,7 @@ class Roll(Code):
     MELEE = auto()
     AGILITY = auto()
     FEAR = auto()
+    ARRIVAL = auto()
 
 
 class Fault(Code):
@@ -105,6 +109,12 @@ class Fault(Code):
     NO_SHOT = auto()
     NO_EXIT = auto()
     NO_ROUTE = auto()
+    TOO_CLOSE = auto()
+    NO_AMMO = auto()
+    MOVED = auto()
+    HIDDEN = auto()
+    CARRYING = auto()
+    NO_PASS = auto()
 
 
 class Reason(Code):
@@ -124,3 +134,12 @@ class Reason(Code):
     BREAKS_OFF = auto()
     WAITS = auto()
     LOOKED_AHEAD = auto()
+    FETCHES_LOOT = auto()
+
+
+class Support(Code):
+    """What each friend in contact adds to a bout."""
+
+    FULL = auto()
+    ONE = auto()
+    NONE = auto()

@@ -24,6 +24,7 @@ class Logged(Enum):
     FORCE = auto()
     OBJECTIVE = auto()
     PIECE = auto()
+    WEAPON = auto()  # its unit's place times MOST_WEAPONS, plus its own
     POOL = auto()
     HUNDREDTHS = auto()
     POINTS = auto()  # hundredths too, but shown whole if they are
@@ -45,7 +46,12 @@ class Event:
     round: int
 
     def to_json(self) -> dict[str, Any]:
-        return {"type": self.type, **asdict(self, value_serializer=_tuples_as_lists)}
+        """Fields of the optional rules are left out where they play no part, but for a shot's `weapon`."""
+        return {"type": self.type, **asdict(self, filter=_is_told, value_serializer=_tuples_as_lists)}
+
+
+def _is_told(field: Any, value: object) -> bool:
+    return field.name == "weapon" or value != field.default
 
 
 def _tuples_as_lists(_owner: object, _field: object, value: object) -> object:
@@ -63,6 +69,7 @@ class Deployment(Event):
 class NewRound(Event):
     type = "round"
     first: ForceName
+    pending: bool = False  # arrivals and passes come next, and then a `Turn` says who acts
 
 
 @frozen
@@ -123,6 +130,12 @@ class Shot(Event):
     defence_dice: Faces
     hit_pool: Faces
     allocation: tuple[AgilityRoll, ...]
+    weapon: Annotated[str, Logged.WEAPON] | None = None  # None for the unit's own
+    armour: int = 0  # after pierce
+    damage: int = 1
+    pierced: int = 0  # dice taken out of `defence.base`
+    auras: tuple[int, int] = (0, 0)  # dice that are part of `attack`, and of `defence.base`
+    high_ground: int = 0  # dice that are part of `defence.cover`
 
 
 @frozen
@@ -135,6 +148,11 @@ class Bout(Event):
     dice: tuple[Faces, Faces]  # the unit's and the target's
     hit_pools: tuple[Faces, Faces]  # on the target and on the unit
     allocations: tuple[tuple[AgilityRoll, ...], tuple[AgilityRoll, ...]]  # on the target and on the unit
+    armour: tuple[int, int] = (0, 0)  # after pierce: the target's and the unit's
+    damage: tuple[int, int] = (1, 1)  # on the target and on the unit
+    charge: int = 0  # this and the next two are dice that are part of `melee`
+    auras: tuple[int, int] = (0, 0)
+    support: tuple[int, int] = (0, 0)
 
 
 @frozen
@@ -151,6 +169,7 @@ class FearTest(Event):
     dice: Faces
     rank: int
     passed: bool
+    aura: int = 0  # already taken off the rank
 
 
 @frozen
@@ -164,9 +183,10 @@ class Departure(Event):
 class Score(Event):
     type = "score"
     force: ForceName
-    objective: ObjectiveName
+    objective: ObjectiveName | None  # None for a bounty
     points: Points
     total: Points
+    unit: UnitName | None = None  # whose bounty it is
 
 
 @frozen
@@ -182,8 +202,63 @@ class OrderChange(Event):
 class End(Event):
     type = "end"
     winner: ForceName | None
-    ending: Annotated[str, Ending]  # wipe-out, vital, points, losses or draw
+    ending: Annotated[str, Ending]  # wipe-out, vital, broken, points, losses or draw
     timed_out: bool
+
+
+@frozen
+class ArrivalRoll(Event):
+    type = "arrival-roll"
+    unit: UnitName
+    dice: Faces
+    rank: int
+    passed: bool
+
+
+@frozen
+class Arrival(Event):
+    type = "arrival"
+    unit: UnitName
+    at: Point
+
+
+@frozen
+class Passes(Event):
+    """The passes that a force may spend this round."""
+
+    type = "passes"
+    force: ForceName
+    count: int
+
+
+@frozen
+class Pass(Event):
+    type = "pass"
+    force: ForceName
+
+
+@frozen
+class Reveal(Event):
+    """A hidden unit has given itself away."""
+
+    type = "reveal"
+    unit: UnitName
+
+
+@frozen
+class PickUp(Event):
+    type = "pick-up"
+    unit: UnitName
+    objective: ObjectiveName
+
+
+@frozen
+class Drop(Event):
+    """The loot is left where the unit stands."""
+
+    type = "drop"
+    unit: UnitName
+    objective: ObjectiveName
 
 
 KINDS: tuple[Any, ...] = tuple(
@@ -218,6 +293,11 @@ def strikes(event: Event) -> list[tuple[str, str, tuple[AgilityRoll, ...]]]:
     return []
 
 
+def damage_in(event: Event) -> tuple[int, ...]:
+    """The wounds that each hit costs, for each of `strikes`."""
+    return (event.damage,) if isinstance(event, Shot) else event.damage if isinstance(event, Bout) else ()
+
+
 def pools(event: Event) -> tuple[Faces, ...]:
     """The two pools that cancel in an event: the acting unit's, then its target's."""
     if isinstance(event, Shot):
@@ -227,4 +307,4 @@ def pools(event: Event) -> tuple[Faces, ...]:
 
 def is_pause(event: Event) -> bool:
     """Whether the battle rests after this event, between one activation and the next."""
-    return isinstance(event, NewRound | Turn | OrderChange | End)
+    return not event.pending if isinstance(event, NewRound) else isinstance(event, Turn | OrderChange | End)

@@ -40,7 +40,7 @@ def shoot(game: Game, state: State, dice: Dice, log: Log, shooter: Unit, target:
     count_shot(game, log.totals, shooter)
     if log.on:
         who, pools = (shooter.number, target.number, distance), (shot.attack, shot.defence, shot.range, shot.cover)
-        emit(log, e.Shot, (*who, *pools, attack, defence, hit_pool))
+        emit(log, e.Shot, (*who, *pools, attack, defence, hit_pool, NOBODY, 0, 1, 0, 0, 0, 0))
         _log_cover(game, log, shooter, target)
     _aftermath(game, state, log, shooter, target, _strike(game, dice, log, shooter, hit_pool, target), 0)
 
@@ -64,7 +64,30 @@ def fight(game: Game, state: State, dice: Dice, log: Log, unit: Unit, target: Un
     on_target, on_unit = 0 if parting else cancel(own, theirs), cancel(theirs, own)
     if game.hits_by_face:
         on_target, on_unit = faces_shown(on_target), faces_shown(on_unit)
-    emit(log, e.Bout, (unit.number, target.number, parting, bout.own, bout.theirs, own, theirs, on_target, on_unit))
+    emit(
+        log,
+        e.Bout,
+        (
+            unit.number,
+            target.number,
+            parting,
+            bout.own,
+            bout.theirs,
+            own,
+            theirs,
+            on_target,
+            on_unit,
+            0,
+            0,
+            1,
+            1,
+            0,
+            0,
+            0,
+            0,
+            0,
+        ),
+    )
     landed = _strike(game, dice, log, unit, on_target, target)
     taken = _strike(game, dice, log, target, on_unit, unit)
     _aftermath(game, state, log, unit, target, landed, taken)

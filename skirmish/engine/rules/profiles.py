@@ -53,6 +53,17 @@ def range_dice(distance: float, per_hundredth: float) -> int:
 
 
 @kernel
+def armour_left(armour: int, pierce: int) -> int:
+    return max(0, armour - pierce)
+
+
+@kernel
+def dice_pierced(defence: int, armour: int, pierce: int) -> int:
+    """In a shot, the pierce that armour does not use up takes the target's own defence dice."""
+    return min(defence, max(0, pierce - armour))
+
+
+@kernel
 def add_cover(cover: int, more: int, best_only: bool) -> int:
     return max(cover, more) if best_only else cover + more
 

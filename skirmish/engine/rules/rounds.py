@@ -31,7 +31,7 @@ def start_round(game: Game, state: State, dice: Dice, log: Log) -> None:
         state.units[number].acted = state.units[number].was_hit = False
     for side in range(2):
         state.sides[side].waiting = state.sides[side].on_table
-    emit(log, e.NewRound, (state.to_act,))
+    emit(log, e.NewRound, (state.to_act, False))
 
 
 @routine
@@ -74,7 +74,7 @@ def _test_fear(game: Game, state: State, dice: Dice, log: Log) -> None:
         if unit.fear and unit.was_hit and unit.status == Status.ON_TABLE and 2 * unit.wounds_left <= unit.stats.wounds:
             roll = roll_pool(dice, 2, Roll.FEAR, number, 0)
             passed = pips(roll) >= unit.fear
-            emit(log, e.FearTest, (number, roll, unit.fear, passed))
+            emit(log, e.FearTest, (number, roll, unit.fear, passed, 0))
             tests.failed[number], tests.engaged[number] = not passed, unit.contacts > 0
     for number in range(state.unit_count):
         if tests.failed[number]:

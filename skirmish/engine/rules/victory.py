@@ -13,7 +13,7 @@ from skirmish.engine.space.trays import reaches_objective
 def score(game: Game, state: State, log: Log, side: int, objective: int) -> None:
     points = game.objectives[objective].points
     state.sides[side].points += points
-    emit(log, e.Score, (side, objective, points, state.sides[side].points))
+    emit(log, e.Score, (side, objective, points, state.sides[side].points, NOBODY))
 
 
 @kernel

@@ -32,8 +32,8 @@ def faults_in(scenario: Scenario) -> list[Fault]:
 
 
 def terrain_faults(piece: Terrain, where: Where) -> Iterator[Fault]:
-    if sum(shape is not None for shape in (piece.rect, piece.circle, piece.polygon)) != 1:
-        yield Fault(where, f"the {piece.label} needs exactly one of `rect`, `circle` and `polygon`")
+    if sum(shape is not None for shape in (piece.rect, piece.circle, piece.polygon, piece.line)) != 1:
+        yield Fault(where, f"the {piece.label} needs exactly one of `rect`, `circle`, `polygon` and `line`")
     elif piece.angle and not piece.rect:
         yield Fault((*where, "angle"), "`angle` turns only a `rect`; remove it")
     elif piece.polygon and not shape_of(piece).core.is_valid:

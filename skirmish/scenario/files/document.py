@@ -102,12 +102,18 @@ def _advice(typed: str, model: type) -> str:
     return suggestion(typed, [*kinds(model), *(["roster"] if model is Force else [])])
 
 
+def default_of(thing: Any, key: str) -> Any:
+    """A default may depend on the other keys, as an objective's radius does on its kind."""
+    default: Any = attrs.fields_dict(type(thing))[key].default
+    return default.factory(thing) if hasattr(default, "factory") else default
+
+
 def unstructure(thing: Any) -> dict[str, Any]:
     """The document that `structure` turns back into `thing`, without the keys that hold their defaults."""
     document: dict[str, Any] = {}
     for field in attrs.fields(type(thing)):
         kind, value = field.metadata["kind"], getattr(thing, field.name)
-        if value == field.default and field.name != "format":
+        if value == default_of(thing, field.name) and field.name != "format":
             continue
         if isinstance(kind, v.Section):
             document[field.name] = unstructure(value)

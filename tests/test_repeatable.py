@@ -51,5 +51,6 @@ def test_signature(red, blue, battles):
         battle = Battle(scenario, 2026, number)
         battle.finish()
         played = [event.to_json() | {"reason": ""} for event in battle.events]
+        played = [{key: told[key] for key in told if key not in ("weapon", "support")} for told in played]
         digest.update(repr(played).encode())
     assert digest.hexdigest()[:16] == SIGNATURES[red]

@@ -36,7 +36,7 @@ def _fire(volleys: Volleys, seed: int, count: int, attack: int, defence: int) ->
     for _ in range(count):
         volleys.target = volleys.unhurt
         hit_pool = cancel(roll_pool(dice, attack, Roll.ATTACK, 0, 0), roll_pool(dice, defence, Roll.DEFENCE, 1, 0))
-        landed = allocate(dice, volleys.log, hit_pool, target)
+        landed = allocate(dice, volleys.log, hit_pool, 1, target)
         counts[dice_in(hit_pool)] += 1
         counts[_ROW + landed] += 1
         counts[2 * _ROW + target.stats.miniatures - target.living] += 1

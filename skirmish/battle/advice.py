@@ -21,9 +21,17 @@ from skirmish.engine.data.events import Defence
 from skirmish.engine.data.state import Unit
 from skirmish.engine.questions import Ask
 from skirmish.engine.rules.combat import fiercest_contact
-from skirmish.engine.rules.presence import count_contacts
-from skirmish.engine.rules.profiles import allowance, bout_profile, run_of, shot_profile
-from skirmish.engine.space.sight import Pieces, has_piece, trace
+from skirmish.engine.rules.presence import count_auras, count_contacts
+from skirmish.engine.rules.profiles import (
+    allowance,
+    bout_profile,
+    may_run,
+    melee_armour,
+    melee_damage,
+    run_of,
+    shot_profile,
+)
+from skirmish.engine.space.sight import Pieces, has_piece, note_cover
 from skirmish.engine.space.trays import distance_from
 from skirmish.errors import IllegalAction
 from skirmish.odds.bouts import BoutOdds, exact_bout
@@ -39,6 +47,24 @@ class ShotPreview:
     defence: Defence
     cover_from: tuple[int, ...]
     odds: ShotOdds
+    weapon: str | None  # these are as in a `Shot` event
+    armour: int
+    damage: int
+    pierced: int
+    auras: tuple[int, int]
+    high_ground: int
+
+
+@frozen
+class BoutDice:
+    """As in a `Bout` event."""
+
+    melee: tuple[int, int]
+    armour: tuple[int, int]
+    damage: tuple[int, int]
+    charge: int
+    auras: tuple[int, int]
+    support: tuple[int, int]
 
 
 @frozen
@@ -73,7 +99,9 @@ class Adviser:
         return allowance(move, ActionKind.named(kinds[0])), allowance(move, ActionKind.named(kinds[-1]))
 
     def _moves(self, unit: str) -> tuple[str, ...]:
-        return ("withdraw",) if self.is_engaged(unit) else ("advance", "run")
+        if self.is_engaged(unit):
+            return ("withdraw",)
+        return ("advance", "run") if may_run(self._unit(unit)) else ("advance",)
 
     def moving_on(self, action: Action, to: Point) -> tuple[Action, float]:
         """The action carried on to a point, as the shortest kind of move that gets there; and its cost."""
@@ -95,22 +123,44 @@ class Adviser:
         assert action.target
         game, target, covering = self._board.game, self._unit(action.target), Pieces()
         with self._at_end_of(action) as unit:
-            distance = distance_from(unit, unit.x, unit.y, target)
-            sighting = trace(game, unit.x, unit.y, unit.radius, target.x, target.y, target.radius, covering)
-            shot = shot_profile(game, unit, target, distance, sighting.cover)
-        defence = Defence(shot.defence, shot.range, shot.cover)
-        odds = exact_shot(min(game.cap, shot.attack), min(game.cap, defence.total), self._target(action.target))
+            weapon = self._board.weapon(unit.number, action.weapon)
+            stats, distance = unit.stats.weapons[weapon], distance_from(unit, unit.x, unit.y, target)
+            shot = shot_profile(unit, weapon, target, distance, note_cover(game, unit, stats, target, covering))
+            auras = unit.bonus.attack, target.bonus.defence
+        defence, body = (
+            Defence(shot.defence, shot.range, shot.cover),
+            self._target(action.target, shot.armour, stats.damage),
+        )
+        odds = exact_shot(min(game.cap, shot.attack), min(game.cap, defence.total), body)
         cover_from = tuple(n for n in range(len(self._board.scenario.terrain)) if has_piece(covering, n))
-        return ShotPreview(distance / 100, shot.attack, defence, cover_from, odds)
+        arms = action.weapon, shot.armour, stats.damage, shot.pierced
+        return ShotPreview(distance / 100, shot.attack, defence, cover_from, odds, *arms, auras, covering.high_ground)
 
     def bout(self, action: Action) -> tuple[str, BoutOdds]:
         """The opponent and exact odds of a charge, a fight or a withdrawal's parting bout."""
-        game, state, unit = self._board.game, self._board.state, self._unit(action.unit)
-        enemy = action.target or self._board.fielded[fiercest_contact(game, state, unit)].address
+        enemy, dice = self._opponent(action), self.bout_dice(action)
+        theirs, own = map(self._target, (enemy, action.unit), dice.armour, dice.damage)
+        return enemy, exact_bout(dice.melee, own, theirs, self._board.scenario.rules)
+
+    def bout_dice(self, action: Action) -> BoutDice:
+        enemy, charging = self._unit(self._opponent(action)), action.kind == "charge"
         # Enemies that a charge ends up touching join in; a parting bout comes before the move.
-        with self._at_end_of(action if action.kind == "charge" else evolve(action, path=())):
-            dice = bout_profile(game, state, unit, self._unit(enemy))
-        return enemy, exact_bout(dice, self._target(action.unit), self._target(enemy), self._board.scenario.rules)
+        with self._at_end_of(action if charging else evolve(action, path=())) as unit:
+            bout = bout_profile(self._board.game, self._board.state, unit, enemy, charging)
+        return BoutDice(
+            (bout.own, bout.theirs),
+            (melee_armour(unit, enemy), melee_armour(enemy, unit)),
+            (melee_damage(unit), melee_damage(enemy)),
+            bout.charge,
+            (bout.own_aura, bout.their_aura),
+            (bout.own_support, bout.their_support),
+        )
+
+    def _opponent(self, action: Action) -> str:
+        board = self._board
+        return (
+            action.target or board.fielded[fiercest_contact(board.game, board.state, self._unit(action.unit))].address
+        )
 
     def move_costs(self, action: Action) -> Grid:
         """The cost of moving on to each point within a run of the path's end."""
@@ -122,7 +172,7 @@ class Adviser:
         units = self._board.state.units[: len(self._board.fielded)]
         enemies = sorted((unit for unit in units if unit.side != own.side), key=lambda unit: unit.radius)
         question.enemy = enemies[len(enemies) // 2]
-        question.enemy.contacts = 0
+        question.enemy.contacts, question.enemy.hidden = 0, False
         return self._grid(action, Ask.SIGHT_LINES, math.inf, 192)
 
     def _grid(self, action: Action, kind: Ask, reach: float, points: int) -> Grid:
@@ -163,11 +213,12 @@ class Adviser:
         count_contacts(self._board.game, self._board.state, unit, -1)
         unit.x, unit.y = at
         count_contacts(self._board.game, self._board.state, unit, 1)
+        count_auras(self._board.game, self._board.state)
 
     def _unit(self, address: str) -> Unit:
         return self._board.state.units[self._board.number(address)]
 
-    def _target(self, address: str) -> Target:
+    def _target(self, address: str, armour: int, damage: int) -> Target:
         whole = Target.of(self._board.fielded[self._board.number(address)].unit, self._board.scenario.rules)
         state = self._position.units[address]
-        return evolve(whole, wounds=state.wounds, order=state.order or whole.order)
+        return evolve(whole, wounds=state.wounds, order=state.order or whole.order, armour=armour, damage=damage)

@@ -23,7 +23,7 @@ from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 
 _MOST_DICE = 1024  # for one activation
-_PURPOSES = ("attack", "defence", "melee", "Agility", "Fear")
+_PURPOSES = ("attack", "defence", "melee", "Agility", "Fear", "arrival")
 
 
 def _numbers(name: str, given: Sequence[int], most: int) -> list[int]:
@@ -107,14 +107,14 @@ class Battle:
         try:
             self._board.submit(action, play.ACT)
         finally:
-            supply.by_hand = False
-        if supply.wanted or supply.used < len(dice):
+            wanted, supply.wanted, supply.by_hand = supply.wanted, 0, False
+        if wanted or supply.used < len(dice):
             self._board.restore(self._position)
-            if not supply.wanted:
+            if not wanted:
                 raise IllegalAction(f"this action takes {supply.used} of the {len(dice)} dice given")
             miniature = supply.wanted_miniature if supply.wanted_for == Roll.AGILITY else None
             unit = self._board.fielded[supply.wanted_by].address
-            raise RollNeeded(supply.wanted + supply.used - len(dice), _PURPOSES[supply.wanted_for], unit, miniature)
+            raise RollNeeded(wanted + supply.used - len(dice), _PURPOSES[supply.wanted_for], unit, miniature)
 
     def set_order(self, unit: str, order: Sequence[int]) -> None:
         """Set which of a unit's miniatures roll for hits first. They count from 0, and all must be listed."""

@@ -42,23 +42,28 @@ class Board:
         """Put the action in and take one of `play`'s steps. Raises IllegalAction."""
         self._encode(action)
         if fault := Fault(play.drive(self.call, step)):
-            unit = self.fielded[self.number(action.unit)].unit
-            raise IllegalAction(refusal(fault, unit, action.kind, self.call.action.path.cost))
+            packed = self.call.action
+            unit = self.fielded[packed.unit].unit
+            raise IllegalAction(refusal(fault, unit, unit.arms[packed.weapon], action.kind, packed.path.cost))
 
     def action(self) -> Action:
         """The action that the engine holds."""
         packed = self.call.action
+        each = self.fielded[packed.unit]
+        if packed.kind == ActionKind.PASS:
+            return Action(self.scenario.forces[each.side].name, "pass")
         return Action(
-            self.fielded[packed.unit].address,
+            each.address,
             ActionKind(packed.kind).word,
             tuple(zip(packed.path.x[1 : packed.path.points], packed.path.y[1 : packed.path.points], strict=True)),
             None if packed.target == NOBODY else self.fielded[packed.target].address,
             None if packed.exit == NOBODY else self.scenario.objectives[packed.exit].name,
+            weapon=each.unit.arms[packed.weapon].name or None,
         )
 
     def _encode(self, action: Action) -> None:
         expect("the action", action, Action, "an Action, such as Action(unit, kind)")
-        for name in ("unit", "kind", "reason", "target", "exit"):
+        for name in ("unit", "kind", "reason", "target", "exit", "weapon"):
             expect(
                 f"an action's `{name}`", getattr(action, name), str if name in ("unit", "kind") else str | None, "text"
             )
@@ -67,7 +72,8 @@ class Board:
             raise IllegalAction(f"there is no action `{action.kind}`; {suggestion(action.kind, ActionKind.words())}")
         if action.exit is not None and action.exit not in exits:
             raise IllegalAction(f"there is no objective `{action.exit}`; {suggestion(action.exit, exits)}")
-        packed.unit, packed.kind, packed.reason = self.number(action.unit), ActionKind.named(action.kind), Reason.NONE
+        packed.unit, packed.kind, packed.reason = self._actor(action), ActionKind.named(action.kind), Reason.NONE
+        packed.weapon = self.weapon(packed.unit, action.weapon)
         packed.target = NOBODY if action.target is None else self.number(action.target)
         packed.exit = NOBODY if action.exit is None else exits.index(action.exit)
         unit = self.state.units[packed.unit]
@@ -79,6 +85,22 @@ class Board:
             raise IllegalAction(f"a path has at most {MOST_WAYPOINTS - 1} legs")
         packed.path.points, packed.path.cleared, packed.sighted = len(points), False, False
         packed.path.x[: len(points)], packed.path.y[: len(points)] = zip(*points, strict=True)
+
+    def _actor(self, action: Action) -> int:
+        """A pass is the whole force's, so any of its units stands for it."""
+        if action.kind != "pass":
+            return self.number(action.unit)
+        if at_most("an action's `path`", action.path, _MOST_POINTS) or action.target or action.exit or action.weapon:
+            raise IllegalAction("a pass has no path, target, exit or weapon")
+        side = self.scenario.side_of(action.unit)
+        return self.number(action.unit) if side is None else self.game.forces[side].first_unit
+
+    def weapon(self, unit: int, name: str | None) -> int:
+        names = [weapon.name for weapon in self.fielded[unit].unit.arms]
+        if name and name not in names:
+            others = suggestion(name, names[1:]) if names[1:] else "it has only its own"
+            raise IllegalAction(f"{self.fielded[unit].unit.name} has no weapon `{name}`; {others}")
+        return names.index(name or "")
 
     def restore(self, position: Position) -> None:
         self.call.log.used = 0

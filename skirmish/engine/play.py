@@ -71,14 +71,31 @@ def _record(game: Game, state: State, log: Log, outcome: Outcome) -> None:
     outcome.winner, outcome.ending, outcome.rounds = state.winner, state.ending, state.round
     outcome.timed_out, outcome.went_first, outcome.activations = state.timed_out, state.went_first, state.activations
     for side in range(2):
-        outcome.points[side], outcome.lost[side] = state.sides[side].points, wounds_lost(game, state, side)[0]
+        outcome.points[side] = state.sides[side].points
     for number in range(state.unit_count):
         unit = state.units[number]
+        outcome.lost[unit.side] += wounds_lost(unit)
         if is_safe(unit):
             outcome.living[unit.side] += unit.living
             outcome.survivors[unit.side] |= wrap(1) << number - game.forces[unit.side].first_unit
             if log.totals.on:
                 log.totals.units[number].survived += 1
+
+
+@kernel
+def _take_turn(call: Call, steps: int) -> Fault:
+    game, state, action, ruling = call.game, call.state, call.action, Ruling(Fault.LEGAL, 0)
+    if steps & CHOOSE:
+        _choose(game, state, call.planner, call.lookahead, action)
+    if steps & (CHECK | ACT):
+        ruling = check_action(game, state, action)
+    if ruling.fault != Fault.LEGAL and steps & CHOOSE:
+        call.illegal_proposals += 1
+        ruling = _stand_still(game, state, action)
+    if ruling.fault == Fault.LEGAL and steps & ACT:
+        perform(game, state, call.dice, call.log, action, ruling)
+        pass_turn(game, state, call.dice, call.log)
+    return ruling.fault
 
 
 @entry
@@ -93,25 +110,17 @@ def drive(call: Call, steps: int) -> Fault:
     game, state, dice, log, action = call.game, call.state, call.dice, call.log, call.action
     if steps & ANSWER:
         return answer(game, state, call.planner.search, call.question, action)
-    fresh, played, ruling = steps & SET_OUT != 0, 0, Ruling(Fault.LEGAL, 0)
+    fresh, played, fault = steps & SET_OUT != 0, 0, Fault.LEGAL
     while True:
         if fresh:
             set_out(game, state, dice, log, call.seed, call.first_battle + played)
-        if steps & CHOOSE:
-            _choose(game, state, call.planner, call.lookahead, action)
-        if steps & (CHECK | ACT):
-            ruling = check_action(game, state, action)
-        if ruling.fault != Fault.LEGAL and steps & CHOOSE:
-            call.illegal_proposals += 1
-            ruling = _stand_still(game, state, action)
-        if ruling.fault == Fault.LEGAL and steps & ACT:
-            perform(game, state, dice, log, action, ruling)
-            pass_turn(game, state, dice, log)
+        if not (fresh and state.ending != Ending.UNDECIDED):  # nobody may ever have come on
+            fault = _take_turn(call, steps)
         if not steps & FINISH:
-            return ruling.fault
+            return fault
         fresh = state.ending != Ending.UNDECIDED
         if fresh:
             _record(game, state, log, call.outcomes[played])
             played += 1
             if played == len(call.outcomes):
-                return ruling.fault
+                return fault

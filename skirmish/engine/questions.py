@@ -50,7 +50,7 @@ def answer(game: Game, state: State, search: Search, question: Question, action:
         x = question.x + point % question.columns * question.pitch
         y = question.y + point // question.columns * question.pitch
         if question.kind == Ask.SIGHT_LINES:
-            question.grid[point] = _extra_dice(game, unit, x, y, question.enemy)
+            question.grid[point] = _extra_dice(game, state, unit, action.weapon, x, y, question.enemy)
         else:
             fault = _route_to(game, state, search, unit, x, y, run_of(unit) + 0.01, question.route)
             question.grid[point] = question.route.cost if fault == Fault.LEGAL else -1.0
@@ -90,9 +90,9 @@ def _charge(game: Game, state: State, search: Search, route: Path, action: Actio
 
 
 @kernel
-def _extra_dice(game: Game, unit: Unit, x: float, y: float, enemy: Unit) -> int:
+def _extra_dice(game: Game, state: State, unit: Unit, weapon: int, x: float, y: float, enemy: Unit) -> int:
     """The dice that an enemy at x, y would add to its own defence, or -1 if it could not be shot."""
     enemy.x, enemy.y = x, y
-    ruling = check_shot(game, unit, unit.x, unit.y, enemy)
-    shot = shot_profile(game, unit, enemy, distance_from(unit, unit.x, unit.y, enemy), ruling.cover)
+    ruling = check_shot(game, state, unit, weapon, unit.x, unit.y, enemy)
+    shot = shot_profile(unit, weapon, enemy, distance_from(unit, unit.x, unit.y, enemy), ruling.cover)
     return defence_dice(shot) - shot.defence if ruling.fault == Fault.LEGAL else -1

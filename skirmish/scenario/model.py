@@ -204,8 +204,8 @@ class Unit:
     @property
     def arms(self) -> tuple[Weapon, ...]:
         """All of its weapons. The first is its own stats, and has no name."""
-        own = {field.name: getattr(self, field.name) for field in fields(Weapon)}
-        return Weapon(**own | {"name": ""}), *self.weapons
+        own = {field.name: getattr(self, field.name) for field in fields(Weapon) if field.name != "name"}
+        return Weapon(name="", **own), *self.weapons
 
     @property
     def in_reserve(self) -> bool:

@@ -3,27 +3,20 @@
 import math
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from skirmish.engine.commanders.planner import POOL_SIZES, Commander, Planner, SightMap, UnitValue, Values
+from skirmish.battle.packing.values import pack_values
+from skirmish.engine.commanders.planner import Commander, Planner, SightMap
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.game import Game
 from skirmish.engine.jit.structs import Byte, Short, array_of, zeros
-from skirmish.engine.rules.profiles import attack_dice, melee_dice
 from skirmish.engine.space.routes.nodes import TRIED_SIZE
 from skirmish.engine.space.routes.roadmap import CORNER_SIZE, MOST_CORNERS, Link, Roadmap, Spread
 from skirmish.engine.space.routes.search import Search
 from skirmish.errors import SkirmishError
-from skirmish.odds.expected import expected_wounds
 from skirmish.scenario.model import Scenario
 from skirmish.words import suggestion
 
 WeightChanges = Mapping[str, Mapping[str, float]]  # by force or unit, and then by weight
 
-_WHOLE_GAME = 2.5  # what all the points on offer are worth to a commander, where a force is worth 1
-_VITAL = 1.0
-_CAUTION = {"balanced": 1.0, "aggressive": 0.3, "cautious": 2.5, "hold": 1.0}
 _HEAVIEST = 1e6
 _SIGHT_MAP_SIZE = 1 << 24
 _ROADMAP_LINKS, _ROADMAP_ROWS = 1 << 18, 1 << 23  # the rows are shared out among the sizes of tray
@@ -34,7 +27,7 @@ def pack_planner(game: Game, scenario: Scenario) -> Planner:
     divide = math.sqrt(min(radii) * max(radii)) if max(radii) > 1.5 * min(radii) else math.inf
     tray_classes = [int(radius > divide) for radius in radii]
     planner = Planner(
-        values=_values(game, scenario, tray_classes),
+        values=pack_values(game, scenario, tray_classes),
         sight_map=_sight_map(game, radii, tray_classes),
         search=pack_search(game, radii),
     )
@@ -59,55 +52,6 @@ def set_weights(planner: Planner, scenario: Scenario, changes: WeightChanges) ->
         for each in units:
             weights[each.address] |= values
     planner.unit_weights = array_of(Weights, [Weights(**each) for each in weights.values()])
-
-
-def _values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> Values:
-    rounds, on_offer = min(scenario.round_limit, 8), 0.0
-    for objective in scenario.objectives:
-        once = 1 if objective.scored == "end" else rounds
-        on_offer += objective.points * (len(scenario.may_score(objective)) if objective.kind == "exit" else once)
-    point = _WHOLE_GAME / on_offer / 100 if on_offer else 0.0
-    strengths = [_strength(game, number) for number in range(len(game.units))]
-    expected, starts = _expected_wounds(game)
-    units = []
-    for number, each in enumerate(scenario.fielded()):
-        unit, wounds = each.unit, game.units[number].wounds
-        exits = [o.points * point for o in game.objectives if o.is_exit and o.open_to[number]]
-        worth = (
-            2 * strengths[number] / math.fsum(strengths) + _VITAL * unit.vital + max(exits, default=0) / 2
-        ) / wounds
-        value = UnitValue(worth=worth, focus=worth * (0.8 if unit.fear else 0.4) / wounds, may_exit=bool(exits))
-        value.caution, value.holds, value.tray_class = (
-            _CAUTION[unit.stance],
-            unit.stance == "hold",
-            tray_classes[number],
-        )
-        value.shot_odds, value.bout_odds = starts[number]
-        units.append(value)
-    objectives = array_of(float, [objective.points * point for objective in game.objectives])
-    return Values(point=point, objectives=objectives, units=array_of(UnitValue, units), expected=expected)
-
-
-def _strength(game: Game, number: int) -> float:
-    unit = game.opening.units[number]
-    dice = max(min(game.cap, attack_dice(unit)), 0.7 * min(game.cap, melee_dice(unit)))
-    return math.sqrt((1 + dice) * unit.stats.wounds)
-
-
-def _expected_wounds(game: Game) -> tuple[object, list[list[int]]]:
-    """The tables for every kind of body, and where each unit's start: for shots, and for bouts."""
-    tables: list[NDArray[np.float64]] = []
-    size = game.cap + 1
-    starts: dict[tuple[int, int, int, bool], int] = {}
-    bodies = [
-        [(s.agility, round(s.wounds / s.miniatures), s.miniatures, by_face) for by_face in (False, game.hits_by_face)]
-        for s in game.units
-    ]
-    for body in dict.fromkeys(body for pair in bodies for body in pair):
-        starts[body] = sum(table.size for table in tables)
-        tables.append(np.zeros((body[2] + 1, POOL_SIZES, POOL_SIZES)))
-        tables[-1][:, :size, :size] = expected_wounds(game.cap, *body)
-    return np.concatenate(tables), [[starts[body] for body in pair] for pair in bodies]
 
 
 def _sight_map(game: Game, radii: Sequence[float], tray_classes: Sequence[int]) -> SightMap:

@@ -19,10 +19,17 @@ def restore(game: Game, state: State, scenario: Scenario, position: Position) ->
     state.to_act, state.winner = scenario.side_of(position.to_act) or 0, NOBODY
     state.ending = Ending.named(position.result.ending) if position.result else Ending.UNDECIDED
     for side, force in zip(state.sides, scenario.forces, strict=True):
-        side.points = round(position.points[force.name] * 100)
-    for packed, unit in zip(state.units, position.units.values(), strict=False):
-        _carry_over(unit, packed, "at", "hidden", "carrying", "ammo")
+        side.points, side.passes = round(position.points[force.name] * 100), position.passes.get(force.name, 0)
+    names = [objective.name for objective in scenario.objectives]
+    for marker, objective in zip(state.markers, scenario.objectives, strict=False):
+        marker.x, marker.y = position.loot.get(objective.name, objective.at)
+        marker.taken = objective.kind == "loot" and objective.name not in position.loot
+    for packed, unit, each in zip(state.units, position.units.values(), scenario.fielded(), strict=False):
+        _carry_over(unit, packed, "at", "carrying", "ammo")
         packed.x, packed.y = unit.at
+        packed.carrying = NOBODY if unit.carrying is None else names.index(unit.carrying)
+        arms = [None, *(weapon.name for weapon in each.unit.weapons)]
+        packed.ammo[: len(arms)] = [dict(unit.ammo).get(weapon, 1) for weapon in arms]
     recount(game, state)
 
 

@@ -19,18 +19,31 @@ from skirmish.scenario.model import Table, Terrain
 def pack_terrain(table: Table, terrain: tuple[Terrain, ...]) -> packed.Terrain:
     ground = ground_of(table, terrain)
     pieces = [(n, piece) for n, piece in enumerate(terrain) if piece.effects[0] or piece.effects[1] != "clear"]
-    outlines = [shape_of(piece) for _, piece in pieces], [*ground.solids, *ground.deep], ground.difficult
+    hills = [piece for piece in terrain if piece.kind == "hill"]
+    outlines = (
+        [shape_of(piece) for _, piece in pieces],
+        [*ground.solids, *ground.deep],
+        ground.difficult,
+        [shape_of(hill) for hill in hills],
+    )
     shapes, edges, vertices = _shapes([shape for layer in outlines for shape in layer])
     for place, (number, piece) in enumerate(pieces):
         shapes[["piece", "cover", "sight"]][place] = number, piece.effects[0], Sight.named(piece.effects[1])
+    shapes["height"][: len(pieces)] = [piece.levels for _, piece in pieces]
+    shapes["height"][len(shapes) - len(hills) :] = [hill.levels for hill in hills]
     shapes["overhangs"][len(pieces) + len(ground.solids) :] = True
     layers, first = {}, 0
-    for name, layer in zip(("screening", "barring", "slowing"), outlines, strict=True):
+    for name, layer in zip(("screening", "barring", "slowing", "rising"), outlines, strict=True):
         own = shapes[first : first + len(layer)]
         own[:] = own[neighbours_together(np.column_stack([own["x"], own["y"]]))]
         layers[name] = pack_layer(own, first, own["sight"] != Sight.CLEAR if name == "screening" else ~own["overhangs"])
         first += len(layer)
     return packed.Terrain(shapes=shapes, edges=edges, vertices=vertices, **layers)
+
+
+def pack_areas(outlines: Sequence[Shape]) -> packed.Terrain:
+    shapes, edges, vertices = _shapes(outlines)
+    return packed.Terrain(shapes=shapes, edges=edges, vertices=vertices)
 
 
 def _shapes(outlines: Sequence[Shape]) -> tuple[Any, Any, Any]:

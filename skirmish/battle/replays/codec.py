@@ -34,6 +34,7 @@ _REASONS = {
     Reason.WAITS: "no move is better than staying",
 }
 _BY_TYPE = {kind.type: kind for kind in e.KINDS}
+_NEVER_TOLD = ("on-table", "reserve", "undecided", "pass")  # as a fate, an ending or an activation
 _LARGEST_NUMBER = 1e13
 
 
@@ -159,7 +160,4 @@ class Codec:
         elif mark in self._names:
             require(value in self._names[mark], f"names an unknown {name}")
         elif isinstance(mark, type):
-            require(
-                value in cast(Any, mark).words() and value not in ("on-table", "reserve", "undecided", "pass"),
-                f"names an unknown {name}",
-            )
+            require(value in cast(Any, mark).words() and value not in _NEVER_TOLD, f"names an unknown {name}")

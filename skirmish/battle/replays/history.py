@@ -46,11 +46,13 @@ def read_events(scenario: Scenario, stored: Iterable[Any]) -> tuple[tuple[e.Even
     """The events, and the position after them."""
     events: list[e.Event] = []
     codec, position, fielded = Codec(scenario), opening(scenario), scenario.fielded()
+    deploying = [each for each in fielded if not each.unit.in_reserve]
     for number, item in enumerate(stored):
         try:
             event = codec.from_json(item)
-            _check_deployment(event, fielded[number] if number < len(fielded) else None)
+            _check_deployment(event, deploying[number] if number < len(deploying) else None)
             _check_course(scenario, position, event)
+            _check_optional_rules(fielded, position, event)
         except SkirmishError as error:
             raise SkirmishError(f"event {number + 1} {error}") from None
         events.append(event)
@@ -73,7 +75,7 @@ def _check_course(scenario: Scenario, position: Position, event: e.Event) -> Non
     require(position.result is None, "comes after the end")
     now = position.round + isinstance(event, e.NewRound)
     require(event.round == now <= scenario.round_limit, "is in the wrong round")
-    places = [event.at] if isinstance(event, e.Deployment) else []
+    places = [event.at] if isinstance(event, e.Deployment | e.Arrival) else []
     match event:
         case e.Move():
             places = list(event.path)
@@ -84,18 +86,40 @@ def _check_course(scenario: Scenario, position: Position, event: e.Event) -> Non
         case e.End():
             require((event.winner is None) == (event.ending == "draw"), "has the wrong winner")
     require(all(x <= scenario.table.width and y <= scenario.table.depth for x, y in places), "is off the table")
-    for _, struck, rolls in e.strikes(event):
+    for (_, struck, rolls), damage in zip(e.strikes(event), e.damage_in(event), strict=True):
         wounds = position.units[struck].wounds
         for roll in rolls:
             require(roll.miniature < len(wounds), "hits an unknown miniature")
-            require(roll.wounds_left == max(0, wounds[roll.miniature] - roll.hits), "miscounts wounds")
+            require(roll.wounds_left == max(0, wounds[roll.miniature] - roll.hits * damage), "miscounts wounds")
+
+
+def _check_optional_rules(fielded: Sequence[Fielded], position: Position, event: e.Event) -> None:
+    match event:
+        case e.Arrival() | e.ArrivalRoll():
+            require(position.units[event.unit].status == "reserve", "brings on a unit that is not in reserve")
+        case e.Activation():
+            require(position.units[event.unit].status != "reserve", "activates a unit that is in reserve")
+        case e.Passes():
+            require(event.count <= len(fielded), "gives too many passes")
+        case e.Pass():
+            require(position.passes.get(event.force, 0) > 0, "spends a pass that was not given")
+        case e.PickUp():
+            require(event.objective in position.loot and not position.units[event.unit].carrying, "takes no free loot")
+        case e.Drop():
+            require(position.units[event.unit].carrying == event.objective, "drops loot that was not carried")
+        case e.Score():
+            require((event.objective is None) != (event.unit is None), "scores for nothing")
+        case e.Shot():
+            arms = next(each.unit.arms for each in fielded if each.address == event.unit)
+            require(event.weapon in (weapon.name or None for weapon in arms), "names an unknown weapon")
+            require(dict(position.units[event.unit].ammo).get(event.weapon, 1) > 0, "shoots with no ammo")
 
 
 def _check_playable(scenario: Scenario, position: Position) -> None:
     present = [(each, state) for each in scenario.fielded() if (state := position.units[each.address]).on_table]
     require(all(state.living for _, state in present), "a dead unit is on the table")
     ready = {each.side for each, state in present if not state.acted}
-    sides = {each.side for each, _ in present}
+    sides = {each.side for each in scenario.fielded() if position.units[each.address].status in ("on-table", "reserve")}
     require(scenario.side_of(position.to_act) in ready and len(sides) == 2, "it ends with nobody to act")
     trays = [(state.at, each.unit.radius) for each, state in present]
     apart = (

@@ -13,8 +13,8 @@ from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.rules.actions import check_shot
-from skirmish.engine.rules.profiles import allowance, run_of, walk_of
+from skirmish.engine.rules.actions import check_shot, may_fire
+from skirmish.engine.rules.profiles import allowance, may_run, run_of, walk_of
 from skirmish.engine.rules.streams import Stream, random_below, random_share
 from skirmish.engine.space.movement import check_path
 from skirmish.engine.space.routes.following import follow
@@ -68,10 +68,10 @@ def _close_in(game: Game, state: State, planner: Planner, unit: Unit, action: Ac
     follow(game, state, unit, plan.route, walk_of(unit), False, path)
     if check_path(game, state, unit, path, walk_of(unit), False) != Fault.LEGAL:
         start_path(path, unit)
-    x, y = end_of(path)
-    shot = best_shot(game, state, planner, unit, x, y)
+    shot = best_shot(game, state, planner, unit, path)
     if shot.target == NOBODY:
-        shot = best_shot(game, state, planner, unit, unit.x, unit.y)
+        start_path(plan.spare, unit)
+        shot = best_shot(game, state, planner, unit, plan.spare)
         if shot.target != NOBODY:
             start_path(path, unit)
     propose(action, unit, ActionKind.ADVANCE, NOBODY, Reason.NEAREST_ENEMY, plan.quarry)
@@ -89,6 +89,9 @@ def at_random(game: Game, state: State, planner: Planner, action: Action) -> Non
     stream = planner.stream
     unit = state.units[_any_waiting(game, state, stream)]
     planner.plan.quarry, planner.plan.thorough = NOBODY, True
+    if state.sides[unit.side].passes and random_below(stream, 2):
+        stand(action, unit, ActionKind.PASS, NOBODY, Reason.AT_RANDOM)
+        return
     enemies = enemies_of(game, unit)
     while True:
         kind = _WHEN_ENGAGED[random_below(stream, 2)] if unit.contacts else _WHEN_FREE[random_below(stream, 3)]
@@ -102,9 +105,10 @@ def at_random(game: Game, state: State, planner: Planner, action: Action) -> Non
             if may_charge(unit, enemy) and charge_path(game, state, planner, unit, enemy, action.path):
                 propose(action, unit, kind, number, Reason.AT_RANDOM, number)
                 return
-        elif _wander(game, state, stream, unit, kind, action.path):
-            target = _any_target(game, state, stream, unit, action.path) if kind == ActionKind.ADVANCE else NOBODY
-            propose(action, unit, kind, target, Reason.AT_RANDOM, number)
+        elif (kind != ActionKind.RUN or may_run(unit)) and _wander(game, state, stream, unit, kind, action.path):
+            propose(action, unit, kind, NOBODY, Reason.AT_RANDOM, number)
+            if kind == ActionKind.ADVANCE:
+                _aim_at_random(game, state, stream, unit, action)
             if random_below(stream, 2):
                 take_exit(game, unit, action)
             return
@@ -122,13 +126,13 @@ def _wander(game: Game, state: State, stream: Stream, unit: Unit, kind: ActionKi
 
 
 @kernel
-def _any_target(game: Game, state: State, stream: Stream, unit: Unit, path: Path) -> int:
-    x, y = end_of(path)
-    target, choices = NOBODY, 1  # holding fire is one of the choices
-    for number in enemies_of(game, unit):
-        enemy = state.units[number]
-        if enemy.status == Status.ON_TABLE and check_shot(game, unit, x, y, enemy).fault == Fault.LEGAL:
-            choices += 1
-            if random_below(stream, choices) == 0:
-                target = number
-    return target
+def _aim_at_random(game: Game, state: State, stream: Stream, unit: Unit, action: Action) -> None:
+    (x, y), choices = end_of(action.path), 1  # holding fire is one of the choices
+    for weapon in range(unit.stats.weapon_count):
+        for number in enemies_of(game, unit) if may_fire(unit, weapon, action.path.points > 1) else range(0):
+            enemy = state.units[number]
+            present = enemy.status == Status.ON_TABLE
+            if present and check_shot(game, state, unit, weapon, x, y, enemy).fault == Fault.LEGAL:
+                choices += 1
+                if random_below(stream, choices) == 0:
+                    action.target, action.weapon = number, weapon

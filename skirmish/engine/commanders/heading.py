@@ -13,7 +13,7 @@ from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.rules.profiles import attack_dice, run_of
+from skirmish.engine.rules.profiles import run_of
 from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.movement import FAR
 from skirmish.engine.space.routes.finding import find_route
@@ -64,7 +64,7 @@ def _route_best_goal(game: Game, state: State, planner: Planner, unit: Unit) -> 
         if not plan.thorough:
             aim_roughly(search, unit)
         routed = find_route(game, state, search, unit, plan.spare)
-        unrouted = 0.5 if is_enemy and attack_dice(unit) else 1e-6  # a last resort, unless it can be shot
+        unrouted = 0.5 if is_enemy and unit.firepower else 1e-6  # a last resort, unless it can be shot
         appeal = appeal_of(game, state, planner, unit, goal, plan.spare.cost) if routed else hope * unrouted
         if appeal > most:
             best, most, plan.routed = goal, appeal, routed
@@ -86,7 +86,7 @@ def _commit(game: Game, state: State, planner: Planner, unit: Unit, goal: int) -
         plan.quarry = enemy_for(game, unit, goal)
     else:
         plan.objective = goal
-        if game.objectives[goal].at_end and not game.objectives[goal].is_exit and rounds_left(game, state) > 1:
+        if game.objectives[goal].at_end and game.objectives[goal].is_hold and rounds_left(game, state) > 1:
             stake /= larger(1.0, planner.weights.spare_round * (rounds_left(game, state) - plan.route.cost / pace))
         plan.arrival = planner.weights.arrival * stake
     plan.pull = stake / pace

@@ -7,13 +7,14 @@ counted in activations, never in seconds, so a seed gives the same battle on any
 
 from typing import Annotated
 
+from skirmish.engine.commanders.candidates.choosing import stand
 from skirmish.engine.commanders.evaluation.goals import goal_count
 from skirmish.engine.commanders.evaluation.situation import outlook
 from skirmish.engine.commanders.planner import Planner, begin_plan
 from skirmish.engine.commanders.veteran import best_action, veteran
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Action, copy_action, end_of
-from skirmish.engine.data.codes import NOBODY, Ending, Fault, Reason, Status
+from skirmish.engine.data.codes import NOBODY, ActionKind, Ending, Fault, Reason, Status
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.log import Log
 from skirmish.engine.data.state import State, copy_state
@@ -81,6 +82,9 @@ def _shortlist(game: Game, state: State, planner: Planner, ahead: Lookahead) -> 
     first, ahead.count = random_below(ahead.stream, size), 0
     veteran(game, state, planner, ahead.options[0])
     _keep_if_new(ahead)
+    if state.sides[state.to_act].passes and ahead.options[0].kind != ActionKind.PASS:
+        stand(ahead.options[1], state.units[ahead.options[0].unit], ActionKind.PASS, NOBODY, Reason.NONE)
+        _keep_if_new(ahead)
     for attempt in range(_STYLES * size):
         unit, style = state.units[force.first_unit + (first + attempt + 1) % size], attempt // size
         if unit.acted or unit.status != Status.ON_TABLE or ahead.count == _MOST_OPTIONS:

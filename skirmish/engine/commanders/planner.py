@@ -33,9 +33,16 @@ class UnitValue(Constant):
     caution: float  # by its stance
     holds: bool  # its stance is never to move
     may_exit: bool
-    shot_odds: int  # where its rows start in `Values.expected`
-    bout_odds: int
+    plain_gun: bool  # it has one weapon, which only range and sight limit
+    first_shot: int  # where its first weapon's matchups start in `Values.shots`
     tray_class: int  # in the sight map
+
+
+class Matchup(Constant):
+    """One weapon against one target."""
+
+    table: int  # where its rows start in `Values.expected`
+    scale: float  # for armour and damage
 
 
 class Values(Constant):
@@ -44,6 +51,8 @@ class Values(Constant):
     point: float  # each hundredth
     objectives: list[float]  # each time that one scores
     units: list[UnitValue]
+    shots: list[Matchup]  # by weapon, and then by target
+    bouts: list[Matchup]  # by striker, and then by target
     expected: list[float]  # wounds, by body, living miniatures, dice rolled and dice that cancel
 
 
@@ -90,6 +99,7 @@ class Shot(NamedTuple):
     target: int  # or NOBODY
     worth: float
     cover: int
+    weapon: int
 
 
 class Plan(Struct):

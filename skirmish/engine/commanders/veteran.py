@@ -8,7 +8,7 @@ from skirmish.engine.commanders.evaluation.guarding import keep_away
 from skirmish.engine.commanders.evaluation.melee import charge_worth, leaving_worth, weigh_fights
 from skirmish.engine.commanders.evaluation.places import BARRED, headway, is_at_goal, weigh_moves
 from skirmish.engine.commanders.evaluation.points import lead_of, rounds_left
-from skirmish.engine.commanders.evaluation.situation import most_urgent, take_stock
+from skirmish.engine.commanders.evaluation.situation import most_urgent, take_stock, would_rather_pass
 from skirmish.engine.commanders.heading import choose_goal
 from skirmish.engine.commanders.planner import Plan, Planner, Shot, Way
 from skirmish.engine.commanders.weights import Weights
@@ -18,7 +18,7 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.combat import fiercest_contact
-from skirmish.engine.rules.profiles import attack_dice, melee_dice, walk_of
+from skirmish.engine.rules.profiles import melee_dice, walk_of
 from skirmish.engine.space.movement import check_path
 from skirmish.engine.space.routes.following import follow
 
@@ -26,7 +26,10 @@ from skirmish.engine.space.routes.following import follow
 @routine
 def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
     number = most_urgent(game, state, planner)
-    best_action(game, state, planner, state.units[number], planner.unit_weights[number], action)
+    if would_rather_pass(game, state, planner, state.units[number]):
+        stand(action, state.units[number], ActionKind.PASS, NOBODY, Reason.NONE)
+    else:
+        best_action(game, state, planner, state.units[number], planner.unit_weights[number], action)
 
 
 @routine
@@ -59,7 +62,7 @@ def _manoeuvre(game: Game, state: State, planner: Planner, unit: Unit, action: A
     if unit.stats.vital:
         keep_away(game, state, planner, unit)
     moves = candidates.count
-    if melee_dice(unit) and not value.holds:
+    if melee_dice(unit) + unit.stats.charge and not value.holds:
         list_charges(game, state, candidates, unit)
     for charge in range(moves, candidates.count):
         candidates.score[charge] = charge_worth(game, state, planner, unit, state.units[candidates.target[charge]])
@@ -71,7 +74,7 @@ def _manoeuvre(game: Game, state: State, planner: Planner, unit: Unit, action: A
     else:
         x, y = end_of(action.path)
         walks = is_walk(unit, action.path)
-        shot = best_shot(game, state, planner, unit, x, y) if walks else Shot(NOBODY, 0.0, 0)
+        shot = best_shot(game, state, planner, unit, action.path) if walks else Shot(NOBODY, 0.0, 0, 0)
         reason, about = _reason(game, planner.plan, candidates.way[best], x, y, shot.target)
         propose(action, unit, ActionKind.ADVANCE if walks else ActionKind.RUN, NOBODY, reason, about)
         open_fire(action, shot)
@@ -85,9 +88,12 @@ def _reason(game: Game, plan: Plan, way: Way, x: float, y: float, target: int) -
     if plan.objective != NOBODY:
         if game.objectives[plan.objective].is_exit:
             return Reason.SEEKS_EXIT, plan.objective
-        if is_at_goal(plan, x, y):
+        if game.objectives[plan.objective].is_loot:
+            if gained or is_at_goal(plan, x, y):
+                return Reason.FETCHES_LOOT, plan.objective
+        elif is_at_goal(plan, x, y):
             return Reason.HOLDS_OBJECTIVE, plan.objective
-        if gained:
+        elif gained:
             return Reason.SEEKS_OBJECTIVE, plan.objective
     if target != NOBODY:
         return Reason.BEST_SHOT, target
@@ -115,7 +121,7 @@ def _withdraw(
     game: Game, state: State, planner: Planner, unit: Unit, to_beat: float, harmless: bool, action: Action
 ) -> bool:
     plan, path, enemy = planner.plan, action.path, state.units[fiercest_contact(game, state, unit)]
-    worth = leaving_worth(game, state, planner, unit, enemy, to_beat) + 1e-6 * (harmless and attack_dice(unit) > 0)
+    worth = leaving_worth(game, state, planner, unit, enemy, to_beat) + 1e-6 * (harmless and unit.firepower > 0)
     behind = len(game.objectives) > 0 and lead_of(state, unit) < 0
     needs_points = behind and (melee_dice(enemy) == 0 or rounds_left(game, state) <= 2)
     if not (worth > to_beat or planner.values.units[unit.number].may_exit or harmless or needs_points):

@@ -12,6 +12,7 @@ class Weights(Struct):
     caution_when_behind: float = 0.46
     caution_when_safe: float = 3.0  # ahead on points, with none left to be scored
     caution_when_vital: float = 2.0
+    caution_when_carrying: float = 2.0
 
     # Which unit to activate
     engaged_urgency: float = 0.17
@@ -24,6 +25,7 @@ class Weights(Struct):
     denial: float = 0.8  # for an objective that only the enemy can score
     decisive: float = 6.0  # for an objective on which the result now hangs
     exit: float = 1.5
+    loot: float = 1.0
     hunt: float = 0.08
     melee_hunt: float = 1.67
     friend_there: float = 0.34
@@ -37,6 +39,9 @@ class Weights(Struct):
     drawn_charge: float = 2.0  # on top of that
     unseen: float = 0.43  # an enemy with no line of sight may move to get one
     at_risk: float = 0.15  # the most of a unit's worth that a step back could save
+    aura: float = 0.04  # of a unit's worth, for each die that it stands to gain
+    stealth: float = 0.05  # of its worth, for staying hidden
+    thrift: float = 0.75  # of a shot's worth, if ammo may run out
 
     # Melee. The enemy's answer to a charge is a second bout.
     charge_dealt: float = 1.57

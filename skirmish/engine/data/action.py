@@ -25,6 +25,7 @@ class Action(Struct):
     kind: ActionKind
     unit: int
     target: int
+    weapon: int
     exit: int  # the objective to leave by
     reason: Reason
     about: int  # the objective or unit that the reason names

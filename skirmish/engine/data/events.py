@@ -51,7 +51,7 @@ class Event:
 
 
 def _is_told(field: Any, value: object) -> bool:
-    return field.name == "weapon" or value != field.default
+    return bool(field.name == "weapon" or value != field.default)
 
 
 def _tuples_as_lists(_owner: object, _field: object, value: object) -> object:

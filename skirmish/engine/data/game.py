@@ -5,7 +5,7 @@ Fields marked "hundredths" are whole hundredths of an inch or of a point.
 
 from typing import Annotated
 
-from skirmish.engine.data.codes import TableEdge
+from skirmish.engine.data.codes import Support, TableEdge
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
 from skirmish.engine.data.stats import Stats
 from skirmish.engine.data.terrain import Terrain
@@ -18,7 +18,9 @@ class Objective(Constant):
     y: float
     radius: float  # rounded down to a whole hundredth
     points: int  # hundredths
+    is_hold: bool
     is_exit: bool
+    is_loot: bool
     at_end: bool
     open_to_side: Annotated[list[bool], 2]
     open_to: Annotated[list[bool], ALL_UNITS]
@@ -29,15 +31,19 @@ class Force(Constant):
     end_unit: int
     edge: TableEdge
     has_vital: bool
+    breaks_at: float  # over 1 if it never breaks
 
 
 class Game(Constant):
     width: float
     depth: float
     cap: int
-    steps_per_hundredth: float  # of range
     best_cover: bool
     hits_by_face: bool
+    passes: bool
+    support: Support
+    has_auras: bool
+    has_loot: bool
     round_limit: int
     to_the_finish: bool
     first: int  # the force that starts, or NOBODY
@@ -46,6 +52,7 @@ class Game(Constant):
     units: list[Stats]
     objectives: list[Objective]
     terrain: Terrain
+    areas: Terrain  # shapes for deployment, in no layer
     opening: Ref[State]  # before deployment's dice
 
 

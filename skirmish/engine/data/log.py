@@ -11,7 +11,7 @@ from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.structs import Struct
 
 ITEM, END_OF_LIST = -1.0, -2.0
-_ROOM = 8192  # several times the longest activation
+_ROOM = 16384  # several times the longest activation
 
 
 class Log(Struct):

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from skirmish.engine.data.codes import Ending, Status
-from skirmish.engine.data.stats import Stats
+from skirmish.engine.data.stats import Bonus, Stats
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.primitives import copy_bytes
 from skirmish.engine.jit.structs import Byte, Ref, Struct, Word, size_of
-from skirmish.limits import MOST_MINIATURES, MOST_UNITS
+from skirmish.limits import MOST_MINIATURES, MOST_OBJECTIVES, MOST_UNITS, MOST_WEAPONS
 
 ALL_UNITS = 2 * MOST_UNITS
 
@@ -23,21 +23,37 @@ class Unit(Struct):
     fear: int
     acted: bool
     was_hit: bool  # this round
+    hidden: bool
+    carrying: int  # loot, or NOBODY
+    ammo: Annotated[list[Byte], MOST_WEAPONS]  # stays at 1 where there is no limit
     wounds: Annotated[list[Byte], MOST_MINIATURES]
     order: Annotated[list[Byte], MOST_MINIATURES]  # a player's choice of who rolls first; all 0 if there is none
     # `recount` works these out from the rest.
     living: int
     wounds_left: int
     contacts: int  # enemies touching it
+    firepower: int  # the most dice of any weapon that can still shoot
+    reach: float  # and the longest range
+    bonus: Bonus  # from friends' auras
 
 
 class Side(Struct):
     points: int  # hundredths
+    passes: int
     # `recount` works these out from the units.
     on_table: int
     waiting: int  # units yet to act this round
     exited: int
+    reserves: int
     vital_lost: bool
+
+
+class Marker(Struct):
+    """Where an objective is. Only loot ever moves."""
+
+    x: float
+    y: float
+    taken: bool
 
 
 class State(Struct):
@@ -52,6 +68,7 @@ class State(Struct):
     timed_out: bool
     unit_count: int
     sides: Annotated[list[Side], 2]
+    markers: Annotated[list[Marker], MOST_OBJECTIVES]
     units: Annotated[list[Unit], ALL_UNITS]  # last, so that a copy can stop where the units do
 
 

@@ -46,6 +46,7 @@ class Shape(Constant):
     piece: int
     cover: int
     sight: Sight
+    height: int
     overhangs: bool  # a tray may: it is deep or difficult, and not impassable
 
 
@@ -75,3 +76,4 @@ class Terrain(Constant):
     screening: Layer  # what affects sight or cover
     barring: Layer  # impassable and deep ground
     slowing: Layer  # difficult ground
+    rising: Layer  # hills

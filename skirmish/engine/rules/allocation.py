@@ -17,7 +17,7 @@ class Queue(Struct):
 
 
 @kernel
-def allocate(dice: Dice, log: Log, hit_pool: int, unit: Unit) -> int:
+def allocate(dice: Dice, log: Log, hit_pool: int, damage: int, unit: Unit) -> int:
     """Each living miniature in turn rolls its Agility and takes the dice that it matches. Returns the hits."""
     landed = wounds_lost = fallen = 0
     if hit_pool:
@@ -30,7 +30,7 @@ def allocate(dice: Dice, log: Log, hit_pool: int, unit: Unit) -> int:
             taken = matching(hit_pool, roll)
             hit_pool -= taken
             hits, wounds = dice_in(taken), unit.wounds[miniature]
-            lost = min(hits, wounds)
+            lost = min(hits * damage, wounds)
             unit.wounds[miniature] = wounds - lost
             landed, wounds_lost, fallen = landed + hits, wounds_lost + lost, fallen + (lost == wounds)
             emit_item(log, (miniature, roll, hits, wounds - lost))

@@ -1,19 +1,27 @@
 """Shots and bouts."""
 
 from skirmish.engine.data import events as e
-from skirmish.engine.data.codes import NOBODY, Roll, Status
+from skirmish.engine.data.codes import NOBODY, ActionKind, Roll, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.log import Log, emit, emit_item, end_list
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.data.totals import count_harm, count_pool, count_shot
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.allocation import allocate
-from skirmish.engine.rules.dice import Dice, cancel, faces_shown, roll_pool
-from skirmish.engine.rules.presence import leave_table
-from skirmish.engine.rules.profiles import bout_profile, defence_dice, melee_dice, shot_profile
-from skirmish.engine.space.sight import Pieces, has_piece, trace
+from skirmish.engine.rules.dice import Dice, armoured_faces, cancel, faces_shown, roll_pool
+from skirmish.engine.rules.presence import count_weapons, leave_table
+from skirmish.engine.rules.profiles import (
+    ShotProfile,
+    bout_profile,
+    defence_dice,
+    melee_armour,
+    melee_damage,
+    melee_dice,
+    shot_profile,
+)
+from skirmish.engine.space.sight import Pieces, has_piece, note_cover
 from skirmish.engine.space.trays import distance_from, in_contact
-from skirmish.limits import MOST_PIECES
+from skirmish.limits import MOST_PIECES, MOST_WEAPONS
 
 CALMEST, MOST_AFRAID = 3, 12
 
@@ -30,25 +38,34 @@ def fiercest_contact(game: Game, state: State, unit: Unit) -> int:
 
 
 @kernel
-def shoot(game: Game, state: State, dice: Dice, log: Log, shooter: Unit, target: Unit, cover: int) -> None:
+def shoot(game: Game, state: State, dice: Dice, log: Log, shooter: Unit, weapon: int, target: Unit, cover: int) -> None:
     """Roll both pools, cancel matching faces and allocate what is left."""
-    distance = distance_from(shooter, shooter.x, shooter.y, target)
-    shot = shot_profile(game, shooter, target, distance, cover)
+    distance, stats = distance_from(shooter, shooter.x, shooter.y, target), shooter.stats.weapons[weapon]
+    shot = shot_profile(shooter, weapon, target, distance, cover)
+    reveal(log, shooter)
     attack = _roll_capped(game, dice, log, shooter, shot.attack, Roll.ATTACK)
     defence = _roll_capped(game, dice, log, target, defence_dice(shot), Roll.DEFENCE)
-    hit_pool = cancel(attack, defence)
+    hit_pool = cancel(attack, defence | armoured_faces(shot.armour))
     count_shot(game, log.totals, shooter)
     if log.on:
-        who, pools = (shooter.number, target.number, distance), (shot.attack, shot.defence, shot.range, shot.cover)
-        emit(log, e.Shot, (*who, *pools, attack, defence, hit_pool, NOBODY, 0, 1, 0, 0, 0, 0))
-        _log_cover(game, log, shooter, target)
-    _aftermath(game, state, log, shooter, target, _strike(game, dice, log, shooter, hit_pool, target), 0)
+        _log_shot(game, log, shooter, weapon, target, shot, (attack, defence, hit_pool))
+    if stats.limited:
+        shooter.ammo[weapon] -= 1
+        count_weapons(shooter)
+    landed = _strike(game, dice, log, shooter, hit_pool, stats.damage, target)
+    _aftermath(game, state, log, shooter, target, landed, 0)
 
 
 @routine
-def _log_cover(game: Game, log: Log, shooter: Unit, target: Unit) -> None:
-    covering = Pieces()
-    trace(game, shooter.x, shooter.y, shooter.radius, target.x, target.y, target.radius, covering)
+def _log_shot(
+    game: Game, log: Log, shooter: Unit, weapon: int, target: Unit, shot: ShotProfile, pools: tuple[int, int, int]
+) -> None:
+    covering, stats = Pieces(), shooter.stats.weapons[weapon]
+    note_cover(game, shooter, stats, target, covering)
+    who = shooter.number, target.number, distance_from(shooter, shooter.x, shooter.y, target)
+    sums = shot.attack, shot.defence, shot.range, shot.cover
+    arms = shooter.number * MOST_WEAPONS + weapon, shot.armour, stats.damage, shot.pierced
+    emit(log, e.Shot, (*who, *sums, *pools, *arms, shooter.bonus.attack, target.bonus.defence, covering.high_ground))
     for piece in range(MOST_PIECES):
         if has_piece(covering, piece):
             emit_item(log, (piece,))
@@ -56,41 +73,34 @@ def _log_cover(game: Game, log: Log, shooter: Unit, target: Unit) -> None:
 
 
 @routine
-def fight(game: Game, state: State, dice: Dice, log: Log, unit: Unit, target: Unit, parting: bool) -> None:
-    """One bout. Both strike at once; in a parting bout only the target's hits count."""
-    bout = bout_profile(game, state, unit, target)
+def fight(game: Game, state: State, dice: Dice, log: Log, unit: Unit, target: Unit, kind: ActionKind) -> None:
+    """One bout. Both strike at once; when the unit withdraws, only the target's hits count."""
+    bout, parting = bout_profile(game, state, unit, target, kind == ActionKind.CHARGE), kind == ActionKind.WITHDRAW
+    armour, damage = (
+        (melee_armour(unit, target), melee_armour(target, unit)),
+        (melee_damage(unit), melee_damage(target)),
+    )
+    reveal(log, unit)
+    reveal(log, target)
     own = _roll_capped(game, dice, log, unit, bout.own, Roll.MELEE)
     theirs = _roll_capped(game, dice, log, target, bout.theirs, Roll.MELEE)
-    on_target, on_unit = 0 if parting else cancel(own, theirs), cancel(theirs, own)
+    on_target = 0 if parting else cancel(own, theirs | armoured_faces(armour[0]))
+    on_unit = cancel(theirs, own | armoured_faces(armour[1]))
     if game.hits_by_face:
         on_target, on_unit = faces_shown(on_target), faces_shown(on_unit)
-    emit(
-        log,
-        e.Bout,
-        (
-            unit.number,
-            target.number,
-            parting,
-            bout.own,
-            bout.theirs,
-            own,
-            theirs,
-            on_target,
-            on_unit,
-            0,
-            0,
-            1,
-            1,
-            0,
-            0,
-            0,
-            0,
-            0,
-        ),
-    )
-    landed = _strike(game, dice, log, unit, on_target, target)
-    taken = _strike(game, dice, log, target, on_unit, unit)
+    who, pools = (unit.number, target.number, parting), (bout.own, bout.theirs, own, theirs, on_target, on_unit)
+    bonuses = bout.charge, bout.own_aura, bout.their_aura, bout.own_support, bout.their_support
+    emit(log, e.Bout, (*who, *pools, *armour, *damage, *bonuses))
+    landed = _strike(game, dice, log, unit, on_target, damage[0], target)
+    taken = _strike(game, dice, log, target, on_unit, damage[1], unit)
     _aftermath(game, state, log, unit, target, landed, taken)
+
+
+@kernel
+def reveal(log: Log, unit: Unit) -> None:
+    if unit.hidden:
+        unit.hidden = False
+        emit(log, e.Reveal, (unit.number,))
 
 
 @kernel
@@ -100,9 +110,10 @@ def _roll_capped(game: Game, dice: Dice, log: Log, unit: Unit, count: int, purpo
 
 
 @routine
-def _strike(game: Game, dice: Dice, log: Log, striker: Unit, hit_pool: int, target: Unit) -> int:
+def _strike(game: Game, dice: Dice, log: Log, striker: Unit, hit_pool: int, damage: int, target: Unit) -> int:
     wounds, living = target.wounds_left, target.living
-    landed = allocate(dice, log, hit_pool, target)
+    landed = allocate(dice, log, hit_pool, damage, target)
+    count_weapons(target)
     count_harm(game, log.totals, striker, target, wounds - target.wounds_left, living - target.living)
     return landed
 

@@ -77,6 +77,12 @@ def cancel(pool: int, by: int) -> int:
 
 
 @kernel
+def armoured_faces(armour: int) -> int:
+    """A pool that cancels every face up to this one."""
+    return _ONES & (1 << LANE * armour) - 1
+
+
+@kernel
 def matching(pool: int, roll: int) -> int:
     """The dice that pair off one for one between two pools."""
     roll_is_fewer = ((((pool | _CARRIES) - roll) & _CARRIES) >> 4) * 15

@@ -6,27 +6,37 @@ that they serve where there is no table.
 
 from typing import NamedTuple
 
-from skirmish.engine.data.codes import ActionKind
+from skirmish.engine.data.codes import NOBODY, ActionKind, Support
 from skirmish.engine.data.game import Game, force_of
 from skirmish.engine.data.state import State, Unit
+from skirmish.engine.data.stats import Weapon
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.space.trays import in_contact
 
+HIDING_DISTANCE = 6.0
+
 
 class ShotProfile(NamedTuple):
-    """The dice before the cap. The target rolls its own `defence`, `range` and `cover` together."""
+    """The dice before the cap, with every bonus. The target rolls `defence`, `range` and `cover` together."""
 
     attack: int
     defence: int
     range: int
     cover: int
+    armour: int  # after pierce
+    pierced: int  # dice already taken out of `defence`
 
 
 class BoutProfile(NamedTuple):
-    """The dice before the cap."""
+    """The dice before the cap, and the bonuses that are part of them."""
 
     own: int
     theirs: int
+    charge: int
+    own_aura: int
+    their_aura: int
+    own_support: int
+    their_support: int
 
 
 @kernel
@@ -74,8 +84,14 @@ def walk_of(unit: Unit) -> float:
 
 
 @kernel
+def may_run(unit: Unit) -> bool:
+    return unit.carrying == NOBODY
+
+
+@kernel
 def run_of(unit: Unit) -> float:
-    return allowance(unit.stats.move, ActionKind.RUN)
+    """The farthest that it can go without charging."""
+    return allowance(unit.stats.move, ActionKind.RUN if may_run(unit) else ActionKind.ADVANCE)
 
 
 @kernel
@@ -84,8 +100,10 @@ def charge_of(unit: Unit) -> float:
 
 
 @kernel
-def attack_dice(unit: Unit) -> int:
-    return pool_of(unit.stats.attack, unit.stats.attack_each, unit.living)
+def attack_dice(unit: Unit, weapon: int) -> int:
+    """Before any bonus. A weapon that is out of ammo has none."""
+    stats = unit.stats.weapons[weapon]
+    return pool_of(stats.attack, stats.attack_each, unit.living) * (unit.ammo[weapon] > 0)
 
 
 @kernel
@@ -94,14 +112,26 @@ def melee_dice(unit: Unit) -> int:
 
 
 @kernel
-def shot_profile(game: Game, shooter: Unit, target: Unit, distance: float, cover: int) -> ShotProfile:
-    return placed(game, ShotProfile(attack_dice(shooter), target.stats.defence, 0, 0), distance, cover)
+def is_unseen(target: Unit, distance: float) -> bool:
+    """Whether it is hidden from an attacker so many hundredths away."""
+    return target.hidden and distance > HIDING_DISTANCE * 100
 
 
 @kernel
-def placed(game: Game, shot: ShotProfile, distance: float, cover: int) -> ShotProfile:
+def shot_profile(shooter: Unit, weapon: int, target: Unit, distance: float, cover: int) -> ShotProfile:
+    stats, body, dice = shooter.stats.weapons[weapon], target.stats, attack_dice(shooter, weapon)
+    pierced = dice_pierced(body.defence, body.armour, stats.pierce)
+    attack, defence = dice + shooter.bonus.attack * (dice > 0), body.defence - pierced + target.bonus.defence
+    return placed(
+        stats, ShotProfile(attack, defence, 0, 0, armour_left(body.armour, stats.pierce), pierced), distance, cover
+    )
+
+
+@kernel
+def placed(weapon: Weapon, shot: ShotProfile, distance: float, cover: int) -> ShotProfile:
     """The same shot, taken from another place."""
-    return ShotProfile(shot.attack, shot.defence, range_dice(distance, game.steps_per_hundredth), cover)
+    for_range = range_dice(distance, weapon.steps_per_hundredth)
+    return ShotProfile(shot.attack, shot.defence, for_range, cover * weapon.takes_cover, shot.armour, shot.pierced)
 
 
 @kernel
@@ -110,26 +140,41 @@ def defence_dice(shot: ShotProfile) -> int:
 
 
 @kernel
-def lone_bout(unit: Unit, target: Unit) -> BoutProfile:
-    """A bout with no support on either side."""
-    return BoutProfile(melee_dice(unit), melee_dice(target))
+def melee_armour(striker: Unit, target: Unit) -> int:
+    return armour_left(target.stats.armour, striker.stats.weapons[0].pierce)
 
 
 @kernel
-def bout_profile(game: Game, state: State, unit: Unit, target: Unit) -> BoutProfile:
-    alone = lone_bout(unit, target)
-    return BoutProfile(
-        alone.own + _support(game, state, unit, target), alone.theirs + _support(game, state, target, unit)
-    )
+def melee_damage(striker: Unit) -> int:
+    return striker.stats.weapons[0].damage
+
+
+@kernel
+def lone_bout(unit: Unit, target: Unit, charging: bool) -> BoutProfile:
+    """A bout with no support on either side."""
+    return _bout(unit, target, charging, 0, 0)
+
+
+@kernel
+def bout_profile(game: Game, state: State, unit: Unit, target: Unit, charging: bool) -> BoutProfile:
+    return _bout(unit, target, charging, _support(game, state, unit, target), _support(game, state, target, unit))
+
+
+@kernel
+def _bout(unit: Unit, target: Unit, charging: bool, own_support: int, their_support: int) -> BoutProfile:
+    own, theirs, charge = melee_dice(unit), melee_dice(target), unit.stats.charge * charging
+    own_aura, their_aura = unit.bonus.melee * (own > 0), target.bonus.melee * (theirs > 0)
+    own, theirs = own + charge + own_aura + own_support, theirs + their_aura + their_support
+    return BoutProfile(own, theirs, charge, own_aura, their_aura, own_support, their_support)
 
 
 @kernel
 def _support(game: Game, state: State, unit: Unit, opponent: Unit) -> int:
-    """The melee dice of the unit's friends that are in contact with its opponent."""
+    """The dice from the unit's friends that are in contact with its opponent."""
     dice = 0
-    if opponent.contacts:
+    if opponent.contacts and game.support != Support.NONE:
         for number in force_of(game, unit):
             friend = state.units[number]
             if number != unit.number and in_contact(opponent, friend):
-                dice += melee_dice(friend)
+                dice += melee_dice(friend) if game.support == Support.FULL else min(1, melee_dice(friend))
     return dice

@@ -8,7 +8,7 @@ from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.primitives import signed, wrap
 from skirmish.engine.jit.structs import Struct, Word
 
-FOR_DICE, FOR_COMMANDER, FOR_INITIATIVE, FOR_DEPLOYMENT, FOR_LOOKING_AHEAD = range(5)
+FOR_DICE, FOR_COMMANDER, FOR_INITIATIVE, FOR_DEPLOYMENT, FOR_LOOKING_AHEAD, FOR_ARRIVALS = range(6)
 _PURPOSES = 8
 
 _STEP = 0x9E3779B97F4A7C15

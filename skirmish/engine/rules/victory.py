@@ -8,12 +8,31 @@ from skirmish.engine.data.state import Side, State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.space.trays import reaches_objective
 
+_ROUNDING = 1e-12  # shares that differ by a wound differ by far more
+
 
 @kernel
 def score(game: Game, state: State, log: Log, side: int, objective: int) -> None:
     points = game.objectives[objective].points
     state.sides[side].points += points
     emit(log, e.Score, (side, objective, points, state.sides[side].points, NOBODY))
+
+
+@kernel
+def pay_bounty(state: State, log: Log, unit: Unit) -> None:
+    if unit.stats.bounty:
+        side = 1 - unit.side
+        state.sides[side].points += unit.stats.bounty
+        emit(log, e.Score, (side, NOBODY, unit.stats.bounty, state.sides[side].points, unit.number))
+
+
+@routine
+def carrier(state: State, loot: int) -> int:
+    """The force that has this loot on the table, or NOBODY."""
+    for number in range(state.unit_count):
+        if state.units[number].carrying == loot and state.units[number].status == Status.ON_TABLE:
+            return state.units[number].side
+    return NOBODY
 
 
 @kernel
@@ -33,14 +52,14 @@ def score_holds(game: Game, state: State, log: Log, at_end: bool) -> None:
     for place in range(len(game.objectives)):
         objective = game.objectives[place]
         if not objective.is_exit and objective.at_end == at_end:
-            side = holder(state, objective)
+            side = carrier(state, place) if objective.is_loot else holder(state, objective)
             if side != NOBODY:
                 score(game, state, log, side, place)
 
 
 @kernel
 def _is_beaten(side: Side) -> bool:
-    return side.vital_lost or side.on_table + side.exited == 0
+    return side.vital_lost or side.on_table + side.exited + side.reserves == 0
 
 
 @kernel
@@ -55,18 +74,30 @@ def ends_by_loss(state: State, log: Log) -> bool:
 
 @kernel
 def is_safe(unit: Unit) -> bool:
-    return unit.status == Status.ON_TABLE or unit.status == Status.EXITED
+    return unit.status == Status.ON_TABLE or unit.status == Status.EXITED or unit.status == Status.RESERVE
 
 
 @kernel
-def wounds_lost(game: Game, state: State, side: int) -> tuple[int, int]:
-    """A force's wounds lost, and those that it started with. A unit that fled or surrendered is all lost."""
-    lost = total = 0
+def wounds_lost(unit: Unit) -> int:
+    """A unit that fled or surrendered is all lost."""
+    return unit.stats.wounds - (unit.wounds_left if is_safe(unit) else 0)
+
+
+@routine
+def share_lost(game: Game, state: State, side: int) -> float:
+    """Of the force's strength."""
+    lost = total = 0.0
     for number in units_of(game, side):
         unit = state.units[number]
-        lost += unit.stats.wounds - (unit.wounds_left if is_safe(unit) else 0)
-        total += unit.stats.wounds
-    return lost, total
+        lost += wounds_lost(unit) * unit.stats.weight
+        total += unit.stats.wounds * unit.stats.weight
+    return lost / total if total else 0.0
+
+
+@kernel
+def is_broken(game: Game, state: State, side: int) -> bool:
+    breaks_at = game.forces[side].breaks_at
+    return breaks_at <= 1 and share_lost(game, state, side) >= breaks_at - _ROUNDING
 
 
 @routine
@@ -75,9 +106,8 @@ def standing(game: Game, state: State) -> tuple[Ending, int]:
     lead = state.sides[0].points - state.sides[1].points
     if lead:
         return Ending.POINTS, int(lead < 0)
-    (first_lost, first_total), (second_lost, second_total) = wounds_lost(game, state, 0), wounds_lost(game, state, 1)
-    lead = second_lost * first_total - first_lost * second_total
-    return Ending.LOSSES if lead else Ending.DRAW, int(lead < 0) if lead else NOBODY
+    margin = share_lost(game, state, 1) - share_lost(game, state, 0)
+    return (Ending.LOSSES, int(margin < 0)) if abs(margin) > _ROUNDING else (Ending.DRAW, NOBODY)
 
 
 @kernel

@@ -58,9 +58,18 @@ def crowding(state: State, unit: Unit, x: float, y: float, charging: bool) -> Fa
     return Fault.LEGAL
 
 
+@kernel
+def check_stop(game: Game, state: State, unit: Unit, x: float, y: float, charging: bool) -> Fault:
+    """Why a legal path may not end here, or LEGAL."""
+    ground = ground_under(game, unit, x, y) if unit.stats.flies else NOBODY
+    return crowding(state, unit, x, y, charging) if ground == NOBODY else ground_fault(game, ground)
+
+
 @routine
 def ground_on(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float) -> int:
     """An impassable or deep shape that bars a leg, or NOBODY."""
+    if unit.stats.flies:
+        return NOBODY
     terrain, near = game.terrain, Nearby()
     find_along(near, terrain.barring, ax, ay, bx, by, unit.radius)
     while has_next(near, terrain.barring):
@@ -73,7 +82,7 @@ def ground_on(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float
 @kernel
 def tray_on(state: State, unit: Unit, ax: float, ay: float, bx: float, by: float, among: range, horizon: float) -> int:
     """The first of these units that bars a leg and is within `horizon` of the mover, or NOBODY."""
-    for number in among:
+    for number in range(0) if unit.stats.flies else among:
         other = state.units[number]
         reach = unit.radius + other.radius - TOUCH
         in_the_way = squared_gap_to_leg(other.x, other.y, ax, ay, bx, by) < reach * reach
@@ -84,8 +93,10 @@ def tray_on(state: State, unit: Unit, ax: float, ay: float, bx: float, by: float
 
 
 @routine
-def leg_cost(game: Game, ax: float, ay: float, bx: float, by: float) -> float:
+def leg_cost(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float) -> float:
     """Inches of movement: those in difficult ground count twice."""
+    if unit.stats.flies:
+        return length(bx - ax, by - ay)
     terrain, near, share = game.terrain, Nearby(), 1.0
     find_along(near, terrain.slowing, ax, ay, bx, by, 0.0)
     while has_next(near, terrain.slowing):
@@ -104,7 +115,7 @@ def check_path(game: Game, state: State, unit: Unit, path: Path, allowance: floa
     if path.points == 1:
         return Fault.ENDS_IN_CONTACT if unit.contacts and not charging else Fault.LEGAL
     x, y = end_of(path)
-    fault = crowding(state, unit, x, y, charging)
+    fault = check_stop(game, state, unit, x, y, charging)
     path.cleared = fault == Fault.LEGAL
     return fault
 
@@ -121,5 +132,5 @@ def _check_legs(game: Game, state: State, unit: Unit, path: Path) -> Fault:
             return ground_fault(game, ground)
         if tray_on(state, unit, ax, ay, bx, by, enemies_of(game, unit), FAR) != NOBODY:
             return Fault.THROUGH_ENEMY
-        path.cost += leg_cost(game, ax, ay, bx, by)
+        path.cost += leg_cost(game, unit, ax, ay, bx, by)
     return Fault.LEGAL

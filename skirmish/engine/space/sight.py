@@ -2,21 +2,23 @@
 
 from typing import Annotated, NamedTuple
 
-from skirmish.engine.data.codes import Sight
-from skirmish.engine.data.game import Game
-from skirmish.engine.data.state import Unit
+from skirmish.engine.data.codes import Sight, Status
+from skirmish.engine.data.game import Game, force_of
+from skirmish.engine.data.state import State, Unit
+from skirmish.engine.data.stats import Weapon
 from skirmish.engine.data.terrain import Shape, Terrain
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Byte, Struct
 from skirmish.engine.rules.profiles import add_cover
 from skirmish.engine.space.geometry import larger, length
-from skirmish.engine.space.index import Nearby, find_along, has_next
+from skirmish.engine.space.index import Nearby, find_along, find_within, has_next
 from skirmish.engine.space.shapes import is_near, passes_near
 from skirmish.limits import MOST_PIECES
 
 GRAZE = 0.001  # a line this close to a piece passes through it
 _OWN_COVER = 1.005 - 1e-9  # 1″, once rounded to hundredths
 _ALL_THREE_LINES = 7
+_INSIDE = 1e-6  # a centre on a piece's outline is in it
 
 
 class Sighting(NamedTuple):
@@ -26,8 +28,9 @@ class Sighting(NamedTuple):
 
 
 class Pieces(Struct):
-    """A set of terrain pieces."""
+    """The terrain pieces that cover a target."""
 
+    high_ground: int  # dice that it gains besides
     bits: Annotated[list[Byte], MOST_PIECES // 8]
 
 
@@ -47,6 +50,70 @@ def look_at(game: Game, unit: Unit, x: float, y: float, other: Unit) -> Sighting
     return look(game, x, y, unit.radius, other.x, other.y, other.radius)
 
 
+@kernel
+def aim_at(game: Game, state: State, unit: Unit, weapon: Weapon, x: float, y: float, target: Unit) -> Sighting:
+    """Whether a shot from x, y with this weapon can find its target, and the cover that the ground gives."""
+    if weapon.indirect:
+        cover = _cover_from_above(game, x, y, target, Pieces())
+        return Sighting(is_spotted(game, state, unit, target) or look_at(game, unit, x, y, target).seen, cover, 0)
+    return look_at(game, unit, x, y, target)
+
+
+@kernel
+def note_cover(game: Game, unit: Unit, weapon: Weapon, target: Unit, covering: Pieces) -> int:
+    """The cover against a shot that can be taken. What counts against this weapon is noted."""
+    if not weapon.takes_cover:
+        return 0
+    if weapon.indirect:
+        return _cover_from_above(game, unit.x, unit.y, target, covering)
+    return trace(game, unit.x, unit.y, unit.radius, target.x, target.y, target.radius, covering).cover
+
+
+@routine
+def is_spotted(game: Game, state: State, unit: Unit, target: Unit) -> bool:
+    """Whether a friend of the unit can see the target."""
+    for number in force_of(game, unit):
+        friend = state.units[number]
+        can_look = number != unit.number and friend.status == Status.ON_TABLE
+        if can_look and look_at(game, friend, friend.x, friend.y, target).seen:
+            return True
+    return False
+
+
+@routine
+def _cover_from_above(game: Game, x: float, y: float, target: Unit, covering: Pieces) -> int:
+    terrain, near, cover = game.terrain, Nearby(), 0
+    find_within(near, terrain.screening, target.x, target.y, 0.0, 0.0)
+    while has_next(near, terrain.screening):
+        shape = terrain.shapes[near.place]
+        if shape.cover and is_near(terrain, shape, target.x, target.y, _INSIDE):
+            _note_piece(covering, shape, cover, game.best_cover)
+            cover = add_cover(cover, shape.cover, game.best_cover)
+    return _with_high_ground(game, covering, cover, level_at(terrain, target.x, target.y) > level_at(terrain, x, y))
+
+
+@kernel
+def _with_high_ground(game: Game, covering: Pieces, cover: int, is_higher: bool) -> int:
+    covering.high_ground = add_cover(cover, int(is_higher), game.best_cover) - cover
+    return cover + covering.high_ground
+
+
+@kernel
+def level_at(terrain: Terrain, x: float, y: float) -> int:
+    return _level_at(terrain, x, y) if terrain.rising.end > terrain.rising.first else 0
+
+
+@routine
+def _level_at(terrain: Terrain, x: float, y: float) -> int:
+    near, level = Nearby(), 0
+    find_within(near, terrain.rising, x, y, 0.0, 0.0)
+    while has_next(near, terrain.rising):
+        hill = terrain.shapes[near.place]
+        if hill.height > level and is_near(terrain, hill, x, y, _INSIDE):
+            level = hill.height
+    return level
+
+
 @routine
 def trace(
     game: Game, ax: float, ay: float, a_radius: float, bx: float, by: float, b_radius: float, covering: Pieces
@@ -60,10 +127,12 @@ def trace(
     side_x, side_y = (ay - by) / span, (bx - ax) / span
     terrain, near, widest = game.terrain, Nearby(), larger(a_radius, b_radius) + GRAZE
     stopped = cover = cover_back = 0
+    a_level, b_level = level_at(terrain, ax, ay), level_at(terrain, bx, by)
     find_along(near, terrain.screening, ax, ay, bx, by, widest)
     while has_next(near, terrain.screening):
         shape = terrain.shapes[near.place]
-        stops = _stops_sight(terrain, shape, ax, ay, bx, by)
+        is_low = shape.height <= max(a_level, b_level)
+        stops = not is_low and _stops_sight(terrain, shape, ax, ay, bx, by)
         crossed = 0
         for line in range(3 if stops else 1):
             offset = float((line & 1) - (line >> 1))  # the centre line, then either side
@@ -79,16 +148,18 @@ def trace(
             by_a = is_near(terrain, shape, ax, ay, a_radius + _OWN_COVER)
             by_b = is_near(terrain, shape, bx, by, b_radius + _OWN_COVER)
             by_shooter, by_target = (by_b, by_a) if swapped else (by_a, by_b)
-            if by_shooter or not by_target:  # nobody is hindered by their own wall
+            if by_shooter or not (by_target or is_low):  # nobody is hindered by their own wall
                 cover_back = add_cover(cover_back, shape.cover, game.best_cover)
-            if by_target or not by_shooter:
-                _note_cover(covering, shape, cover, game.best_cover)
+            if by_target or not (by_shooter or is_low):
+                _note_piece(covering, shape, cover, game.best_cover)
                 cover = add_cover(cover, shape.cover, game.best_cover)
-    return Sighting(True, cover, cover_back)
+    rise = a_level - b_level if swapped else b_level - a_level
+    cover_back = add_cover(cover_back, int(rise < 0), game.best_cover)
+    return Sighting(True, _with_high_ground(game, covering, cover, rise > 0), cover_back)
 
 
 @kernel
-def _note_cover(covering: Pieces, shape: Shape, cover_so_far: int, best_only: bool) -> None:
+def _note_piece(covering: Pieces, shape: Shape, cover_so_far: int, best_only: bool) -> None:
     if best_only:
         if shape.cover < cover_so_far or (shape.cover == cover_so_far and _first_of(covering) < shape.piece):
             return
@@ -108,5 +179,5 @@ def _first_of(pieces: Pieces) -> int:
 @kernel
 def _stops_sight(terrain: Terrain, shape: Shape, ax: float, ay: float, bx: float, by: float) -> bool:
     if shape.sight == Sight.SCREENS:
-        return not (is_near(terrain, shape, ax, ay, 1e-6) or is_near(terrain, shape, bx, by, 1e-6))
+        return not (is_near(terrain, shape, ax, ay, _INSIDE) or is_near(terrain, shape, bx, by, _INSIDE))
     return shape.sight == Sight.BLOCKS

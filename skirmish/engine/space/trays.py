@@ -34,5 +34,15 @@ def in_contact(unit: Unit, other: Unit) -> bool:
 
 
 @kernel
+def in_aura(unit: Unit, x: float, y: float, giver: Unit) -> bool:
+    return distance_from(unit, x, y, giver) <= giver.stats.aura_radius * 100 + 0.5
+
+
+@kernel
+def reaches(unit: Unit, x: float, y: float, place_x: float, place_y: float, radius: float) -> bool:
+    return hundredths(length(place_x - x, place_y - y) - unit.radius) <= radius * 100 + 0.5
+
+
+@kernel
 def reaches_objective(unit: Unit, x: float, y: float, objective: Objective) -> bool:
-    return hundredths(length(objective.x - x, objective.y - y) - unit.radius) <= objective.radius * 100 + 0.5
+    return reaches(unit, x, y, objective.x, objective.y, objective.radius)

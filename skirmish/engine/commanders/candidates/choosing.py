@@ -47,13 +47,13 @@ def _make_path(game: Game, state: State, planner: Planner, unit: Unit, place: in
 @kernel
 def propose(action: Action, unit: Unit, kind: ActionKind, target: int, reason: Reason, about: int) -> None:
     """Fill in all of the action but its path."""
-    action.unit, action.kind, action.target, action.exit = unit.number, kind, target, NOBODY
+    action.unit, action.kind, action.target, action.exit, action.weapon = unit.number, kind, target, NOBODY, 0
     action.reason, action.about, action.sighted = reason, about, kind == ActionKind.CHARGE  # by `charge_path`
 
 
 @kernel
 def open_fire(action: Action, shot: Shot) -> None:
-    action.target, action.sighted, action.cover = shot.target, True, shot.cover
+    action.target, action.sighted, action.cover, action.weapon = shot.target, True, shot.cover, shot.weapon
 
 
 @kernel
@@ -71,4 +71,4 @@ def take_exit(game: Game, unit: Unit, action: Action) -> None:
         if may_exit(unit, x, y, objective) and (
             action.exit == NOBODY or objective.points > game.objectives[action.exit].points
         ):
-            action.exit, action.target = number, NOBODY
+            action.exit, action.target, action.weapon = number, NOBODY, 0

@@ -11,7 +11,7 @@ from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import pick
-from skirmish.engine.rules.profiles import allowance, attack_dice, walk_of
+from skirmish.engine.rules.profiles import allowance, may_run, walk_of
 from skirmish.engine.space.geometry import length
 from skirmish.engine.space.movement import on_table
 from skirmish.engine.space.routes.following import follow
@@ -40,17 +40,17 @@ def _add(candidates: Candidates, kind: ActionKind, way: Way, target: int, x: flo
 @kernel
 def list_moves(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     """Staying, a walk and a run along the plan's route, and straight steps all round."""
-    plan, armed = planner.plan, attack_dice(unit) > 0
+    plan, armed = planner.plan, unit.firepower > 0
     _add(planner.candidates, ActionKind.ADVANCE, Way.STAY, NOBODY, unit.x, unit.y, True)
     if walk_of(unit) == 0 or planner.values.units[unit.number].holds:
         return
     if plan.route.points > 1:
         skirt_friends(game, state, planner, unit)
-        if armed and not is_walk(unit, plan.run):
+        if (armed or unit.hidden) and not is_walk(unit, plan.run):
             follow(game, state, unit, plan.route, walk_of(unit), False, plan.walk)
             _add_along_route(planner.candidates, unit, ActionKind.ADVANCE, Way.WALK, plan.walk)
         _add_along_route(planner.candidates, unit, ActionKind.RUN, Way.RUN, plan.run)
-    list_steps(game, planner, unit, ActionKind.ADVANCE if armed else ActionKind.RUN)
+    list_steps(game, planner, unit, ActionKind.ADVANCE if armed or unit.hidden or not may_run(unit) else ActionKind.RUN)
 
 
 @kernel

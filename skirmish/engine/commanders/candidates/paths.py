@@ -6,14 +6,14 @@ from skirmish.engine.data.codes import NOBODY, Fault, Status
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.rules.profiles import charge_of, run_of, walk_of
+from skirmish.engine.rules.profiles import charge_of, is_unseen, run_of, walk_of
 from skirmish.engine.space.geometry import on_grain
 from skirmish.engine.space.movement import FAR, check_path
 from skirmish.engine.space.routes.finding import find_route
 from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.routes.search import aim, spare_crowds
 from skirmish.engine.space.sight import look_at
-from skirmish.engine.space.trays import CHARGE_GAP, CONTACT, is_within
+from skirmish.engine.space.trays import CHARGE_GAP, CONTACT, distance_from, is_within
 
 
 @kernel
@@ -25,7 +25,10 @@ def may_charge(unit: Unit, enemy: Unit) -> bool:
 @routine
 def charge_path(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit, path: Path) -> bool:
     """Fill `path` with a legal charge, if there is one."""
-    if not look_at(game, unit, unit.x, unit.y, enemy).seen:
+    if (
+        is_unseen(enemy, distance_from(unit, unit.x, unit.y, enemy))
+        or not look_at(game, unit, unit.x, unit.y, enemy).seen
+    ):
         return False
     plan, reach = planner.plan, charge_of(unit)
     known = enemy.number == plan.quarry and plan.routed

@@ -12,7 +12,7 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Struct
-from skirmish.engine.rules.profiles import attack_dice, charge_of, melee_dice, walk_of
+from skirmish.engine.rules.profiles import HIDING_DISTANCE, charge_of, melee_dice, walk_of
 from skirmish.engine.space.geometry import length, on_grain, smaller
 from skirmish.engine.space.movement import FAR, crowding, ground_on, ground_under, on_table
 from skirmish.engine.space.routes.finding import find_route
@@ -37,6 +37,11 @@ def _gap(unit: Unit, x: float, y: float, enemy: Unit) -> float:
 
 
 @kernel
+def _shooting_reach(unit: Unit, enemy: Unit) -> float:
+    return smaller(unit.reach, HIDING_DISTANCE) if enemy.hidden else unit.reach
+
+
+@kernel
 def needs_vantage(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> bool:
     """Whether the plan's route is known to lead to no attack."""
     plan = planner.plan
@@ -45,9 +50,9 @@ def needs_vantage(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> bool
         x, y = end_of(plan.route)
         if not (near or plan.thorough) or look_at(game, unit, x, y, enemy).seen:
             return False
-    elif attack_dice(unit) == 0 or (planner.search.trays and not plan.thorough):  # a crowd will soon shift
+    elif unit.firepower == 0 or (planner.search.trays and not plan.thorough):  # a crowd will soon shift
         return False
-    in_range = attack_dice(unit) > 0 and _gap(unit, unit.x, unit.y, enemy) <= unit.stats.range
+    in_range = unit.firepower > 0 and _gap(unit, unit.x, unit.y, enemy) <= _shooting_reach(unit, enemy)
     in_reach = in_range or (near and melee_dice(unit) > 0)
     return walk_of(unit) > 0 and not (in_reach and look_at(game, unit, unit.x, unit.y, enemy).seen)
 
@@ -74,8 +79,8 @@ def _handiest(
     game: Game, state: State, unit: Unit, enemy: Unit, hand: float, unreached: Unreached
 ) -> tuple[float, float, float]:
     """The place of least effort, on rings round the enemy and round the unit."""
-    shoots, trays = attack_dice(unit) > 0 and unit.stats.range > 0.2, unit.radius + enemy.radius
-    reach = smaller(unit.stats.range, game.width + game.depth) if shoots else walk_of(unit) + 0.2
+    shoots, trays = unit.firepower > 0 and unit.reach > 0.2, unit.radius + enemy.radius
+    reach = smaller(_shooting_reach(unit, enemy), game.width + game.depth) if shoots else walk_of(unit) + 0.2
     span = length(enemy.x - unit.x, enemy.y - unit.y)
     dx, dy = (enemy.x - unit.x) / span, (enemy.y - unit.y) / span
     best_x, best_y, best, step = 0.0, 0.0, FAR, 0.3

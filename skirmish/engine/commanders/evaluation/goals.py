@@ -7,12 +7,13 @@ objectives first, and then the enemy's units.
 from skirmish.engine.commanders.evaluation.attacks import exchange, prize, usual_shot_harm
 from skirmish.engine.commanders.evaluation.points import exit_pays, lead_of, rounds_left, still_to_hold, swing
 from skirmish.engine.commanders.planner import Planner, tie_break
-from skirmish.engine.data.codes import Status
+from skirmish.engine.data.codes import NOBODY, Status
 from skirmish.engine.data.game import Game, enemies_of, force_of
 from skirmish.engine.data.state import State, Unit
-from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import pick
-from skirmish.engine.rules.profiles import attack_dice, lone_bout, melee_dice, run_of, walk_of
+from skirmish.engine.rules.loot import may_fetch
+from skirmish.engine.rules.profiles import lone_bout, melee_dice, run_of, walk_of
 from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.movement import FAR
 from skirmish.engine.space.trays import CHARGE_GAP
@@ -32,8 +33,8 @@ def enemy_for(game: Game, unit: Unit, goal: int) -> int:
 def place_of(game: Game, state: State, unit: Unit, goal: int) -> tuple[float, float, float]:
     """Where the goal is, and how near the unit must come."""
     if goal < len(game.objectives):
-        objective = game.objectives[goal]
-        return objective.x, objective.y, unit.radius + objective.radius - 0.001
+        marker = state.markers[goal]
+        return marker.x, marker.y, unit.radius + game.objectives[goal].radius - 0.001
     enemy = state.units[enemy_for(game, unit, goal)]
     return enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP
 
@@ -49,10 +50,11 @@ def stake_enemies_alike(game: Game, state: State, planner: Planner, unit: Unit) 
 @kernel
 def stake_goals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     stake, goal = planner.plan.stake, len(game.objectives)
+    hunts = unit.carrying == NOBODY or game.to_the_finish
     _stake_objectives(game, state, planner, unit)
     for number in enemies_of(game, unit):
         enemy = state.units[number]
-        stake[goal] = _enemy_stake(game, planner, unit, enemy) if enemy.status == Status.ON_TABLE else 0.0
+        stake[goal] = _enemy_stake(game, planner, unit, enemy) if hunts and enemy.status == Status.ON_TABLE else 0.0
         goal += 1
     favoured = planner.plan.favoured_goal
     if favoured >= 0 and stake[favoured] > 0:
@@ -63,7 +65,7 @@ def stake_goals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
 def _stake_objectives(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     plan, last_round, lead = planner.plan, rounds_left(game, state) == 1, lead_of(state, unit)
     for place in range(len(game.objectives) if last_round else 0):
-        plan.swing[place] = swing(state, unit, game.objectives[place])
+        plan.swing[place] = swing(game, state, unit, place)
         lead += plan.swing[place]
     spare = lead + still_to_hold(game, state, unit) if lead < 0 else 0  # its lead, if it held them all
     for place in range(len(game.objectives)):
@@ -77,9 +79,16 @@ def _stake_objectives(game: Game, state: State, planner: Planner, unit: Unit) ->
 def _objective_stake(game: Game, state: State, planner: Planner, unit: Unit, place: int) -> float:
     objective, stake, weights = game.objectives[place], planner.values.objectives[place], planner.weights
     if objective.is_exit:
-        unarmed = attack_dice(unit) + melee_dice(unit) == 0 and state.sides[unit.side].on_table > 1
+        unarmed = unit.firepower + melee_dice(unit) == 0 and state.sides[unit.side].on_table > 1
         leaves = objective.open_to[unit.number] and (unarmed or exit_pays(game, state, unit, objective))
+        if unit.carrying != NOBODY and objective.open_to[unit.number]:
+            stake, leaves = (
+                stake + planner.values.objectives[unit.carrying],
+                leaves or state.sides[unit.side].on_table > 1,
+            )
         return weights.exit * stake + 0.01 if leaves else 0.0
+    if objective.is_loot:
+        return _loot_stake(game, state, planner, unit, place)
     if not objective.open_to[unit.number]:
         if not objective.open_to_side[1 - unit.side]:
             return 0.0
@@ -98,10 +107,29 @@ def _objective_stake(game: Game, state: State, planner: Planner, unit: Unit, pla
     )
 
 
+@routine
+def _loot_stake(game: Game, state: State, planner: Planner, unit: Unit, place: int) -> float:
+    """It is left to a friend who can be there sooner."""
+    if not may_fetch(game, state, unit, place):
+        return 0.0
+    stake, marker = (
+        planner.weights.loot * planner.values.objectives[place] * planner.plan.patience,
+        state.markers[place],
+    )
+    own = length(marker.x - unit.x, marker.y - unit.y) - unit.radius
+    for number in force_of(game, unit):
+        friend = state.units[number]
+        gap = length(marker.x - friend.x, marker.y - friend.y) - friend.radius
+        sooner = friend.status == Status.ON_TABLE and gap * walk_of(unit) < own * walk_of(friend)
+        if sooner and may_fetch(game, state, friend, place):
+            stake *= planner.weights.friend_there
+    return stake * (planner.weights.objective_when_vital if unit.stats.vital else 1.0)
+
+
 @kernel
 def _enemy_stake(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> float:
     """What a turn spent attacking this enemy at close quarters is worth."""
-    dealt, taken = exchange(game, planner, lone_bout(unit, enemy), unit, enemy)
+    dealt, taken = exchange(game, planner, lone_bout(unit, enemy, True), unit, enemy)
     in_melee = larger(0.2 * dealt, planner.weights.melee_hunt * dealt - planner.plan.caution * taken)
     return planner.weights.hunt * larger(in_melee, usual_shot_harm(game, planner, unit, enemy) * prize(planner, enemy))
 

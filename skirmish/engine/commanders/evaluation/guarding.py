@@ -2,7 +2,7 @@
 
 from skirmish.engine.commanders.evaluation.attacks import bout_worth
 from skirmish.engine.commanders.planner import Planner
-from skirmish.engine.data.codes import Status
+from skirmish.engine.data.codes import NOBODY, Status
 from skirmish.engine.data.game import Game, enemies_of, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
@@ -13,8 +13,11 @@ from skirmish.engine.space.trays import CONTACT
 
 @kernel
 def clear_bounties(game: Game, state: State, planner: Planner) -> None:
-    for number in range(state.unit_count if game.forces[0].has_vital | game.forces[1].has_vital else 0):
-        planner.plan.bounties[number] = 0.0
+    """All that stays is a bounty on each carrier, for its loot."""
+    for number in range(state.unit_count if game.forces[0].has_vital | game.forces[1].has_vital | game.has_loot else 0):
+        unit = state.units[number]
+        loot = 0.0 if unit.carrying == NOBODY else planner.values.objectives[unit.carrying]
+        planner.plan.bounties[number] = loot / max(1, unit.wounds_left)
 
 
 @routine
@@ -27,7 +30,7 @@ def mark_threats(game: Game, state: State, planner: Planner, unit: Unit) -> None
             gap = length(enemy.x - friend.x, enemy.y - friend.y) - enemy.radius - friend.radius
             if melee_dice(enemy) and gap <= charge_of(enemy) + CONTACT:
                 extra = planner.weights.guarding * planner.values.units[number].worth * (2.0 if gap <= CONTACT else 1.0)
-                planner.plan.bounties[number] = extra
+                planner.plan.bounties[number] = larger(extra, planner.plan.bounties[number]) if game.has_loot else extra
 
 
 @routine

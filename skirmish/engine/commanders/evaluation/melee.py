@@ -1,6 +1,6 @@
 """What it is worth to charge, to fight on, and to break off."""
 
-from skirmish.engine.commanders.evaluation.attacks import bout_worth, prize, shot_harm, usual_shot_harm
+from skirmish.engine.commanders.evaluation.attacks import bout_worth, main_weapon, prize, shot_harm, usual_shot_harm
 from skirmish.engine.commanders.evaluation.places import headway
 from skirmish.engine.commanders.planner import Planner, tie_break
 from skirmish.engine.data.codes import NOBODY, Status
@@ -47,8 +47,10 @@ def leaving_worth(game: Game, state: State, planner: Planner, unit: Unit, enemy:
     for number in force_of(game, unit):
         friend = state.units[number]
         ready = enemy.contacts == 1 and friend.status == Status.ON_TABLE and not friend.acted and friend.contacts == 0
-        if ready and is_within(friend, friend.x, friend.y, enemy, friend.stats.range + walk_of(friend)):
-            harm = shot_harm(game, planner, friend, enemy, distance_from(friend, friend.x, friend.y, enemy), 0)
+        if ready and is_within(friend, friend.x, friend.y, enemy, friend.reach + walk_of(friend)):
+            distance = distance_from(friend, friend.x, friend.y, enemy)
+            weapon = main_weapon(game, planner, friend, enemy, distance / 100)
+            harm = shot_harm(game, planner, friend, weapon, enemy, distance, 0)
             worth += planner.weights.friends_shots * harm * prize(planner, enemy)
     if fighting_on < 0:  # it is also spared the enemy's own bout, unless the enemy follows
         worth -= fighting_on * (1.0 if walk_of(unit) > charge_of(enemy) else planner.weights.spared_bout)

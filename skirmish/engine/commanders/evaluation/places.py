@@ -1,24 +1,35 @@
 """Weighing places to stand: the ground that each gains, the shot that it gives, and the fire that it draws."""
 
-from skirmish.engine.commanders.evaluation.attacks import exchange, prize, shot_row, wounds_in
+from skirmish.engine.commanders.evaluation.attacks import (
+    exchange,
+    main_weapon,
+    prize,
+    shot_harm,
+    shot_row,
+    threat_range,
+    thrift,
+    wounds_in,
+)
+from skirmish.engine.commanders.evaluation.company import weigh_auras
 from skirmish.engine.commanders.evaluation.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
 from skirmish.engine.commanders.planner import Plan, Planner, Way
-from skirmish.engine.data.codes import Status
+from skirmish.engine.data.codes import Fault, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import pick
+from skirmish.engine.rules.actions import check_aim, may_fire
 from skirmish.engine.rules.profiles import (
-    attack_dice,
+    HIDING_DISTANCE,
     charge_of,
     defence_dice,
     lone_bout,
     placed,
     run_of,
     shot_profile,
-    walk_of,
 )
-from skirmish.engine.space.geometry import larger, length
+from skirmish.engine.space.geometry import larger, length, smaller
+from skirmish.engine.space.sight import is_spotted
 from skirmish.engine.space.trays import CONTACT, measured
 
 BARRED = -1e9
@@ -49,6 +60,11 @@ def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit, least_st
             _weigh_foe(game, state, planner, unit, enemy)
     for move in range(moves.count):
         moves.score[move] += moves.shot[move] * moves.may_shoot[move]
+    if game.has_auras:
+        weigh_auras(game, state, planner, unit)
+    for move in range(moves.count if unit.hidden else 0):  # any move too long to shoot after is a run
+        exposure = planner.weights.stealth * prize(planner, unit) * unit.wounds_left
+        moves.score[move] -= exposure * (1 - moves.may_shoot[move])
 
 
 @kernel
@@ -101,35 +117,63 @@ def _foe_horizon(game: Game, state: State, plan: Plan, unit: Unit) -> float:
 def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> None:
     moves, values, weights = planner.candidates, planner.values, planner.weights
     free, their_prize, radii = enemy.contacts == 0, prize(planner, enemy), unit.radius + enemy.radius
-    own_range = unit.stats.range if free and attack_dice(unit) else -1.0
-    their_range = enemy.stats.range + walk_of(enemy) if free and attack_dice(enemy) else -1.0
-    gain, loss = exchange(game, planner, lone_bout(unit, enemy), unit, enemy)
+    apart = length(enemy.x - unit.x, enemy.y - unit.y) - radii
+    weapon = main_weapon(game, planner, enemy, unit, apart)
+    own_range = unit.reach if free and unit.firepower else -1.0
+    their_range = threat_range(enemy, weapon, unit) if free and enemy.firepower else -1.0
+    loss, gain = exchange(game, planner, lone_bout(enemy, unit, True), enemy, unit)
     charge_reach = charge_of(enemy) if free and loss > gain else -1.0
-    nearest = length(enemy.x - unit.x, enemy.y - unit.y) - radii - run_of(unit)
+    charge_reach = smaller(charge_reach, HIDING_DISTANCE) if unit.hidden else charge_reach
     longest = larger(larger(own_range, their_range), larger(charge_reach, CONTACT))
-    if nearest > longest:
+    if apart - run_of(unit) > longest:
         return
+    _survey_moves(game, planner, unit, enemy, longest)
+    if own_range >= 0 and (enemy.hidden or not values.units[unit.number].plain_gun):
+        _weigh_weapons(game, state, planner, unit, enemy)
+        own_range = -1.0
     spent = enemy.acted and state.round == game.round_limit  # it will never act again
     fear = planner.plan.caution * weights.drawn_fire * (not spent)
     menace, charge_menace = fear * prize(planner, unit), weights.drawn_charge * fear * (loss - gain)
-    row, unseen = sight_row(game, planner, unit, enemy), weights.unseen
-    own_shot, their_shot = shot_profile(game, unit, enemy, 0.0, 0), shot_profile(game, enemy, unit, 0.0, 0)
-    at_them, at_us = shot_row(game, values, unit, enemy), shot_row(game, values, enemy, unit)
-    count, mapped, entries = moves.count, planner.sight_map.cells > 0, planner.sight_map.entries
-    for move in range(count):
-        moves.gap[move] = length(enemy.x - moves.x[move], enemy.y - moves.y[move]) - radii
-    missing = False
-    for move in range(count):
-        moves.entry[move] = entries[row + moves.cell[move]]
-        missing |= moves.entry[move] == 0
-    for move in range(count if missing else 0):
-        if moves.entry[move] == 0 and (mapped or moves.gap[move] <= longest):
-            moves.entry[move] = survey(game, planner, unit, moves.x[move], moves.y[move], enemy)
-    for move in range(count):
+    own_gun, their_gun, unseen = unit.stats.weapons[0], enemy.stats.weapons[weapon], weights.unseen
+    own_shot, their_shot = shot_profile(unit, 0, enemy, 0.0, 0), shot_profile(enemy, weapon, unit, 0.0, 0)
+    at_them = shot_row(game, values, unit, 0, enemy, own_shot)
+    at_us = shot_row(game, values, enemy, weapon, unit, their_shot)
+    for move in range(moves.count):
         gap, entry = moves.gap[move], moves.entry[move]
         distance, seen = measured(gap), entry & SEEN != 0
-        dealt = wounds_in(game, values, at_them, defence_dice(placed(game, own_shot, distance, their_cover(entry))))
-        taken = wounds_in(game, values, at_us, defence_dice(placed(game, their_shot, distance, own_cover(entry))))
+        dealt = wounds_in(game, values, at_them, defence_dice(placed(own_gun, own_shot, distance, their_cover(entry))))
+        taken = wounds_in(game, values, at_us, defence_dice(placed(their_gun, their_shot, distance, own_cover(entry))))
         moves.shot[move] = larger(moves.shot[move], pick(seen & (gap <= own_range), dealt * their_prize, 0.0))
         danger = larger(pick(gap <= their_range, taken * menace, 0.0), pick(gap <= charge_reach, charge_menace, 0.0))
         moves.score[move] += pick(gap < CONTACT, BARRED, 0.0) - danger * pick(seen, 1.0, unseen)
+
+
+@kernel
+def _survey_moves(game: Game, planner: Planner, unit: Unit, enemy: Unit, longest: float) -> None:
+    """Note each move's gap to the enemy, and its entry in the sight map."""
+    moves, row, radii = planner.candidates, sight_row(game, planner, unit, enemy), unit.radius + enemy.radius
+    for move in range(moves.count):
+        moves.gap[move] = length(enemy.x - moves.x[move], enemy.y - moves.y[move]) - radii
+    missing = False
+    for move in range(moves.count):
+        moves.entry[move] = planner.sight_map.entries[row + moves.cell[move]]
+        missing |= moves.entry[move] == 0
+    for move in range(moves.count if missing else 0):
+        if moves.entry[move] == 0 and (planner.sight_map.cells > 0 or moves.gap[move] <= longest):
+            moves.entry[move] = survey(game, planner, unit, moves.x[move], moves.y[move], enemy)
+
+
+@routine
+def _weigh_weapons(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> None:
+    """The shot that each move gives, with every weapon and all that limits it."""
+    moves = planner.candidates
+    for weapon in range(unit.stats.weapon_count):
+        stats, worth = unit.stats.weapons[weapon], prize(planner, enemy) * thrift(game, state, planner, unit, weapon)
+        spotted = stats.indirect and is_spotted(game, state, unit, enemy)
+        for move in range(moves.count):
+            distance, entry = measured(moves.gap[move]), moves.entry[move]
+            ready = (spotted or entry & SEEN != 0) and may_fire(unit, weapon, moves.way[move] != Way.STAY)
+            if ready and check_aim(unit, weapon, distance, enemy) == Fault.LEGAL:
+                cover = 0 if stats.indirect else their_cover(entry)
+                harm = shot_harm(game, planner, unit, weapon, enemy, distance, cover)
+                moves.shot[move] = larger(moves.shot[move], harm * worth)

@@ -1,10 +1,10 @@
 """Counting the points ahead: whether leaving the table could win, and whether an objective will decide the battle."""
 
-from skirmish.engine.data.codes import NOBODY, Status
+from skirmish.engine.data.codes import Status
 from skirmish.engine.data.game import Game, Objective, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.rules.victory import holder
+from skirmish.engine.rules.victory import carrier, holder
 
 
 @kernel
@@ -44,7 +44,8 @@ def exit_pays(game: Game, state: State, unit: Unit, way_out: Objective) -> bool:
 
 
 @routine
-def swing(state: State, unit: Unit, objective: Objective) -> int:
+def swing(game: Game, state: State, unit: Unit, place: int) -> int:
     """What the objective would add to the unit's lead if it were scored now."""
-    side = NOBODY if objective.is_exit else holder(state, objective)
+    objective = game.objectives[place]
+    side = holder(state, objective) if objective.is_hold else carrier(state, place)
     return objective.points * (int(side == unit.side) - int(side == 1 - unit.side))

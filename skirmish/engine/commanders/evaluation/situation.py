@@ -9,11 +9,12 @@ from skirmish.engine.data.codes import NOBODY, Ending, Status
 from skirmish.engine.data.game import Game, enemies_of, units_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
-from skirmish.engine.rules.profiles import attack_dice, charge_of, melee_dice, walk_of
-from skirmish.engine.rules.victory import standing, wounds_lost
+from skirmish.engine.rules.profiles import charge_of, melee_dice, walk_of
+from skirmish.engine.rules.victory import share_lost, standing
 from skirmish.engine.space.geometry import larger, smaller
 
 _CROWDED = 32
+_IDLE = 1e-3  # the urgency of a unit that can strike at nothing
 
 
 @kernel
@@ -21,23 +22,37 @@ def most_urgent(game: Game, state: State, planner: Planner) -> int:
     """Units that can strike hard go first, before they are thinned. The rest gain by seeing the enemy commit."""
     best, most = NOBODY, 0.0
     for number in units_of(game, state.to_act):
-        unit, weights = state.units[number], planner.unit_weights[number]
+        unit = state.units[number]
         if unit.acted | (unit.status != Status.ON_TABLE):
             continue
-        urgency = 1e-3 + (weights.engaged_urgency * melee_dice(unit) if unit.contacts else 0.0)
-        if state.sides[unit.side].waiting > 1 and unit.contacts == 0:
-            nearest = 1e18
-            for other in enemies_of(game, unit):
-                dx, dy = state.units[other].x - unit.x, state.units[other].y - unit.y
-                nearest = smaller(nearest, dx * dx + dy * dy + 1e18 * (state.units[other].status != Status.ON_TABLE))
-            gap = larger(0.0, math.sqrt(nearest) - 2 * unit.radius)
-            in_melee = weights.charge_urgency * melee_dice(unit) * (gap <= charge_of(unit))
-            shooting = attack_dice(unit) * weights.urgent_range / larger(weights.urgent_range + gap, 1e-9)
-            urgency += larger(in_melee, shooting * (gap - walk_of(unit) <= unit.stats.range))
+        urgency = _urgency(game, state, planner, unit) if state.sides[unit.side].waiting > 1 else _IDLE
         urgency *= tie_break(planner, number)
         if urgency > most or best == NOBODY:
             best, most = number, urgency
     return best
+
+
+@kernel
+def _urgency(game: Game, state: State, planner: Planner, unit: Unit) -> float:
+    weights, nearest = planner.unit_weights[unit.number], 1e18
+    if unit.contacts:
+        return _IDLE + weights.engaged_urgency * melee_dice(unit)
+    for other in enemies_of(game, unit):
+        dx, dy = state.units[other].x - unit.x, state.units[other].y - unit.y
+        nearest = smaller(nearest, dx * dx + dy * dy + 1e18 * (state.units[other].status != Status.ON_TABLE))
+    gap = larger(0.0, math.sqrt(nearest) - 2 * unit.radius)
+    in_melee = weights.charge_urgency * (melee_dice(unit) + unit.stats.charge) * (gap <= charge_of(unit))
+    shooting = unit.firepower * weights.urgent_range / larger(weights.urgent_range + gap, 1e-9)
+    return _IDLE + larger(in_melee, shooting * (gap - walk_of(unit) <= unit.reach))
+
+
+@kernel
+def would_rather_pass(game: Game, state: State, planner: Planner, unit: Unit) -> bool:
+    """Whether even the most urgent unit is no more urgent than one with nothing to do."""
+    passes = state.sides[unit.side].passes
+    if passes == 0 or state.sides[1 - unit.side].waiting == 0:
+        return False
+    return _urgency(game, state, planner, unit) <= _IDLE
 
 
 @kernel
@@ -50,6 +65,7 @@ def take_stock(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     if quiet and not game.to_the_finish and standing(game, state)[1] == unit.side:
         quiet = 0
     caution = weights.caution * planner.values.units[unit.number].caution
+    caution *= 1.0 if unit.carrying == NOBODY else weights.caution_when_carrying
     plan.caution, plan.patience = caution * (weights.caution_when_vital if unit.stats.vital else 1.0), 1.0
     if quiet:
         plan.caution /= 1 + quiet * quiet
@@ -66,11 +82,7 @@ def take_stock(game: Game, state: State, planner: Planner, unit: Unit) -> None:
 @kernel
 def outlook(game: Game, state: State, values: Values, side: int) -> float:
     """A win is 1 and a loss is -1. The margin counts a little too, as it is far less noisy."""
-    (own_lost, own_total), (their_lost, their_total) = (
-        wounds_lost(game, state, side),
-        wounds_lost(game, state, 1 - side),
-    )
-    margin = their_lost / their_total - own_lost / own_total
+    margin = share_lost(game, state, 1 - side) - share_lost(game, state, side)
     margin += (state.sides[side].points - state.sides[1 - side].points) * values.point
     margin /= 0.5 + abs(margin)
     if state.ending == Ending.UNDECIDED:

@@ -49,8 +49,8 @@ def find_route(game: Game, state: State, search: Search, unit: Unit, route: Path
     search.straight_x, search.straight_y = x, y
     search.straight_obstacle = _obstacle_on(game, state, search, unit, unit.x, unit.y, x, y)
     is_open = search.straight_obstacle == NOBODY and on_table(game, unit, x, y)
-    if is_open and not is_taken(state, search, unit, x, y, span - search.near):
-        route.cost = leg_cost(game, unit.x, unit.y, x, y)
+    if is_open and not is_taken(game, state, search, unit, x, y, span - search.near):
+        route.cost = leg_cost(game, unit, unit.x, unit.y, x, y)
         if route.cost <= smaller(search.limit, span - search.near + search.worth_detour + 0.001):
             extend_path(route, x, y)
             return True
@@ -60,7 +60,7 @@ def find_route(game: Game, state: State, search: Search, unit: Unit, route: Path
         if goal != NOBODY:
             _trace(search, goal, route)
             if route.points == 2:  # `follow` trusts the cost of a single leg
-                route.cost = leg_cost(game, unit.x, unit.y, route.x[1], route.y[1])
+                route.cost = leg_cost(game, unit, unit.x, unit.y, route.x[1], route.y[1])
             return True
         hasty_charge = search.limit < FAR and search.charging and search.hasty
         if _wants_guiding(game, search, unit):
@@ -169,7 +169,7 @@ def _try_leg(game: Game, state: State, search: Search, unit: Unit, node: int) ->
     if (source != 0) | (b.x != search.straight_x) | (b.y != search.straight_y):
         obstacle = _obstacle_on(game, state, search, unit, a.x, a.y, b.x, b.y)
     if obstacle == NOBODY:
-        cost = hope if search.rough else nodes.cost[source] + leg_cost(game, a.x, a.y, b.x, b.y)
+        cost = hope if search.rough else nodes.cost[source] + leg_cost(game, unit, a.x, a.y, b.x, b.y)
         if cost < nodes.cost[node]:
             nodes.cost[node], nodes.parent[node] = cost, source
         if search.rough:

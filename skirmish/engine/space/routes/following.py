@@ -6,7 +6,7 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.space.geometry import larger, length, on_grain, smaller
-from skirmish.engine.space.movement import crowding, leg_cost
+from skirmish.engine.space.movement import check_stop, leg_cost
 
 _BACK_OFF = 0.25
 
@@ -17,9 +17,9 @@ def follow(game: Game, state: State, unit: Unit, route: Path, allowance: float, 
     start_path(path, unit)
     for leg in range(1, route.points):
         ax, ay, bx, by = route.x[leg - 1], route.y[leg - 1], route.x[leg], route.y[leg]
-        cost = route.cost if route.points == 2 else leg_cost(game, ax, ay, bx, by)
+        cost = route.cost if route.points == 2 else leg_cost(game, unit, ax, ay, bx, by)
         if path.cost + cost > allowance:
-            share = _share_for(game, ax, ay, bx, by, cost, allowance - path.cost - 0.0004)
+            share = _share_for(game, unit, ax, ay, bx, by, cost, allowance - path.cost - 0.0004)
             if share > 0:
                 extend_path(path, on_grain(ax + (bx - ax) * share), on_grain(ay + (by - ay) * share))
             path.cost = allowance
@@ -28,7 +28,7 @@ def follow(game: Game, state: State, unit: Unit, route: Path, allowance: float, 
         path.cost += cost
     while path.points > 1:
         last = path.points - 1
-        if crowding(state, unit, path.x[last], path.y[last], charging) == Fault.LEGAL:
+        if check_stop(game, state, unit, path.x[last], path.y[last], charging) == Fault.LEGAL:
             return
         dx, dy = path.x[last] - path.x[last - 1], path.y[last] - path.y[last - 1]
         span = length(dx, dy)
@@ -42,7 +42,7 @@ def follow(game: Game, state: State, unit: Unit, route: Path, allowance: float, 
 
 
 @kernel
-def _share_for(game: Game, ax: float, ay: float, bx: float, by: float, cost: float, budget: float) -> float:
+def _share_for(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float, cost: float, budget: float) -> float:
     """How much of a leg the budget buys. An inch costs 1 or 2, which brackets the answer from both sides."""
     span = length(bx - ax, by - ay)
     if cost <= span + 1e-9 or budget <= 0:
@@ -50,7 +50,7 @@ def _share_for(game: Game, ax: float, ay: float, bx: float, by: float, cost: flo
     low, high = budget / 2, smaller(budget, span)
     reach = high
     for _ in range(12):
-        over = leg_cost(game, ax, ay, ax + (bx - ax) * reach / span, ay + (by - ay) * reach / span) - budget
+        over = leg_cost(game, unit, ax, ay, ax + (bx - ax) * reach / span, ay + (by - ay) * reach / span) - budget
         if over > 1e-9:
             low, high = larger(low, reach - over), reach - over / 2
         else:

@@ -9,7 +9,7 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Short, Struct
 from skirmish.engine.rules.profiles import run_of
 from skirmish.engine.space.geometry import larger, length, on_grain
-from skirmish.engine.space.movement import FAR, crowding, on_table
+from skirmish.engine.space.movement import FAR, check_stop, on_table
 from skirmish.engine.space.routes.corners import MARGIN, Corner, open_place
 from skirmish.engine.space.routes.nodes import MOST_NODES, Nodes, append
 from skirmish.engine.space.routes.roadmap import Roadmap, Spread
@@ -71,8 +71,10 @@ def spare_crowds(search: Search, thorough: bool) -> None:
 
 
 @kernel
-def is_taken(state: State, search: Search, unit: Unit, x: float, y: float, away: float) -> bool:
-    return away <= search.horizon and crowding(state, unit, x, y, search.charging) != Fault.LEGAL
+def is_taken(game: Game, state: State, search: Search, unit: Unit, x: float, y: float, away: float) -> bool:
+    return (away <= search.horizon or unit.stats.flies) and check_stop(
+        game, state, unit, x, y, search.charging
+    ) != Fault.LEGAL
 
 
 @kernel
@@ -86,7 +88,7 @@ def add_goal(game: Game, state: State, search: Search, unit: Unit, x: float, y: 
     x, y = on_grain(x), on_grain(y)
     away = length(x - unit.x, y - unit.y)
     if away <= search.limit and on_table(game, unit, x, y):
-        if is_taken(state, search, unit, x, y, away):
+        if is_taken(game, state, search, unit, x, y, away):
             search.met_solid = True
         else:
             add_node(search, unit, open_place(x, y), 0.0, NOBODY, True)

@@ -10,6 +10,7 @@ from skirmish.engine.data.game import Game, enemies_of, units_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.rules.profiles import charge_of, melee_dice, walk_of
+from skirmish.engine.rules.streams import random_below
 from skirmish.engine.rules.victory import share_lost, standing
 from skirmish.engine.space.geometry import larger, smaller
 
@@ -48,11 +49,11 @@ def _urgency(game: Game, state: State, planner: Planner, unit: Unit) -> float:
 
 @kernel
 def would_rather_pass(game: Game, state: State, planner: Planner, unit: Unit) -> bool:
-    """Whether even the most urgent unit is no more urgent than one with nothing to do."""
-    passes = state.sides[unit.side].passes
-    if passes == 0 or state.sides[1 - unit.side].waiting == 0:
+    """Each pass is played as one more unit with nothing to do, so that real ones give the enemy no edge."""
+    side = state.sides[unit.side]
+    if side.passes == 0 or state.sides[1 - unit.side].waiting == 0 or _urgency(game, state, planner, unit) > _IDLE:
         return False
-    return _urgency(game, state, planner, unit) <= _IDLE
+    return random_below(planner.stream, side.passes + side.waiting) < side.passes
 
 
 @kernel

@@ -11,6 +11,7 @@ from skirmish.arguments import file_name, read_changes
 from skirmish.battle.replays.files import is_replay, load_replay
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import PathLike
+from skirmish.scenario.checks.optional_rules import missing_images
 from skirmish.scenario.checks.warnings import unit_warnings, warnings_in
 from skirmish.scenario.files.document import Fault, kinds
 from skirmish.scenario.files.loading import changed, find, read_file
@@ -92,6 +93,7 @@ def _scenario(path: Path, changes: Mapping[str, object] | None, rosters: set[Pat
     problems = [problem if problem.file else attrs.evolve(problem, file=str(path)) for problem in reading.problems]
     if reading.scenario and not any(problem.severity == "error" for problem in problems):
         problems += map(reading.problem, [*_expectations(reading.scenario), *warnings_in(reading.scenario)])
+        problems += map(reading.problem, missing_images(reading.scenario, path.parent))
     return sorted(problems, key=lambda problem: (problem.file, problem.line or 0))
 
 

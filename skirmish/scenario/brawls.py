@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import attrs
 
 from skirmish.errors import SkirmishError
-from skirmish.scenario.changes import change
+from skirmish.scenario.changes import change, unit_paths
 from skirmish.scenario.checks.stat_lines import is_address, is_rule, read_stat_line, with_rules, with_stats
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.model import Force, Rules, Scenario, Table, Unit
@@ -24,9 +24,10 @@ def read_units(typed: Sequence[str], changes: Mapping[str, object]) -> tuple[lis
             continue
         scenario, place = _find(each)
         for path, value in others.items():
-            if path.count(".") > 1 and scenario.named(path.rpartition(".")[0]):
+            if path.count(".") > 1 and _names_a_unit(scenario, path):
                 scenario = _set_stat(scenario, path, value)
-                left.pop(path, None)
+                if not path.startswith("*.") or all(map(is_address, typed)):
+                    left.pop(path, None)
         units.append(with_stats(scenario.fielded()[place].unit, {}))
         all_rules.add(with_rules(scenario.rules, house))
     if len(all_rules) > 1:
@@ -34,6 +35,15 @@ def read_units(typed: Sequence[str], changes: Mapping[str, object]) -> tuple[lis
         key = next(key for key in first if first[key] != second[key])
         raise SkirmishError(f"the two scenarios differ in the house rule `{key}`; choose with --set rules.{key}=VALUE")
     return units, all_rules.pop() if all_rules else with_rules(Rules(), house), left
+
+
+def _names_a_unit(scenario: Scenario, path: str) -> bool:
+    for name, _ in unit_paths(path):
+        force, _, unit = name.partition(".")
+        everyone = unit == "*" and (force == "*" or scenario.side_of(force) is not None)
+        if everyone or scenario.named(unit if force == "*" else name):
+            return True
+    return False
 
 
 def _set_stat(scenario: Scenario, path: str, value: object) -> Scenario:
@@ -67,7 +77,10 @@ def in_contact(first: Unit, second: Unit, rules: Rules) -> Scenario:
     for name, unit in (("Red", first), ("Blue", second)):
         if unit.count != 1:
             raise SkirmishError("a brawl is one unit against one; use `miniatures`, not `count`")
-        forces.append(Force(name=name, units=(attrs.evolve(unit, name=unit.name or "Fighters", move=0.0, at=None),)))
+        fighter = attrs.evolve(unit, name=unit.name or "Fighters", move=0.0, at=None, arrives=1, arrives_on=None)
+        forces.append(Force(name=name, units=(fighter,)))
+    if first.cost is None or second.cost is None:
+        rules = attrs.evolve(rules, losses="wounds")
     span = float(round(2 * max(first.radius, second.radius) + 1) * 2)
     return Scenario(
         name="Brawl",

@@ -1,7 +1,6 @@
 """Changing one value of a scenario by its path, as `--set Red.Rifles.defence=4` does."""
 
-import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,12 +8,25 @@ import attrs
 
 from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
-from skirmish.scenario.files.document import kinds, read_value
-from skirmish.scenario.model import Expectation, Force, Scenario, Terrain, Unit, stem_of
+from skirmish.scenario.files.document import kinds
+from skirmish.scenario.keys import EVERY, NotFound, Probe, chosen, value_in_force, with_value
+from skirmish.scenario.model import Expectation, Force, Scenario, stem_of
 from skirmish.words import same_name, suggestion
 
-Model = TypeVar("Model")
-_SHAPES = ("rect", "circle", "polygon")
+__all__ = [
+    "after_name",
+    "change",
+    "change_force",
+    "parse_settings",
+    "unit_paths",
+    "value_at",
+    "value_in_force",
+    "wherever_found",
+    "with_force",
+    "with_value",
+]
+
+Whole = TypeVar("Whole")
 
 
 def parse_settings(settings: Sequence[str]) -> dict[str, object]:
@@ -40,9 +52,9 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
     for prefix in ("", "forces."):
         for side, force in sorted(enumerate(scenario.forces), key=lambda each: -len(each[1].name)):
             if (inside := after_name(prefix + force.name, path)) is not None:
-                if v.plain_key(inside) == "roster":
-                    return _with_roster(scenario, side, value)
-                return with_force(scenario, side, change_force(_singled_out(scenario, side, inside), inside, value))
+                return _change_side(scenario, side, inside, value)
+        if (both := after_name(prefix + EVERY, path)) is not None:
+            return _change_both(scenario, both, value)
     if section in ("table", "rules"):
         with_value(getattr(scenario, section), rest, value)
     if section in ("terrain", "objectives"):
@@ -52,59 +64,38 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
     raise SkirmishError(f"there is no force or section `{head}`; {suggestion(head, known)}")
 
 
-class _Probe:
-    """Passed as a value, it reads the key instead of setting it."""
+def _change_side(scenario: Scenario, side: int, path: str, value: object) -> Scenario:
+    if v.plain_key(path) == "roster":
+        return _with_roster(scenario, side, value)
+    return with_force(scenario, side, change_force(_singled_out(scenario, side, path), path, value))
 
-    written: object = None
-    in_force: object = None
+
+def _change_both(scenario: Scenario, path: str, value: object) -> Scenario:
+    sides = range(len(scenario.forces))
+    return wherever_found(scenario, sides, lambda so_far, side: _change_side(so_far, side, path, value))
+
+
+def wherever_found(whole: Whole, places: Iterable[int], step: Callable[[Whole, int], Whole]) -> Whole:
+    """Make a change at each place that has the unit or the weapon named. It is an error only if none has."""
+    missed: list[NotFound] = []
+    tried = list(places)
+    for place in tried:
+        try:
+            whole = step(whole, place)
+        except NotFound as error:
+            missed.append(error)
+    if missed and len(missed) == len(tried):
+        raise next((error for error in missed if "did you mean" in str(error)), missed[0])
+    return whole
 
 
 def value_at(scenario: Scenario, path: str, as_written: bool = False) -> object:
-    change(scenario, path, probe := _Probe())
-    return probe.written if as_written else probe.in_force
-
-
-def value_in_force(thing: object, key: str) -> object:
-    """The value that applies, where an absent key takes another's."""
-    if isinstance(thing, Unit) and key in ("melee", "melee_each"):
-        return thing.melee_dice[key == "melee_each"]
-    if isinstance(thing, Terrain) and key in ("cover", "sight", "going"):
-        return thing.effects[("cover", "sight", "going").index(key)]
-    return getattr(thing, key)
-
-
-def with_value(thing: Model, typed_key: str, value: object, also: Sequence[str] = ()) -> Model:
-    """`thing` with one key set to a value, or to text that spells one."""
-    plain = {key: kind for key, kind in kinds(type(thing)).items() if not isinstance(kind, v.Section | v.Sections)}
-    key = v.plain_key(typed_key)
-    if key not in plain:
-        raise SkirmishError(f"unknown key `{typed_key}`; {suggestion(typed_key, [*plain, *also])}")
-    if isinstance(value, _Probe):
-        value.written, value.in_force = getattr(thing, key), value_in_force(thing, key)
-        return thing
-    fields: dict[str, Any] = dict.fromkeys(_SHAPES) if isinstance(thing, Terrain) and key in _SHAPES else {}
-    optional = attrs.fields_dict(type(thing))[key].default is None  # type: ignore[arg-type]
-    try:
-        cleared = optional and (value is None or (isinstance(value, str) and value.casefold() == "none"))
-        fields[key] = None if cleared else read_value(type(thing), key, _spelled(value, plain[key]))
-    except v.BadValue as bad:
-        raise SkirmishError(f"`{key}` {bad}") from None
-    return attrs.evolve(thing, **fields)  # type: ignore[misc]
-
-
-def _spelled(value: object, kind: object) -> object:
-    if not isinstance(value, str):
-        return value
-    if value.startswith(("[", '"', "'")):
-        try:
-            parsed = tomllib.loads(f"value = {value}")["value"]
-        except (ValueError, RecursionError):
-            pass
-        else:
-            return value if isinstance(kind, v.Text) and not isinstance(parsed, str) else parsed
-    if isinstance(kind, v.Row | v.Several | v.OneOrSeveral) and ("," in value or value.startswith("[")):
-        return value.strip("[]").split(",")
-    return value
+    """Where a `*` stands for things that differ, the value is the word "mixed"."""
+    change(scenario, path, probe := Probe())
+    found = probe.written if as_written else probe.in_force
+    if EVERY in path.split(".") and len(set(found)) > 1:
+        return "mixed"
+    return found[-1] if found else None
 
 
 def after_name(name: str, path: str) -> str | None:
@@ -160,7 +151,7 @@ def with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
 
 
 def _with_roster(scenario: Scenario, side: int, value: object) -> Scenario:
-    if isinstance(value, _Probe):
+    if isinstance(value, Probe):
         return scenario
     from skirmish.scenario.files.rosters import load_roster
 
@@ -170,7 +161,8 @@ def _with_roster(scenario: Scenario, side: int, value: object) -> Scenario:
 
 def _singled_out(scenario: Scenario, side: int, path: str) -> Force:
     """If `path` names one copy of a unit, the force with those copies listed singly, each where it stood."""
-    force, name = scenario.forces[side], same_name(path.rpartition(".")[0])
+    force = scenario.forces[side]
+    name = same_name(_unit_and_key(force, path)[0])
     for entry, line in enumerate(force.units):
         if line.count > 1 and name in (same_name(copy.name) for copy in line.copies()):
             from skirmish.scenario.deployment import starting_places  # this loads the geometry, which takes a while
@@ -183,17 +175,34 @@ def _singled_out(scenario: Scenario, side: int, path: str) -> Force:
     return force
 
 
+def unit_paths(path: str) -> list[tuple[str, str]]:
+    """Each way to read `path` as a unit and one of its keys. There may be several, as names may hold dots."""
+    parts = path.split(".")
+    nested = [n for n in range(len(parts) - 2, 0, -1) if v.plain_key(parts[n]) in ("aura", "weapons", "weapon")]
+    return [(".".join(parts[:n]), ".".join(parts[n:])) for n in (len(parts) - 1, *nested)]
+
+
+def _unit_and_key(force: Force, path: str) -> tuple[str, str]:
+    ways = unit_paths(path)
+    if len(ways) == 1:
+        return ways[0]
+    known = {same_name(name) for unit in force.units for name in (unit.name, stem_of(unit.name))}
+    return next((way for way in ways if {same_name(way[0]), same_name(stem_of(way[0]))} & known), ways[-1])
+
+
 def change_force(force: Force, path: str, value: object) -> Force:
-    name, dot, key = path.rpartition(".")
-    if not dot:
-        return with_value(force, key, value, also=["roster", *(f"{unit.name}.KEY" for unit in force.units)])
-    for names in ([unit.name for unit in force.units], [stem_of(unit.name) for unit in force.units]):
-        if any(chosen := [same_name(each) == same_name(name) for each in names]):
-            pairs = zip(force.units, chosen, strict=True)
-            return attrs.evolve(
-                force, units=tuple(with_value(unit, key, value) if hit else unit for unit, hit in pairs)
-            )
-    raise SkirmishError(f"{force.name} has no unit `{name}`; {suggestion(name, [unit.name for unit in force.units])}")
+    if "." not in path:
+        return with_value(force, path, value, also=["roster", *(f"{unit.name}.KEY" for unit in force.units)])
+    (name, key), names = _unit_and_key(force, path), [unit.name for unit in force.units]
+    if not any(hits := chosen(name, names, list(map(stem_of, names)))):
+        raise NotFound(f"{force.name} has no unit `{name}`; {suggestion(name, names)}")
+    if name == EVERY and any(unit.count for unit in force.units):  # a line that is left out stays as it is
+        hits = [hit and unit.count > 0 for unit, hit in zip(force.units, hits, strict=True)]
+
+    def step(units: tuple[Any, ...], entry: int) -> tuple[Any, ...]:
+        return (*units[:entry], with_value(units[entry], key, value), *units[entry + 1 :])
+
+    return attrs.evolve(force, units=wherever_found(force.units, (n for n, hit in enumerate(hits) if hit), step))
 
 
 def _change_named(things: tuple[Any, ...], path: str, value: object, section: str) -> tuple[Any, ...]:
@@ -201,8 +210,7 @@ def _change_named(things: tuple[Any, ...], path: str, value: object, section: st
     name, dot, key = path.rpartition(".")
     if not dot:
         raise SkirmishError(f"name one of the {section} and a key, as in {section}.NAME.KEY")
-    for labels in ([t.name or "" for t in things], [t.kind for t in things], map(str, range(1, len(things) + 1))):
-        chosen = [same_name(label) == same_name(name) for label in labels]
-        if any(chosen) and name:
-            return tuple(with_value(t, key, value) if hit else t for t, hit in zip(things, chosen, strict=True))
+    places = [str(place + 1) for place in range(len(things))]
+    if name and any(hits := chosen(name, [t.name or "" for t in things], [t.kind for t in things], places)):
+        return tuple(with_value(t, key, value) if hit else t for t, hit in zip(things, hits, strict=True))
     raise SkirmishError(f"no `{name}` among the {section}; {suggestion(name, [t.name or t.kind for t in things])}")

@@ -2,37 +2,41 @@
 
 import math
 from functools import lru_cache
-from typing import Any
 
 import shapely
 from attrs import evolve
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.errors import SkirmishError
-from skirmish.scenario.ground import Shape, ground_of, shape_of
-from skirmish.scenario.model import Fielded, Point, Scenario, Terrain
+from skirmish.scenario.ground import Shape, ground_of
+from skirmish.scenario.model import Fielded, Point, Scenario, Unit
+from skirmish.scenario.zones import inside, line_depth, pockets_of, seen_from, size_from
 
 _APART = 0.12  # enemies any closer would start engaged
 _IN_CONTACT = 0.04
-_FROM_EDGE = 3.0
 
 
 class NoRoom(SkirmishError):
-    def __init__(self, unit: Fielded) -> None:
+    def __init__(self, unit: Fielded, zoned: bool = False) -> None:
         super().__init__(
             f'there is no room to deploy {unit.address}, whose tray is {2 * unit.unit.radius:g}" across; '
-            "use a larger table, less terrain, or fewer or smaller units"
+            f"use a larger {'`zone`' if zoned else 'table'}, less terrain, or fewer or smaller units"
         )
         self.unit = unit
 
 
 @lru_cache(maxsize=8)
 def starting_places(scenario: Scenario) -> tuple[Point, ...]:
-    """A legal place for each of `scenario.fielded()`. Raises NoRoom."""
+    """A legal place for each of `scenario.fielded()`; for a reserve, the one that it wants. Raises NoRoom."""
     try:
         return _Deployment(scenario).deploy(tightly=False)
     except NoRoom:
         return _Deployment(scenario).deploy(tightly=True)
+
+
+def wave(unit: Unit) -> int:
+    """The round in which it may first arrive, or 0 if it starts on the table. Only a wave's own units need room."""
+    return unit.arrives if unit.in_reserve else 0
 
 
 def nudged(scenario: Scenario) -> Scenario:
@@ -51,18 +55,25 @@ class _Deployment:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.ground = ground_of(scenario.table, scenario.terrain)
-        self.units = scenario.fielded()
+        self.units, self.pockets = scenario.fielded(), pockets_of(scenario)
         self.placed = {each: each.unit.at for each in self.units if each.unit.at and each.copy == 0}
 
     def deploy(self, tightly: bool) -> tuple[Point, ...]:
         for each in self.units:
             if each.unit.at and each not in self.placed:  # later copies gather round the first
                 self.place_near(each, each.unit.at, self.scenario.edge_of(each.side))
-        waiting = [[each for each in self.units if each.side == side and each not in self.placed] for side in (0, 1)]
+        waiting = [each for each in self.units if each not in self.placed]
+        for number in sorted({wave(each.unit) for each in waiting}):
+            forces = [[each for each in waiting if (each.side, wave(each.unit)) == (side, number)] for side in (0, 1)]
+            self._line_up(forces, self.scenario.deployment == "contact" and not number, tightly)
+        return tuple(self.placed[each] for each in self.units)
+
+    def _line_up(self, waiting: list[list[Fielded]], in_contact: bool, tightly: bool) -> None:
         edges = [self.scenario.edge_of(side) for side in (0, 1)]
         fronts = [0.0, 0.0]
         if self.scenario.deployment == "contact":
             edges[1] = _OPPOSITE[edges[0]]
+        if in_contact:
             pairs = list(zip(*waiting, strict=False))
             for place, (first, second) in enumerate(pairs):
                 self._pair_off(first, second, edges[0], 0.0 if tightly else (place + 0.5) / len(pairs))
@@ -74,55 +85,66 @@ class _Deployment:
         # The forces take turns, so that neither has first pick of the ground.
         for place, side in sorted((n, force) for force in (0, 1) for n in range(len(waiting[force]))):
             each, edge = waiting[side][place], edges[side]
-            along = self._size(edge)[0] * (place + 0.5) / len(waiting[side])
-            inward = fronts[side] - each.unit.radius if fronts[side] else max(_FROM_EDGE, each.unit.radius)
-            inward = min(inward, self._size(edge)[1] / 4) if not fronts[side] else inward
-            self.place_near(each, self._point(edge, *((0, 0) if tightly else (along, inward))), edge)
-        return tuple(self.placed[each] for each in self.units)
+            zone = None if in_contact else home(self.scenario, each)
+            if zone is not None:
+                wanted = _across(zone, edge, 0.0 if tightly else (place + 0.5) / len(waiting[side]))
+            else:
+                along = self._size(edge)[0] * (place + 0.5) / len(waiting[side])
+                radius = each.unit.radius
+                inward = fronts[side] - radius if fronts[side] else line_depth(self.scenario.table, edge, radius)
+                wanted = self._point(edge, *((0, 0) if tightly else (along, inward)))
+            self.place_near(each, wanted, edge, zone)
 
     def _size(self, edge: str) -> Point:
-        """The table's length along an edge, and its depth away from it."""
-        table = self.scenario.table
-        return (table.width, table.depth) if edge in ("south", "north") else (table.depth, table.width)
+        return size_from(self.scenario.table, edge)
 
     def _point(self, edge: str, along: float, inward: float) -> Point:
-        """A place as a player at that edge sees it, so opposite edges are half a turn apart."""
-        width, depth = self.scenario.table.width, self.scenario.table.depth
-        x, y = {
-            "south": (along, inward),
-            "north": (width - along, depth - inward),
-            "west": (inward, depth - along),
-            "east": (width - inward, along),
-        }[edge]
-        return round(x, 4), round(y, 4)
+        return seen_from(self.scenario.table, edge, along, inward)
+
+    def _in_the_way(self, each: Fielded) -> list[tuple[Point, float]]:
+        """The other trays of its wave, and how far it must keep from each one's centre."""
+        own = wave(each.unit)
+        return [(there, self._keep_off(each, other)) for other, there in self.placed.items() if wave(other.unit) == own]
 
     def _keep_off(self, each: Fielded, other: Fielded) -> float:
         return each.unit.radius + other.unit.radius + (0.0 if other.side == each.side else _APART)
 
     def _fits(self, each: Fielded, at: Point) -> bool:
-        clear = all(math.dist(at, there) >= self._keep_off(each, other) for other, there in self.placed.items())
+        clear = all(math.dist(at, there) >= gap for there, gap in self._in_the_way(each))
         return clear and self.ground.obstacle(at, each.unit.radius) is None
 
-    def place_near(self, each: Fielded, wanted: Point, edge: str) -> None:
-        if self._fits(each, wanted):
-            self.placed[each] = wanted
-            return
+    def place_near(self, each: Fielded, wanted: Point, edge: str, zone: BaseGeometry | None = None) -> None:
+        """A pocket is taken only if nothing else is free. A reserve that its zone cannot hold spills out of it."""
+        pockets = self.pockets.of(each)
+        for within in [zone, None] if zone is not None and each.unit.in_reserve else [zone]:
+            for avoided in [pockets, None] if pockets else [None]:
+                if at := self._nearest(each, wanted, edge, within, avoided):
+                    self.placed[each] = at
+                    return
+        raise NoRoom(each, zoned=zone is not None)
+
+    def _nearest(
+        self, each: Fielded, wanted: Point, edge: str, within: BaseGeometry | None, avoided: BaseGeometry | None
+    ) -> Point | None:
+        allowed = within is None or shapely.intersects_xy(within, *wanted)
+        if allowed and not (avoided and shapely.intersects_xy(avoided, *wanted)) and self._fits(each, wanted):
+            return wanted
         # A nudge in the force's own frame settles ties alike for both forces.
         origin, aside = self._point(edge, 0, 0), self._point(edge, 0.003, -0.002)
         aim = shapely.Point(wanted[0] + aside[0] - origin[0], wanted[1] + aside[1] - origin[1])
         for reach in (4, 16, 64, 400):
             trays = [
-                Shape(shapely.Point(there), self._keep_off(each, other) + 0.001).grown()
-                for other, there in self.placed.items()
-                if math.dist(there, wanted) < reach + self._keep_off(each, other) + 1
+                Shape(shapely.Point(there), gap + 0.001).grown()
+                for there, gap in self._in_the_way(each)
+                if math.dist(there, wanted) < reach + gap + 1
             ]
-            room = self.ground.standing_room(each.unit.radius + 0.0001, aim.buffer(reach))
-            room = room.difference(shapely.union_all(trays))
+            near = aim.buffer(reach) if within is None else aim.buffer(reach).intersection(within.buffer(-0.0001))
+            room = self.ground.standing_room(each.unit.radius + 0.0001, near).difference(shapely.union_all(trays))
+            room = room.difference(avoided) if avoided else room
             if not room.is_empty:
                 x, y = shapely.shortest_line(room, aim).coords[0]
-                self.placed[each] = round(x, 4), round(y, 4)
-                return
-        raise NoRoom(each)
+                return round(x, 4), round(y, 4)
+        return None
 
     def _pair_off(self, first: Fielded, second: Fielded, edge: str, share: float) -> None:
         length, depth = self._size(edge)
@@ -141,15 +163,23 @@ class _Deployment:
 _OPPOSITE = {"south": "north", "north": "south", "west": "east", "east": "west"}
 
 
+def _across(zone: BaseGeometry, edge: str, share: float) -> Point:
+    """A place on the zone's longer middle line, counted from the left or the back as seen from the force's edge."""
+    west, south, east, north = zone.bounds
+    spare = (east - west) - (north - south)
+    if spare > 1e-6 or (spare > -1e-6 and edge in ("south", "north")):
+        x, y = share if edge in ("south", "west") else 1 - share, 0.5
+    else:
+        x, y = 0.5, share if edge in ("south", "east") else 1 - share
+    return round(west + x * (east - west), 4), round(south + y * (north - south), 4)
+
+
 def home(scenario: Scenario, each: Fielded) -> BaseGeometry | None:
     """Where the unit's centre may be when it deploys in its force's zone; None if there is no zone."""
-    zone: Any = scenario.forces[each.side].zone
-    if zone is None:
-        return None
-    outline = shape_of(Terrain(kind="road", **{"polygon" if isinstance(zone[0], tuple) else "rect": zone})).core
-    return outline.buffer(-each.unit.radius) or outline
+    zone = scenario.forces[each.side].zone
+    return None if zone is None else inside(zone, scenario.table, each.unit.radius)
 
 
 def cut_off(scenario: Scenario, each: Fielded) -> BaseGeometry:
-    """The ground that automatic deployment avoids for this unit, as it leads to no enemy."""
-    return shapely.Polygon()
+    """The tray centres that automatic deployment avoids for this unit, as they lead to no enemy. Often empty."""
+    return pockets_of(scenario).of(each)

@@ -225,7 +225,7 @@ class Changes:
         return tuple(pair for key, value in typed.items() for pair in self._pairs(key, value, 0))
 
     def _pairs(self, path: str, value: object, depth: int) -> list[tuple[str, Any]]:
-        if isinstance(value, dict) and depth < 4:
+        if isinstance(value, dict) and depth < 5:
             return [pair for key, inner in value.items() for pair in self._pairs(f"{path}.{key}", inner, depth + 1)]
         return [(path, self._frozen(value, 0))]
 

@@ -14,7 +14,7 @@ from attrs import evolve, frozen
 from skirmish.battle.running import Outcomes, Runner
 from skirmish.lab.running.tally import Tally, count_margins, count_results, winners_of
 from skirmish.scenario.files.document import unstructure
-from skirmish.scenario.model import Scenario
+from skirmish.scenario.model import Scenario, Unit
 
 
 @frozen(slots=False)
@@ -44,8 +44,14 @@ class Chunk:
 
 def canonical_form(scenario: Scenario) -> dict[str, Any]:
     """The scenario as a document, without what has no bearing on its battles."""
-    forces = tuple(evolve(force, colour=None) for force in scenario.forces)
-    return unstructure(evolve(scenario, name="", description="", expect=(), forces=forces))
+    forces = tuple(evolve(force, colour=None, units=tuple(map(plain, force.units))) for force in scenario.forces)
+    table = evolve(scenario.table, mat=None, image=None)
+    return unstructure(evolve(scenario, name="", description="", expect=(), table=table, forces=forces))
+
+
+def plain(unit: Unit) -> Unit:
+    """The unit without its looks."""
+    return evolve(unit, figure=None, image=None) if unit.figure or unit.image else unit
 
 
 def digest(document: object) -> str:

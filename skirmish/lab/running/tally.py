@@ -56,7 +56,10 @@ class Tally:
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Tally":
-        return cls({key: np.array(each, np.int64) for key, each in json.loads(zlib.decompress(stored)).items()})
+        counts = {key: np.array(each, np.int64) for key, each in json.loads(zlib.decompress(stored)).items()}
+        for key in counts.keys() & {"endings", "rival endings"}:  # an older store knows fewer endings
+            counts[key] = np.pad(counts[key], (0, len(ENDINGS) - len(counts[key])))
+        return cls(counts)
 
 
 def winners_of(outcomes: Outcomes) -> Counts:
@@ -79,7 +82,7 @@ def count_margins(scenario: Scenario, outcomes: Outcomes, first: int) -> dict[st
     won, lost, points = winners % 2, outcomes["lost"] / wounds, outcomes["points"]
     lead = (points[battles, won] - points[battles, 1 - won]) / np.maximum(1, points.sum(axis=1))
     on_time = (lead + np.maximum(0, lost[battles, 1 - won] - lost[battles, won])) / 2
-    outright = np.isin(outcomes["ending"], [ENDINGS.index("wipe-out"), ENDINGS.index("vital")])
+    outright = np.isin(outcomes["ending"], [ENDINGS.index(each) for each in ("wipe-out", "vital", "broken")])
     margins = (np.where(outright, 1 - lost[battles, won], on_time) * _MARGINS).astype(int) * (winners < 2)
     counts, examples = np.zeros((3, _MARGINS + 1), np.int64), np.full((3, _MARGINS + 1), NO_BATTLE)
     np.add.at(counts, (winners, margins), 1)

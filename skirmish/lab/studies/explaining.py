@@ -108,7 +108,7 @@ def _agree(first: Estimate, second: Estimate) -> bool:
 
 
 def swapped_edges(scenario: Scenario) -> Scenario:
-    """Each force starts from the other's edge, drawn up as it was on its own. Its own objectives go with it."""
+    """Each force starts from the other's edge, drawn up as it was on its own. Its zone and objectives go too."""
     edges, width, depth = [scenario.edge_of(side) for side in (0, 1)], scenario.table.width, scenario.table.depth
     quarters = {"south": 0, "east": 1, "north": 2, "west": 3}
 
@@ -118,13 +118,22 @@ def swapped_edges(scenario: Scenario) -> Scenario:
             x, y = 1 - y, x
         return round(x * width, 4), round(y * depth, 4)
 
+    def zone(area: Any, side: int) -> Any:
+        if area is None or isinstance(area[0], tuple):
+            return area and tuple(carried(corner, side) for corner in area)
+        (x, y), (x2, y2) = carried(area[:2], side), carried((area[0] + area[2], area[1] + area[3]), side)
+        return min(x, x2), min(y, y2), round(abs(x2 - x), 4), round(abs(y2 - y), 4)
+
     def objective(each: Objective) -> Objective:
         sides = {unit.side for unit in scenario.may_score(each)}
         return evolve(each, at=carried(each.at, sides.pop())) if len(sides) == 1 else each
 
     forces = tuple(
         evolve(
-            force, edge=edges[1 - side], units=tuple(evolve(u, at=u.at and carried(u.at, side)) for u in force.units)
+            force,
+            edge=edges[1 - side],
+            zone=zone(force.zone, side),
+            units=tuple(evolve(u, at=u.at and carried(u.at, side)) for u in force.units),
         )
         for side, force in enumerate(scenario.forces)
     )

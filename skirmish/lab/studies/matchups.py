@@ -11,7 +11,7 @@ from skirmish.arguments import at_most, file_name, read_changes
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.running.executors import log
-from skirmish.scenario.changes import after_name, change_force
+from skirmish.scenario.changes import after_name, change_force, wherever_found
 from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.files.rosters import SPREADSHEETS, is_roster, load_roster
@@ -66,11 +66,9 @@ def forces_and_tables(
     for path, value in read_changes(changes).items():
         owners = [n for n, force in enumerate(forces) if "." in (after_name(force.name, path) or "")]
         if owners:
-            force = forces[owners[0]] = change_force(
-                forces[owners[0]], after_name(forces[owners[0]].name, path) or "", value
-            )
-            for fault in force_faults(force, ()):
-                raise SkirmishError(fault.message)
+            forces = _with_change(forces, owners[:1], after_name(forces[owners[0]].name, path) or "", value)
+        elif "." in (inside := after_name("*", path) or ""):
+            forces = _with_change(forces, range(len(forces)), inside, value)
         elif path.count(".") > 1 and plain_key(path.partition(".")[0]) not in ("terrain", "objectives"):
             names = [force.name for force in forces]
             raise SkirmishError(f"cannot set {path}: it names no roster; {suggestion(path.partition('.')[0], names)}")
@@ -78,13 +76,39 @@ def forces_and_tables(
             others[path] = value
     given = [] if on is None or (isinstance(on, str) and not on) else _as_list("on", on)
     tables = [changed(each, {}) if isinstance(each, Scenario) else load(each) for each in given or USUAL_TABLES]
-    return forces, [changed(table, others) for table in tables]
+    tables = [_as_template(table, others) for table in tables]
+    unpriced = [f"{f.name}.{unit.name}" for f in forces for unit in f.units if unit.count and unit.cost is None]
+    if unpriced and any(table.rules.losses == "cost" for table in tables):
+        log.warning("Warning: %s has no `cost`, so losses are counted in wounds.", printable(unpriced[0]))
+        tables = list(map(by_wounds, tables))
+    return forces, tables
+
+
+def _with_change(forces: list[Force], owners: Iterable[int], path: str, value: object) -> list[Force]:
+    def step(so_far: list[Force], owner: int) -> list[Force]:
+        force = change_force(so_far[owner], path, value)
+        for fault in force_faults(force, ()):
+            raise SkirmishError(fault.message)
+        return [*so_far[:owner], force, *so_far[owner + 1 :]]
+
+    return wherever_found(forces, owners, step)
+
+
+def _as_template(table: Scenario, changes: Mapping[str, object]) -> Scenario:
+    """The table's own units will not fight, so a change of rule must not be refused for their having no cost."""
+    if any(plain_key(path.rpartition(".")[2]) == "losses" for path in changes):
+        table = changed(table, {"*.*.cost": 0})
+    return changed(table, changes)
+
+
+def by_wounds(table: Scenario) -> Scenario:
+    return evolve(table, rules=evolve(table.rules, losses="wounds"))
 
 
 def with_forces(table: Scenario, first: Force, second: Force) -> Scenario:
-    """The two forces in the places of the table's own, whose edges, par, commanders and objectives they take over."""
+    """The two forces in the places of the table's own, of which they take over all but the units and the budget."""
     seats = zip(table.forces, (first, second), strict=True)
-    forces = tuple(evolve(seat, units=force.units) for seat, force in seats)
+    forces = tuple(evolve(seat, units=force.units, budget=None) for seat, force in seats)
 
     def opened(objective: Objective) -> Objective:
         sides = {each.side for each in table.may_score(objective)}

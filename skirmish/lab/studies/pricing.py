@@ -14,12 +14,12 @@ from attrs import asdict, evolve, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
-from skirmish.lab.running.jobs import Job, canonical_form
+from skirmish.lab.running.jobs import Job, canonical_form, plain
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.stats.fitting import chance, fit
 from skirmish.lab.stats.intervals import Estimate
-from skirmish.lab.studies.matchups import forces_and_tables, with_forces
+from skirmish.lab.studies.matchups import by_wounds, forces_and_tables, with_forces
 from skirmish.odds.matrices import Floats
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Force, Scenario, Unit
@@ -76,8 +76,11 @@ def price_study(
 ) -> Study[Prices]:
     """There is a new partial result, with rougher intervals, after each of the four rounds of match-ups."""
     forces, tables = forces_and_tables(rosters, on, changes)
+    tables = list(map(by_wounds, tables))  # a price must not depend on the price that is listed
     named = {f"{force.name}.{unit.name}": unit for force in forces for unit in force.units}
-    lines = {name: evolve(unit, name="", names=(), count=1, cost=None, vital=False) for name, unit in named.items()}
+    lines = {
+        name: evolve(plain(unit), name="", names=(), count=1, cost=None, vital=False) for name, unit in named.items()
+    }
     units = list(dict.fromkeys(lines.values()))
     if len(units) < 2:
         raise SkirmishError("prices are relative, so they need two or more different units")

@@ -67,7 +67,7 @@ def as_read(scenario: Scenario, changes: Mapping[str, object]) -> dict[str, obje
 
 
 def _spelled_out(typed: str) -> Iterator[object]:
-    for part in (each[0] for each in re.finditer(r"(?:\[[^\[\]]*\]|[^,])++", typed)):
+    for part in (each[0] for each in re.finditer(r"(?:\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]|[^,])++", typed)):
         if ".." not in part:
             yield part.strip()
             continue

@@ -1,23 +1,25 @@
 """What must hold between a scenario's values, once each is sound on its own."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
 from skirmish.errors import SkirmishError
-from skirmish.limits import MOST_UNITS
+from skirmish.limits import MOST_SEGMENTS, MOST_UNITS
 from skirmish.scenario.changes import change
 from skirmish.scenario.checks.stat_lines import force_faults
-from skirmish.scenario.deployment import NoRoom, starting_places
-from skirmish.scenario.files.document import Fault, Where
+from skirmish.scenario.deployment import NoRoom, starting_places, wave
+from skirmish.scenario.files.document import Fault, Where, default_of
 from skirmish.scenario.ground import ground_of, shape_of
-from skirmish.scenario.model import Expectation, Fielded, Objective, Scenario, Terrain
+from skirmish.scenario.model import Expectation, Fielded, Objective, Scenario, Terrain, Unit
 from skirmish.scenario.values import plain_key
+from skirmish.scenario.zones import outline, top_of
 from skirmish.words import same_name, suggestion
 
 
 def faults_in(scenario: Scenario) -> list[Fault]:
     """Every reason why the scenario cannot be fought."""
-    shapes = [
+    shapes = list(_segments(scenario)) or [
         fault for place, piece in enumerate(scenario.terrain) for fault in terrain_faults(piece, ("terrain", place))
     ]
     if len(scenario.forces) != 2:
@@ -28,7 +30,40 @@ def faults_in(scenario: Scenario) -> list[Fault]:
     faults = [*shapes, *forces, *_names(scenario), *_force_named(scenario, scenario.first, ("first",))]
     for place, objective in enumerate(scenario.objectives):
         faults += _objective(scenario, objective, ("objectives", place))
-    return faults + list(_places(scenario, sound=not shapes))
+    zones = [fault for side in (0, 1) for fault in zone_faults(scenario, side)]
+    return [*faults, *zones, *_costs(scenario), *_places(scenario, sound=not (shapes or zones))]
+
+
+def _segments(scenario: Scenario) -> Iterator[Fault]:
+    """This comes before any geometry, which would be slow on so many."""
+    totals = list(itertools.accumulate(len(piece.line) - 1 if piece.line else 0 for piece in scenario.terrain))
+    if totals and totals[-1] > MOST_SEGMENTS:
+        place = next(place for place, total in enumerate(totals) if total > MOST_SEGMENTS)
+        message = f"the lines have {totals[-1]:,} segments in all, over the limit of {MOST_SEGMENTS:,} a table"
+        yield Fault(("terrain", place, "line"), message)
+
+
+def zone_faults(scenario: Scenario, side: int) -> Iterator[Fault]:
+    force, table, where = scenario.forces[side], scenario.table, ("forces", side, "zone")
+    if force.zone is None:
+        return
+    if not (zone := outline(force.zone)).is_valid:
+        yield Fault(where, f"the zone of {force.name} crosses itself or has no area; list its corners in order")
+    elif not zone.intersection(top_of(table)).area:
+        yield Fault(where, f'the zone of {force.name} is off the {table.width:g}" by {table.depth:g}" table')
+
+
+def _costs(scenario: Scenario) -> Iterator[Fault]:
+    for side, force in enumerate(scenario.forces):
+        reason = '`losses` is "cost"' if scenario.rules.losses == "cost" else None
+        reason = reason if force.budget is None else f"{force.name} has a `budget`"
+        for entry, unit in enumerate(force.units):
+            if reason and unit.count and unit.cost is None:
+                yield Fault(("forces", side, "units", entry), f"{force.name}.{unit.name} needs a `cost`, as {reason}")
+        spent = math.fsum(unit.count * (unit.cost or 0) for unit in force.units)
+        if force.budget is not None and spent > force.budget + 1e-6:
+            over = f"{round(spent - force.budget, 6):,.10g} over its `budget` of {force.budget:,.10g}"
+            yield Fault(("forces", side, "budget"), f"{force.name} costs {spent:,.10g}, which is {over}")
 
 
 def terrain_faults(piece: Terrain, where: Where) -> Iterator[Fault]:
@@ -36,6 +71,10 @@ def terrain_faults(piece: Terrain, where: Where) -> Iterator[Fault]:
         yield Fault(where, f"the {piece.label} needs exactly one of `rect`, `circle`, `polygon` and `line`")
     elif piece.angle and not piece.rect:
         yield Fault((*where, "angle"), "`angle` turns only a `rect`; remove it")
+    elif piece.thickness != default_of(piece, "thickness") and not piece.line:
+        yield Fault((*where, "thickness"), "`thickness` is only for a `line`; remove it")
+    elif piece.line and max(math.dist(piece.line[0], point) for point in piece.line) < 0.01 - 1e-9:
+        yield Fault((*where, "line"), f"the line of the {piece.label} has no length; give it two different points")
     elif piece.polygon and not shape_of(piece).core.is_valid:
         message = f"the outline of the {piece.label} crosses itself or has no area; list its corners in order round it"
         yield Fault((*where, "polygon"), message)
@@ -96,7 +135,10 @@ def _places(scenario: Scenario, sound: bool) -> Iterator[Fault]:
     for place, (each, at) in enumerate(placed):
         reason = ground.obstacle(at, each.unit.radius)
         for other, there in placed[:place]:
-            if math.dist(at, there) < each.unit.radius + other.unit.radius - 1e-6:
+            if (
+                _come_together(each.unit, other.unit)
+                and math.dist(at, there) < each.unit.radius + other.unit.radius - 1e-6
+            ):
                 reason = reason or f"overlaps {other.address}"
         if reason:
             message = (
@@ -109,6 +151,10 @@ def _places(scenario: Scenario, sound: bool) -> Iterator[Fault]:
             starting_places(scenario)
         except NoRoom as error:
             yield Fault(where_is(error.unit), str(error))
+
+
+def _come_together(first: Unit, second: Unit) -> bool:
+    return wave(first) == wave(second) and first.arrives_on is None and second.arrives_on is None
 
 
 def where_is(unit: Fielded) -> Where:

@@ -11,10 +11,12 @@ from skirmish.engine.data.codes import ActionKind
 from skirmish.engine.rules.profiles import allowance
 from skirmish.engine.space.trays import CONTACT
 from skirmish.scenario.checks.errors import where_is
+from skirmish.scenario.checks.optional_rules import usable
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.files.document import Where
 from skirmish.scenario.ground import ground_of, shape_of
 from skirmish.scenario.model import Fielded, Objective, Scenario
+from skirmish.scenario.zones import rooms
 from skirmish.words import count, inches, listing
 
 _SLACK = 0.02  # the ground is drawn a hair too tight, and a doubtful warning is worse than none
@@ -25,14 +27,13 @@ class _Reach:
         self.scenario, self.units = scenario, scenario.fielded()
         self.start = {each: shapely.Point(at) for each, at in zip(self.units, starting_places(scenario), strict=True)}
         ground = ground_of(scenario.table, scenario.terrain)
-        rooms = cache(lambda radius: shapely.get_parts(ground.standing_room(max(0.01, radius - _SLACK))))
-        self.room = {
-            each: _part_at(rooms(each.unit.radius), self.start[each]) if each.unit.move else self.start[each]
-            for each in self.units
-        }
+        self.room = {each: _room(each, rooms(ground, each.unit.radius), self.start[each]) for each in self.units}
+        self.arms = {each.address: usable(each.unit) for each in self.units}
         for room in self.room.values():
             shapely.prepare(room)
-        walls = shapely.union_all([shape_of(p).grown() for p in scenario.terrain if p.effects[1] == "blocks"])
+        level = max((piece.levels for piece in scenario.terrain if piece.kind == "hill"), default=0)
+        tall = [piece for piece in scenario.terrain if piece.effects[1] == "blocks" and piece.levels > level]
+        walls = shapely.union_all([shape_of(piece).grown() for piece in tall])
         views = shapely.get_parts(shapely.box(0, 0, scenario.table.width, scenario.table.depth).difference(walls))
         self._views = cache(lambda room: {place for place, view in enumerate(views) if room.intersects(view)})
 
@@ -40,8 +41,15 @@ class _Reach:
         unit, room, trays = each.unit, self.room[each], each.unit.radius + enemy.unit.radius
         if any(unit.melee_dice) and shapely.dwithin(room, where, trays + CONTACT):
             return True
-        in_range = unit.range is None or shapely.dwithin(room, where, trays + unit.range + _SLACK)
-        return bool((unit.attack or unit.attack_each) and in_range and self._views(room) & self._views(where))
+        for arm in self.arms[each.address]:
+            if arm.range is not None and not shapely.dwithin(room, where, trays + arm.range + _SLACK):
+                continue
+            if arm.min_range and _furthest(room, where) < trays + arm.min_range - _SLACK:
+                continue
+            eyes = [self.room[other] for other in self.units if other.side == each.side] if arm.indirect else [room]
+            if any(self._views(eye) & self._views(where) for eye in eyes):
+                return True
+        return False
 
     def barred(self, each: Fielded, objective: Objective) -> bool:
         near = each.unit.radius + objective.radius + _SLACK
@@ -49,8 +57,32 @@ class _Reach:
 
     def too_slow(self, each: Fielded, objective: Objective) -> bool:
         gap = self.start[each].distance(shapely.Point(objective.at)) - each.unit.radius - objective.radius
+        rounds = max(0, self.scenario.round_limit - each.unit.arrives + 1)
         fixed = each.unit.at is not None or self.scenario.deployment != "random"
-        return fixed and gap > allowance(each.unit.move, ActionKind.RUN) * self.scenario.round_limit + _SLACK
+        return fixed and gap > allowance(each.unit.move, ActionKind.RUN) * rounds + _SLACK
+
+
+def _room(each: Fielded, parts: Sequence[BaseGeometry], start: BaseGeometry) -> BaseGeometry:
+    """All the ground that it can get to. A flyer hops from part to part."""
+    if not each.unit.move:
+        return start
+    reached = [_part_at(parts, start)]
+    if not each.unit.flies or len(parts) < 2:
+        return reached[0]
+    tree, seen = shapely.STRtree(parts), set[int]()
+    for part in reached:
+        found = set(tree.query(part, "dwithin", allowance(each.unit.move, ActionKind.RUN) + _SLACK).tolist()) - seen
+        seen |= found
+        reached += [parts[place] for place in found]
+        if len(seen) == len(parts):
+            break
+    return shapely.multipolygons([parts[place] for place in sorted(seen)]) if seen else start
+
+
+def _furthest(first: BaseGeometry, second: BaseGeometry) -> float:
+    """No two of their points are further apart than this."""
+    one, other = first.bounds, second.bounds
+    return math.hypot(*(max(one[axis + 2] - other[axis], other[axis + 2] - one[axis]) for axis in (0, 1)))
 
 
 def _part_at(parts: Iterable[BaseGeometry], point: BaseGeometry) -> BaseGeometry:
@@ -71,6 +103,8 @@ def reach_warnings(scenario: Scenario) -> Iterator[tuple[Where, str]]:
         barred = [each for each in movers if reach.barred(each, objective)]
         if not barred and all(reach.barred(each, objective) for each in able):
             barred = list(able)
+        if objective.kind == "loot" and not objective.units and not all(reach.barred(e, objective) for e in able):
+            movers, barred = [each for each in able if not reach.barred(each, objective)], []  # one carrier is enough
         if barred:
             reason = "the terrain leaves no way wide enough" if any(e.unit.move for e in barred) else "`move` is 0"
             yield (
@@ -80,6 +114,7 @@ def reach_warnings(scenario: Scenario) -> Iterator[tuple[Where, str]]:
         slow = [each for each in movers if each not in barred and reach.too_slow(each, objective)]
         if slow and (objective.kind == "exit" or len(slow) + len(barred) == len(movers)):
             rounds = count(scenario.round_limit, "round")
+            rounds = f"what is left of {rounds}" if any(each.unit.arrives > 1 for each in slow) else rounds
             yield (
                 ("objectives", place),
                 f"{_names(slow, 'and')} cannot reach {objective.name} in {rounds}, even at a run",
@@ -92,14 +127,21 @@ def _enemies(reach: _Reach) -> Iterator[tuple[Where, str]]:
     names = [force.name for force in reach.scenario.forces]
     harmless = []
     for side in (0, 1):
-        armed = [e for e in forces[side] if e.unit.attack or e.unit.attack_each or any(e.unit.melee_dice)]
+        armed = [e for e in forces[side] if reach.arms[e.address] or any(e.unit.melee_dice)]
+        armed = [each for each in armed if each.unit.arrives <= reach.scenario.round_limit]
         if not any(reach.can_hurt(each, enemy, reach.room[enemy]) for each in armed for enemy in forces[1 - side]):
-            harmless.append((side, "it can never get at them" if armed else "it has no attack or melee dice"))
+            dice = any(
+                any(e.unit.melee_dice) or any(w.attack or w.attack_each for w in e.unit.arms) for e in forces[side]
+            )
+            idle = "its dice are never in play" if dice else "it has no attack or melee dice"
+            harmless.append((side, "it can never get at them" if armed else idle))
         for each in (each for each in armed if each.unit.move and each.copy == 0):
             if safe := [enemy for enemy in forces[1 - side] if not reach.can_hurt(each, enemy, reach.start[enemy])]:
-                verb = "reach or shoot" if each.unit.attack or each.unit.attack_each else "reach"
+                verb = "reach or shoot" if reach.arms[each.address] else "reach"
                 tray = inches(math.ceil(200 * each.unit.radius - 1e-6) / 100)
                 why = f"the terrain leaves no way for its tray, which is {tray} across"
+                if any(arm.min_range for arm in reach.arms[each.address]):
+                    why = "it can get to no place that is within its `range` and beyond its `min_range`"
                 yield where_is(each), f"{each.address} cannot {verb} the starting place of {_names(safe, 'or')}: {why}"
     if len(harmless) == 2:
         reasons = "; ".join(f"{names[side]}: {reason}" for side, reason in harmless)

@@ -7,13 +7,13 @@ import attrs
 
 from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_UNITS
-from skirmish.scenario.changes import with_value
 from skirmish.scenario.files.document import Fault, Where
-from skirmish.scenario.model import Force, Rules, Unit
+from skirmish.scenario.keys import with_value
+from skirmish.scenario.model import Force, Rules, Unit, Weapon
 from skirmish.scenario.values import plain_key
-from skirmish.words import count, same_name
+from skirmish.words import count, inches, same_name
 
-_KEY = re.compile(r"(?:^|[\s,;]+)([^\W\d][\w-]*)\s*=\s*")
+_KEY = re.compile(r"(?:^|[\s,;]+)([^\W\d][\w.-]*)\s*=\s*")
 
 
 def unit_faults(unit: Unit, where: Where) -> Iterator[Fault]:
@@ -23,6 +23,24 @@ def unit_faults(unit: Unit, where: Where) -> Iterator[Fault]:
         yield Fault((*where, "wounds"), message)
     if len(unit.names) > unit.miniatures:
         yield Fault((*where, "names"), f"{unit.name} has {size} but {len(unit.names)} `names`")
+    if unit.aura.gives and not unit.aura.radius:
+        yield Fault((*where, "aura"), f"the aura of {unit.name} needs a `radius` of more than 0")
+    names = [same_name(weapon.name) for weapon in unit.weapons]
+    for place, weapon in enumerate(unit.weapons):
+        if names[place] in names[:place]:
+            message = f"{unit.name} has two weapons named {weapon.name}; rename one"
+            yield Fault((*where, "weapons", place, "name"), message)
+    for arm, label, at in arms_of(unit, unit.name, where):
+        if arm.range is not None and arm.min_range > arm.range:
+            lengths = f"a `min_range` of {inches(arm.min_range)} but a `range` of {inches(arm.range)}"
+            yield Fault((*at, "min_range"), f"{label} has {lengths}, so it could never shoot")
+
+
+def arms_of(unit: Unit, name: str, where: Where) -> Iterator[tuple[Weapon | Unit, str, Where]]:
+    """The unit, as its own first weapon, and then its others: each with what to call it and where it is written."""
+    yield unit, name, where
+    for place, weapon in enumerate(unit.weapons):
+        yield weapon, f"the {weapon.name} of {name}", (*where, "weapons", place)
 
 
 def force_faults(force: Force, where: Where) -> Iterator[Fault]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import shapely
 
 from skirmish.engine.rules.profiles import pool_of
+from skirmish.scenario.checks.optional_rules import idle_keys, rule_warnings, usable
 from skirmish.scenario.checks.reach import reach_warnings
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.ground import shape_of
@@ -20,16 +21,29 @@ def warnings_in(scenario: Scenario) -> list[Fault]:
         for side, force in enumerate(scenario.forces)
         for entry, unit in enumerate(force.units)
         for warning in unit_warnings(
-            unit, f"{force.name}.{unit.name}", scenario.rules, ("forces", side, "units", entry)
+            unit,
+            f"{force.name}.{unit.name}",
+            scenario.rules,
+            ("forces", side, "units", entry),
+            _pierce(scenario, 1 - side),
         )
     ]
-    return [
-        *found,
-        *(Fault(*each, "warning") for each in (*_cover(scenario), *_setting_out(scenario), *reach_warnings(scenario))),
-    ]
+    others = (*_cover(scenario), *_setting_out(scenario), *rule_warnings(scenario), *reach_warnings(scenario))
+    return [*found, *(Fault(*each, "warning") for each in others)]
 
 
-def unit_warnings(unit: Unit, name: str, rules: Rules, where: Where) -> Iterator[Fault]:
+def _pierce(scenario: Scenario, side: int) -> int:
+    """The force's best, in a shot."""
+    return max((arm.pierce for unit in scenario.forces[side].units if unit.count for arm in usable(unit)), default=0)
+
+
+def _least_defence(unit: Unit, pierce: int) -> int:
+    return max(0, unit.defence - max(0, pierce - unit.armour))
+
+
+def unit_warnings(unit: Unit, name: str, rules: Rules, where: Where, pierce: int = 0) -> Iterator[Fault]:
+    """`pierce` is the enemy's best."""
+
     def warning(key: str, message: str) -> Fault:
         return Fault((*where, key), f"{name} {message}", "warning")
 
@@ -43,7 +57,13 @@ def unit_warnings(unit: Unit, name: str, rules: Rules, where: Where) -> Iterator
             yield warning(
                 f"{key}_each" if each else key, f"has {dice} {key} dice, but the cap is {rules.cap}, so {wasted}"
             )
-    if unit.defence >= rules.cap:
+    for place, weapon in enumerate(unit.weapons):
+        if (dice := pool_of(weapon.attack, weapon.attack_each, unit.miniatures)) > rules.cap:
+            wasted = count(dice - rules.cap, "is wasted", "are wasted")
+            message = f"the {weapon.name} of {name} has {dice} attack dice, but the cap is {rules.cap}, so {wasted}"
+            yield Fault((*where, "weapons", place), message, "warning")
+    yield from (Fault(*each, "warning") for each in idle_keys(unit, name, where))
+    if _least_defence(unit, pierce) >= rules.cap:
         wasted = f"{count(unit.defence - rules.cap, 'die is', 'dice are')} wasted, and " * (unit.defence > rules.cap)
         reason = f"has {unit.defence} defence dice and the cap is {rules.cap}"
         yield warning("defence", f"{reason}, so {wasted}range and cover can never count for it")
@@ -69,8 +89,10 @@ def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
         scenario.rules.cap,
         scenario.fielded(),
     )
-    shooting = {each.side for each in units if each.unit.attack or each.unit.attack_each}
-    room = max((cap - each.unit.defence for each in units if 1 - each.side in shooting), default=0)
+    arms = [(each.side, weapon) for each in units for weapon in usable(each.unit)]
+    shooting = {side: _pierce(scenario, side) for side in {side for side, arm in arms if "cover" not in arm.ignores}}
+    targets = [each for each in units if 1 - each.side in shooting]
+    room = max((cap - _least_defence(each.unit, shooting[1 - each.side]) for each in targets), default=0)
     said = False
     for place, piece in enumerate(scenario.terrain):
         cover, where = piece.effects[0], ("terrain", place)
@@ -78,7 +100,8 @@ def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
             yield where, f"the {piece.label} is off the table, so {'its cover' if cover else 'it'} can never count"
         elif cover and room <= 0 and not said:
             said = True
-            reason = f"every unit that can be shot has {cap} defence dice, the cap" if shooting else "no unit shoots"
+            reason = "every weapon ignores it" if arms else "no unit shoots"
+            reason = f"every unit that can be shot has {cap} defence dice, the cap" if shooting else reason
             yield where, f"the cover of the {piece.label}, like all cover here, can never count: {reason}"
         elif piece.cover and piece.cover > room > 0:
             message = (
@@ -88,7 +111,9 @@ def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
 
 
 def _setting_out(scenario: Scenario) -> Iterator[tuple[Where, str]]:
-    unplaced = {each.side for each in scenario.fielded() if each.unit.at is None}
+    unplaced = {
+        each.side for each in scenario.fielded() if each.unit.at is None and not scenario.forces[each.side].zone
+    }
     if len(unplaced) == 2 and scenario.deployment != "contact" and scenario.edge_of(0) == scenario.edge_of(1):
         message = (
             f"both forces deploy on the {scenario.edge_of(0)} edge, so they start mixed up, and not on equal terms"

@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 import attrs
 
 from skirmish.scenario import values as v
-from skirmish.scenario.model import Force, Objective, Scenario, Unit
+from skirmish.scenario.model import Aura, Force, Objective, Scenario, Unit, Weapon
 from skirmish.words import suggestion
 
 Model = TypeVar("Model")
 Where = tuple[str | int, ...]  # the keys and list places that lead to a value
 
 _DEFAULT_NAMES: dict[type, str] = {Objective: "Objective", Unit: "Unit"}
-_NO_VALUE = {"range": ("unlimited", "none"), "fear": ("none",), "rounds": ("unlimited", "none")}
+_NO_VALUE = {"range": ("unlimited", "none"), "fear": ("none",), "rounds": ("unlimited", "none"), "ammo": ("unlimited",)}
 
 
 @attrs.frozen
@@ -71,6 +71,8 @@ def _field(model: type, key: str, value: object, faults: list[Fault], where: Whe
     kind = kinds(model)[key]
     if isinstance(kind, v.Section):
         if not isinstance(value, Mapping):
+            if key == "aura":
+                raise v.BadValue("must be one table, as in aura = { radius = 6, attack = 1 }")
             raise v.BadValue(f"must be written once, as [{key}] with its keys below")
         return structure(kind.model, value, faults, where) or _BROKEN
     if not isinstance(kind, v.Sections):
@@ -80,7 +82,7 @@ def _field(model: type, key: str, value: object, faults: list[Fault], where: Whe
         faults.append(Fault(where, f"write each of the {kind.noun} under its own [[{heading}]], in double brackets"))
         return _BROKEN
     if len(value) > kind.most:
-        limit = "64 a force" if kind.model is Unit else kind.most
+        limit = {Unit: "64 a force", Weapon: f"{kind.most} besides the unit's own"}.get(kind.model, kind.most)
         faults.append(Fault((*where, kind.most), f"{len(value):,} {kind.noun} is over the limit of {limit}"))
         return _BROKEN
     items = tuple(structure(kind.model, item, faults, (*where, place)) for place, item in enumerate(value))
@@ -97,6 +99,10 @@ def _default_name(model: type, where: Where) -> str | None:
 def _advice(typed: str, model: type) -> str:
     if model is not Scenario and v.plain_key(typed) in ("rounds", "deployment", "first", "description", "format"):
         return "move it to the top of the file, above the first heading in brackets"
+    if model in (Weapon, Aura) and v.plain_key(typed) in kinds(Unit):
+        return f"it belongs to the unit, so move it above the {'weapons' if model is Weapon else 'aura'}"
+    if model in (Unit, Weapon) and v.plain_key(typed) == "replaces":
+        return "it is only for changing a line of the force's `roster`"
     if model is Unit and v.plain_key(typed) in kinds(Force):
         return "move it up, directly under its [[forces]] heading"
     return suggestion(typed, [*kinds(model), *(["roster"] if model is Force else [])])
@@ -120,11 +126,11 @@ def unstructure(thing: Any) -> dict[str, Any]:
         elif isinstance(kind, v.Sections):
             document[field.name] = [unstructure(item) for item in value]
         elif isinstance(kind, v.Changes):
-            document[field.name] = {path: _listed(item) for path, item in value}
+            document[field.name] = {path: listed(item) for path, item in value}
         else:
-            document[field.name] = _listed(value)
+            document[field.name] = listed(value)
     return document
 
 
-def _listed(value: object) -> object:
-    return [_listed(item) for item in value] if isinstance(value, tuple) else value
+def listed(value: object) -> object:
+    return [listed(item) for item in value] if isinstance(value, tuple) else value

@@ -1,5 +1,6 @@
 """From a path or a bundled name to a scenario that can be fought, or to every reason why it cannot."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ from skirmish.scenario.changes import change
 from skirmish.scenario.checks.errors import expectation_faults, faults_in
 from skirmish.scenario.checks.hand_built import well_typed
 from skirmish.scenario.files.document import Fault, structure, unstructure
+from skirmish.scenario.files.overlays import Overlay
 from skirmish.scenario.files.rosters import force_keys, is_roster, roster_source
 from skirmish.scenario.files.source import Source, refusal, text_of, toml_source
 from skirmish.scenario.model import Scenario
@@ -84,6 +86,9 @@ def _apply(scenario: Scenario, changes: Mapping[str, object], problems: list[Pro
             scenario = change(scenario, path, value)
         except SkirmishError as error:
             problems.append(Problem("", None, "error", f"cannot set {path}: {error}"))
+        if path.endswith(".kind") and (radius := path.removesuffix("kind") + "radius") in changes:
+            with contextlib.suppress(SkirmishError):  # a radius that was asked for does not follow the kind
+                scenario = change(scenario, radius, changes[radius])
     return scenario
 
 
@@ -97,6 +102,7 @@ class Reading:
         self.source = source
         self.problems: list[Problem] = []
         self.rosters: dict[int, Source] = {}
+        self._overlays: dict[int, Overlay] = {}
         self._changes = dict(changes)
         faults: list[Fault] = []
         document = self._with_rosters(path.parent, faults) if path else source.document
@@ -126,7 +132,11 @@ class Reading:
     def problem(self, fault: Fault) -> Problem:
         match fault.where:
             case ("forces", int(side), "units", *rest) if side in self.rosters:
-                return self.rosters[side].problem(attrs.evolve(fault, where=("units", *rest)))
+                overlay, where = self._overlays.get(side), ("units", *rest)
+                in_roster, place = overlay.origin(where) if overlay else (True, where)
+                if in_roster:
+                    return self.rosters[side].problem(attrs.evolve(fault, where=place))
+                fault = attrs.evolve(fault, where=("forces", side, *place))
         return self.source.problem(fault)
 
     def _with_rosters(self, folder: Path, faults: list[Fault]) -> dict[str, Any]:
@@ -144,11 +154,10 @@ class Reading:
         name = force[keys["name"]] if "name" in keys else ("Red", "Blue")[side]
         roster = force[keys["roster"]] if "roster" in keys else None
         where = ("forces", side, "roster")
-        if "roster" in keys and "units" in keys:
-            faults.append(Fault(where, "a force takes `units` or a `roster`, not both"))
+        changes = force[keys["units"]] if "roster" in keys and "units" in keys else []
         for path in [path for path in self._changes if isinstance(name, str)]:
             if same_name(path) == same_name(f"{name}.roster"):
-                roster = str(self._changes.pop(path))
+                roster, changes = str(self._changes.pop(path)), []  # the force's `units` were for its own roster
                 folder = Path() if _roster_path(Path(), roster) else folder
         if roster is None:
             return force
@@ -166,6 +175,14 @@ class Reading:
             return own
         given = {key: value for key, value in force_keys(source, found).items() if key not in keys or key == "units"}
         self.problems += map(source.problem, found[:_MOST_PROBLEMS])
+        if not isinstance(changes, list):
+            message = "write each of the units under its own [[forces.units]], in double brackets"
+            self.problems.append(self.source.problem(Fault(("forces", side, "units"), message)))
+        elif changes and isinstance(given.setdefault("units", []), list):
+            overlay = self._overlays[side] = Overlay(given["units"], changes)
+            given["units"] = overlay.units
+            for fault in overlay.faults[:_MOST_PROBLEMS]:
+                self.problems.append(self.source.problem(attrs.evolve(fault, where=("forces", side, *fault.where))))
         return own | given
 
 

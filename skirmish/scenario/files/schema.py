@@ -5,7 +5,7 @@ from typing import Any
 import attrs
 
 from skirmish.scenario import values as v
-from skirmish.scenario.model import Force, Scenario
+from skirmish.scenario.model import Force, Scenario, Unit, Weapon
 
 Schema = dict[str, Any]
 
@@ -16,10 +16,10 @@ _ABOUT = {
     "rounds": "The round limit. Without it, the forces fight to the finish.",
     "deployment": "How units with no `at` are placed.",
     "first": "The force that goes first in round one. Without it, a fair roll decides.",
-    "table": "The table's size, in inches.",
+    "table": "The table's size, in inches, and its look.",
     "rules": "House rules.",
     "terrain": "Terrain pieces.",
-    "objectives": "Places to hold, or to leave the table by.",
+    "objectives": "Places to hold or to leave the table by, and loot to carry off.",
     "forces": "The two forces.",
     "expect": "What `skirmish test` checks.",
     "width": "From west to east.",
@@ -38,9 +38,9 @@ _ABOUT = {
     "sight": "A piece that screens blocks sight, unless either unit is in it.",
     "going": "Difficult ground costs double. A tray may overhang deep going, but not impassable.",
     "at": "[x, y] of the centre, in inches from the south-west corner.",
-    "kind": "Hold it for points, or leave the table by it.",
-    "radius": "How near a tray must be.",
-    "points": "Points for holding it, or for each unit that leaves by it.",
+    "kind": "Hold it for points, leave the table by it, or carry it off as loot.",
+    "radius": "How near a tray must be: 3, or 1 for loot.",
+    "points": "Points for holding or carrying it, or for each unit that leaves by it.",
     "scored": "Whether it scores each round, or only when the battle ends.",
     "force": "The force to which this applies.",
     "Objective.units": "The only units to which it is open.",
@@ -49,7 +49,7 @@ _ABOUT = {
     "Force.points": "Starting points: a par for the other force to beat.",
     "commander": "Who plays the force.",
     "units": "The force's stat lines.",
-    "roster": "A TOML or CSV file of units, relative to this file, in place of `units`.",
+    "roster": "A TOML or CSV file of units, relative to this file. `units` change or add to it.",
     "count": "How many copies of the unit; 0 leaves it out.",
     "miniatures": "Miniatures in the unit.",
     "attack": "Shooting dice for the unit as a whole.",
@@ -67,7 +67,43 @@ _ABOUT = {
     "fear": "The Fear rank; lower is braver. Without it, the unit never flees.",
     "vital": "Whether the force loses when this unit is lost.",
     "stance": "How boldly its commander uses it.",
-    "cost": "Its price in points. No rule reads this.",
+    "cost": 'Its price in points, for a `budget` and for `losses = "cost"`.',
+    "mat": "A bundled mat, by name. It changes no rule.",
+    "image": "A picture file, relative to the scenario. It changes no rule.",
+    "figure": "A bundled figure, by name. It changes no rule.",
+    "passes": "Whether the force with fewer units may pass, once a round for each unit of the difference.",
+    "support": "What each friend in contact adds to a bout: its `full` melee dice, `one` die, or `none`.",
+    "losses": "Whether the tie-break and `breaks_at` count wounds, or weigh them by `cost`.",
+    "line": "Points along a wall, a hedge or a stream. However it bends, it is one piece.",
+    "thickness": "How wide a `line` is.",
+    "height": "A unit on a hill sees over pieces that are no higher. 2 for a building, house or wood, or else 1.",
+    "zone": "Where the force deploys: [x, y, width, depth], or a list of corners.",
+    "budget": "The most that the force's units may cost.",
+    "breaks_at": 'The force loses once it has lost this share of its strength, as in "50%".',
+    "weapons": "More weapons to shoot with. The unit's own stats are its first.",
+    "Weapon.attack": "Shooting dice for the unit as a whole, with this weapon.",
+    "pierce": "Lowers the target's armour. In a shot, what is left over removes dice from its `defence`.",
+    "damage": "Wounds that each hit costs.",
+    "ignores": "The kinds of defence dice that the target does not get.",
+    "min_range": "The shortest shot.",
+    "indirect": "Whether it may shoot a target that only a friend can see.",
+    "heavy": "Whether moving stops it from shooting in that activation.",
+    "ammo": "Shots in a battle. Without it, there is no limit.",
+    "armour": "Enemy dice that show this face or lower are cancelled.",
+    "charge": "Extra melee dice in the bout that ends its own charge.",
+    "flies": "Whether its path ignores terrain and enemies.",
+    "hidden": 'Whether it is safe from shots and charges from over 6" away, until it runs, shoots or fights.',
+    "arrives": "The round at whose start it is placed.",
+    "arrives_on": "It comes in the first round, from `arrives` on, in which 2d6 reach this rank.",
+    "bounty": "Points to the enemy when it is dead, fled or surrendered.",
+    "aura": "What it gives to other friends nearby.",
+    "Aura.radius": "How near a friend must be.",
+    "Aura.attack": "Extra shooting dice.",
+    "Aura.melee": "Extra melee dice.",
+    "Aura.defence": "Extra defence dice.",
+    "Aura.fear": "How much lower friends' Fear ranks are.",
+    "replaces": "In a force with a `roster`: the line whose stats and place this takes, if its name is another.",
+    "Weapon.count": "In a force with a `roster`: 0 removes the roster's weapon of this name.",
     "measure": "A share of battles, or the mean number of rounds.",
     "unit": "The unit that survives, as Force.Unit.",
     "between": "[low, high] for the measure.",
@@ -95,6 +131,15 @@ def _object(model: type) -> Schema:
         properties[field.name] = {"description": about(model, field.name), **_kind(field.metadata["kind"]), **default}
     if model is Force:
         properties["roster"] = {"description": about(model, "roster"), "type": "string"}
+    if model in (Unit, Weapon):
+        properties["replaces"] = {"description": about(model, "replaces"), "type": "string"}
+    if model is Weapon:
+        properties["count"] = {"description": about(model, "count"), "const": 0}
+    if model is Unit:
+        for field in (field for field in fields if field.default is None):  # which is how a roster's value is cleared
+            word = "unlimited" if field.name == "ammo" else "none"
+            described = {"description": properties[field.name].pop("description")}
+            properties[field.name] = described | {"anyOf": [properties[field.name], {"const": word}]}
     required = [field.name for field in fields if field.default is attrs.NOTHING]
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
@@ -120,6 +165,8 @@ def _kind(kind: object) -> Schema:
             return {"type": "array", "items": list(map(_kind, kind.kinds)), "minItems": size, "maxItems": size}
         case v.Several():
             return {"type": "array", "items": _kind(kind.kind), "minItems": kind.fewest, "maxItems": kind.most}
+        case v.Area():
+            return {"anyOf": [_kind(kind.rect), _kind(kind.polygon)]}
         case v.OneOrSeveral():
             return {"anyOf": [_kind(kind.several.kind), _kind(kind.several)]}
     return {"type": "object" if isinstance(kind, v.Changes) else "string"}

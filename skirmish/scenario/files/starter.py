@@ -32,6 +32,8 @@ def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
         sample = re.search(r"\n\[\[forces\.units\]\]\n(?:.+\n)+", text)
         assert sample
         text = text.replace(sample[0], line)
-    Reading(toml_source(text, str(path)), {}, path).accepted()
+    scenario = Reading(toml_source(text, str(path)), {}, path).accepted()
+    if all(each.unit.cost is not None for each in scenario.fielded()):
+        text = text.replace("\n# losses =", "\nlosses =")
     with creating(path) as draft:
         draft.write_text(text, encoding="utf-8")

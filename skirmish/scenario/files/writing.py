@@ -1,8 +1,7 @@
 """Writing scenarios as TOML: afresh, or into the file that they came from with its comments and layout kept."""
 
+import contextlib
 import os
-import re
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,77 +9,88 @@ from typing import Any
 import attrs
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Table
 
 from skirmish.errors import SkirmishError
 from skirmish.files import replacing
 from skirmish.scenario import values as v
-from skirmish.scenario.files.document import kinds, unstructure
+from skirmish.scenario.files.document import default_of, kinds, listed, structure, unstructure
 from skirmish.scenario.files.loading import Reading
+from skirmish.scenario.files.overlays import Entry, differences, get
 from skirmish.scenario.files.source import comments_in, text_of, toml_source
+from skirmish.scenario.files.toml_edits import filled, insert, put, remove, spelt, without_removed
 from skirmish.scenario.merging import paired
-from skirmish.scenario.model import Scenario
+from skirmish.scenario.model import Force, Scenario
+from skirmish.words import same_name
 
-_GONE = "table-to-be-removed"
+# What to do with a force that has a roster, from the gentlest: edit its `units`, write them afresh, or unlink it.
+_EDIT, _REWRITE, _UNLINK = range(3)
 
 
 def as_toml(scenario: Scenario) -> str:
-    return tomlkit.dumps(_table(scenario, tomlkit.document()))
-
-
-def _table(thing: Any, table: Any) -> Any:
-    document = unstructure(thing)
-    sections = {key: kind for key, kind in kinds(type(thing)).items() if isinstance(kind, v.Section | v.Sections)}
-    for key in sorted(document, key=lambda key: key in sections):
-        if key not in sections:
-            table[key] = _plain(document[key])
-        elif isinstance(sections[key], v.Section):
-            table[key] = _table(getattr(thing, key), tomlkit.table())
-        elif isinstance(table, tomlkit.items.InlineTable):
-            table[key] = _plain(document[key])
-        else:
-            table[key] = AoT([_table(item, tomlkit.table()) for item in getattr(thing, key)])
-    return table
-
-
-def _plain(value: Any) -> Any:
-    """A value as people write it: 6 and not 6.0, and on one line."""
-    if isinstance(value, dict):
-        inline = tomlkit.inline_table()
-        inline.update({key: _plain(item) for key, item in value.items()})
-        return inline
-    if isinstance(value, list | tuple):
-        array = tomlkit.array()
-        array.extend(map(_plain, value))
-        return array
-    if isinstance(value, str) and "\x1b" in value:  # tomlkit would write \e, which is newer than tomllib
-        return tomlkit.value('"' + "".join(f"\\U{ord(letter):08x}" for letter in value) + '"')
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return tomlkit.dumps(filled(tomlkit.document(), unstructure(scenario)))
 
 
 def rewritten(text: str, source: Path, scenario: Scenario, target: Path) -> str:
     """`text`, which was read from `source`, changed as little as will make it hold `scenario` when put at `target`.
 
-    A roster is never written to. If its units have changed, they are copied into the scenario.
+    A roster is never written to: the force's `units` say what differs from it.
     """
-    try:
-        document = tomlkit.parse(text if text.endswith("\n") else text + "\n")
-        before = _read(text, source)
-        if source.stem != target.stem and _key(document, "name") not in document:
-            before = attrs.evolve(before, name="")
-        _sync(document, before, scenario)
-        for force in document[_key(document, "forces")]:
-            if (key := _key(force, "roster")) in force and source.parent.resolve() != target.parent.resolve():
-                roster = source.parent.resolve() / force[key].strip().replace("\\", "/")
-                force[key] = Path(os.path.relpath(roster, target.parent.resolve())).as_posix()
-        result = _without_removed(tomlkit.dumps(document))
-        if _read(result, target) != scenario:
-            result = as_toml(scenario)
-    except (TOMLKitError, SkirmishError, ValueError):
-        result = as_toml(scenario)
+    scenario, result = _with_images_moved(scenario, source, target), None
+    for way in (_EDIT, _REWRITE, _UNLINK) if "roster" in text.casefold() else (_EDIT,):
+        with contextlib.suppress(TOMLKitError, SkirmishError, ValueError):
+            attempt = _edited(text, source, scenario, target, way)
+            if _without_spare_lines(_read(attempt, target)[0], scenario) == scenario:
+                result = attempt
+                break
+    result = result or as_toml(scenario)
     kept = set(comments_in(result))
     homeless = [comment for comment in comments_in(text) if comment not in kept]
     return result + "".join(f"\n{comment}" for comment in homeless) + "\n" * bool(homeless)
+
+
+def _edited(text: str, source: Path, scenario: Scenario, target: Path, way: int) -> str:
+    document = tomlkit.parse(text if text.endswith("\n") else text + "\n")
+    before, reading = _read(text, source)
+    if source.stem != target.stem and spelt(document, "name") not in document:
+        before = attrs.evolve(before, name="")
+    _sync(document, attrs.evolve(before, forces=scenario.forces), scenario)
+    tables = document[spelt(document, "forces")]
+    for side, (table, was, now) in enumerate(zip(tables, before.forces, scenario.forces, strict=True)):
+        if side not in reading.rosters:
+            _sync(table, was, now)
+            continue
+        _sync(table, attrs.evolve(was, units=now.units), now)
+        roster = structure(Force, {"units": get(reading.rosters[side].document, "units") or []}, [])
+        if was.units != now.units:
+            _sync_with_roster(table, roster or Force(), was, now, way)
+        if (key := spelt(table, "roster")) in table and source.parent.resolve() != target.parent.resolve():
+            table[key] = _moved(table[key], source, target)
+    return without_removed(tomlkit.dumps(document))
+
+
+def _moved(path: str, source: Path, target: Path) -> str:
+    file = source.parent.resolve() / path.strip().replace("\\", "/")
+    return Path(os.path.relpath(file, target.parent.resolve())).as_posix()
+
+
+def _with_images_moved(scenario: Scenario, source: Path, target: Path) -> Scenario:
+    def moved(thing: Any) -> Any:
+        relative = thing.image and not Path(thing.image).is_absolute()
+        return attrs.evolve(thing, image=_moved(thing.image, source, target)) if relative else thing
+
+    if source.parent.resolve() == target.parent.resolve():
+        return scenario
+    forces = tuple(attrs.evolve(force, units=tuple(map(moved, force.units))) for force in scenario.forces)
+    return attrs.evolve(scenario, table=moved(scenario.table), forces=forces)
+
+
+def _without_spare_lines(read: Scenario, wanted: Scenario) -> Scenario:
+    """A roster's line cannot be removed, only given a count of 0."""
+    forces = tuple(
+        attrs.evolve(force, units=tuple(unit for unit in force.units if unit.count or unit in other.units))
+        for force, other in zip(read.forces, wanted.forces, strict=True)
+    )
+    return attrs.evolve(read, forces=forces)
 
 
 def save(scenario: Scenario, source: Path, target: Path, text: str | None = None) -> None:
@@ -91,108 +101,93 @@ def save(scenario: Scenario, source: Path, target: Path, text: str | None = None
         draft.write_text(result, encoding="utf-8", newline="\r\n" if windows else "\n")
 
 
-def _read(text: str, path: Path) -> Scenario:
+def _read(text: str, path: Path) -> tuple[Scenario, Reading]:
     """The scenario as it is written, even if its units stand in the wrong places."""
     reading = Reading(toml_source(text, str(path)), {}, path)
     if reading.scenario is None or len(reading.scenario.forces) != 2:
         raise SkirmishError("this is not a scenario")
-    return reading.scenario
-
-
-def _key(table: Any, key: str) -> str:
-    """The key as the file spells it."""
-    return next((typed for typed in table if v.plain_key(typed) == key), key)
+    return reading.scenario, reading
 
 
 def _sync(table: Any, old: Any, new: Any) -> None:
     document = unstructure(new)
     for name, kind in kinds(type(new)).items():
-        key, was, now = _key(table, name), getattr(old, name), getattr(new, name)
+        key, was, now = spelt(table, name), getattr(old, name), getattr(new, name)
+        if key not in table and was == default_of(old, name):
+            was = default_of(new, name)  # which may have changed with another key
         if was == now:
             continue
-        if isinstance(kind, v.Section):
-            if key not in table:
-                _add(table, key, _table(now, tomlkit.table()))
-            else:
-                _sync(table[key], was, now)
-        elif isinstance(kind, v.Sections):
-            _sync_sections(table, key, was, now)
-            if name == "units" and (roster := _key(table, "roster")) in table:
-                del table[roster]
-                for lent in ("name", "colour"):
-                    if _key(table, lent) not in table and lent in document:
-                        table[lent] = document[lent]
-        elif now is None or now == ():
+        if name == "aura" and name not in document:
             table.pop(key, None)
-        elif key in table:
-            table[key] = _plain(document.get(name, now))
+        elif key in table and isinstance(kind, v.Section):
+            _sync(table[key], was, now)
+        elif key in table and isinstance(kind, v.Sections):
+            _sync_sections(table[key], was, now)
+        elif now is None or now == () or (name == "thickness" and name not in document):
+            table.pop(key, None)
         else:
-            _add(table, key, _plain(document.get(name, now)))
+            put(table, name, document.get(name, listed(now)))
 
 
-def _sync_sections(table: Any, key: str, old: Sequence[Any], new: Sequence[Any]) -> None:
-    inline = isinstance(table, tomlkit.items.InlineTable)
-    if key not in table:
-        fresh = (
-            _plain([unstructure(item) for item in new]) if inline else AoT([_table(i, tomlkit.table()) for i in new])
-        )
-        _add(table, key, fresh)
-        return
-    items = table[key]
+def _sync_sections(items: Any, old: Sequence[Any], new: Sequence[Any]) -> None:
     for place, was, now in reversed(list(paired(old, new))):
         if was and now:
             _sync(items[place], was, now)
-            if (
-                getattr(now, "name", None)
-                and new.index(now) != place
-                and _key(items[place], "name") not in items[place]
-            ):
-                _add(items[place], "name", now.name)  # a default name goes by its place in the list
-        elif was and isinstance(items, AoT):
-            # Emptied here and cut from the text later, so that the comments round it stay where they are.
-            for own in list(items[place]):
-                del items[place][own]
-            items[place][_GONE] = True
+            if getattr(now, "name", None) and new.index(now) != place and get(items[place], "name") is None:
+                put(items[place], "name", now.name)  # a default name goes by its place in the list
         elif was:
-            del items[place]
-        elif isinstance(items, AoT):
-            tail = _lift_tail(items[place - 1]) if place else []
-            items.insert(place, _table(now, tomlkit.table()))
-            items[place].trivia.indent = "\n" if place else ""
-            _last_body(items[place]).extend(tail or [(None, tomlkit.nl())] * (not place))
+            remove(items, place)
         else:
-            items.insert(place, _table(now, tomlkit.inline_table()))
+            insert(items, place, unstructure(now))
 
 
-def _add(table: Any, key: str, value: Any) -> None:
-    """The comments that end a table are about what comes next, so a new key goes above them."""
-    if not isinstance(table, Table):
-        table[key] = value
+def _sync_with_roster(table: Any, roster: Force, was: Force, now: Force, way: int) -> None:
+    old, new = differences(roster.units, was.units), differences(roster.units, now.units)
+    if way != _EDIT:
+        table.pop(spelt(table, "units"), None)
+        old = []
+    if way == _UNLINK:
+        del table[spelt(table, "roster")]
+        whole = unstructure(now)
+        new = whole.get("units", [])
+        for lent in ("name", "colour"):
+            if get(table, lent) is None and lent in whole:
+                put(table, lent, whole[lent])
+    _sync_entries(table, "units", old, new)
+
+
+def _sync_entries(table: Any, key: str, old: list[Entry], new: list[Entry]) -> None:
+    """Bring a list of changes to a roster up to date. Each is known by its name."""
+    if not get(table, key):
+        if new:
+            put(table, key, new)
         return
-    holds_tables = any(isinstance(item, Table | AoT) for _, item in table.value.body)
-    tail = _lift_tail(table) if isinstance(value, Table | AoT) or not holds_tables else []
-    table[key] = value
-    _last_body(table).extend(tail)
+    items = table[spelt(table, key)]
+    before, waiting = ({same_name(entry["name"]): entry for entry in each} for each in (old, new))
+    gone = []
+    for place, item in enumerate(items):
+        name = same_name(str(get(item, "name")))
+        if name in waiting:
+            _sync_entry(item, before.get(name, {}), waiting.pop(name))
+        elif name in before:
+            gone.append(place)
+    for entry in waiting.values():
+        insert(items, len(items), entry)
+    for place in reversed(gone):
+        remove(items, place)
+    if not items:
+        del table[spelt(table, key)]
 
 
-def _last_body(table: Table) -> list[Any]:
-    body = table.value.body
-    last = body[-1][1] if body else None
-    last = last[-1] if isinstance(last, AoT) and last else last
-    return _last_body(last) if isinstance(last, Table) else body
-
-
-def _lift_tail(table: Table) -> list[Any]:
-    body = _last_body(table)
-    tail: list[Any] = []
-    while body and isinstance(body[-1][1], tomlkit.items.Comment | tomlkit.items.Whitespace):
-        tail.insert(0, body.pop())
-    return tail
-
-
-def _without_removed(text: str) -> str:
-    between = r"((?:[ \t]*(?:#.*)?\n)*)"
-    pattern = rf"^[ \t]*\[\[.*\]\].*\n{between}[ \t]*{_GONE} = true\n\n?"
-    result = re.sub(pattern, lambda found: found[1].lstrip("\n"), text, flags=re.MULTILINE)
-    tomllib.loads(result)
-    return result
+def _sync_entry(table: Any, old: Entry, new: Entry) -> None:
+    for key in old | new:
+        if old.get(key) == new.get(key):
+            continue
+        if key == "weapons":
+            _sync_entries(table, key, old.get(key, []), new.get(key, []))
+        elif key not in new:
+            table.pop(spelt(table, key), None)
+        elif key == "aura" and get(table, key) is not None:
+            _sync_entry(table[spelt(table, key)], old.get(key, {}), new[key])
+        else:
+            put(table, key, new[key])

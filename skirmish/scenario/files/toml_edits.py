@@ -5,7 +5,7 @@ import tomllib
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT, InlineTable, Table
+from tomlkit.items import AoT, InlineTable, Null, Table
 
 from skirmish.scenario import values as v
 
@@ -57,6 +57,17 @@ def put(table: Any, key: str, value: Any) -> None:
         _add(table, key, written(table, key, value))
 
 
+def drop(table: Any, key: str) -> None:
+    """The comments that end a table are about what comes next, so they outlast its last key."""
+    if (typed := spelt(table, key)) not in table:
+        return
+    holds_tables = isinstance(table, Table) and isinstance(table[typed], Table | AoT)
+    tail = _lift_tail(table) if holds_tables else []
+    del table[typed]
+    if tail:
+        _last_body(table).extend(tail)
+
+
 def insert(items: Any, place: int, document: dict[str, Any]) -> None:
     if not isinstance(items, AoT):
         items.insert(place, plain(document))
@@ -92,7 +103,7 @@ def _add(table: Any, key: str, value: Any) -> None:
 
 def _last_body(table: Table) -> list[Any]:
     body = table.value.body
-    last = body[-1][1] if body else None
+    last = next((item for _, item in reversed(body) if not isinstance(item, Null)), None)  # a deleted key leaves one
     last = last[-1] if isinstance(last, AoT) and last else last
     return _last_body(last) if isinstance(last, Table) else body
 

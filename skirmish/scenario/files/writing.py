@@ -17,7 +17,7 @@ from skirmish.scenario.files.document import default_of, kinds, listed, structur
 from skirmish.scenario.files.loading import Reading
 from skirmish.scenario.files.overlays import Entry, differences, get
 from skirmish.scenario.files.source import comments_in, text_of, toml_source
-from skirmish.scenario.files.toml_edits import filled, insert, put, remove, spelt, without_removed
+from skirmish.scenario.files.toml_edits import drop, filled, insert, put, remove, spelt, without_removed
 from skirmish.scenario.merging import paired
 from skirmish.scenario.model import Force, Scenario
 from skirmish.words import same_name
@@ -118,13 +118,13 @@ def _sync(table: Any, old: Any, new: Any) -> None:
         if was == now:
             continue
         if name == "aura" and name not in document:
-            table.pop(key, None)
+            drop(table, name)
         elif key in table and isinstance(kind, v.Section):
             _sync(table[key], was, now)
         elif key in table and isinstance(kind, v.Sections):
             _sync_sections(table[key], was, now)
         elif now is None or now == () or (name == "thickness" and name not in document):
-            table.pop(key, None)
+            drop(table, name)
         else:
             put(table, name, document.get(name, listed(now)))
 
@@ -144,10 +144,10 @@ def _sync_sections(items: Any, old: Sequence[Any], new: Sequence[Any]) -> None:
 def _sync_with_roster(table: Any, roster: Force, was: Force, now: Force, way: int) -> None:
     old, new = differences(roster.units, was.units), differences(roster.units, now.units)
     if way != _EDIT:
-        table.pop(spelt(table, "units"), None)
+        drop(table, "units")
         old = []
     if way == _UNLINK:
-        del table[spelt(table, "roster")]
+        drop(table, "roster")
         whole = unstructure(now)
         new = whole.get("units", [])
         for lent in ("name", "colour"):
@@ -176,7 +176,7 @@ def _sync_entries(table: Any, key: str, old: list[Entry], new: list[Entry]) -> N
     for place in reversed(gone):
         remove(items, place)
     if not items:
-        del table[spelt(table, key)]
+        drop(table, key)
 
 
 def _sync_entry(table: Any, old: Entry, new: Entry) -> None:
@@ -186,7 +186,7 @@ def _sync_entry(table: Any, old: Entry, new: Entry) -> None:
         if key == "weapons":
             _sync_entries(table, key, old.get(key, []), new.get(key, []))
         elif key not in new:
-            table.pop(spelt(table, key), None)
+            drop(table, key)
         elif key == "aura" and get(table, key) is not None:
             _sync_entry(table[spelt(table, key)], old.get(key, {}), new[key])
         else:

@@ -60,7 +60,9 @@ def test_units_change_only_their_keys_and_the_rest_are_added(tmp_path):
     units = """units = [
         { name = "Dog", melee = 1 },
         { name = "Officer", aura = { attack = 2 }, melee = "none" },
-        { name = "Rifles", weapons = [{ name = "Rocket", count = 0 }, { name = "Grenade", ammo = 3 }, { name = "Flare" }] },
+        { name = "Rifles", weapons = [
+            { name = "Rocket", count = 0 }, { name = "Grenade", ammo = 3 }, { name = "Flare" }
+        ] },
     ]"""
     assert load(linked(tmp_path, units)).forces[0].units == (
         evolve(rifles, weapons=(evolve(rifles.weapons[0], ammo=3), Weapon(name="Flare"))),

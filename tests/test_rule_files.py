@@ -185,6 +185,7 @@ def test_stat_lines_and_brawls_take_the_new_keys(armed):
 
 
 ZIGZAG = str([[n % 2, n / 200] for n in range(4096)])
+SCRIBBLE = str([[n * n % 47, 9 + n**3 % 19] for n in range(2000)])
 
 
 @pytest.mark.parametrize(
@@ -197,6 +198,7 @@ ZIGZAG = str([[n % 2, n / 200] for n in range(4096)])
         ("radius = 6\n", "", 26, "needs a `radius`"),
         ("radius = 3, ", "", 31, "needs a `radius`"),
         ("[[10, 18], [20, 18], [20, 22]]", "[[1, 1], [1, 1]]", 4, "no length"),
+        ("[[10, 18], [20, 18], [20, 22]]", SCRIBBLE, 4, "crosses itself over"),
         ("[[objectives]]", f"[[terrain]]\nkind = 'hedge'\nline = {ZIGZAG}\n[[objectives]]", 7, "4,097 segments"),
         ("line = [[10, 18], [20, 18], [20, 22]]", "circle = [9, 19, 1]\nthickness = 1", 5, "only for a `line`"),
         ("[0, 0, 20, 8]", "[48, 0, 20, 8]", 10, "is off the"),

@@ -3,6 +3,9 @@
 import itertools
 import math
 from collections.abc import Iterator
+from functools import lru_cache
+
+import shapely
 
 from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_SEGMENTS, MOST_UNITS
@@ -11,10 +14,12 @@ from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.deployment import NoRoom, starting_places, wave
 from skirmish.scenario.files.document import Fault, Where, default_of
 from skirmish.scenario.ground import ground_of, shape_of
-from skirmish.scenario.model import Expectation, Fielded, Objective, Scenario, Terrain, Unit
+from skirmish.scenario.model import Expectation, Fielded, Objective, Point, Scenario, Terrain, Unit
 from skirmish.scenario.values import plain_key
 from skirmish.scenario.zones import outline, top_of
 from skirmish.words import same_name, suggestion
+
+_MOST_CROSSINGS = 10_000
 
 
 def faults_in(scenario: Scenario) -> list[Fault]:
@@ -75,9 +80,23 @@ def terrain_faults(piece: Terrain, where: Where) -> Iterator[Fault]:
         yield Fault((*where, "thickness"), "`thickness` is only for a `line`; remove it")
     elif piece.line and max(math.dist(piece.line[0], point) for point in piece.line) < 0.01 - 1e-9:
         yield Fault((*where, "line"), f"the line of the {piece.label} has no length; give it two different points")
+    elif piece.line and _is_tangled(piece.line):
+        message = f"the line of the {piece.label} crosses itself over {_MOST_CROSSINGS:,} times; use a `polygon`"
+        yield Fault((*where, "line"), message)
     elif piece.polygon and not shape_of(piece).core.is_valid:
         message = f"the outline of the {piece.label} crosses itself or has no area; list its corners in order round it"
         yield Fault((*where, "polygon"), message)
+
+
+@lru_cache(maxsize=32)
+def _is_tangled(line: tuple[Point, ...]) -> bool:
+    """The outline of a scribble would take minutes to find."""
+    if math.comb(len(line), 2) <= _MOST_CROSSINGS:
+        return False
+    segments = [shapely.LineString(ends) for ends in itertools.pairwise(line)]
+    tree = shapely.STRtree(segments)
+    crossings = itertools.accumulate(len(tree.query(segment, "crosses")) for segment in segments)
+    return any(twice > 2 * _MOST_CROSSINGS for twice in crossings)
 
 
 def _names(scenario: Scenario) -> Iterator[Fault]:

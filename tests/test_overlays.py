@@ -175,3 +175,11 @@ def test_changes_to_weapons_and_auras_are_joined(tmp_path):
     mine = {"Red.Rifles.weapons.Rocket.pierce": 2, "Red.Officer.aura.radius": 9}
     theirs = {"Red.Rifles.weapons.Rocket.ammo": 1, "Red.Officer.aura.fear": 1}
     assert merged(base, changed(base, mine), changed(base, theirs)) == changed(base, mine | theirs)
+
+
+def test_balance_keeps_the_roster(cli, tmp_path):
+    path = linked(tmp_path)
+    tune = ("--tune", "Red.Rifles.weapons.Rocket.damage=2", "--target", "80%", "--tolerance", "25%")
+    assert cli("balance", path, *tune, "--write", path, "--json").json["reached"]
+    units = [{"name": "Rifles", "weapons": [{"name": "Rocket", "damage": 2}]}]
+    assert tomllib.loads(path.read_text())["forces"][0] == {"roster": "r.csv", "units": units}

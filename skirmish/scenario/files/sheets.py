@@ -90,7 +90,8 @@ class _Sheet:
                     self._say(
                         line,
                         f"the `weapon` cell on a unit's own row, as `{label[:40]}` here, is only a label: the row's "
-                        "stats are the unit's own. To add a weapon, give it a row below with no unit name",
+                        "stats are the unit's own. To add a weapon, give it a row below with no unit name"
+                        + ("" if self.has_names else ". That needs a `name` column, without which each row is a unit"),
                     )
                 self._add_unit(units, line, stats)
         return units

@@ -9,6 +9,7 @@ from test_rule_files import ARMED
 
 from skirmish import ScenarioError, load, simulate
 from skirmish.lab.studies.explaining import swapped_edges
+from skirmish.scenario.changes import change
 from skirmish.scenario.deployment import cut_off, starting_places
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.zones import outline
@@ -27,6 +28,12 @@ def test_trays_lie_inside_their_zone(deployment, zone):
     area, places = outline(table.forces[0].zone), starting_places(table)[:4]
     assert all(area.contains(shapely.Point(at).buffer(1.34)) for at in places)
     assert min(math.dist(a, b) for n, a in enumerate(places) for b in places[:n]) >= 2.7
+
+
+@pytest.mark.parametrize("zone", [[60, 0, 5, 5], [[0, 0], [9, 9], [9, 0], [0, 9]], [[0, 0], [1, 1], [2, 2]]])
+def test_a_faulty_zone_can_still_be_laid_out(zone):
+    (x, y), _ = starting_places(change(scenario([SWORD], [SWORD]), "Red.zone", zone))
+    assert 0 < x < 48 and 0 < y < 36
 
 
 def test_reserves_take_room_only_from_their_own_wave():

@@ -52,7 +52,8 @@ def line_depth(table: Table, edge: str, radius: float) -> float:
 @lru_cache(maxsize=256)
 def inside(zone: Any, table: Table, radius: float) -> BaseGeometry:
     """The centres of trays that lie within the zone. If it is too narrow for any, a tray may overhang it."""
-    ground = _areas(outline(zone).intersection(top_of(table)))
+    # A faulty zone is refused elsewhere, but the editor still has to show the units.
+    ground = _areas(shapely.make_valid(outline(zone)).intersection(top_of(table))) or top_of(table)
     return ground.buffer(-radius) or ground
 
 

@@ -76,7 +76,7 @@ def _room(each: Fielded, parts: Sequence[BaseGeometry], start: BaseGeometry) -> 
         reached += [parts[place] for place in found]
         if len(seen) == len(parts):
             break
-    return shapely.multipolygons([parts[place] for place in sorted(seen)]) if seen else start
+    return shapely.union_all([parts[place] for place in sorted(seen)]) if seen else start
 
 
 def _furthest(first: BaseGeometry, second: BaseGeometry) -> float:

@@ -1,13 +1,16 @@
 """The exact odds of one bout.
 
 The two hit pools of a bout depend on each other, but only through how many faces the first side shows and how
-many of those the second cancels. Given that case, they are independent. So each side gets a row for each case,
-and any joint result is one matrix product.
+many of those are cancelled, by the second's dice or by its armour. Given that case, they are independent. So each
+side gets a row for each case, and any joint result is one matrix product.
+
+The first side's dice favour no face, so its rows are the same under any armour. All that armour changes is in the
+second side's rows, which average over the faces that each case could stand for.
 """
 
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
-from itertools import combinations
+from itertools import combinations, product
 from math import comb, factorial, perm, prod
 
 import numpy as np
@@ -32,6 +35,7 @@ class BoutOdds:
     second: float
     both: float
     landed: tuple[float, float]  # the mean hits that each unit lands
+    charge: int = 0  # dice that the first unit gained by charging, before the cap
 
     @property
     def neither(self) -> float:
@@ -47,6 +51,7 @@ class BoutOdds:
         return tuple(map(sum, zip(*self.casualties, strict=True) if side else self.casualties))
 
 
+@cache
 def _ways(pool: Pool, faces: int) -> int:
     """The rolls, of dice with this many faces, that have this shape."""
     groups = [count for count in pool if count]
@@ -67,33 +72,54 @@ def first_side(cap: int, dice: int) -> Floats:
     return chances
 
 
-@cache
-def second_side(cap: int, dice: int) -> Floats:
-    places = pool_places(cap)
-    chances = np.zeros((len(_CASES), len(places)))
-    for pool, place in places.items():
-        spent = dice - sum(pool)
-        free_ways = [_ways(pool, 6 - shown) for shown in range(7)] if spent >= 0 else []
-        for case, (shown, cancelled) in enumerate(_CASES if free_ways else ()):
-            chances[case, place] = comb(dice, spent) * _covering(spent, cancelled) * free_ways[shown] / 6**dice
+@lru_cache(maxsize=256)
+def second_side(cap: int, dice: int, armours: tuple[int, int] = (0, 0)) -> Floats:
+    """The chance that the second side's dice bring each case about, and leave each pool. Its armour is second."""
+    pools = [pool for pool in pool_places(cap) if sum(pool) <= dice]  # the smallest come first
+    spent = np.array([dice - sum(pool) for pool in pools])
+    free_ways = np.array([[_ways(pool, faces) for pool in pools] for faces in range(7)], float)
+    chances = np.zeros((len(_CASES), len(pool_places(cap))))
+    for case, layouts in enumerate(_layouts(armours)):
+        for (needed, idle, free), alike in layouts.items():
+            spent_ways = np.array([comb(dice, number) * _covering(number, needed, idle) for number in range(dice + 1)])
+            chances[case, : len(pools)] += alike * spent_ways[spent] * free_ways[free]
+        shown, cancelled = _CASES[case]
+        chances[case] /= comb(6, shown) * comb(shown, cancelled) * 6**dice
     return chances
 
 
 @cache
-def _covering(dice: int, faces: int) -> int:
-    """The rolls that show each of these faces and no other."""
-    return sum((-1) ** gone * comb(faces, gone) * int((faces - gone) ** dice) for gone in range(faces + 1))
+def _layouts(armours: tuple[int, int]) -> list[Counter[tuple[int, int, int]]]:
+    """For each case, the ways to lay it on the six faces, by what they ask of the second side's dice.
+
+    Those dice must show the `needed` faces, may show the `idle` ones to no effect, and hit on the `free` ones.
+    They must miss the rest, which are the first side's hits.
+    """
+    own, theirs = armours
+    layouts: list[Counter[tuple[int, int, int]]] = [Counter() for _ in _CASES]
+    for fates in product(("hits", "cancelled", "absent"), repeat=6):  # of the first side's faces, from 1 to 6
+        if "hits" not in fates[:theirs]:
+            needed, free = fates[theirs:].count("cancelled"), fates[own:].count("absent")
+            case = _CASES.index((6 - fates.count("absent"), fates.count("cancelled")))
+            layouts[case][needed, 6 - fates.count("hits") - needed - free, free] += 1
+    return layouts
+
+
+@cache
+def _covering(dice: int, needed: int, idle: int) -> int:
+    """The rolls that show each of the needed faces, and no others but the idle ones."""
+    return sum((-1) ** gone * comb(needed, gone) * int((needed + idle - gone) ** dice) for gone in range(needed + 1))
 
 
 def casualties_by_pool(target: Target, rules: Rules) -> Floats:
     """The chance of each number of casualties (a column) from each pool of uncancelled dice (a row)."""
-    by_hits, line = one_miniature(rules.cap, target.agility), target.line_up()
+    by_hits, line, needed = one_miniature(rules.cap, target.agility), target.line_up(), target.hits_to_fell
     results: dict[tuple[int, ...], Floats] = {(): np.ones(len(by_hits[0]))}
     for miniature in reversed(line):
         earlier: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(len(by_hits[0])))
         later = np.array(list(results.values()))
         for hits, chances in enumerate(by_hits):
-            threat = target.felled_by(hits) if target.shuffled else len(line) * (hits >= target.wounds[miniature])
+            threat = target.felled_by(hits) if target.shuffled else len(line) * (hits >= needed[miniature])
             for threats, row in zip(results, later @ chances.T, strict=True):
                 if row.any():
                     earlier[tuple(sorted((*threats, threat))) if threat else threats] += row
@@ -106,15 +132,15 @@ def casualties_by_pool(target: Target, rules: Rules) -> Floats:
 
 @lru_cache(maxsize=512)
 def exact_bout(dice: tuple[int, int], first: Target, second: Target, rules: Rules) -> BoutOdds:
-    """`dice` are the two melee pools before the cap."""
+    """`dice` are the two melee pools before the cap. Each target has the armour and damage of the hits on it."""
     own, theirs = (min(rules.cap, pool) for pool in dice)
-    on_first = second_side(rules.cap, theirs) @ casualties_by_pool(first, rules)
+    on_first = second_side(rules.cap, theirs, (first.armour, second.armour)) @ casualties_by_pool(first, rules)
     on_second = first_side(rules.cap, own) @ casualties_by_pool(second, rules)
     joint = on_first.T @ on_second
     wiped_out = float(joint[:-1, -1].sum()), float(joint[-1, :-1].sum()), float(joint[-1, -1])
     by_face = rules.melee_hits == "faces"
     landed = (
-        expected_landed(own, theirs, second.agility * len(second.line_up()), by_face),
-        expected_landed(theirs, own, first.agility * len(first.line_up()), by_face),
+        expected_landed(own, theirs, second.agility * len(second.line_up()), by_face, second.armour),
+        expected_landed(theirs, own, first.agility * len(first.line_up()), by_face, first.armour),
     )
     return BoutOdds((own, theirs), tuple(map(tuple, joint.tolist())), *wiped_out, landed)

@@ -5,16 +5,16 @@ from functools import cache, lru_cache
 import numpy as np
 
 from skirmish.odds.matrices import Floats, as_hit_pools, one_miniature, pool_places, transitions
-from skirmish.odds.pools import after_attack_die, after_defence_die
+from skirmish.odds.pools import after_defence_die, attack_die
 
 
 @cache
-def hit_pools(cap: int) -> Floats:
+def hit_pools(cap: int, armour: int = 0) -> Floats:
     """The chance of each hit pool, by attack dice and then defence dice."""
     chances = np.zeros((cap + 1, cap + 1, len(pool_places(cap))))
     chances[0, 0, 0] = 1
     for dice in range(cap):
-        chances[dice + 1, 0] = chances[dice, 0] @ transitions(cap, after_attack_die)
+        chances[dice + 1, 0] = chances[dice, 0] @ transitions(cap, attack_die(armour))
     for dice in range(cap):
         chances[:, dice + 1] = chances[:, dice] @ transitions(cap, after_defence_die)
     return chances

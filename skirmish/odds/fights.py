@@ -7,7 +7,7 @@ import numpy as np
 from attrs import frozen
 
 from skirmish.engine.rules.profiles import pool_of
-from skirmish.odds.bouts import first_side, second_side
+from skirmish.odds.bouts import exact_bout, first_side, second_side
 from skirmish.odds.matrices import Floats, as_hit_pools, one_miniature
 from skirmish.odds.targets import Target
 from skirmish.scenario.model import Rules, Unit
@@ -15,7 +15,9 @@ from skirmish.scenario.model import Rules, Unit
 MOST_STATES = 100_000
 MOST_UNIT_STATES = 2_000
 
-Line = tuple[int, ...]  # the wounds left on the living miniatures, in the order in which they roll
+# The hits that would fell each living miniature, in the order in which they roll. Damage is the same all through a
+# fight, so miniatures that need the same number are alike, and sorting by it is as good as sorting by wounds.
+Line = tuple[int, ...]
 
 
 class TooManyStates(Exception):
@@ -26,7 +28,7 @@ class TooManyStates(Exception):
 class FightOdds:
     """`survivors[side][n]` is the chance that the unit ends with n miniatures.
 
-    `bouts` is the mean, or 0 in a stalemate.
+    `bouts` is the mean, or 0 if there can be a stalemate. `charge` is the first unit's extra dice in the first bout.
     When `exact` is false these come from `battles` simulated fights, and `intervals` has the 95% interval of each.
     """
 
@@ -40,19 +42,19 @@ class FightOdds:
     battles: int | None = None
     seed: int | None = None
     intervals: dict[str, tuple[float, float]] | None = None
+    charge: int = 0
 
 
 class _Fighter:
     """Every state that a unit can reach, healthiest first, and where a pool of hits takes it from each."""
 
-    def __init__(self, unit: Unit, rules: Rules, can_be_hurt: bool) -> None:
-        target = Target.of(unit, rules)
+    def __init__(self, unit: Unit, target: Target, rules: Rules, can_be_hurt: bool) -> None:
         self._order = unit.order
         self._by_hits = one_miniature(rules.cap, target.agility)
         self._after = cache(self._after)  # type: ignore[method-assign]
-        start = self._lined_up(unit.wounds_each)
+        start = self._lined_up(target.hits_to_fell)
         found, waiting = {start, ()}, [start] if can_be_hurt else []
-        while waiting:  # any state can be reached a wound at a time
+        while waiting:  # any state can be reached a hit at a time
             line = waiting.pop()
             fresh = {self._lined_up((*line[:n], line[n] - 1, *line[n + 1 :])) for n in range(len(line))} - found
             found |= fresh
@@ -94,24 +96,41 @@ class _Fighter:
         return sorted(places), chances[self._pools][:, np.argsort(places)]
 
 
-def exact_fight(first: Unit, second: Unit, rules: Rules) -> FightOdds:
-    """Fear plays no part. Raises TooManyStates."""
-    own, theirs = _Fighter(first, rules, any(second.melee_dice)), _Fighter(second, rules, any(first.melee_dice))
+def exact_fight(first: Unit, second: Unit, rules: Rules, charge: int = 0) -> FightOdds:
+    """The first unit has `charge` more dice in the first bout. Fear plays no part. Raises TooManyStates."""
+    targets = Target.of(first, rules, second), Target.of(second, rules, first)
+    if not any(first.melee_dice + second.melee_dice):
+        return _unarmed(targets, rules, charge)
+    own = _Fighter(first, targets[0], rules, any(second.melee_dice))
+    theirs = _Fighter(second, targets[1], rules, any(first.melee_dice) or charge > 0)
     if len(own.lines) * len(theirs.lines) > MOST_STATES:
         raise TooManyStates
-    mass = np.zeros((len(own.lines), len(theirs.lines)))
-    mass[0, 0] = 1
-    stalemate = not any(first.melee_dice + second.melee_dice)
-    bouts = 0.0 if stalemate else _flow(mass, own, theirs, rules.cap)
+    mass, armours = np.zeros((len(own.lines), len(theirs.lines))), (targets[0].armour, targets[1].armour)
+    if charge:
+        (rows, on_own), (columns, on_them) = own.moves(0), theirs.moves(0)
+        on_own = second_side(rules.cap, theirs.dice[0], armours) @ on_own
+        mass[np.ix_(rows, columns)] = on_own.T @ first_side(rules.cap, min(rules.cap, own.dice[0] + charge)) @ on_them
+    else:
+        mass[0, 0] = 1
+    bouts = (charge > 0) + _flow(mass, own, theirs, rules.cap, armours)
     survivors = tuple(
         tuple(np.bincount([len(line) for line in fighter.lines], mass.sum(axis=1 - side)).tolist())
         for side, fighter in enumerate((own, theirs))
     )
     wins = float(mass[:-1, -1].sum()), float(mass[-1, :-1].sum()), float(mass[-1, -1])
-    return FightOdds(*wins, float(stalemate), bouts, survivors)
+    return FightOdds(*wins, 0.0, bouts, survivors, charge=charge)
 
 
-def _flow(mass: Floats, own: _Fighter, theirs: _Fighter, cap: int) -> float:
+def _unarmed(targets: tuple[Target, Target], rules: Rules, charge: int) -> FightOdds:
+    """Neither unit has a melee die, so whoever outlasts the charge stands there for ever."""
+    if not charge:
+        return FightOdds(0.0, 0.0, 0.0, 1.0, 0.0, tuple((0.0,) * len(each.wounds) + (1.0,) for each in targets))
+    bout = exact_bout((charge, 0), *targets, rules)
+    survivors = tuple(bout.losses(side)[::-1] for side in (0, 1))
+    return FightOdds(bout.first, 0.0, 0.0, bout.neither, 0.0, survivors, charge=charge)
+
+
+def _flow(mass: Floats, own: _Fighter, theirs: _Fighter, cap: int, armours: tuple[int, int]) -> float:
     """Move all the chance on to states in which a unit has fallen, and return the mean number of bouts.
 
     Wounds only fall, so one pass in order does it. Bouts that wound nobody are summed as a geometric series.
@@ -122,7 +141,7 @@ def _flow(mass: Floats, own: _Fighter, theirs: _Fighter, cap: int) -> float:
     bouts = 0.0
     for row in range(len(own.lines) - 1):
         places, chances = own.moves(row)
-        on_own = {dice: (second_side(cap, dice) @ chances).T for dice in set(theirs.dice)}
+        on_own = {dice: (second_side(cap, dice, armours) @ chances).T for dice in set(theirs.dice)}
         rows = mass[places]
         for column in range(len(their_moves)):
             if here := rows[0, column]:

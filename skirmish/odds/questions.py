@@ -4,18 +4,20 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from skirmish.arguments import expect_options, expect_text, read_changes
-from skirmish.engine.rules.profiles import add_cover, pool_of, range_dice, steps_per_hundredth
+from skirmish.arguments import expect_flags, expect_options, expect_text, read_changes
+from skirmish.engine.rules.profiles import add_cover, pool_of
 from skirmish.engine.space.geometry import hundredths
 from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_PIECES
-from skirmish.odds.shots import ShotOdds, exact_shot
+from skirmish.odds.shots import ShotOdds
 from skirmish.odds.targets import Target
+from skirmish.odds.weapons import Shot, aim, best_first, weapons_meant, why_idle
 from skirmish.scenario import values as v
+from skirmish.scenario.changes import with_value
 from skirmish.scenario.checks.stat_lines import is_address, read_stat_line, with_rules, with_stats
-from skirmish.scenario.model import Rules, Unit
+from skirmish.scenario.model import Rules, Unit, Weapon
 
 if TYPE_CHECKING:
     from skirmish.odds.bouts import BoutOdds
@@ -26,16 +28,12 @@ Wounds = int | Sequence[int] | str | None
 
 @frozen
 class ShotQuestion:
-    """The pools before the cap. `defence` is the target's own, then the dice for range and for cover."""
+    """`shots` are the best first. `idle` has the weapons that were passed over, each with why it cannot fire."""
 
-    attack: int
-    defence: tuple[int, int, int]
+    shots: tuple[Shot, ...]
+    idle: tuple[tuple[Weapon, str], ...]
+    shooter: Unit
     target: Unit
-    rules: Rules
-
-    def answer(self) -> ShotOdds:
-        cap = self.rules.cap
-        return exact_shot(min(cap, self.attack), min(cap, sum(self.defence)), Target.of(self.target, self.rules))
 
 
 def read_pair(first: str | None, second: str | None, changes: Changes) -> tuple[Unit, Unit, Rules]:
@@ -57,39 +55,57 @@ def read_pair(first: str | None, second: str | None, changes: Changes) -> tuple[
 def ask_shot(
     shooter: str | None,
     target: str | None,
-    attack: int | None,
-    defence: int | None,
+    weapon: str | None,
     distance: float | str,
     cover: int | Sequence[int],
-    stats: Mapping[str, object],
+    weapon_stats: Mapping[str, object],
+    target_stats: Mapping[str, object],
     changes: Changes,
 ) -> ShotQuestion:
-    """`stats` are the target's, and those that are None are left as they are."""
+    """Stats that are None are left as they are. With no `weapon`, every one that can fire is weighed."""
     own, theirs, rules = read_pair(shooter, target, changes)
-    if shooter is None and attack is None:
+    if shooter is None and weapon is not None:
+        raise SkirmishError(f"give the unit whose weapon `{weapon}` is, as SCENARIO:Force.Unit")
+    if shooter is None and weapon_stats["attack"] is None:
         raise SkirmishError("give the attack dice, as in --attack 6 --defence 3, or a unit to shoot with")
-    theirs = with_stats(theirs, {key: value for key, value in stats.items() if value is not None})
-    dice = v.Whole(0, 9999)
+    given = {key: value for key, value in target_stats.items() if value is not None}
+    theirs = with_stats(theirs, {key: value for key, value in given.items() if key != "defence"})
+    if "defence" in given:
+        theirs = evolve(theirs, defence=_dice("defence", given["defence"]))
     away = hundredths(v.read_as(v.Length(0, 10_000), "`distance`", distance))
-    if own.range is not None and away > own.range * 100 + 1e-6:
-        raise SkirmishError(f'the target is {away / 100:g}" away, beyond the shooter\'s range of {own.range:g}"')
-    pieces = [
-        int(v.read_as(dice, "`cover`", piece)) for piece in (cover if isinstance(cover, list | tuple) else [cover])
-    ]
+    pieces = [_dice("cover", piece) for piece in (cover if isinstance(cover, list | tuple) else [cover])]
     if len(pieces) > MOST_PIECES:
         raise SkirmishError(f"`cover` lists more than the limit of {MOST_PIECES} pieces")
-    return ShotQuestion(
-        pool_of(own.attack, own.attack_each, own.miniatures)
-        if attack is None
-        else int(v.read_as(dice, "`attack`", attack)),
-        (
-            theirs.defence if defence is None else int(v.read_as(dice, "`defence`", defence)),
-            range_dice(away, steps_per_hundredth(rules.range_step)),
-            reduce(lambda cover, more: add_cover(cover, more, rules.cover == "best"), pieces, 0),
-        ),
-        theirs,
-        rules,
-    )
+    cover_dice = reduce(lambda cover, more: add_cover(cover, more, rules.cover == "best"), pieces, 0)
+    arms = [_overridden(each, weapon_stats) for each in weapons_meant(own, weapon)]
+    idle = {each: why for each in arms if (why := why_idle(each, away))}
+    if len(idle) == len(arms):
+        reasons = (f"{_whose(own, each)} {why}" for each, why in idle.items())
+        raise SkirmishError(f'no shot at {away / 100:g}": {"; ".join(reasons)}')
+    shots = [aim(own, each, theirs, away, cover_dice, rules) for each in arms if each not in idle]
+    return ShotQuestion(best_first(shots), tuple(idle.items()), own, theirs)
+
+
+def _whose(shooter: Unit, weapon: Weapon) -> str:
+    return weapon.name or ("its own weapon" if shooter.weapons else "the shooter")
+
+
+def _dice(name: str, typed: object) -> int:
+    """Pools may be larger here than a stat can be."""
+    return int(v.read_as(v.Whole(0, 9999), f"`{name}`", typed))
+
+
+def _overridden(weapon: Weapon, stats: Mapping[str, object]) -> Weapon:
+    for key, value in stats.items():
+        if value is None:
+            continue
+        if key == "attack":
+            weapon = evolve(weapon, attack=_dice(key, value), attack_each=0)
+        elif key == "ignores" and isinstance(value, str) and value.casefold() == "none":
+            weapon = evolve(weapon, ignores=())
+        else:
+            weapon = with_value(weapon, key, value)
+    return weapon
 
 
 def shot_odds(
@@ -102,32 +118,51 @@ def shot_odds(
     miniatures: int | None = None,
     wounds: Wounds = None,
     order: str | None = None,
+    armour: int | None = None,
+    pierce: int | None = None,
+    damage: int | None = None,
+    ignores: str | Sequence[str] | None = None,
     shooter: str | None = None,
+    weapon: str | None = None,
     target: str | None = None,
     changes: Changes = None,
 ) -> ShotOdds:
     """The exact odds of one shot, as fractions.
 
     `shooter` and `target` are stat lines or SCENARIO:Force.Unit, and the other arguments override their stats.
+    `weapon` names one of the shooter's, or is "own". Without it, the one that costs most wounds on average is used.
     `cover` is one number or one for each piece. `changes` sets house rules, as in {"rules.cap": 12}.
     """
-    stats = {"agility": agility, "miniatures": miniatures, "wounds": wounds, "order": order}
-    expect_options(stats | {"attack": attack, "defence": defence, "distance": distance, "cover": cover})
-    expect_options({"shooter": shooter, "target": target}, expect_text)
-    return ask_shot(shooter, target, attack, defence, distance, cover, stats, read_changes(changes)).answer()
+    own = {"attack": attack, "pierce": pierce, "damage": damage, "ignores": ignores}
+    theirs = {"agility": agility, "miniatures": miniatures, "wounds": wounds, "order": order}
+    theirs |= {"defence": defence, "armour": armour}
+    expect_options({**own, **theirs, "distance": distance, "cover": cover})
+    expect_options({"shooter": shooter, "weapon": weapon, "target": target}, expect_text)
+    return ask_shot(shooter, target, weapon, distance, cover, own, theirs, read_changes(changes)).shots[0].odds()
 
 
 def melee_pool(unit: Unit) -> int:
     return pool_of(*unit.melee_dice, unit.miniatures)
 
 
-def bout_between(first: Unit, second: Unit, rules: Rules) -> "BoutOdds":
+def charge_dice(unit: Unit, charges: bool) -> int:
+    return unit.charge if charges else 0
+
+
+def bout_between(first: Unit, second: Unit, rules: Rules, charges: bool) -> "BoutOdds":
     from skirmish.odds.bouts import exact_bout
 
-    return exact_bout((melee_pool(first), melee_pool(second)), Target.of(first, rules), Target.of(second, rules), rules)
+    charge = charge_dice(first, charges)
+    dice = melee_pool(first) + charge, melee_pool(second)
+    odds = exact_bout(dice, Target.of(first, rules, second), Target.of(second, rules, first), rules)
+    return evolve(odds, charge=charge)
 
 
-def bout_odds(first: str, second: str, *, changes: Changes = None) -> "BoutOdds":
-    """The exact joint result of one bout between two units, each a stat line or SCENARIO:Force.Unit."""
+def bout_odds(first: str, second: str, *, charge: bool = True, changes: Changes = None) -> "BoutOdds":
+    """The exact joint result of one bout between two units, each a stat line or SCENARIO:Force.Unit.
+
+    The first unit adds its `charge` dice, unless `charge` is false.
+    """
     expect_options({"first": first, "second": second}, expect_text)
-    return bout_between(*read_pair(first, second, read_changes(changes)))
+    expect_flags(charge=charge)
+    return bout_between(*read_pair(first, second, read_changes(changes)), bool(charge))

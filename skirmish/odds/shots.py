@@ -12,7 +12,7 @@ from math import comb
 
 from attrs import frozen
 
-from skirmish.odds.pools import EMPTY, Pool, after_agility_die, after_attack_die, after_defence_die
+from skirmish.odds.pools import EMPTY, Pool, after_agility_die, after_defence_die, attack_die
 from skirmish.odds.targets import Target
 
 Ways = dict[Pool, int]
@@ -30,6 +30,7 @@ class ShotOdds:
     casualties: Chances
     hit_chances: Chances
     fall_chances: Chances
+    weapon: str | None = None  # None for the shooter's own
 
 
 def mean(chances: Iterable[Fraction | float]) -> float:
@@ -39,7 +40,7 @@ def mean(chances: Iterable[Fraction | float]) -> float:
 @lru_cache(maxsize=512)
 def exact_shot(attack: int, defence: int, target: Target) -> ShotOdds:
     """Both pools are already capped."""
-    pools = _roll(_roll({EMPTY: 1}, after_attack_die, attack), after_defence_die, defence)
+    pools = _roll(_roll({EMPTY: 1}, attack_die(target.armour), attack), after_defence_die, defence)
     line = target.line_up()
     every_way = 6 ** (attack + defence + len(line) * target.agility)
     width = every_way.bit_length() + 1
@@ -60,7 +61,7 @@ def exact_shot(attack: int, defence: int, target: Target) -> ShotOdds:
         return sum((each for place in places for each in place[enough:]), Fraction(0)) / len(places)
 
     hit_chances = tuple(chance(miniature, 1) for miniature in range(len(target.wounds)))
-    fall_chances = tuple(chance(miniature, wounds) for miniature, wounds in enumerate(target.wounds))
+    fall_chances = tuple(chance(miniature, needed) for miniature, needed in enumerate(target.hits_to_fell))
     return ShotOdds(attack, defence, hits, landed, casualties, hit_chances, fall_chances)
 
 
@@ -90,10 +91,10 @@ def _take_hits(pools: Ways, agility: int, enough: int) -> list[Ways]:
 
 def _allocate(pools: Ways, target: Target, width: int) -> tuple[int, list[list[Fraction]]]:
     """The packed casualties, and for each place in the line the chance of each number of hits."""
-    takes = []
+    takes, hits_to_fell = [], target.hits_to_fell
     for miniature in target.line_up():
-        wounds = target.wounds[miniature]
-        candidates = target.wounds if target.shuffled else (wounds,)
+        needed = hits_to_fell[miniature]
+        candidates = hits_to_fell if target.shuffled else (needed,)
         enough = max((each for each in candidates if 0 < each <= target.agility), default=1)
         layers = _take_hits(pools, target.agility, enough)
         totals = [sum(layer.values()) % ((1 << width) - 1) for layer in layers]  # the sum of the packed counts
@@ -101,13 +102,13 @@ def _allocate(pools: Ways, target: Target, width: int) -> tuple[int, list[list[F
         pools = defaultdict(int)
         for hits, layer in enumerate(layers):
             for pool, ways in layer.items():
-                pools[pool] += ways << width if hits >= wounds else ways
+                pools[pool] += ways << width if hits >= needed else ways
     return sum(pools.values()), takes
 
 
 def _shuffled_casualties(pools: Ways, target: Target, every_way: int) -> Chances:
     """Every miniature rolls the same dice, so first find the hits by place in the line, then who stood there."""
-    enough = max((wounds for wounds in target.wounds if 0 < wounds <= target.agility), default=1)
+    enough = max((needed for needed in target.hits_to_fell if 0 < needed <= target.agility), default=1)
     by_threats: dict[tuple[int, ...], Ways] = {(): pools}
     for _ in target.line_up():
         rolled: dict[tuple[int, ...], Ways] = defaultdict(lambda: defaultdict(int))
@@ -131,11 +132,12 @@ def _unpack(packed: int, width: int, every_way: int) -> Chances:
 
 
 @lru_cache(maxsize=4096)
-def expected_landed(attack: int, defence: int, agility_dice: int, by_face: bool = False) -> float:
+def expected_landed(attack: int, defence: int, agility_dice: int, by_face: bool = False, armour: int = 0) -> float:
     """The mean hits landed, with `agility_dice` over all living miniatures. Each face can be taken alone."""
 
     def at_least(count: int, dice: int) -> float:
         return 1 - sum(comb(dice, fewer) * 5 ** (dice - fewer) for fewer in range(min(count, dice + 1))) / int(6**dice)
 
     most = min(attack, 1) if by_face else attack
-    return 6 * (5 / 6) ** defence * sum(at_least(k, attack) * at_least(k, agility_dice) for k in range(1, most + 1))
+    faces = 6 - armour
+    return faces * (5 / 6) ** defence * sum(at_least(k, attack) * at_least(k, agility_dice) for k in range(1, most + 1))

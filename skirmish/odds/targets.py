@@ -5,7 +5,8 @@ from math import comb, perm
 
 from attrs import frozen
 
-from skirmish.scenario.model import Rules, Unit
+from skirmish.engine.rules.profiles import armour_left
+from skirmish.scenario.model import Rules, Unit, Weapon
 
 
 @frozen
@@ -19,13 +20,21 @@ class Target:
     damage: int = 1  # that each of the attacker's hits costs
 
     @classmethod
-    def of(cls, unit: Unit, rules: Rules) -> "Target":
-        return cls(rules.agility_dice(unit.agility), unit.wounds_each, unit.order)
+    def of(cls, unit: Unit, rules: Rules, by: Unit | Weapon | None = None) -> "Target":
+        """`by` is the weapon that shoots at the unit, or the enemy that fights it."""
+        pierce, damage = (by.pierce, by.damage) if by else (0, 1)
+        armour = armour_left(unit.armour, pierce)
+        return cls(rules.agility_dice(unit.agility), unit.wounds_each, unit.order, armour, damage)
+
+    @property
+    def hits_to_fell(self) -> tuple[int, ...]:
+        """For each miniature, as listed."""
+        return tuple(-(-wounds // self.damage) for wounds in self.wounds)
 
     @property
     def shuffled(self) -> bool:
         """Whether the order is random, and it matters."""
-        return self.order == "random" and len(set(self.wounds) - {0}) > 1
+        return self.order == "random" and len(set(self.hits_to_fell) - {0}) > 1
 
     def line_up(self) -> list[int]:
         """The living miniatures, in the order in which they roll."""
@@ -35,7 +44,7 @@ class Target:
 
     def felled_by(self, hits: int) -> int:
         """How many of the living miniatures would fall to this many hits."""
-        return sum(0 < wounds <= hits for wounds in self.wounds)
+        return sum(0 < wounds <= hits * self.damage for wounds in self.wounds)
 
     def casualties_when_shuffled(self, threats: tuple[int, ...]) -> list[Fraction]:
         """The chance of each number of casualties, when each threat lands on a different miniature at random.

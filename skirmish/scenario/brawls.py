@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import attrs
 
 from skirmish.errors import SkirmishError
-from skirmish.scenario.changes import change
+from skirmish.scenario.changes import after_name, change
 from skirmish.scenario.checks.stat_lines import is_address, is_rule, read_stat_line, with_rules, with_stats
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.model import Force, Rules, Scenario, Table, Unit
 from skirmish.words import suggestion
+
+# These house rules play no part between two lone units, so scenarios need not agree on them, nor units have a cost.
+_FOR_ARMIES: dict[str, Any] = {key: getattr(Rules(), key) for key in ("passes", "support", "losses")}
 
 
 def read_units(typed: Sequence[str], changes: Mapping[str, object]) -> tuple[list[Unit], Rules, dict[str, object]]:
@@ -24,16 +28,24 @@ def read_units(typed: Sequence[str], changes: Mapping[str, object]) -> tuple[lis
             continue
         scenario, place = _find(each)
         for path, value in others.items():
-            if path.count(".") > 1 and scenario.named(path.rpartition(".")[0]):
+            if _is_stat(scenario, place, path):
                 scenario = _set_stat(scenario, path, value)
                 left.pop(path, None)
         units.append(with_stats(scenario.fielded()[place].unit, {}))
-        all_rules.add(with_rules(scenario.rules, house))
+        all_rules.add(with_rules(attrs.evolve(scenario.rules, **_FOR_ARMIES), house))
     if len(all_rules) > 1:
         first, second = map(attrs.asdict, all_rules)
         key = next(key for key in first if first[key] != second[key])
         raise SkirmishError(f"the two scenarios differ in the house rule `{key}`; choose with --set rules.{key}=VALUE")
     return units, all_rules.pop() if all_rules else with_rules(Rules(), house), left
+
+
+def _is_stat(scenario: Scenario, place: int, path: str) -> bool:
+    """Whether the path leads into a unit of this scenario, perhaps on to its weapons or aura."""
+    force, parts = scenario.forces[scenario.fielded()[place].side], path.split(".")
+    if after_name(f"{force.name}.*", path) is not None:
+        return True
+    return any(scenario.named(".".join(parts[:size])) for size in range(2, len(parts)))
 
 
 def _set_stat(scenario: Scenario, path: str, value: object) -> Scenario:
@@ -67,7 +79,8 @@ def in_contact(first: Unit, second: Unit, rules: Rules) -> Scenario:
     for name, unit in (("Red", first), ("Blue", second)):
         if unit.count != 1:
             raise SkirmishError("a brawl is one unit against one; use `miniatures`, not `count`")
-        forces.append(Force(name=name, units=(attrs.evolve(unit, name=unit.name or "Fighters", move=0.0, at=None),)))
+        present = attrs.evolve(unit, at=None, arrives=1, arrives_on=None, hidden=False, bounty=0)
+        forces.append(Force(name=name, units=(attrs.evolve(present, name=unit.name or "Fighters", move=0.0),)))
     span = float(round(2 * max(first.radius, second.radius) + 1) * 2)
     return Scenario(
         name="Brawl",
@@ -76,3 +89,16 @@ def in_contact(first: Unit, second: Unit, rules: Rules) -> Scenario:
         rules=rules,
         forces=tuple(forces),
     )
+
+
+def about_to_charge(first: Unit, second: Unit, rules: Rules) -> Scenario:
+    """As `in_contact`, but the first unit acts first, from a step away. It has no shot, and `rush` never withdraws."""
+    scenario = in_contact(first, second, rules)
+    middle, forces = scenario.table.width / 2, []
+    for force, side, move in zip(scenario.forces, (-1, 1), (1.0, 0.0), strict=True):
+        (unit,) = force.units
+        melee, each = unit.melee_dice
+        unit = attrs.evolve(unit, attack=0, attack_each=0, weapons=(), melee=melee, melee_each=each, stance="balanced")
+        unit = attrs.evolve(unit, move=move, at=(round(middle + side * (unit.radius + 0.25), 2), middle))
+        forces.append(attrs.evolve(force, commander="rush", units=(unit,)))
+    return attrs.evolve(scenario, deployment="edges", first=forces[0].name, forces=tuple(forces))

@@ -1,7 +1,6 @@
 """Exact odds: of a shot, a bout and a fight, and as a table."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -12,9 +11,7 @@ from skirmish.cli.output import say, say_bars, say_heat_map, say_json, say_table
 from skirmish.words import count, percent
 
 if TYPE_CHECKING:
-    from skirmish.odds.questions import ShotQuestion
-    from skirmish.odds.shots import ShotOdds
-    from skirmish.scenario.model import Unit
+    from skirmish.scenario import model
 
 app = App(name="odds", help="Work out exact odds: of a shot, a bout or a fight, or as a table.")
 
@@ -23,6 +20,11 @@ Agility = Annotated[int | None, Parameter(help="The target's Agility; lower is b
 Miniatures = Annotated[int | None, Parameter(help="How many miniatures the target has. Without it, 1.")]
 Wounds = Annotated[str | None, Parameter(help="Wounds for each miniature: one number, or a list such as 3,1,1.")]
 Order = Annotated[str | None, Parameter(help="Who rolls first: wounded-first, healthiest-first, listed or random.")]
+Armour = Annotated[int | None, Parameter(name=["--armour", "--armor"], help="Cancels dice of this face or lower.")]
+Damage = Annotated[int | None, Parameter(help="The wounds that each hit costs. Without it, 1.")]
+Charge = Annotated[
+    bool, Parameter(negative="--no-charge", help="The first unit adds its `charge` dice in the first bout.")
+]
 Rules = Annotated[
     list[str] | None, Parameter(name="--set", help="Set a house rule, as in rules.cap=12. May be repeated.")
 ]
@@ -41,63 +43,34 @@ def shot(
     miniatures: Miniatures = None,
     wounds: Wounds = None,
     order: Order = None,
+    armour: Armour = None,
+    pierce: Annotated[int | None, Parameter(help="Lowers armour, and then the target's own defence.")] = None,
+    damage: Damage = None,
+    ignores: Annotated[list[str] | None, Parameter(help="Dice that the target loses: range, cover or none.")] = None,
+    weapon: Annotated[
+        str | None, Parameter(help="One of the shooter's weapons, or `own`. Without it, the best that can fire.")
+    ] = None,
     settings: Rules = None,
     fractions: Annotated[bool, Parameter(help="Give exact fractions.", show_default=False)] = False,
     plot: o.Plot = None,
     as_json: o.Json = False,
 ) -> None:
     """The odds of one shot: hits, hits landed and casualties."""
+    from skirmish.cli import shot_report
     from skirmish.odds.questions import ask_shot
-    from skirmish.odds.shots import mean
 
     o.check_plot(plot)
-    stats = {"agility": agility, "miniatures": miniatures, "wounds": wounds, "order": order}
-    question = ask_shot(shooter, target, attack, defence, distance, cover or [], stats, o.changes(settings))
-    odds = question.answer()
+    own = {"attack": attack, "pierce": pierce, "damage": damage, "ignores": ",".join(ignores) if ignores else None}
+    theirs = {"agility": agility, "miniatures": miniatures, "wounds": wounds, "order": order}
+    theirs |= {"defence": defence, "armour": armour}
+    question = ask_shot(shooter, target, weapon, distance, cover or [], own, theirs, o.changes(settings))
+    odds = question.shots[0].odds()
     if plot:
-        _plot(plot, "shot", odds, _pools(question, odds))
-    if not as_json:
-        _describe_shot(question, odds, fractions)
-        return
-    lists = ("hits", "landed", "casualties", "hit_chances", "fall_chances")
-    say_json(
-        {key: [str(chance) if fractions else float(chance) for chance in getattr(odds, key)] for key in lists}
-        | {"attack_dice": odds.attack_dice, "defence_dice": odds.defence_dice}
-        | {"means": {key: mean(getattr(odds, key)) for key in lists[:3]}}
-    )
-
-
-def _pools(question: "ShotQuestion", odds: "ShotOdds") -> str:
-    parts = [
-        f"{dice} {name}" for dice, name in zip(question.defence, ("defence", "range", "cover"), strict=True) if dice
-    ]
-    notes = [" + ".join(parts)] if any(question.defence[1:]) else []
-    notes += [f"capped from {sum(question.defence)}"] * (sum(question.defence) > odds.defence_dice)
-    attack = count(odds.attack_dice, "attack die", "attack dice")
-    attack += f" (capped from {question.attack})" * (question.attack > odds.attack_dice)
-    defence = count(odds.defence_dice, "defence die", "defence dice")
-    return f"{attack} against {defence}" + f" ({', '.join(notes)})" * bool(notes)
-
-
-def _describe_shot(question: "ShotQuestion", odds: "ShotOdds", fractions: bool) -> None:
-    from skirmish.odds.shots import mean
-
-    def shown(chance: Fraction) -> str:
-        return str(chance) if fractions else percent(float(chance))
-
-    unit = question.target
-    say(_pools(question, odds), f"Target: {count(unit.miniatures, 'miniature')} of Agility {unit.agility}")
-    for title, chances in (
-        ("Hits left after cancelling", odds.hits),
-        ("Hits landed", odds.landed),
-        ("Casualties", odds.casualties),
-    ):
-        say("", f"{title}: mean {mean(chances):.2f}")
-        say_bars([(str(number), float(chance), str(chance) * fractions) for number, chance in enumerate(chances)])
-    each = enumerate(zip(unit.wounds_each, odds.hit_chances, odds.fall_chances, strict=True))
-    rows = [[unit.miniature_name(place), str(wounds), shown(hit), shown(falls)] for place, (wounds, hit, falls) in each]
-    say("", f"Each miniature, rolling {unit.order}")
-    say_table([["", "wounds", "is hit", "falls"], *rows], "<>>>")
+        _plot(plot, "shot", odds, shot_report.title(question))
+    if as_json:
+        say_json(shot_report.as_json(question, odds, fractions))
+    else:
+        shot_report.describe(question, odds, fractions)
 
 
 def _plot(path: Path, kind: str, *about: Any) -> None:
@@ -107,16 +80,38 @@ def _plot(path: Path, kind: str, *about: Any) -> None:
     warn(f"Wrote {path}")
 
 
-def _names(units: Sequence["Unit"]) -> list[str]:
+def _names(units: Sequence["model.Unit"]) -> list[str]:
     names = [unit.name for unit in units]
     if all(names) and names[0] != names[1]:
         return names
     return [f"{place} ({name})" if name else place for place, name in zip(("First", "Second"), names, strict=True)]
 
 
+def _melee_notes(first: "model.Unit", second: "model.Unit", rules: "model.Rules", charge: int, when: str) -> list[str]:
+    """What the optional rules do to these two."""
+    from skirmish.cli.shot_report import armour_and_damage
+    from skirmish.odds.targets import Target
+
+    names, notes = _names((first, second)), []
+    if charge:
+        dice = count(charge, "more die", "more dice")
+        notes.append(f"{names[0]} charges, for {dice}{when} before the cap; --no-charge leaves that out")
+    for name, unit, enemy in ((names[0], first, second), (names[1], second, first)):
+        if effects := armour_and_damage(unit, Target.of(unit, rules, enemy)):
+            notes.append(f"Against {name}: {', and '.join(effects)}")
+    return notes
+
+
 @app.command
 def bout(
-    first: o.UnitText, second: o.UnitText, /, *, settings: Rules = None, plot: o.Plot = None, as_json: o.Json = False
+    first: o.UnitText,
+    second: o.UnitText,
+    /,
+    *,
+    charge: Charge = True,
+    settings: Rules = None,
+    plot: o.Plot = None,
+    as_json: o.Json = False,
 ) -> None:
     """The joint result of one melee bout, in which both units strike at once."""
     from attrs import asdict
@@ -126,13 +121,14 @@ def bout(
 
     o.check_plot(plot)
     own, theirs, rules = read_pair(first, second, o.changes(settings))
-    odds, names = bout_between(own, theirs, rules), _names((own, theirs))
+    odds, names = bout_between(own, theirs, rules, charge), _names((own, theirs))
     if plot:
         _plot(plot, "bout", odds, names)
     if as_json:
         say_json(asdict(odds) | {"neither": odds.neither, "losses": [odds.losses(side) for side in (0, 1)]})
         return
-    say(f"One bout: {names[0]} rolls {count(odds.dice[0], 'die', 'dice')}, and {names[1]} {odds.dice[1]}", "")
+    say(f"One bout: {names[0]} rolls {count(odds.dice[0], 'die', 'dice')}, and {names[1]} {odds.dice[1]}")
+    say(*_melee_notes(own, theirs, rules, odds.charge, ""), "")
     ends = (f"Only {names[1]} falls", odds.first), (f"Only {names[0]} falls", odds.second), ("Both fall", odds.both)
     say_bars([(words, chance, "") for words, chance in (*ends, ("Both fight on", odds.neither))])
     say("", f"Casualties: those of {names[0]} down, and of {names[1]} across")
@@ -151,6 +147,7 @@ def fight(
     second: o.UnitText,
     /,
     *,
+    charge: Charge = True,
     settings: Rules = None,
     seed: Annotated[
         int | None, Parameter(help="Used only if the fight is too large to solve, and is simulated.")
@@ -174,7 +171,7 @@ def fight(
     own, theirs, rules = read_pair(first, second, o.changes(settings))
     if own.fear or theirs.fear:
         warn("Fear plays no part in these odds: both units fight to the last.")
-    odds, names = fight_between(own, theirs, rules, seed, on_simulate), _names((own, theirs))
+    odds, names = fight_between(own, theirs, rules, charge, seed, on_simulate), _names((own, theirs))
     if plot:
         _plot(plot, "fight", odds, names)
     if as_json:
@@ -182,12 +179,18 @@ def fight(
         return
     intervals = odds.intervals or {}
     method = f"simulated {odds.battles or 0:,} times with seed {odds.seed}; 95% intervals follow each figure"
-    say(f"A fight to the finish, {'solved exactly' if odds.exact else method}", "")
+    say(f"A fight to the finish, {'solved exactly' if odds.exact else method}")
+    say(*_melee_notes(own, theirs, rules, odds.charge, " in the first bout"), "")
     ends = {"first": f"{names[0]} wins", "second": f"{names[1]} wins", "both": "Both fall", "stalemate": "Stalemate"}
     spans = {key: f"{percent(low)} to {percent(high)}" for key, (low, high) in intervals.items()}
     say_bars([(words, getattr(odds, key), spans.get(key, "")) for key, words in ends.items()])
     if odds.stalemate:
-        say("", "Neither unit has a melee die, so the fight never ends.")
+        say(
+            "",
+            "Neither unit has a melee die, so the fight never ends"
+            + " unless the charge ends it" * (odds.charge > 0)
+            + ".",
+        )
         return
     spread = " ({:.2f} to {:.2f})".format(*intervals["bouts"]) if intervals else ""
     say("", f"It lasts {odds.bouts:.2f} bouts on average{spread}.")
@@ -208,6 +211,8 @@ def table(
     miniatures: Miniatures = None,
     wounds: Wounds = None,
     order: Order = None,
+    armour: Armour = None,
+    damage: Damage = None,
     settings: Rules = None,
     csv: Annotated[Path | None, Parameter(help="Write the table to this CSV file.")] = None,
     plot: Annotated[Path | None, Parameter(name=["--plot", "--png"], help="Draw it to a .png, .svg or .pdf.")] = None,
@@ -223,7 +228,15 @@ def table(
     o.refuse_to_overwrite(csv)
     changes = o.changes(settings)
     odds = odds_table(
-        measure, agility=agility, miniatures=miniatures, wounds=wounds, order=order, target=target, changes=changes
+        measure,
+        agility=agility,
+        miniatures=miniatures,
+        wounds=wounds,
+        order=order,
+        armour=armour,
+        damage=damage,
+        target=target,
+        changes=changes,
     )
     if csv:
         rows = (

@@ -6,45 +6,53 @@ from collections.abc import Callable
 import numpy as np
 from attrs import evolve
 
-from skirmish.arguments import expect_options, expect_text, read_changes
+from skirmish.arguments import expect_flags, expect_options, expect_text, read_changes
 from skirmish.battle.seeds import settle_seed
+from skirmish.errors import SkirmishError
 from skirmish.lab.stats.intervals import Z_95, share
 from skirmish.odds.fights import FightOdds, TooManyStates, exact_fight
-from skirmish.odds.questions import Changes, read_pair
-from skirmish.scenario.model import Rules, Unit
+from skirmish.odds.questions import Changes, charge_dice, read_pair
+from skirmish.scenario.model import Rules, Scenario, Unit
 
 _BOUTS_TO_SPEND = 4_000_000
 _FEWEST_FIGHTS, _MOST_FIGHTS = 1_000, 200_000
 
 
-def fight_odds(first: str, second: str, *, changes: Changes = None, seed: int | None = None) -> FightOdds:
+def fight_odds(
+    first: str, second: str, *, charge: bool = True, changes: Changes = None, seed: int | None = None
+) -> FightOdds:
     """Two units in contact until one falls, each a stat line or SCENARIO:Force.Unit. Fear plays no part.
 
+    The first unit adds its `charge` dice in the first bout, unless `charge` is false.
     `seed` is used only if the fight has too many states to solve, and is simulated.
     """
     expect_options({"first": first, "second": second}, expect_text)
-    return fight_between(*read_pair(first, second, read_changes(changes)), seed, lambda: None)
+    expect_flags(charge=charge)
+    return fight_between(*read_pair(first, second, read_changes(changes)), bool(charge), seed, lambda: None)
 
 
 def fight_between(
-    first: Unit, second: Unit, rules: Rules, seed: int | None, on_simulate: Callable[[], None]
+    first: Unit, second: Unit, rules: Rules, charges: bool, seed: int | None, on_simulate: Callable[[], None]
 ) -> FightOdds:
-    seed = settle_seed(seed)
+    seed, charge = settle_seed(seed), charge_dice(first, charges)
     try:
-        return exact_fight(first, second, rules)
+        return exact_fight(first, second, rules, charge)
     except TooManyStates:
         on_simulate()
-        return simulated_fight(first, second, rules, seed)
+        return simulated_fight(first, second, rules, seed, charge)
 
 
-def simulated_fight(first: Unit, second: Unit, rules: Rules, seed: int) -> FightOdds:
+def simulated_fight(first: Unit, second: Unit, rules: Rules, seed: int, charge: int = 0) -> FightOdds:
     from skirmish.battle.running import Runner, warm_up
-    from skirmish.scenario.brawls import in_contact
+    from skirmish.scenario.brawls import about_to_charge, in_contact
 
     warm_up()
-    units = [evolve(unit, fear=None, vital=False) for unit in (first, second)]
+    units = [evolve(unit, fear=None, vital=False) for unit in (evolve(first, charge=charge), second)]
+    scenario = (about_to_charge if charge else in_contact)(units[0], units[1], evolve(rules, losses="wounds"))
+    if charge:
+        _expect_a_charge(scenario, seed)
     # One side at least has dice, or the chain would have been tiny. So the fight ends, far short of this limit.
-    runner = Runner(evolve(in_contact(units[0], units[1], rules), rounds=10**8))
+    runner = Runner(evolve(scenario, rounds=10**8))
     battles = int(
         np.clip(_BOUTS_TO_SPEND / runner.play(seed, 0, 20)["activations"].mean(), _FEWEST_FIGHTS, _MOST_FIGHTS)
     )
@@ -58,4 +66,12 @@ def simulated_fight(first: Unit, second: Unit, rules: Rules, seed: int) -> Fight
     )
     intervals = {key: (each.low, each.high) for key, each in (("first", won), ("second", lost), ("both", both))}
     intervals["bouts"] = (mean - margin, mean + margin)
-    return FightOdds(won.value, lost.value, both.value, 0.0, mean, survivors, False, battles, seed, intervals)
+    return FightOdds(won.value, lost.value, both.value, 0.0, mean, survivors, False, battles, seed, intervals, charge)
+
+
+def _expect_a_charge(scenario: Scenario, seed: int) -> None:
+    """A commander picks the opening move, and any but a charge would give the odds of some other fight."""
+    from skirmish import Battle
+
+    if Battle(scenario, seed).suggest().kind != "charge":
+        raise SkirmishError("this fight is too large to solve, and its charge cannot be simulated; use --no-charge")

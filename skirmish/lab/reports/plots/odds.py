@@ -50,13 +50,16 @@ def bout(figure: Figure, odds: BoutOdds, names: Sequence[str]) -> None:
     axes, chances = figure.subplots(), odds.likely_casualties()
     cells = [[percent(chance) if chance else "" for chance in row] for row in chances]
     heat_map(axes, chances, cells, range(len(chances)), range(len(chances[0])), diverging=False)
-    axes.set(title=f"One bout: {odds.dice[0]} dice against {odds.dice[1]}")
+    axes.set(title=f"One bout: {odds.dice[0]} dice{', charging,' * (odds.charge > 0)} against {odds.dice[1]}")
     axes.set(ylabel=f"{label(names[0])}: casualties", xlabel=f"{label(names[1])}: casualties")
 
 
 def fight(figure: Figure, odds: FightOdds, names: Sequence[str]) -> None:
     figure.set_size_inches(9, 3.8)
-    figure.suptitle("A fight to the finish" + ("" if odds.exact else f", from {odds.battles:,} simulated fights"))
+    opening = f", opened by a charge from {label(names[0])}" * (odds.charge > 0)
+    figure.suptitle(
+        f"A fight to the finish{opening}" + ("" if odds.exact else f", from {odds.battles:,} simulated fights")
+    )
     for axes, survivors, wins, name, colour in zip(
         figure.subplots(1, 2, sharey=True), odds.survivors, (odds.first, odds.second), names, SIDES, strict=True
     ):

@@ -90,12 +90,14 @@ def _names(units: Sequence["model.Unit"]) -> list[str]:
 def _melee_notes(first: "model.Unit", second: "model.Unit", rules: "model.Rules", charge: int, when: str) -> list[str]:
     """What the optional rules do to these two."""
     from skirmish.cli.shot_report import armour_and_damage
+    from skirmish.odds.questions import melee_pool
     from skirmish.odds.targets import Target
 
     names, notes = _names((first, second)), []
     if charge:
         dice = count(charge, "more die", "more dice")
-        notes.append(f"{names[0]} charges, for {dice}{when} before the cap; --no-charge leaves that out")
+        capped = f", up to the cap of {rules.cap}" * (melee_pool(first) + charge > rules.cap)
+        notes.append(f"{names[0]} charges, for {dice}{when}{capped}; --no-charge leaves that out")
     for name, unit, enemy in ((names[0], first, second), (names[1], second, first)):
         if effects := armour_and_damage(unit, Target.of(unit, rules, enemy)):
             notes.append(f"Against {name}: {', and '.join(effects)}")

@@ -1,6 +1,7 @@
 """Asking for odds under the optional rules, and holding the answers against the engine."""
 
 import random
+import tomllib
 
 import pytest
 from helpers import assert_near, scenario
@@ -11,7 +12,7 @@ from skirmish.battle.running import Runner
 from skirmish.lab.studies.fights import simulated_fight
 from skirmish.odds.questions import read_pair
 from skirmish.odds.shots import mean
-from skirmish.scenario.brawls import brawl
+from skirmish.scenario.brawls import brawl, in_contact
 
 ARMIES = """
 rounds = 6
@@ -182,17 +183,11 @@ def test_odds_and_battles_agree_on_a_shot(seed):
 
 @pytest.mark.parametrize(("weapon", "distance"), [("Rocket", 4), ("Rocket", 24), ("Flamer", 7), (None, 13)])
 def test_a_weapon_rolls_the_dice_that_its_odds_count(weapon, distance):
-    weapons = [
-        {"name": "Rocket", "attack": 3, "pierce": 4, "range": 24, "min_range": 4},
-        {"name": "Flamer", "attack": 6, "range": 7, "ignores": ["range"]},
-    ]
-    squad = {"attack": 8, "at": [5, 5], "weapons": weapons}
-    battle = Battle(scenario([squad], [{"defence": 3, "armour": 2, "at": [6 + distance, 5]}]), 1)
+    squad = tomllib.loads(ARMIES)["forces"][0]["units"][0]
+    squad = {"attack": 8, "at": [5, 5], "weapons": squad["weapons"]}
+    battle = Battle(scenario([squad], [{"defence": 3, "armour": 4, "at": [6 + distance, 5]}]), 1)
     (shot,) = (e for e in battle.push(Action("Red.A", "advance", (), "Blue.A", weapon=weapon)) if e.type == "shot")
-    changes = {"Red.Squad.weapons.Rocket.pierce": 4}
-    odds = shot_odds(
-        shooter=SQUAD, weapon=weapon or "own", target="defence=3 armour=2", distance=distance, changes=changes
-    )
+    odds = shot_odds(shooter=SQUAD, weapon=weapon or "own", target="defence=3 armour=4", distance=distance)
     assert (odds.attack_dice, odds.defence_dice) == (len(shot.attack_dice), len(shot.defence_dice))
 
 
@@ -222,3 +217,19 @@ def test_odds_and_battles_agree_on_a_fight(seed):
 )
 def test_the_engine_charges_whatever_the_unit_would_rather_do(units):
     assert_agree(*units, {}, 1)
+
+
+def test_a_fight_too_large_to_solve_still_opens_with_the_charge(cli):
+    big = "melee=1 charge=9 miniatures=30 wounds=99", "melee=1 miniatures=3 agility=6"
+    charged, plain = (cli("odds", "fight", *big, "--seed", 1, "--json", *more).json for more in ([], ["--no-charge"]))
+    assert (charged["exact"], charged["charge"], plain["charge"]) == (False, 9, 0)
+    # The first unit cannot lose a miniature before the fight is over, so a smaller one fights the same.
+    low, high = charged["intervals"]["bouts"]
+    exact = fight_odds("melee=1 charge=9 wounds=99 agility=1", big[1]).bouts
+    assert abs(charged["bouts"] - exact) <= 1.2 * (high - low) and plain["bouts"] > exact + 1
+
+
+def test_a_simulated_fight_that_would_not_open_with_the_charge_is_refused(monkeypatch):
+    monkeypatch.setattr("skirmish.scenario.brawls.about_to_charge", in_contact)
+    with pytest.raises(SkirmishError, match="--no-charge"):
+        fight_odds("melee=1 charge=9 miniatures=30 wounds=99", "melee=1")

@@ -7,13 +7,13 @@ from typing import Any
 import attrs
 
 from skirmish.errors import SkirmishError
-from skirmish.scenario.changes import after_name, change
+from skirmish.scenario.changes import change, unit_paths
 from skirmish.scenario.checks.stat_lines import is_address, is_rule, read_stat_line, with_rules, with_stats
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.model import Force, Rules, Scenario, Table, Unit
 from skirmish.words import suggestion
 
-# These house rules play no part between two lone units, so scenarios need not agree on them, nor units have a cost.
+# These house rules play no part between two lone units, so their scenarios need not agree on them.
 _FOR_ARMIES: dict[str, Any] = {key: getattr(Rules(), key) for key in ("passes", "support", "losses")}
 
 
@@ -28,9 +28,10 @@ def read_units(typed: Sequence[str], changes: Mapping[str, object]) -> tuple[lis
             continue
         scenario, place = _find(each)
         for path, value in others.items():
-            if _is_stat(scenario, place, path):
+            if path.count(".") > 1 and _names_a_unit(scenario, path):
                 scenario = _set_stat(scenario, path, value)
-                left.pop(path, None)
+                if not path.startswith("*.") or all(map(is_address, typed)):
+                    left.pop(path, None)
         units.append(with_stats(scenario.fielded()[place].unit, {}))
         all_rules.add(with_rules(attrs.evolve(scenario.rules, **_FOR_ARMIES), house))
     if len(all_rules) > 1:
@@ -40,12 +41,13 @@ def read_units(typed: Sequence[str], changes: Mapping[str, object]) -> tuple[lis
     return units, all_rules.pop() if all_rules else with_rules(Rules(), house), left
 
 
-def _is_stat(scenario: Scenario, place: int, path: str) -> bool:
-    """Whether the path leads into a unit of this scenario, perhaps on to its weapons or aura."""
-    force, parts = scenario.forces[scenario.fielded()[place].side], path.split(".")
-    if after_name(f"{force.name}.*", path) is not None:
-        return True
-    return any(scenario.named(".".join(parts[:size])) for size in range(2, len(parts)))
+def _names_a_unit(scenario: Scenario, path: str) -> bool:
+    for name, _ in unit_paths(path):
+        force, _, unit = name.partition(".")
+        everyone = unit == "*" and (force == "*" or scenario.side_of(force) is not None)
+        if everyone or scenario.named(unit if force == "*" else name):
+            return True
+    return False
 
 
 def _set_stat(scenario: Scenario, path: str, value: object) -> Scenario:
@@ -81,6 +83,8 @@ def in_contact(first: Unit, second: Unit, rules: Rules) -> Scenario:
             raise SkirmishError("a brawl is one unit against one; use `miniatures`, not `count`")
         present = attrs.evolve(unit, at=None, arrives=1, arrives_on=None, hidden=False, bounty=0)
         forces.append(Force(name=name, units=(attrs.evolve(present, name=unit.name or "Fighters", move=0.0),)))
+    if first.cost is None or second.cost is None:
+        rules = attrs.evolve(rules, losses="wounds")
     span = float(round(2 * max(first.radius, second.radius) + 1) * 2)
     return Scenario(
         name="Brawl",

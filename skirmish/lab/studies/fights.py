@@ -48,7 +48,7 @@ def simulated_fight(first: Unit, second: Unit, rules: Rules, seed: int, charge: 
 
     warm_up()
     units = [evolve(unit, fear=None, vital=False) for unit in (evolve(first, charge=charge), second)]
-    scenario = (about_to_charge if charge else in_contact)(units[0], units[1], evolve(rules, losses="wounds"))
+    scenario = (about_to_charge if charge else in_contact)(units[0], units[1], rules)
     if charge:
         _expect_a_charge(scenario, seed)
     # One side at least has dice, or the chain would have been tiny. So the fight ends, far short of this limit.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import attrs
 
@@ -11,6 +12,9 @@ from skirmish.scenario.checks.stat_lines import is_address, is_rule, read_stat_l
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.model import Force, Rules, Scenario, Table, Unit
 from skirmish.words import suggestion
+
+# These house rules play no part between two lone units, so their scenarios need not agree on them.
+_FOR_ARMIES: dict[str, Any] = {key: getattr(Rules(), key) for key in ("passes", "support", "losses")}
 
 
 def read_units(typed: Sequence[str], changes: Mapping[str, object]) -> tuple[list[Unit], Rules, dict[str, object]]:
@@ -29,7 +33,7 @@ def read_units(typed: Sequence[str], changes: Mapping[str, object]) -> tuple[lis
                 if not path.startswith("*.") or all(map(is_address, typed)):
                     left.pop(path, None)
         units.append(with_stats(scenario.fielded()[place].unit, {}))
-        all_rules.add(with_rules(scenario.rules, house))
+        all_rules.add(with_rules(attrs.evolve(scenario.rules, **_FOR_ARMIES), house))
     if len(all_rules) > 1:
         first, second = map(attrs.asdict, all_rules)
         key = next(key for key in first if first[key] != second[key])
@@ -77,8 +81,8 @@ def in_contact(first: Unit, second: Unit, rules: Rules) -> Scenario:
     for name, unit in (("Red", first), ("Blue", second)):
         if unit.count != 1:
             raise SkirmishError("a brawl is one unit against one; use `miniatures`, not `count`")
-        fighter = attrs.evolve(unit, name=unit.name or "Fighters", move=0.0, at=None, arrives=1, arrives_on=None)
-        forces.append(Force(name=name, units=(fighter,)))
+        present = attrs.evolve(unit, at=None, arrives=1, arrives_on=None, hidden=False, bounty=0)
+        forces.append(Force(name=name, units=(attrs.evolve(present, name=unit.name or "Fighters", move=0.0),)))
     if first.cost is None or second.cost is None:
         rules = attrs.evolve(rules, losses="wounds")
     span = float(round(2 * max(first.radius, second.radius) + 1) * 2)
@@ -89,3 +93,16 @@ def in_contact(first: Unit, second: Unit, rules: Rules) -> Scenario:
         rules=rules,
         forces=tuple(forces),
     )
+
+
+def about_to_charge(first: Unit, second: Unit, rules: Rules) -> Scenario:
+    """As `in_contact`, but the first unit acts first, from a step away. It has no shot, and `rush` never withdraws."""
+    scenario = in_contact(first, second, rules)
+    middle, forces = scenario.table.width / 2, []
+    for force, side, move in zip(scenario.forces, (-1, 1), (1.0, 0.0), strict=True):
+        (unit,) = force.units
+        melee, each = unit.melee_dice
+        unit = attrs.evolve(unit, attack=0, attack_each=0, weapons=(), melee=melee, melee_each=each, stance="balanced")
+        unit = attrs.evolve(unit, move=move, at=(round(middle + side * (unit.radius + 0.25), 2), middle))
+        forces.append(attrs.evolve(force, commander="rush", units=(unit,)))
+    return attrs.evolve(scenario, deployment="edges", first=forces[0].name, forces=tuple(forces))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from attrs import define
 
+from skirmish.battle.narration import armour_in
 from skirmish.battle.position import after, opening
 from skirmish.engine.data import events as e
 from skirmish.odds.shots import expected_landed
@@ -33,12 +34,14 @@ def count_losses(scenario: Scenario, events: Iterable[e.Event]) -> tuple[Losses,
             own, theirs = (len(pool) for pool in e.pools(event)[:: -1 if blow else 1])
             agility = scenario.rules.agility_dice(fielded[struck].unit.agility) * position.units[struck].living
             by_face = isinstance(event, e.Bout) and scenario.rules.melee_hits == "faces"
-            forces[fielded[striker].side].expected_hits += expected_landed(own, theirs, agility, by_face)
+            assert isinstance(event, e.Shot | e.Bout)
+            open_faces = (6 - armour_in(event)[blow]) / 6  # each face adds the same to the mean
+            forces[fielded[striker].side].expected_hits += expected_landed(own, theirs, agility, by_face) * open_faces
             forces[fielded[striker].side].hits += sum(roll.hits for roll in rolls)
         position = after(position, event)
     for address, each in fielded.items():
         force, state = forces[each.side], position.units[address]
-        safe = state.status in ("on-table", "exited")
+        safe = state.status in ("on-table", "exited", "reserve")
         force.miniatures += each.unit.miniatures
         force.miniatures_lost += each.unit.miniatures - state.living * safe
         force.wounds += sum(each.unit.wounds_each)

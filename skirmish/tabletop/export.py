@@ -10,9 +10,9 @@ from PIL import Image
 from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.files import replacing
-from skirmish.tabletop.screens.battle import panels
-from skirmish.tabletop.screens.battle.dice_tray import draw_tray
 from skirmish.tabletop.screens.battle.layout import Layout, caption_for, subtitle
+from skirmish.tabletop.screens.battle.panels import bars
+from skirmish.tabletop.screens.battle.panels.dice_tray import draw_tray
 from skirmish.tabletop.screens.battle.timeline import Beat, Timeline, agility_rolls
 from skirmish.tabletop.table import overlays
 from skirmish.tabletop.table.view import TableView
@@ -33,10 +33,10 @@ class _Studio:
         canvas, view, moment = Canvas(self.surface), self.view, self.timeline.moment(time)
         layout = Layout(canvas.area, controls=0)
         self.surface.fill(theme.BACKDROP)
-        panels.draw_score_bar(canvas, layout.score_bar, view, moment.position, subtitle(self.replay))
+        bars.draw_score_bar(canvas, layout.score_bar, view, moment.position, subtitle(self.replay))
         view.draw(canvas, layout.table, moment, over=lambda: overlays.draw_event(canvas, view, moment))
         draw_tray(canvas, layout.tray, view, moment)
-        panels.draw_log(canvas, layout.log, view, self.timeline, moment.lines)
+        bars.draw_log(canvas, layout.log, view, self.timeline, moment.lines)
         canvas.text(caption_for(view.scenario, moment), 12, layout.caption.centery, width=layout.caption.width - 24)
         return Image.frombytes("RGB", self.surface.size, pygame.image.tobytes(self.surface, "RGB"))
 
@@ -68,7 +68,11 @@ def _frame_times(timeline: Timeline) -> list[float]:
     if len(times) > 2 * _MOST_FRAMES:
         times = [
             0.0,
-            *(beat.end - 0.001 for beat in timeline.beats if isinstance(beat.event, e.Move | e.Shot | e.Bout)),
+            *(
+                beat.end - 0.001
+                for beat in timeline.beats
+                if isinstance(beat.event, e.Move | e.Shot | e.Bout | e.Arrival)
+            ),
         ]
     return [*times[:: -(-len(times) // _MOST_FRAMES)], timeline.length]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from skirmish.errors import SkirmishError
 from skirmish.scenario.files.loading import read_file
 from skirmish.scenario.model import Scenario
+from skirmish.tabletop.table.pictures import located
 
 _POLL_SECONDS = 0.3
 
@@ -56,6 +57,6 @@ class ScenarioReloader:
         try:
             reading = read_file(self._path, self._changes)
             self._watcher.also(reading.files)
-            self.scenario, self.trouble = reading.accepted(), ""
+            self.scenario, self.trouble = located(reading.accepted(), self._path), ""
         except SkirmishError as error:
             self.trouble = str(error).splitlines()[0].removeprefix(f"{self._path.parent}/")

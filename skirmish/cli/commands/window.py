@@ -22,6 +22,17 @@ def open_window() -> "Window | None":
     return Window() if has_display() else None
 
 
+def _opened(name: str, seed: int | None, battle: int | None, settings: list[str] | None) -> "Replay":
+    """As `open_either`, with pictures looked for from the file's folder."""
+    from attrs import evolve
+
+    from skirmish.scenario.files.loading import find
+    from skirmish.tabletop.table.pictures import located
+
+    replay = o.open_either(name, seed, battle, settings)
+    return evolve(replay, scenario=located(replay.scenario, find(name)))
+
+
 def _as_text(replay: "Replay") -> None:
     warn("There is no display, so here is the battle as text.")
     report(fought(replay))
@@ -63,7 +74,7 @@ def watch(
 
     if export and export.suffix.lower() not in (".gif", ".png"):
         raise SkirmishError(f"cannot export to {export}: the name must end in .gif or .png")
-    replay = evolve(o.open_either(scenario, seed, battle, settings), players=())
+    replay = evolve(_opened(scenario, seed, battle, settings), players=())
     if export:
         _export(fought(replay), export, moment)
     elif (window := open_window()) is None:
@@ -113,7 +124,7 @@ def play(
     from skirmish.tabletop.screens.battle.screen import BattleScreen
 
     o.refuse_to_overwrite(save, scenario)
-    opened = o.open_either(scenario, seed, battle, settings)
+    opened = _opened(scenario, seed, battle, settings)
     replay = evolve(opened, players=_players(opened, force))
     if save and save.exists() and save.resolve() != Path(scenario).resolve():
         raise SkirmishError(f"{save} already exists; carry it on with `skirmish play {save}`, or choose another name")

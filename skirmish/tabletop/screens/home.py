@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 import pygame
-from attrs import frozen
+from attrs import evolve, frozen
 from pygame import FRect, Surface
 
 from skirmish.battle.replays.files import Replay, is_replay, load_replay
@@ -21,6 +21,7 @@ from skirmish.tabletop.screens.battle.screen import BattleScreen
 from skirmish.tabletop.table import sprites
 from skirmish.tabletop.table.camera import Camera
 from skirmish.tabletop.table.formation import rings
+from skirmish.tabletop.table.pictures import located
 from skirmish.tabletop.table.scenery import scenery
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
@@ -36,13 +37,17 @@ class _Entry:
     source: str
 
 
+def _scenario(path: Path) -> Scenario:
+    return located(load(path), path)
+
+
 def _entries() -> list[_Entry]:
     """The bundled scenarios, showcase first, and then those in the current folder."""
     names = sorted(bundled_scenarios(), key=lambda name: (name != "crossroads", name == "benchmark"))
-    entries = [_Entry(load(bundled_scenarios()[name]), name) for name in names]
+    entries = [_Entry(_scenario(bundled_scenarios()[name]), name) for name in names]
     for path in islice(sorted(Path().glob("*.toml")), _OWN_FILES):
         try:
-            entries.append(_Entry(load(path), path.name))
+            entries.append(_Entry(_scenario(path), path.name))
         except SkirmishError:
             continue  # many TOML files are not scenarios; `skirmish check` explains those that should be
     return entries
@@ -65,7 +70,7 @@ def thumbnail(scenario: Scenario, size: tuple[int, int]) -> Surface:
         pygame.draw.aacircle(picture, theme.GOLD, camera.pixel(objective.at), objective.radius * camera.inch, 1)
     for each, (x, y) in zip(scenario.fielded(), starting_places(scenario), strict=True):
         badge = sprites.badge(each.side, colours[each.side], round(each.unit.base * camera.inch * 1.1))
-        for dx, dy in rings(each.unit):
+        for dx, dy in () if each.unit.in_reserve else rings(each.unit):
             picture.blit(badge, badge.get_rect(center=camera.pixel((x + dx, y + dy))))
     return picture
 
@@ -93,9 +98,10 @@ class HomeScreen:
         elif event.type == pygame.DROPFILE:
             try:
                 if is_replay(Path(event.file)):
-                    self._open(Game(load_replay(event.file)))
+                    replay = load_replay(event.file)
+                    self._open(Game(evolve(replay, scenario=located(replay.scenario, Path(event.file)))))
                 else:
-                    self._begin(load(event.file), ())
+                    self._begin(_scenario(Path(event.file)), ())
             except SkirmishError as error:
                 self.trouble = str(error).splitlines()[0]
 

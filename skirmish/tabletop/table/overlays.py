@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pygame
+from attrs import evolve
 from pygame import Surface, Vector2
 
 from skirmish.battle.advice import Grid
@@ -14,7 +15,7 @@ from skirmish.engine.rules.profiles import range_dice, steps_per_hundredth
 from skirmish.scenario.model import Point
 from skirmish.tabletop.screens.battle.timeline import Moment
 from skirmish.tabletop.table.camera import Camera
-from skirmish.tabletop.table.scenery import outline
+from skirmish.tabletop.table.scenery import trace
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
@@ -28,6 +29,9 @@ def draw_event(canvas: Canvas, view: TableView, moment: Moment) -> None:
     elif isinstance(event, e.Shot):
         ends = moment.position.units[event.unit].at, moment.position.units[event.target].at
         draw_shot(canvas, view, (event.unit, event.target), ends, event.distance, event.cover_from)
+    elif isinstance(event, e.Arrival | e.Reveal | e.PickUp | e.Drop):
+        at, radius = moment.position.units[event.unit].at, view.fielded[event.unit].unit.radius
+        view.ring(canvas, at, radius + 8 / view.camera.inch, theme.GOLD, 70)
 
 
 def draw_path(canvas: Canvas, view: TableView, path: Sequence[Point], colour: theme.Colour) -> None:
@@ -47,8 +51,7 @@ def draw_shot(
 ) -> None:
     """The tape from tray to tray, over the cover that counts."""
     for place in cover:
-        points = [view.camera.pixel(corner) for corner in outline(view.scenario.terrain[place])]
-        pygame.draw.lines(canvas.surface, (120, 235, 255), True, points, canvas.px(3))
+        trace(canvas.surface, view.scenario.terrain[place], view.camera, (120, 235, 255), canvas.px(3))
     start, end = map(Vector2, ends)
     if start != end:
         along = (end - start).normalize()
@@ -119,8 +122,10 @@ def reach_shading(costs: Grid, walk: float, run: float) -> Shading:
     return Shading(costs, colours)
 
 
-def sight_shading(extra_dice: Grid) -> Shading:
-    """Dark where the unit cannot shoot; elsewhere, brighter for fewer range and cover dice."""
+def sight_shading(by_weapon: Sequence[Grid]) -> Shading:
+    """Dark where no weapon can shoot; elsewhere, brighter for fewer range and cover dice."""
+    fewest = np.min([np.where(grid.values < 0, np.inf, grid.values) for grid in by_weapon], axis=0)
+    extra_dice = evolve(by_weapon[0], values=np.where(np.isinf(fewest), -1, fewest))
     colours = np.zeros((*extra_dice.values.shape, 4), np.uint8)
     colours[..., :3] = (255, 240, 150)
     colours[..., 3] = np.clip(105 - 21 * extra_dice.values, 0, 105)

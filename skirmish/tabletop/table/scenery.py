@@ -11,10 +11,13 @@ from pygame import Rect, Surface
 
 from skirmish.files import bundled
 from skirmish.scenario.ground import shape_of
-from skirmish.scenario.model import Point, Terrain
+from skirmish.scenario.model import Point, Table, Terrain
+from skirmish.tabletop.table import pictures
 from skirmish.tabletop.table.camera import Camera
 from skirmish.tabletop.widgets import fonts, theme
+from skirmish.words import same_name
 
+MATS = ("grass", "desert", "snow", "street", "deck", "dungeon")
 _TILE = 8  # inches
 _LOOKS = {  # texture, rim colour and height, lowest first
     "marsh": ("marsh", (66, 90, 70), 0.0),
@@ -45,8 +48,19 @@ def _scaled(name: str, side: int) -> Surface:
 
 
 @lru_cache(maxsize=1024)
-def outline(piece: Terrain) -> list[Point]:
-    return [(x, y) for x, y in shapely.get_coordinates(shape_of(piece).grown())[:-1].tolist()]
+def outlines(piece: Terrain) -> list[list[Point]]:
+    """The piece's outer edge, and then any holes, which a line has where it closes on itself."""
+    rings = shapely.get_rings(shapely.get_parts(shape_of(piece).grown()))
+    return [[(x, y) for x, y in ring.coords[:-1]] for ring in rings if not ring.is_empty]
+
+
+def trace(surface: Surface, piece: Terrain, camera: Camera, colour: theme.Colour, thick: int) -> None:
+    for ring in outlines(piece):
+        pygame.draw.lines(surface, colour, True, [camera.pixel(corner) for corner in ring], thick)
+
+
+def mat_of(table: Table) -> str:
+    return name if (name := same_name(table.mat or "")) in MATS else MATS[0]
 
 
 def scenery(terrain: tuple[Terrain, ...], camera: Camera, lettered: bool = True) -> Surface:
@@ -59,18 +73,27 @@ def scenery(terrain: tuple[Terrain, ...], camera: Camera, lettered: bool = True)
     rim = max(0, camera.border - 2)
     pygame.draw.rect(surface, theme.FRAME, mat.inflate(2 * rim, 2 * rim), border_radius=rim // 3)
     surface.set_clip(mat)
-    _tile(surface, "grass", camera, (0, 0))
-    pieces = sorted(terrain, key=lambda piece: list(_LOOKS).index(piece.kind))
+    _tile(surface, mat_of(camera.table), camera, (0, 0))
+    if picture := pictures.load(camera.table.image):
+        pictures.stretch(surface, picture, mat)
+    pieces = sorted(filter(outlines, terrain), key=_layer)
     for piece in pieces:
-        _draw_piece(surface, piece, camera)
+        (_draw_hill if piece.kind == "hill" else _draw_piece)(surface, piece, camera)
     if lettered:
         _draw_grid(surface, camera, mat)
         for piece in pieces:
             _draw_label(surface, piece, camera)
+            if piece.kind == "hill" or piece.height:
+                _draw_height(surface, piece, camera)
         surface.set_clip(None)
         _draw_rulers(surface, camera, mat)
     surface.set_clip(None)
     return surface
+
+
+def _layer(piece: Terrain) -> tuple[int, int]:
+    """Everything else stands on the hills."""
+    return (-1, piece.levels) if piece.kind == "hill" else (list(_LOOKS).index(piece.kind), 0)
 
 
 def _tile(surface: Surface, texture: str, camera: Camera, origin: tuple[int, int]) -> None:
@@ -81,29 +104,51 @@ def _tile(surface: Surface, texture: str, camera: Camera, origin: tuple[int, int
             surface.blit(tile, (left, top))
 
 
+def _box_round(surface: Surface, piece: Terrain, camera: Camera, drop: float) -> Rect:
+    xs, ys = zip(*map(camera.pixel, outlines(piece)[0]), strict=True)
+    return Rect(min(xs), min(ys), max(xs) - min(xs) + drop + 2, max(ys) - min(ys) + drop + 2).clip(surface.get_clip())
+
+
+def _stencil(piece: Terrain, camera: Camera, box: Rect, ink: tuple[int, int, int, int], drop: float = 0) -> Surface:
+    stencil = Surface(box.size, pygame.SRCALPHA)
+    for hole, ring in enumerate(outlines(piece)):
+        points = [(x - box.left + drop, y - box.top + drop) for x, y in map(camera.pixel, ring)]
+        pygame.draw.polygon(stencil, (0, 0, 0, 0) if hole else ink, points)
+    return stencil
+
+
+def _draw_hill(surface: Surface, piece: Terrain, camera: Camera) -> None:
+    """The mat itself, lit from the north-west, with a contour for each level."""
+    drop = (0.15 + 0.1 * piece.levels) * camera.inch
+    if not (box := _box_round(surface, piece, camera, drop)):
+        return
+    shadow = _stencil(piece, camera, box, (0, 0, 0, 80), drop)
+    shadow.blit(_stencil(piece, camera, box, (255, 255, 255, 255)), (0, 0), special_flags=pygame.BLEND_RGBA_SUB)
+    surface.blit(shadow, box)
+    surface.blit(_stencil(piece, camera, box, (255, 240, 190, 46)), box)
+    for level in range(piece.levels):
+        for ring in shapely.get_rings(shapely.get_parts(shape_of(piece).grown().buffer(-0.35 * level))):
+            if not ring.is_empty:
+                pygame.draw.aalines(surface, (92, 72, 44), True, [camera.pixel((x, y)) for x, y in ring.coords])
+
+
 def _draw_piece(surface: Surface, piece: Terrain, camera: Camera) -> None:
     texture, rim, height = _LOOKS[piece.kind]
-    points = [camera.pixel(corner) for corner in outline(piece)]
-    xs, ys = zip(*points, strict=True)
     drop = height * camera.inch
-    box = Rect(min(xs), min(ys), max(xs) - min(xs) + drop + 2, max(ys) - min(ys) + drop + 2).clip(surface.get_clip())
-    if not box:
+    if not (box := _box_round(surface, piece, camera, drop)):
         return
-    inside = [(x - box.left, y - box.top) for x, y in points]
-    mask = Surface(box.size, pygame.SRCALPHA)
     if drop:
-        pygame.draw.polygon(mask, (0, 0, 0, 90), [(x + drop, y + drop) for x, y in inside])
-        surface.blit(mask, box)
-        mask.fill((0, 0, 0, 0))
-    pygame.draw.polygon(mask, (255, 255, 255, 255), inside)
+        surface.blit(_stencil(piece, camera, box, (0, 0, 0, 90), drop), box)
     filled = Surface(box.size, pygame.SRCALPHA)
     _tile(filled, texture, camera, box.topleft)
-    filled.blit(mask, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+    filled.blit(_stencil(piece, camera, box, (255, 255, 255, 255)), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
     surface.blit(filled, box)
-    if piece.kind == "building" and piece.rect:
-        _draw_roof(surface, points, camera)
-    if rim:
-        _draw_rim(surface, piece, points, rim, camera)
+    for ring in outlines(piece):
+        points = [camera.pixel(corner) for corner in ring]
+        if piece.kind == "building" and piece.rect:
+            _draw_roof(surface, points, camera)
+        if rim:
+            _draw_rim(surface, piece, points, rim, camera)
     if piece.kind == "wood":
         for at, size in _trees(piece):
             tree = _scaled("tree", max(3, round(size * camera.inch)))
@@ -169,6 +214,22 @@ def _draw_label(surface: Surface, piece: Terrain, camera: Camera) -> None:
         for colour, shift in ((theme.DARK, 1), (theme.INK, 0)):
             words = fonts.picture(name, size, colour)
             surface.blit(words, words.get_rect(center=(x + shift, y + shift - (size * 1.5 if cover else 0))))
+
+
+def _draw_height(surface: Surface, piece: Terrain, camera: Camera) -> None:
+    """A peak with the height on it, near the northern edge, as the middle of a hill is where units stand."""
+    size, shape = round(camera.border * 0.5), shape_of(piece).grown()
+    if camera.inch < size * 0.45:
+        return
+    inner = shape.buffer(-1.2 * size / camera.inch) or shape
+    north = shapely.Point(shape.centroid.x, shape.bounds[3] + 100)
+    east, up = shapely.shortest_line(inner, north).coords[0]
+    x, y = camera.pixel((east, up))
+    peak = [(x - 1.15 * size, y + 0.7 * size), (x, y - 1.25 * size), (x + 1.15 * size, y + 0.7 * size)]
+    pygame.draw.polygon(surface, (72, 54, 32), peak)
+    pygame.draw.aalines(surface, (232, 218, 188), True, peak)
+    number = fonts.picture(str(piece.levels), size, theme.INK, True)
+    surface.blit(number, number.get_rect(center=(x, y)))
 
 
 def _draw_grid(surface: Surface, camera: Camera, mat: Rect) -> None:

@@ -6,8 +6,11 @@ from functools import lru_cache
 import pygame
 from pygame import Surface
 
+from skirmish.scenario.model import Unit
+from skirmish.tabletop.table import pictures
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.theme import Colour
+from skirmish.words import same_name
 
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # places in a grid of nine
 _STEEL = (208, 212, 218)
@@ -41,23 +44,84 @@ def badge(side: int, colour: Colour, size: int, hollow: bool = False) -> Surface
     return _shrunk(sheet, size)
 
 
-@lru_cache(maxsize=2048)
-def miniature(side: int, colour: Colour, size: int, shoots: bool, facing: int) -> Surface:
-    """A figure seen from above. `facing` is in sixteenths of a turn from east."""
+def _rifle(figure: Surface) -> None:
+    pygame.draw.line(figure, theme.DARK, (90, 128), (192, 112), 20)
+
+
+def _sword(figure: Surface) -> None:
+    pygame.draw.line(figure, theme.DARK, (96, 146), (186, 118), 24)
+    pygame.draw.line(figure, _STEEL, (96, 146), (182, 119), 13)
+
+
+FIGURES = {"rifleman": _rifle, "swordsman": _sword}
+
+
+def figure_of(unit: Unit) -> str:
+    """The figure that the unit names, or else one that suits its weapons."""
+    if (named := same_name(unit.figure or "")) in FIGURES:
+        return named
+    return "rifleman" if any(weapon.attack or weapon.attack_each for weapon in unit.arms) else "swordsman"
+
+
+def _stand(side: int, colour: Colour) -> Surface:
     sheet = _sheet()
     _base(sheet, side, theme.DARK, 99)
     _base(sheet, side, colour, 86)
-    figure = _sheet()
-    if shoots:
-        pygame.draw.line(figure, theme.DARK, (90, 128), (192, 112), 20)
-    else:
-        pygame.draw.line(figure, theme.DARK, (96, 146), (186, 118), 24)
-        pygame.draw.line(figure, _STEEL, (96, 146), (182, 119), 13)
+    return sheet
+
+
+@lru_cache(maxsize=2048)
+def miniature(side: int, colour: Colour, size: int, name: str, facing: int) -> Surface:
+    """A figure seen from above. `facing` is in sixteenths of a turn from east."""
+    sheet, figure = _stand(side, colour), _sheet()
+    FIGURES[name](figure)
     cloth = theme.blend(colour, theme.DARK if theme.brightness(colour) > 0.2 else theme.INK, 0.55)
     pygame.draw.ellipse(figure, cloth, (66, 40, 62, 120))
     pygame.draw.circle(figure, theme.blend(colour, (255, 246, 226), 0.75), (102, 100), 27)
     turned = pygame.transform.rotate(figure, facing * 22.5)
     sheet.blit(turned, turned.get_rect(center=(100, 100)))
+    return _shrunk(sheet, size)
+
+
+@lru_cache(maxsize=256)
+def token(side: int, colour: Colour, size: int, picture: Surface) -> Surface:
+    """The middle of the user's picture, on a base whose rim still shows the force."""
+    face, mask = _sheet(), _sheet()
+    face.blit(pictures.filling(picture, (156, 156)), (22, 22))
+    _base(mask, side, (255, 255, 255), 74)
+    face.blit(mask, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+    sheet = _stand(side, colour)
+    sheet.blit(face, (0, 0))
+    return _shrunk(sheet, size)
+
+
+@lru_cache(maxsize=256)
+def faded(sprite: Surface) -> Surface:
+    ghost = sprite.copy()
+    ghost.set_alpha(120)
+    return ghost
+
+
+@lru_cache(maxsize=64)
+def wings(size: int) -> Surface:
+    """They spread from under a tray that is half as wide as the picture."""
+    sheet = _sheet(theme.INK)
+    for way in (-1, 1):
+        feathers = ((40, 72), (98, 48), (88, 80), (76, 82), (78, 100), (64, 100), (62, 118), (44, 118))
+        shape = [(100 + way * x, y) for x, y in feathers]
+        pygame.draw.polygon(sheet, theme.INK, shape)
+        pygame.draw.polygon(sheet, theme.DARK, shape, 4)
+    return _shrunk(sheet, size)
+
+
+@lru_cache(maxsize=16)
+def chest(size: int) -> Surface:
+    sheet = _sheet()
+    pygame.draw.rect(sheet, theme.DARK, (6, 30, 188, 144), border_radius=30)
+    pygame.draw.rect(sheet, theme.GOLD, (18, 42, 164, 120), border_radius=20)
+    pygame.draw.rect(sheet, (140, 84, 36), (44, 42, 112, 120))
+    pygame.draw.line(sheet, theme.DARK, (10, 90), (190, 90), 12)
+    pygame.draw.rect(sheet, theme.GOLD, (82, 72, 36, 46), border_radius=8)
     return _shrunk(sheet, size)
 
 
@@ -110,4 +174,16 @@ def die(face: int, colour: Colour, size: int, struck: bool = False) -> Surface:
         pygame.draw.circle(sheet, pip, (52 + 48 * (place % 3), 52 + 48 * (place // 3)), 19)
     if struck:
         pygame.draw.line(sheet, theme.BAD, (14, 14), (186, 186), 20)
+    return _shrunk(sheet, size)
+
+
+@lru_cache(maxsize=128)
+def armoured_die(face: int, size: int) -> Surface:
+    """A die that armour has stopped: its face on a steel shield."""
+    sheet = _sheet(theme.PANEL)
+    shield = [(8, 6), (192, 6), (192, 140), (100, 198), (8, 140)]
+    pygame.draw.polygon(sheet, theme.blend(theme.STEEL, theme.PANEL, 0.65), shield)
+    pygame.draw.polygon(sheet, theme.STEEL, shield, 14)
+    for place in map(int, _PIPS[face]):
+        pygame.draw.circle(sheet, theme.STEEL, (60 + 40 * (place % 3), 48 + 40 * (place // 3)), 17)
     return _shrunk(sheet, size)

@@ -10,11 +10,12 @@ from pygame import FRect, Rect
 from skirmish.battle.position import Position
 from skirmish.engine.data import events as e
 from skirmish.scenario.colours import force_colours
-from skirmish.scenario.model import Point, Scenario
+from skirmish.scenario.model import Objective, Point, Scenario
 from skirmish.tabletop.screens.battle.timeline import Moment
-from skirmish.tabletop.table import sprites
+from skirmish.tabletop.table import pictures, sprites
 from skirmish.tabletop.table.camera import Camera
 from skirmish.tabletop.table.formation import ranks, rings
+from skirmish.tabletop.table.reserves import Shelf, due
 from skirmish.tabletop.table.scenery import scenery
 from skirmish.tabletop.widgets import fonts, theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
@@ -25,14 +26,20 @@ _FACING_FROM = {"south": 4, "north": 12, "west": 0, "east": 8}
 
 
 class TableView:
-    def __init__(self, scenario: Scenario) -> None:
-        self.camera = Camera(scenario.table)
+    """In a `plan` the reserves stand where they will arrive. Otherwise they wait on a shelf under the table."""
+
+    def __init__(self, scenario: Scenario, plan: bool = False) -> None:
+        self.camera, self._plan = Camera(scenario.table), plan
+        self.room = FRect()  # where the table was last drawn
         self.show(scenario)
 
     def show(self, scenario: Scenario) -> None:
         self.scenario, self.colours = scenario, force_colours(scenario)
         self.fielded = {each.address: each for each in scenario.fielded()}
         self.camera = evolve(self.camera, table=scenario.table)
+        self.shelf = Shelf(() if self._plan else tuple(self.fielded.values()), self.colours)
+        self._images = {path: pictures.load(path) for path in {each.unit.image for each in self.fielded.values()}}
+        self._figures = {name: sprites.figure_of(each.unit) for name, each in self.fielded.items()}
         self._offsets: dict[tuple[str, int], Point] = {}
         self._backdrop: tuple[Camera, pygame.Surface] | None = None
 
@@ -73,7 +80,8 @@ class TableView:
         over: Callable[[], None] = lambda: None,
     ) -> None:
         """`ease` is how far miniatures shuffle towards their places. `under` and `over` draw either side of them."""
-        view = canvas.pixels(box)
+        self.room = self.shelf.draw(canvas, box, moment.position)
+        view = canvas.pixels(self.room)
         self.camera = evolve(self.camera, box=(*view.topleft, *view.size), border=canvas.px(22))
         if self._backdrop is None or self._backdrop[0] != self.camera:
             self._backdrop = self.camera, scenery(self.scenario.terrain, self.camera)
@@ -90,9 +98,13 @@ class TableView:
             )
         present = [name for name, state in moment.position.units.items() if state.on_table]
         for name in present:
+            if (unit := self.fielded[name].unit).aura.gives:  # a tray that touches the ring is within it
+                self.ring(canvas, moment.position.units[name].at, unit.radius + unit.aura.radius, theme.AURA, 16)
+        for name in present:
             self._draw_tray(canvas, name, moment)
         for name in present:
             self._draw_miniatures(canvas, name, moment, ease)
+        self._draw_loot(canvas, present, moment.position)
         canvas.surface.set_clip(view)
         self._draw_names(canvas, present, moment.position)
         over()
@@ -125,24 +137,46 @@ class TableView:
     def _put(self, canvas: Canvas, picture: pygame.Surface, at: Point) -> None:
         canvas.surface.blit(picture, picture.get_rect(center=self.camera.pixel(at)))
 
+    def _objectives(self, position: Position) -> list[tuple[Objective, Point]]:
+        """Those on the ground, each with where it is now."""
+        return [
+            (objective, position.loot.get(objective.name, objective.at))
+            for objective in self.scenario.objectives
+            if objective.kind != "loot" or objective.name in position.loot
+        ]
+
     def _draw_objectives(self, canvas: Canvas, moment: Moment) -> None:
-        for objective in self.scenario.objectives:
+        for objective, at in self._objectives(moment.position):
             scoring = isinstance(moment.event, e.Score) and moment.event.objective == objective.name
             side = self.scenario.side_of(
                 moment.event.force if isinstance(moment.event, e.Score) and scoring else objective.force
             )
             colour = theme.GOLD if side is None else theme.legible(self.colours[side])
-            self.ring(canvas, objective.at, objective.radius, colour, 130 if scoring else 26, dashed=True)
-            self._put(canvas, sprites.flag(colour, canvas.px(30), objective.kind == "exit"), objective.at)
+            self.ring(canvas, at, objective.radius, colour, 130 if scoring else 26, dashed=True)
+            if objective.kind != "loot":
+                self._put(canvas, sprites.flag(colour, canvas.px(30), objective.kind == "exit"), at)
+
+    def _draw_loot(self, canvas: Canvas, present: list[str], position: Position) -> None:
+        """Over the miniatures, so that none hides it. A carrier has it on the rim of its tray."""
+        for at in position.loot.values():
+            self._put(canvas, sprites.chest(canvas.px(20)), at)
+        for name in present:
+            if (state := position.units[name]).carrying:
+                aside = 0.75 * self.fielded[name].unit.radius + 2 / self.camera.inch
+                self._put(canvas, sprites.chest(canvas.px(16)), (state.at[0] + aside, state.at[1] + aside))
 
     def _draw_tray(self, canvas: Canvas, name: str, moment: Moment) -> None:
         each, state = self.fielded[name], moment.position.units[name]
         colour = theme.legible(self.colours[each.side])
         if moment.activation and moment.activation.unit == name:
             self.ring(canvas, state.at, each.unit.radius + 3 / self.camera.inch, (255, 255, 255), 90)
-        self.ring(
-            canvas, state.at, each.unit.radius, theme.blend(colour, theme.DARK, 0.6) if state.acted else colour, 90
-        )
+        if each.unit.flies:
+            self._put(canvas, sprites.wings(min(1600, round(4 * each.unit.radius * self.camera.inch))), state.at)
+        rim, faint = theme.blend(colour, theme.DARK, 0.6) if state.acted else colour, self._is_faint(name, moment)
+        self.ring(canvas, state.at, each.unit.radius, rim, 30 if faint else 90, dashed=faint)
+
+    def _is_faint(self, name: str, moment: Moment) -> bool:
+        return moment.position.units[name].hidden or (self._plan and self.fielded[name].unit.in_reserve)
 
     def _draw_miniatures(self, canvas: Canvas, name: str, moment: Moment, ease: float) -> None:
         each, state = self.fielded[name], moment.position.units[name]
@@ -151,7 +185,11 @@ class TableView:
             return
         living = [miniature for miniature, wounds in enumerate(state.wounds) if wounds]
         places, facing = self._formation(name, living, moment)
-        sprite = sprites.miniature(each.side, self.colours[each.side], size, unit.attack + unit.attack_each > 0, facing)
+        if picture := self._images[unit.image]:
+            sprite = sprites.token(each.side, self.colours[each.side], size, picture)
+        else:
+            sprite = sprites.miniature(each.side, self.colours[each.side], size, self._figures[name], facing)
+        sprite = sprites.faded(sprite) if self._is_faint(name, moment) else sprite
         for miniature, (x, y) in zip(living, places, strict=True):
             old_x, old_y = self._offsets.get((name, miniature), (x, y))
             x, y = self._offsets[name, miniature] = old_x + (x - old_x) * ease, old_y + (y - old_y) * ease
@@ -187,23 +225,34 @@ class TableView:
             each.unit, len(living), (math.cos(turn), math.sin(turn)), each.unit.radius + gaps[enemy] / 2
         ), facing
 
+    def _label(self, name: str, position: Position, canvas: Canvas) -> str:
+        unit, state = self.fielded[name].unit, position.units[name]
+        notes = [due(unit)] * (self._plan and unit.in_reserve) + ["hidden"] * state.hidden
+        notes += [f"with {state.carrying}"] * bool(state.carrying)
+        return ", ".join([_short(unit.name, canvas), *notes])
+
     def _draw_names(self, canvas: Canvas, present: list[str], position: Position) -> None:
         """Each name goes where it hides no tray and no other name, or is left out."""
         inch, view = self.camera.inch, self.camera.view
         things = [
-            (each.unit.name, position.units[name].at, each.unit.radius * inch, theme.legible(self.colours[each.side]))
+            (
+                self._label(name, position, canvas),
+                position.units[name].at,
+                each.unit.radius * inch,
+                theme.legible(self.colours[each.side]),
+            )
             for name in present
             for each in [self.fielded[name]]
         ]
         taken = [
             Rect(0, 0, 1.7 * radius, 1.7 * radius).move_to(center=self.camera.pixel(at)) for _, at, radius, _ in things
         ]
-        for objective in self.scenario.objectives:
-            label = f"{objective.name} ({count(objective.points, 'pt')})"
-            things.append((label, objective.at, canvas.px(13), theme.GOLD))
+        for objective, at in self._objectives(position):
+            label = _short(f"{objective.name} ({count(objective.points, 'pt')})", canvas)
+            things.append((label, at, canvas.px(13), theme.GOLD))
         for label, at, radius, colour in things:
             (x, y), size = self.camera.pixel(at), canvas.px(11)
-            label = fonts.shorten(label, size, canvas.px(120))
+            label = fonts.shorten(label, size, canvas.px(190))
             plate = Rect(0, 0, fonts.width_of(label, size) + canvas.px(7), size * 1.4)
             across, down = radius + plate.width / 2 + 2, radius + plate.height / 2 + 2
             for dx, dy in ((0, down), (0, -down), (across, 0), (-across, 0)) if view.collidepoint(x, y) else ():
@@ -211,3 +260,7 @@ class TableView:
                 if place.collidelist(taken) < 0:
                     taken.append(self.tag(canvas, label, place.center, colour, 11))
                     break
+
+
+def _short(name: str, canvas: Canvas) -> str:
+    return fonts.shorten(name, canvas.px(11), canvas.px(120))

@@ -39,6 +39,8 @@ BATTLE_HELP: Help = {
         ("Click ground", "Move there, in steps if you like"),
         ("Click an enemy", "Shoot it, or fight it"),
         ("Shift, or C", "Charge instead of shooting"),
+        ("W", "Choose the next weapon"),
+        ("P", "Pass, if your force has a pass in hand"),
         ("Enter", "End the unit's turn"),
         ("X", "Leave the table by an exit"),
         ("Z, Y", "Undo, redo"),
@@ -149,8 +151,13 @@ def draw_dice_entry(
         width=room.width,
         anchor="center",
     )
-    target = f", at {name(awaited.action.target)}" if awaited.action.target else ""
-    during = f"{name(awaited.action.unit)}: {awaited.action.kind}{target}"
+    if roll.purpose == "arrival":
+        during = f"It arrives on {each.unit.arrives_on} or more"
+    else:
+        action = awaited.action
+        target = f", at {name(action.target)}" if action.target else ""
+        actor = action.unit if action.kind == "pass" else name(action.unit)
+        during = f"{actor}: {action.kind}{target}" + (f", with {action.weapon}" if action.weapon else "")
     canvas.text(during, room.centerx, room.top + 26, 12, theme.FAINT, width=room.width, anchor="center")
     step = min(42, room.width / roll.count)
     for place in range(roll.count):

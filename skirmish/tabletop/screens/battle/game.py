@@ -134,7 +134,8 @@ class Game:
         places = (
             n
             for n, event in enumerate(self.events)
-            if isinstance(event, e.Activation | e.OrderChange) and event.unit in own
+            if (isinstance(event, e.Activation | e.OrderChange) and event.unit in own)
+            or (isinstance(event, e.Pass) and event.force in self.players)
         )
         return max(places, default=None)
 

@@ -29,7 +29,9 @@ def subtitle(replay: Replay) -> str:
 
 def caption_for(scenario: Scenario, moment: Moment) -> str:
     """One line on what is happening, with the commander's reason."""
-    own_line = isinstance(moment.event, e.Departure) or moment.activation is None
+    own_line = (
+        isinstance(moment.event, e.Departure | e.Reveal | e.PickUp | e.Drop | e.Score) or moment.activation is None
+    )
     event = (moment.event if own_line else moment.activation) or moment.position.result
     lines = Narrator(scenario, moment.position.points).tell(event) if event else []
     return next((line.strip() for line in lines if line), "")

@@ -6,7 +6,8 @@ from attrs import evolve, frozen
 
 from skirmish.battle.actions import Action
 from skirmish.errors import IllegalAction
-from skirmish.scenario.model import Point
+from skirmish.odds.shots import mean
+from skirmish.scenario.model import Point, Weapon
 from skirmish.tabletop.screens.battle.game import Game
 
 if TYPE_CHECKING:
@@ -19,13 +20,21 @@ class Draft:
     cost: float = 0.0
 
 
+def weapon_label(weapon: Weapon) -> str:
+    return weapon.name or "Main weapon"
+
+
 class Orders:
-    """`drafts` starts with the selected unit standing still, and grows by one for each click on the ground."""
+    """`drafts` starts with the selected unit standing still, and grows by one for each click on the ground.
+
+    `weapon` is the one that the player has chosen, or None for the best against each target.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self.drafts: list[Draft] = []
         self.charging = False
+        self.weapon: Weapon | None = None
         self._undone: list[Draft] = []
 
     @property
@@ -53,11 +62,24 @@ class Orders:
         return [name for name in names if units[name].on_table and not units[name].acted]
 
     def clear(self) -> None:
-        self.drafts, self._undone, self.charging = [], [], False
+        self.drafts, self._undone, self.charging, self.weapon = [], [], False, None
 
     def select(self, unit: str) -> None:
         self.clear()
         self.drafts = [Draft(Action(unit, "withdraw" if self.adviser.is_engaged(unit) else "advance"))]
+
+    def guns(self, unit: str) -> list[Weapon]:
+        """The unit's weapons that have dice."""
+        arms = next(each.unit.arms for each in self.game.scenario.fielded() if each.address == unit)
+        return [weapon for weapon in arms if weapon.attack or weapon.attack_each]
+
+    def choose(self, weapon: Weapon | None) -> None:
+        self.weapon, self.charging = weapon, False
+
+    def choose_next(self) -> None:
+        if self.draft and len(guns := self.guns(self.draft.action.unit)) > 1:
+            choices = [None, *guns]
+            self.choose(choices[(choices.index(self.weapon) + 1) % len(choices)])
 
     def moving_on(self, to: Point) -> Draft:
         """The draft that a click on the ground would give. Raises IllegalAction, as do the three below."""
@@ -70,10 +92,27 @@ class Orders:
             if action.path:
                 raise IllegalAction("a unit that withdraws cannot attack; undo the move to fight")
             return self._checked(Action(action.unit, "fight", target=enemy))
-        unit = next(each.unit for each in self.game.scenario.fielded() if each.address == action.unit)
-        if charge or self.charging or not (unit.attack or unit.attack_each):
+        guns = self.guns(action.unit)
+        if charge or self.charging or not guns:
             return self.adviser.charging(action, enemy)
-        return self._checked(evolve(action, target=enemy))
+        return self._best_shot(evolve(action, target=enemy), [self.weapon] if self.weapon else guns)
+
+    def _best_shot(self, action: Action, guns: list[Weapon]) -> Action:
+        shots = {gun: evolve(action, weapon=gun.name or None) for gun in guns}
+        refusals = {gun: reason for gun, shot in shots.items() if (reason := self.adviser.why_not(shot))}
+        if len(refusals) == len(guns):
+            named = "; ".join(f"{weapon_label(gun)}: {reason}" for gun, reason in refusals.items())
+            raise IllegalAction(refusals[guns[0]] if len(set(refusals.values())) == 1 else named)
+        legal = [gun for gun in guns if gun not in refusals]
+        return shots[max(legal, key=lambda gun: (*self._worth(shots[gun]), gun.ammo is None))]
+
+    def _worth(self, action: Action) -> tuple[float, float]:
+        """The mean casualties, and then the wounds that the hits are worth."""
+        shot = self.adviser.shot(action)
+        return mean(shot.odds.casualties), mean(shot.odds.landed) * shot.damage
+
+    def passing(self) -> Action:
+        return self._checked(Action(self.game.position.to_act or "", "pass"))
 
     def finishing(self) -> Action:
         action = self.drafts[-1].action

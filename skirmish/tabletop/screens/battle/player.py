@@ -1,6 +1,7 @@
 """The player's hand on the battle screen: selecting, pointing, ordering, and typing real dice."""
 
 from collections.abc import Callable
+from functools import partial
 
 from attrs import evolve
 from pygame import FRect
@@ -9,14 +10,17 @@ from skirmish.battle.actions import Action
 from skirmish.battle.position import Position
 from skirmish.errors import IllegalAction
 from skirmish.odds.targets import Target
-from skirmish.tabletop.screens.battle import dialogs, panels, previews
+from skirmish.tabletop.screens.battle import dialogs, previews
 from skirmish.tabletop.screens.battle.game import Game
-from skirmish.tabletop.screens.battle.orders import Orders
+from skirmish.tabletop.screens.battle.orders import Orders, weapon_label
+from skirmish.tabletop.screens.battle.panels import cards
 from skirmish.tabletop.screens.battle.previews import Preview
 from skirmish.tabletop.table import overlays
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
 from skirmish.words import sentence
+
+_WEAPON_BUTTONS = 640  # the most width that they take between them
 
 
 class Player:
@@ -76,6 +80,9 @@ class Player:
         elif self.orders.draft:
             self.complain("The unit is not within an exit that is open to it.")
 
+    def spend_pass(self) -> None:
+        self.commit(self.orders.passing)
+
     def toggle_charge(self) -> None:
         self.orders.charging = not self.orders.charging
 
@@ -88,7 +95,8 @@ class Player:
             return None
         unit = self.view.unit_at(self.game.position, pixel)
         enemy = unit if unit and self.view.fielded[unit].side != self.view.fielded[draft.action.unit].side else None
-        key = (draft, enemy or self.view.camera.point(pixel), charge, self.orders.charging, len(self.game.events))
+        how = charge, self.orders.charging, self.orders.weapon
+        key = (draft, enemy or self.view.camera.point(pixel), how, len(self.game.events))
         if key != self._preview[0]:
             if enemy:
                 self._preview = key, previews.preview_attack(self.orders, enemy, charge or self.orders.charging)
@@ -105,7 +113,7 @@ class Player:
         draft, adviser, name = self.orders.draft, self.game.adviser, self.selected
         if not (adviser and name and position.units[name].on_table and (draft or self.show_sight)):
             return
-        key = (draft, name, position.units[name].at, self.show_sight)
+        key = (draft, name, position.units[name], self.show_sight, self.orders.weapon)
         if key != self._shading[0]:
             adviser.consider(position)
             action = draft.action if draft else Action(name, "advance")
@@ -113,9 +121,35 @@ class Player:
                 walk, run = (inches - draft.cost for inches in adviser.allowances(name))
                 self._shading = key, overlays.reach_shading(adviser.move_costs(action), walk, run)
             else:
-                self._shading = key, overlays.sight_shading(adviser.sight_lines(action))
+                guns = [self.orders.weapon] if self.orders.weapon else self.orders.guns(name)
+                shots = [evolve(action, weapon=gun.name or None) for gun in guns] or [action]
+                self._shading = key, overlays.sight_shading([adviser.sight_lines(shot) for shot in shots])
         if self._shading[1]:
             self._shading[1].draw(canvas, self.view.camera)
+
+    def draw_buttons(self, canvas: Canvas, left: float, top: float, may_order: bool) -> float:
+        """What can be done besides clicking the table. Returns where the row ends."""
+        orders, position = self.orders, self.game.position
+        if may_order and (passes := position.passes.get(position.to_act or "")):
+            left = canvas.buttons(left, top, [(f"Pass ({passes})", self.spend_pass, False)]) + 4
+        if not orders.draft:
+            return left
+        action = orders.draft.action
+        engaged = action.kind == "withdraw"
+        row = [
+            ("Done", self.finish, bool(action.path)),
+            ("Charge", None if engaged else self.toggle_charge, orders.charging),
+            *([("Leave", self.leave, True)] if orders.leaving() else []),
+        ]
+        left = canvas.buttons(left, top, row) + 4
+        guns, ammo = orders.guns(action.unit), dict(position.units[action.unit].ammo)
+        for gun in [None, *guns] if len(guns) > 1 and not engaged else []:
+            label = weapon_label(gun) if gun else "Best weapon"
+            label += f" ({ammo[gun.name or None]})" if gun and gun.ammo is not None else ""
+            box = FRect(left, top, min(canvas.width_of(label, 13) + 18, _WEAPON_BUTTONS / (len(guns) + 1)), 28)
+            canvas.button(label, box, partial(orders.choose, gun), gun == orders.weapon and not orders.charging)
+            left = box.right + 5
+        return left
 
     def draw_hit_order(self, canvas: Canvas, room: FRect) -> float:
         """At the top of `room`, if a player's own unit is selected. Returns the height taken."""
@@ -126,13 +160,13 @@ class Player:
             return 0
         whole = Target.of(each.unit, self.game.scenario.rules)
         line = evolve(whole, wounds=state.wounds, order=state.order or whole.order).line_up()
-        height = 30 + 25 * -(-len(line) // panels.hit_order_columns(each))
+        height = 30 + 25 * -(-len(line) // cards.hit_order_columns(each))
 
         def put_first(miniature: int) -> None:
             order = dict.fromkeys((miniature, *line, *range(each.unit.miniatures)))
             self.game.set_order(each.address, list(order))
 
-        panels.draw_hit_order(canvas, FRect(room.topleft, (room.width, height)), each, state, line, put_first)
+        cards.draw_hit_order(canvas, FRect(room.topleft, (room.width, height)), each, state, line, put_first)
         return height + 6
 
     def type_die(self, face: int) -> None:

@@ -7,7 +7,7 @@ from attrs import frozen
 from pygame import FRect
 
 from skirmish.battle.actions import Action
-from skirmish.battle.narration import Narrator, defence_sum
+from skirmish.battle.narration import Narrator, armoured_faces, attack_sum, defence_sum, melee_sum
 from skirmish.errors import IllegalAction
 from skirmish.odds.shots import mean
 from skirmish.scenario.model import Point
@@ -16,7 +16,7 @@ from skirmish.tabletop.table import overlays
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.words import count, inches, percent, sentence
+from skirmish.words import inches, percent, sentence
 
 
 @frozen
@@ -40,8 +40,18 @@ def preview_move(orders: Orders, to: Point) -> Preview:
         return Preview(title, draft.action, (f"Click to move. The unit may {then}.",))
     enemy, odds = orders.adviser.bout(draft.action)
     name = Narrator(orders.game.scenario).name(enemy)
-    note = f"First comes a parting bout: {odds.dice[1]} dice from {name}, against {odds.dice[0]} that only block."
+    dice, cap = orders.adviser.bout_dice(draft.action), orders.game.scenario.rules.cap
+    note = (
+        f"First comes a parting bout: {melee_sum(dice, 1, cap)} from {name}, "
+        f"against {melee_sum(dice, 0, cap)} that only block.{_blow(dice.armour[1], dice.damage[1], 'Your')}"
+    )
     return Preview(title, draft.action, (note,), (("Your casualties", odds.losses(0)),))
+
+
+def _blow(armour: int, damage: int, whose: str) -> str:
+    """What happens to the dice that are rolled at `whose` unit, as sentences to follow another."""
+    armoured = f" {whose} armour cancels {armoured_faces(armour)}." if armour else ""
+    return armoured + (f" Each hit costs {'you' if whose == 'Your' else 'them'} {damage} wounds." if damage > 1 else "")
 
 
 def preview_attack(orders: Orders, enemy: str, charge: bool) -> Preview:
@@ -53,12 +63,14 @@ def preview_attack(orders: Orders, enemy: str, charge: bool) -> Preview:
     if action.kind != "advance":
         _, odds = orders.adviser.bout(action)
         charts = ("Their casualties", odds.losses(1)), ("Your casualties", odds.losses(0))
-        dice = f"{count(odds.dice[0], 'melee die', 'melee dice')} against {odds.dice[1]}, in one bout."
-        return Preview(f"{action.kind.capitalize()} {name}", action, (dice,), charts)
+        dice = orders.adviser.bout_dice(action)
+        sums = f"You roll {melee_sum(dice, 0, cap)} against {melee_sum(dice, 1, cap)}, in one bout."
+        blows = _blow(dice.armour[0], dice.damage[0], "Their") + _blow(dice.armour[1], dice.damage[1], "Your")
+        return Preview(f"{action.kind.capitalize()} {name}", action, (sums + blows,), charts)
     shot = orders.adviser.shot(action)
-    dice = f"{count(shot.odds.attack_dice, 'attack die', 'attack dice')} against {defence_sum(shot.defence, cap)}."
+    sums = f"{shot.weapon or 'Attack'}: {attack_sum(shot, cap)} against {defence_sum(shot, cap)}."
     results = ("Hits landed", shot.odds.landed), ("Casualties", shot.odds.casualties)
-    notes = (dice, *_other_way(orders, enemy, charge))
+    notes = (sums + _blow(shot.armour, shot.damage, "Their"), *_other_way(orders, enemy, charge))
     return Preview(f"Shoot {name}, {inches(shot.distance)}", action, notes, results, shot.distance, shot.cover_from)
 
 
@@ -100,15 +112,16 @@ def draw_panel(canvas: Canvas, box: FRect, preview: Preview) -> None:
     )
     top = room.top + 28
     for note in preview.notes:
-        top += canvas.paragraph(note, FRect(room.left, top, room.width, 54), 13) + 3
+        top += canvas.paragraph(note, FRect(room.left, top, room.width, 90 if preview.charts else 250), 13) + 3
+    height = min(118, (room.bottom - top) / max(1, len(preview.charts)))
     for label, chances in preview.charts:
         draw_chart(
             canvas,
-            FRect(room.left, top + 4, room.width, 112),
+            FRect(room.left, top + 4, room.width, height - 6),
             f"{label}: {mean(chances):.2f} on average, exactly",
             chances,
         )
-        top += 118
+        top += height
 
 
 def draw_chart(canvas: Canvas, box: FRect, label: str, chances: Sequence[Fraction | float]) -> None:

@@ -18,10 +18,11 @@ from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Point
 from skirmish.tabletop.file_watcher import ScenarioReloader
 from skirmish.tabletop.saves import unused_path
-from skirmish.tabletop.screens.battle import dialogs, panels, previews
-from skirmish.tabletop.screens.battle.dice_tray import draw_tray
+from skirmish.tabletop.screens.battle import dialogs, previews
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.layout import Layout, caption_for, subtitle
+from skirmish.tabletop.screens.battle.panels import bars, cards
+from skirmish.tabletop.screens.battle.panels.dice_tray import draw_tray
 from skirmish.tabletop.screens.battle.playback import Playback
 from skirmish.tabletop.screens.battle.player import Player
 from skirmish.tabletop.screens.battle.timeline import Moment, Timeline
@@ -173,6 +174,8 @@ class BattleScreen:
                 pygame.K_n: self.rematch,
                 pygame.K_v: player.toggle_sight,
                 pygame.K_c: player.toggle_charge,
+                pygame.K_w: player.orders.choose_next,
+                pygame.K_p: lambda: self.may_order and player.spend_pass(),
                 pygame.K_x: player.leave,
                 pygame.K_d: player.toggle_real_dice,
             }
@@ -256,7 +259,7 @@ class BattleScreen:
             player.preview(canvas.mouse, self.window.shift) if self.may_order and free and not self.ruler else None
         )
         canvas.surface.fill(theme.BACKDROP)
-        panels.draw_score_bar(canvas, layout.score_bar, view, moment.position, subtitle(self.game.replay))
+        bars.draw_score_bar(canvas, layout.score_bar, view, moment.position, subtitle(self.game.replay))
         shown = moment if self.timeline.beats else Moment(_nobody(moment))
         under = (
             partial(player.draw_shading, canvas, shown.position)
@@ -271,9 +274,9 @@ class BattleScreen:
         taken = player.draw_hit_order(canvas, layout.log)
         self._log_scroll *= canvas.hovering(layout.log)
         log = FRect(layout.log.left, layout.log.top + taken, layout.log.width, layout.log.height - taken)
-        panels.draw_log(canvas, log, view, self.timeline, max(0, moment.lines - self._log_scroll))
-        if free and (hovered := view.unit_at(shown.position, canvas.mouse)):
-            panels.draw_card(canvas, layout.table, view, moment.position, hovered, player.selected)
+        bars.draw_log(canvas, log, view, self.timeline, max(0, moment.lines - self._log_scroll))
+        if free and (hovered := view.unit_at(shown.position, canvas.mouse) or view.shelf.unit_at(canvas.mouse)):
+            cards.draw_card(canvas, view.room, view, moment.position, hovered, player.selected)
         self._draw_caption(canvas, layout.caption, preview)
         self._draw_controls(canvas, layout.controls)
         self._draw_dialogs(canvas, layout)
@@ -322,20 +325,7 @@ class BattleScreen:
         return caption_for(game.scenario, self.moment), theme.INK
 
     def _draw_caption(self, canvas: Canvas, box: FRect, preview: previews.Preview | None) -> None:
-        player, orders = self.player, self.player.orders
-        left = box.left + 8
-        if orders.draft:
-            engaged = orders.draft.action.kind == "withdraw"
-            row = [
-                ("Done", player.finish, bool(orders.draft.action.path)),
-                ("Charge", None if engaged else player.toggle_charge, orders.charging),
-            ]
-            left = (
-                canvas.buttons(
-                    left, box.top + 1, [*row, *([("Leave", player.leave, True)] if orders.leaving() else [])]
-                )
-                + 4
-            )
+        left = self.player.draw_buttons(canvas, box.left + 8, box.top + 1, self.may_order)
         text, colour = self._caption(preview)
         canvas.text(text, left + 4, box.centery, 14, colour, width=box.right - left - 12)
 
@@ -368,7 +358,7 @@ class BattleScreen:
         right = box.right - 3 - sum(max(30, canvas.width_of(label, 13) + 18) + 5 for label, _, _ in row)
         canvas.buttons(right, top, row)
         self._time_bar = FRect(left + 14, box.top, right - left - 32, box.height)
-        panels.draw_time_bar(canvas, self._time_bar, self.view, self.timeline, playback.time)
+        bars.draw_time_bar(canvas, self._time_bar, self.view, self.timeline, playback.time)
         canvas.hotspot("Timeline", self._time_bar.inflate(16, 0), self._scrub)
 
     def _draw_dialogs(self, canvas: Canvas, layout: Layout) -> None:

@@ -14,6 +14,15 @@ from skirmish.scenario.model import Point, Scenario
 from skirmish.tabletop.table.formation import rings
 
 FIRST_POOL, SECOND_POOL, CANCELLED, FIRST_MINIATURE = range(4)  # the stages of a roll
+_PAUSES: dict[type, float] = {
+    **dict.fromkeys((e.FearTest, e.ArrivalRoll), 1.8),
+    **dict.fromkeys((e.NewRound, e.Score, e.Arrival, e.Passes, e.Pass, e.PickUp, e.Drop), 0.8),
+    **dict.fromkeys((e.End, e.Reveal), 0.6),
+    e.Departure: 0.5,
+    e.Activation: 0.45,
+}
+_ROLLS = e.Shot | e.Bout | e.FearTest | e.ArrivalRoll
+_IN_ACTIVATION = e.Move | e.Shot | e.Bout | e.FearChange | e.Departure | e.Reveal | e.PickUp | e.Drop
 
 
 @frozen
@@ -64,8 +73,7 @@ def _stages(event: e.Event) -> tuple[float, ...]:
         return tuple(seconds * pace for seconds in stages)
     if isinstance(event, e.Move):
         return (min(1.6, 0.35 + event.cost / 14),)
-    pauses = {e.NewRound: 0.8, e.Activation: 0.45, e.FearTest: 1.8, e.Departure: 0.5, e.Score: 0.8, e.End: 0.6}
-    return (pauses.get(type(event), 0.0),)
+    return (_PAUSES.get(type(event), 0.0),)
 
 
 class Timeline:
@@ -102,8 +110,8 @@ class Timeline:
         number, last = len(self.beats), self.beats[-1] if self.beats else None
         side = self._fielded[event.unit].side if isinstance(event, e.Activation) else None
         self.log += [(line, side) for line in narrator.tell(event) if line and not isinstance(event, e.Deployment)]
-        roll = number if isinstance(event, e.Shot | e.Bout | e.FearTest) else last.roll if last else None
-        ongoing = last and isinstance(event, e.Move | e.Shot | e.Bout | e.FearChange | e.Departure)
+        roll = number if isinstance(event, _ROLLS) else last.roll if last else None
+        ongoing = isinstance(event, _IN_ACTIVATION) or (isinstance(event, e.Score) and event.unit)
         activation = number if side is not None else last.activation if last and ongoing else None
         counts = len(self.log), len(self._fallen)
         self.beats.append(Beat(event, self.length, _stages(event), self._position, *counts, roll, activation))
@@ -119,7 +127,8 @@ class Timeline:
 
     def stops(self) -> list[float]:
         """The times between activations, for stepping."""
-        return sorted({0.0, self.length, *(beat.start for beat in self.beats if isinstance(beat.event, e.Activation))})
+        turns = (beat.start for beat in self.beats if isinstance(beat.event, e.Activation | e.Pass))
+        return sorted({0.0, self.length, *turns})
 
     def moment(self, time: float) -> Moment:
         number = self.beat_at(time)

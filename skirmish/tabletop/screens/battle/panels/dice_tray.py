@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from skirmish.battle.narration import Narrator, defence_sum
+from skirmish.battle.narration import Narrator, armour_in, armoured_faces, attack_sum, defence_sum, melee_sum
 from skirmish.engine.data import events as e
 from skirmish.tabletop.screens.battle.timeline import CANCELLED, FIRST_MINIATURE, SECOND_POOL, Moment, agility_rolls
 from skirmish.tabletop.table import sprites
@@ -35,6 +35,8 @@ def draw_tray(canvas: Canvas, box: FRect, view: TableView, moment: Moment, zoom:
         tray.bout(event, moment.stage)
     elif isinstance(event, e.FearTest):
         tray.fear_test(event)
+    elif isinstance(event, e.ArrivalRoll):
+        tray.arrival_roll(event)
     else:
         tray.line("Dice tray", theme.GOLD, 15, bold=True)
         in_melee = view.scenario.deployment == "contact"
@@ -61,6 +63,13 @@ class _Tray:
         row = self.take(size + 7)
         self.canvas.text(text, row.left, row.centery, size * self.zoom, colour, bold=bold, width=row.width)
 
+    def lines(self, text: str) -> None:
+        """A sum with many bonuses takes a second line."""
+        for place, part in enumerate(self.canvas.wrapped(text, 13 * self.zoom, self.room.width, 2)):
+            self.room.top -= 4 * place
+            self.room.height += 4 * place
+            self.line(part)
+
     def versus(self, unit: str, verb: str, target: str) -> None:
         row, size = self.take(24), 15 * self.zoom
         spare = row.width - self.canvas.width_of(verb, size)
@@ -74,62 +83,90 @@ class _Tray:
         self.canvas.text(theirs, x, row.centery, size, inks[1], bold=True, width=row.right - x + 2)
 
     def pool(
-        self, dice: e.Faces, colour: theme.Colour, struck: Sequence[bool] = (), taken: Sequence[bool] = ()
+        self,
+        dice: e.Faces,
+        colour: theme.Colour,
+        cancelled_by: e.Faces = (),
+        armour: int = 0,
+        taken: Sequence[bool] = (),
     ) -> None:
         row = self.take(33)
         step = min(row.height, row.width / max(1, len(dice)))
         for place, face in enumerate(dice):
             ink = theme.GOLD if place < len(taken) and taken[place] else colour
-            picture = sprites.die(face, ink, self.canvas.px(step * 0.88), place < len(struck) and struck[place])
+            size = self.canvas.px(step * 0.88)
+            picture = (
+                sprites.armoured_die(face, size)
+                if face <= armour
+                else sprites.die(face, ink, size, face in cancelled_by)
+            )
             self.canvas.blit(picture, row.left + (place + 0.44) * step, row.centery)
         if not dice:
             self.canvas.text("no dice", *row.midleft, 13 * self.zoom, theme.FAINT)
 
-    def capped(self, dice: int) -> str:
-        return count(dice, "die", "dice") + (f", capped at {self.cap}" if dice > self.cap else "")
-
     def shot(self, shot: e.Shot, stage: int) -> None:
         self.versus(shot.unit, " at ", shot.target)
-        self.line(f"Attack: {self.capped(shot.attack)}, from {inches(shot.distance)}")
-        struck = [face in shot.defence_dice for face in shot.attack_dice]
-        self.pool(shot.attack_dice, self.colour(shot.unit), struck if stage >= CANCELLED else ())
+        self.lines(f"{shot.weapon or 'Attack'}: {attack_sum(shot, self.cap)}, from {inches(shot.distance)}")
+        met = (shot.defence_dice, shot.armour) if stage >= CANCELLED else ((), 0)
+        self.pool(shot.attack_dice, self.colour(shot.unit), *met)
         if stage >= SECOND_POOL:
-            self.line(f"Defence: {defence_sum(shot.defence, self.cap)}")
+            self.lines(f"Defence: {defence_sum(shot, self.cap)}")
             self.pool(shot.defence_dice, self.colour(shot.target))
         if stage >= CANCELLED:
-            self.hits(shot, [(shot.unit, shot.target, shot.hit_pool)], stage)
+            self.hits(shot, [shot.hit_pool], stage)
 
     def bout(self, bout: e.Bout, stage: int) -> None:
         self.versus(bout.unit, " leaving " if bout.parting else " against ", bout.target)
         for side, unit in enumerate((bout.unit, bout.target)[: stage + 1]):
             only_blocks = " (they only block)" if bout.parting and side == 0 else ""
-            self.line(f"Melee: {self.capped(bout.melee[side])}{only_blocks}, for {self.view.fielded[unit].unit.name}")
-            struck = [face in bout.dice[1 - side] for face in bout.dice[side]]
-            self.pool(bout.dice[side], self.colour(unit), struck if stage >= CANCELLED else ())
+            self.lines(
+                f"Melee: {melee_sum(bout, side, self.cap)}{only_blocks}, for {self.view.fielded[unit].unit.name}"
+            )
+            met = (bout.dice[1 - side], armour_in(bout)[side]) if stage >= CANCELLED else ((), 0)
+            self.pool(bout.dice[side], self.colour(unit), *met)
         if stage >= CANCELLED:
-            pools = [(bout.unit, bout.target, bout.hit_pools[0]), (bout.target, bout.unit, bout.hit_pools[1])]
-            self.hits(bout, pools, stage)
+            self.hits(bout, bout.hit_pools, stage)
 
     def fear_test(self, test: e.FearTest) -> None:
-        self.line(self.name(test.unit), theme.legible(self.colour(test.unit)), 15, bold=True)
-        self.line("Fear test, for losing half its wounds")
-        self.line(f"It needs {test.rank} or more on two dice to stay")
-        self.pool(test.dice, self.colour(test.unit))
+        aura = f" ({test.rank + test.aura} - {test.aura} aura)" if test.aura else ""
         result = "it holds its nerve" if test.passed else "it leaves the battle"
+        self.test(test, "Fear test, for losing half its wounds", f"to stay{aura}", result)
+
+    def arrival_roll(self, roll: e.ArrivalRoll) -> None:
+        self.test(roll, "Arrival roll", "to come on", "it arrives" if roll.passed else "not this round")
+
+    def test(self, test: e.FearTest | e.ArrivalRoll, title: str, aim: str, result: str) -> None:
+        self.line(self.name(test.unit), theme.legible(self.colour(test.unit)), 15, bold=True)
+        self.line(title)
+        self.line(f"It needs {test.rank} or more on two dice {aim}")
+        self.pool(test.dice, self.colour(test.unit))
         self.line(f"{sum(test.dice)}: {result}", theme.GOOD if test.passed else theme.BAD, 15, bold=True)
 
-    def hits(self, event: e.Event, pools: list[tuple[str, str, e.Faces]], stage: int) -> None:
-        pools = [pool for pool in pools if pool[2]]
+    def armour(self, struck: str, left: int) -> None:
+        if whole := (unit := self.view.fielded[struck].unit).armour:
+            pierced = f" - {whole - left} pierce" if left < whole else ""
+            effect = armoured_faces(left) if left else "nothing"
+            self.line(f"{whole} armour{pierced} cancels {effect}, for {unit.name}", theme.STEEL, 12)
+
+    def hits(self, event: e.Shot | e.Bout, hit_pools: Sequence[e.Faces], stage: int) -> None:
+        for side, (_, struck, _) in enumerate(e.strikes(event)):
+            if side or not (isinstance(event, e.Bout) and event.parting):
+                self.armour(struck, armour_in(event)[side])
+        blows = zip(e.strikes(event), hit_pools, e.damage_in(event), strict=True)
+        pools = [(striker, struck, pool, damage) for (striker, struck, _), pool, damage in blows if pool]
         if not pools:
             self.line("Matching faces cancel: nothing gets through", theme.INK, 14)
             return
         self.line("Matching faces cancel. Agility dice take hits from the rest:", theme.INK, 12.5)
         shown = agility_rolls(event)[: max(0, stage - FIRST_MINIATURE + 1)]
         width = (self.room.width + 10) / len(pools)
-        for place, (striker, struck, hit_pool) in enumerate(pools):
+        for place, (striker, struck, hit_pool, damage) in enumerate(pools):
             column = FRect(self.room.left + place * width, self.room.top, width - 10, self.room.height)
             rolls = [roll for unit, roll in shown if unit == struck]
-            _Tray(self.canvas, column, self.view, self.zoom).allocation(striker, struck, hit_pool, rolls)
+            tray = _Tray(self.canvas, column, self.view, self.zoom)
+            if damage > 1:
+                tray.line(f"Each hit costs {damage} wounds", theme.GOLD, 12)
+            tray.allocation(striker, struck, hit_pool, rolls)
 
     def allocation(self, striker: str, struck: str, hit_pool: e.Faces, rolls: list[e.AgilityRoll]) -> None:
         """The hit pool, and the miniatures' rolls under it. Dice that pair off into a hit turn gold in both."""
@@ -141,7 +178,7 @@ class _Tray:
         taken = [hit_pool[:place].count(face) >= left[face] for place, face in enumerate(hit_pool)]
         self.pool(hit_pool, self.colour(striker), taken=taken)
         fitting = max(1, int(self.room.height / (23 * self.zoom)))
-        if len(rolls) > fitting:
+        if len(rolls) > fitting > 1:
             fitting -= 1
             earlier = rolls[:-fitting]
             self.line(f"{len(earlier)} before: {count(sum(roll.hits for roll in earlier), 'hit')}", size=12)

@@ -1,0 +1,1 @@
+"""The parts of the battle screen round the table."""

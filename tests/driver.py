@@ -1,9 +1,11 @@
 """A hand on the window: it posts mouse and key events, as SDL would."""
 
 import time
+from unittest import mock
 
 import pygame
 
+from skirmish.tabletop.widgets import fonts
 from skirmish.tabletop.window import Window
 
 
@@ -47,6 +49,15 @@ class Driver:
 
     def click(self, at):
         self.drag(at, at)
+
+    def words(self):
+        """All the text in a fresh frame, with wrapped lines joined again."""
+        with mock.patch.object(fonts, "picture", wraps=fonts.picture) as picture:
+            self.window.draw()
+        return " ".join(call.args[0] for call in picture.call_args_list)
+
+    def colour(self, at):
+        return tuple(self.window.canvas.surface.get_at(self.pixel(at)))[:3]
 
     def area(self, label):
         return next(spot.area for spot in reversed(self.window.canvas.hotspots) if spot.name == label)

@@ -7,7 +7,9 @@ import pytest
 from driver import Driver
 
 from skirmish import Replay, ScenarioError, load, simulate
+from skirmish.scenario.files.document import kinds
 from skirmish.scenario.files.starter import starter_text
+from skirmish.scenario.model import Aura, Unit, Weapon
 from skirmish.tabletop.file_watcher import ScenarioReloader
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
@@ -78,6 +80,76 @@ def test_adding_and_changing_stats_moves_the_win_shares(hand, path):
     saved = load(path)
     assert (saved.forces[0].units[1].name, saved.forces[0].units[1].defence, len(saved.objectives)) == ("Snipers", 3, 2)
     assert before["Red"] < live()["Red"] == simulate(saved, 300, seed=live_estimate.SEED).wins["Red"]
+
+
+def test_a_unit_s_pages_reach_every_key_and_fit_the_window(hand):
+    hand.key("tab")
+    seen = set()
+    for page in ("Stats", "Special", "Weapons", *["Add weapon"] * 8, "Aura"):
+        hand.press(page)
+        keys = {spot.name for spot in hand.window.canvas.hotspots} & {*kinds(Unit), *kinds(Aura)}
+        assert max(hand.area(key).bottom for key in keys) < 600
+        seen |= keys
+    assert seen == {*kinds(Unit), *kinds(Aura)} - {"aura", "weapons"}
+    assert len(hand.screen.draft.scenario.forces[0].units[0].weapons) == 7 and "limit" in hand.screen.notice[0]
+
+
+def test_weapons_auras_and_special_rules_are_edited_and_saved(hand, path):
+    hand.key("tab")
+    for label in ("Weapons", "pierce +", "Add weapon", "Add weapon", "heavy", "ignores", "ignores", "damage +"):
+        hand.press(label)
+    enter(hand, "name", "Mortar")
+    enter(hand, "ammo", "3")
+    for label in ("Weapon", "Remove weapon", "Special", "armour +", "hidden", "figure", "Aura", "melee +"):
+        hand.press(label)
+    enter(hand, "radius", "6")
+    for label in ("Table", "mat", "Save"):
+        hand.press(label)
+    unit = load(path).forces[0].units[0]
+    assert unit.weapons == (
+        Weapon(name="Mortar", attack=3, range=18, damage=2, ignores=("cover",), heavy=True, ammo=3),
+    )
+    assert (unit.pierce, unit.armour, unit.hidden, unit.figure) == (1, 1, True, "rifleman")
+    assert (unit.aura, load(path).table.mat) == (Aura(radius=6, melee=1), "desert")
+
+
+def test_lines_hills_and_loot_are_added(hand, path):
+    for label in ("Add terrain", "Line", "Wall"):
+        hand.press(label)
+    hand.drag((18, 13), (18, 16))
+    for label in ("Add point", "Add point", "Remove point", "Add terrain", "Circle", "Hill", "height +", "Add loot"):
+        hand.press(label)
+    hand.key("s")
+    *_, wall, hill = load(path).terrain
+    assert (wall.line, hill.kind, hill.height) == (((14, 11), (18, 16), (22, 11), (24, 8.5)), "hill", 2)
+    assert (load(path).objectives[-1].kind, load(path).objectives[-1].radius) == ("loot", 1)
+    enter(hand, "radius", "4")
+    enter(hand, "radius", "")
+    assert not hand.screen.draft.unsaved
+    hand.press("kind")
+    assert hand.screen.draft.scenario.objectives[-1].radius == 3
+
+
+def test_zones_and_reserves_are_shown_and_moved(hand, path):
+    bare = hand.colour((2, 2))
+    hand.press("Red")
+    hand.press("Add zone")
+    assert hand.colour((2, 2)) != bare
+    hand.drag((36, 6), (12, 5))
+    hand.drag((1, 1), (3, 2))
+    assert hand.screen.draft.scenario.forces[0].zone == (2, 1, 12, 5)
+    hand.key("delete")
+    assert hand.screen.draft.scenario.forces[0].zone is None
+    hand.key("z")
+    hand.press("Red")
+    enter(hand, "zone", "1, 1, 20, 6")
+    for label in ("Add unit to Red", "Special", "arrives +"):
+        hand.press(label)
+    assert "Squad, round 2" in hand.words()
+    hand.drag((18, 12), (30, 4))
+    hand.key("s")
+    red = load(path).forces[0]
+    assert (red.zone, red.units[-1].at, red.units[-1].arrives) == ((1, 1, 20, 6), (30, 4), 2)
 
 
 def test_problems_show_as_they_arise(hand, path):

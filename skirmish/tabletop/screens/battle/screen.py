@@ -175,7 +175,7 @@ class BattleScreen:
                 pygame.K_v: player.toggle_sight,
                 pygame.K_c: player.toggle_charge,
                 pygame.K_w: player.orders.choose_next,
-                pygame.K_p: lambda: self.may_order and player.spend_pass(),
+                pygame.K_p: player.spend_pass if self.may_order else self._jump_to_end,
                 pygame.K_x: player.leave,
                 pygame.K_d: player.toggle_real_dice,
             }

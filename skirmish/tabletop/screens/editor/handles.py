@@ -1,6 +1,7 @@
 """Moving, resizing and turning what is on the table, by its body and its handles."""
 
 import math
+from collections.abc import Iterable
 from typing import TypeVar
 
 from attrs import evolve
@@ -19,16 +20,37 @@ def snapped(length: float, grid: float) -> float:
     return round(round(max(-_FARTHEST, min(_FARTHEST, length)) / grid) * grid, 4) + 0.0
 
 
+def points_of(piece: Terrain) -> list[Point]:
+    return list(piece.line or corners(piece))
+
+
+def _with_points(piece: Terrain, points: Iterable[Point]) -> Terrain:
+    return evolve(piece, line=tuple(points)) if piece.line else evolve(piece, polygon=tuple(points))
+
+
+def lengthened(piece: Terrain) -> Terrain:
+    """A line with one more point, carrying straight on."""
+    *_, (ax, ay), (bx, by) = points = points_of(piece)
+    span = math.dist((ax, ay), (bx, by))
+    dx, dy = ((bx - ax) / span, (by - ay) / span) if span else (1, 0)
+    return _with_points(piece, [*points, (snapped(bx + 3 * dx, SNAP), snapped(by + 3 * dy, SNAP))])
+
+
+def shortened(piece: Terrain) -> Terrain:
+    points = points_of(piece)
+    return _with_points(piece, points[: max(2, len(points) - 1)])
+
+
 def anchor(piece: Terrain | Objective | Unit) -> Point:
     """The point that snaps to the grid. A unit must have an `at`."""
     if isinstance(piece, Terrain):
-        first = piece.rect or piece.circle or (piece.polygon or [(0.0, 0.0)])[0]
+        first = piece.rect or piece.circle or (piece.polygon or piece.line or [(0.0, 0.0)])[0]
         return first[0], first[1]
     return piece.at or (0.0, 0.0)
 
 
 def middle(piece: Terrain) -> Point:
-    xs, ys = zip(*corners(piece) or [anchor(piece)], strict=True)
+    xs, ys = zip(*points_of(piece) or [anchor(piece)], strict=True)
     return sum(xs) / len(xs), sum(ys) / len(ys)
 
 
@@ -37,12 +59,12 @@ def moved(piece: Piece, dx: float, dy: float, grid: float) -> Piece:
     x, y = snapped(was[0] + dx, grid), snapped(was[1] + dy, grid)
     shifted: dict[str, object] = {"at": (x, y)}
     if isinstance(piece, Terrain):
-        outline = tuple((round(a + x - was[0], 4), round(b + y - was[1], 4)) for a, b in piece.polygon or ())
         shifted = {
             "rect": piece.rect and (x, y, *piece.rect[2:]),
             "circle": piece.circle and (x, y, piece.circle[2]),
-            "polygon": outline or None,
         }
+        for key, points in (("polygon", piece.polygon), ("line", piece.line)):
+            shifted[key] = points and tuple((round(a + x - was[0], 4), round(b + y - was[1], 4)) for a, b in points)
     return evolve(piece, **shifted)  # type: ignore[arg-type]
 
 
@@ -59,9 +81,10 @@ def _about(point: Point, centre: Point, degrees: float) -> Point:
 def turned(piece: Terrain, degrees: float) -> Terrain:
     if piece.rect:
         return evolve(piece, angle=round((piece.angle + degrees) % 360, 2))
-    if piece.polygon and degrees % 360:
-        points = (_about(point, middle(piece), degrees) for point in piece.polygon)
-        return evolve(piece, polygon=tuple((round(x, 2), round(y, 2)) for x, y in points))
+    if (piece.polygon or piece.line) and degrees % 360:
+        centre = middle(piece)
+        points = (_about(point, centre, degrees) for point in points_of(piece))
+        return _with_points(piece, ((round(x, 2), round(y, 2)) for x, y in points))
     return piece
 
 
@@ -76,9 +99,9 @@ def handles(piece: object, stalk: float) -> dict[Handle, Point]:
     if piece.circle:
         return {"radius": (piece.circle[0] + piece.circle[2], piece.circle[1])}
     x, y = middle(piece)
-    top = piece.rect[3] / 2 if piece.rect else max((point[1] for point in corners(piece)), default=y) - y
+    top = piece.rect[3] / 2 if piece.rect else max((point[1] for point in points_of(piece)), default=y) - y
     found: dict[Handle, Point] = {"turn": _about((x, y + top + stalk), (x, y), piece.angle)}
-    return found | dict(enumerate(corners(piece))) if corners(piece) else {}
+    return found | dict(enumerate(points_of(piece))) if points_of(piece) else {}
 
 
 def pulled(
@@ -96,9 +119,10 @@ def pulled(
     if isinstance(handle, str):
         degrees = snapped(math.degrees(math.atan2(to[1] - y, to[0] - x)) - 90, TURN_STEP if grid == SNAP else 1)
         return turned(piece, degrees - piece.angle)
-    if piece.polygon:
-        corner = snapped(to[0], grid), snapped(to[1], grid)
-        return evolve(piece, polygon=(*piece.polygon[:handle], corner, *piece.polygon[handle + 1 :]))
+    if piece.polygon or piece.line:
+        points = points_of(piece)
+        points[handle] = snapped(to[0], grid), snapped(to[1], grid)
+        return _with_points(piece, points)
     held = corners(piece)[(handle + 2) % 4]
     square = _about(to, held, -piece.angle)
     dx, dy = (math.copysign(max(grid, snapped(abs(a - b), grid)), a - b) for a, b in zip(square, held, strict=True))

@@ -10,20 +10,33 @@ from pygame import FRect
 from skirmish.lab.studies.varying import spelled
 from skirmish.scenario import values as v
 from skirmish.scenario.changes import value_in_force
-from skirmish.scenario.files.document import kinds
+from skirmish.scenario.files.document import Where, kinds
 from skirmish.scenario.files.schema import about
+from skirmish.scenario.model import Unit
+from skirmish.tabletop.screens.battle.orders import weapon_label
+from skirmish.tabletop.screens.editor.pages import PAGES, WIDE, keys_of
+from skirmish.tabletop.table.scenery import MATS, mat_of
+from skirmish.tabletop.table.sprites import FIGURES
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 
-_WIDE = ("name", "names", "description", "rect", "circle", "polygon", "units", "order", "force", "first", "at")
 _ROW = 27
+_LOOKS = {"mat": MATS, "figure": ("", *FIGURES)}
+_IGNORES = ((), ("range",), ("cover",), ("range", "cover"))
 
 
-def _keys(part: Any) -> list[str]:
-    unused = {"format", *(shape for shape in ("rect", "circle", "polygon") if getattr(part, shape, 0) is None)}
-    keys = [key for key, kind in kinds(type(part)).items() if not isinstance(kind, v.Section | v.Sections)]
-    keys = [key for key in keys if key not in unused and (key != "angle" or part.rect or part.angle)]
-    return sorted(keys, key=lambda key: (key != "name", key in _WIDE))
+def _options(part: Any, key: str) -> tuple[object, ...]:
+    """The values that a click goes through; none for a key that is typed."""
+    kind = kinds(type(part))[key]
+    if isinstance(kind, v.Choice | v.Flag):
+        return kind.options if isinstance(kind, v.Choice) else (False, True)
+    return _IGNORES if key == "ignores" else _LOOKS.get(key, ())
+
+
+def _in_force(part: Any, key: str) -> object:
+    if key == "mat":
+        return mat_of(part)
+    return part.levels if key == "height" else value_in_force(part, key)
 
 
 def _text(value: object) -> str:
@@ -33,13 +46,57 @@ def _text(value: object) -> str:
 
 
 class Inspector:
-    """`put` sets a key to what was typed, and says whether it was accepted. `hint` is about the key pointed at."""
+    """`put` sets a key to what was typed, and says whether it was accepted. `hint` is about the key pointed at.
+
+    `page` and `weapon` say which of a unit's keys show. Weapon 0 is its own stats.
+    """
 
     def __init__(self, put: Callable[[str, object], bool]) -> None:
         self._put = put
         self.typing: str | None = None
         self.hint = ""
+        self.page, self.weapon = PAGES[0], 0
         self._typed, self._untouched = "", True
+
+    def inside(self, part: Any) -> Where:
+        """The way from the selected part to the one whose keys show."""
+        if isinstance(part, Unit) and self.page == "Aura":
+            return ("aura",)
+        if isinstance(part, Unit) and self.page == "Weapons" and 0 < self.weapon <= len(part.weapons):
+            return "weapons", self.weapon - 1
+        return ()
+
+    def turn_to(self, page: str, weapon: int = 0) -> None:
+        if self.finish():
+            self.page, self.weapon = page, weapon
+
+    def draw_pages(
+        self,
+        canvas: Canvas,
+        room: FRect,
+        unit: Unit,
+        add: Callable[[], object] | None,
+        remove: Callable[[], object] | None,
+    ) -> float:
+        """The buttons that choose among a unit's pages and weapons. Returns the height taken."""
+        width = (room.width - 100) / len(PAGES)
+        canvas.text(unit.name, room.left, room.top + 12, 13, bold=True, width=98)
+        for place, page in enumerate(PAGES):
+            box = FRect(room.left + 104 + place * width, room.top, width - 4, 24)
+            canvas.button(page, box, partial(self.turn_to, page), page == self.page)
+        if self.page != "Weapons":
+            return 32
+        shown = self.weapon if self.inside(unit) else 0
+        row: list[tuple[str, Callable[[], object] | None, bool]] = [
+            (weapon_label(weapon), partial(self.turn_to, self.page, place), place == shown)
+            for place, weapon in enumerate(unit.arms)
+        ]
+        row += [("Add weapon", add, False), ("Remove weapon", remove if shown else None, False)]
+        width = (room.width + 4) / 3
+        for place, (label, press, lit) in enumerate(row):
+            box = FRect(room.left + place % 3 * width, room.top + 32 + place // 3 * _ROW, width - 4, _ROW - 3)
+            canvas.button(label, box, press, lit)
+        return 38 + -(-len(row) // 3) * _ROW
 
     def handle(self, event: pygame.Event, part: Any) -> bool:
         """Says whether the event was typing."""
@@ -54,7 +111,8 @@ class Inspector:
         elif event.key == pygame.K_ESCAPE:
             self.typing = None
         elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB):
-            later = [key for key in _keys(part)[_keys(part).index(self.typing) + 1 :] if _is_typed(part, key)]
+            keys = keys_of(part, self.page)
+            later = [key for key in keys[keys.index(self.typing) + 1 :] if not _options(part, key)]
             if self.finish() and event.key == pygame.K_TAB and later:
                 self._begin(part, later[0])
         return True
@@ -68,14 +126,12 @@ class Inspector:
         self.typing, self._typed, self._untouched = key, _text(getattr(part, key)), True
 
     def _press(self, part: Any, key: str, step: int) -> None:
-        kind, value = kinds(type(part))[key], value_in_force(part, key)
+        kind, value = kinds(type(part))[key], _in_force(part, key)
         if key == self.typing or not self.finish():
             return
-        if isinstance(kind, v.Choice):
-            place = kind.options.index(value) + (step or 1) if value in kind.options else 0
-            self._put(key, kind.options[place % len(kind.options)])
-        elif isinstance(kind, v.Flag):
-            self._put(key, not value)
+        if options := _options(part, key):
+            value = "" if value is None else value
+            self._put(key, options[(options.index(value) + 1) % len(options) if value in options else 0])
         elif not step:
             self._begin(part, key)
         else:
@@ -84,8 +140,8 @@ class Inspector:
     def draw(self, canvas: Canvas, room: FRect, part: Any) -> float:
         """Returns the height taken."""
         self.hint, column, top = "", 0, room.top
-        for key in _keys(part):
-            wide = key in _WIDE or len(_keys(part)) < 9
+        for key in (keys := keys_of(part, self.page)):
+            wide = key in WIDE or len(keys) < 10
             if wide and column:
                 column, top = 0, top + _ROW
             box = FRect(
@@ -110,8 +166,8 @@ class Inspector:
                 canvas.hotspot(f"{key} {sign}", button, partial(self._press, part, key, step))
             field = field.inflate(-48, 0)
         typing = key == self.typing
-        canvas.panel(field, theme.BACKDROP if _is_typed(part, key) else theme.RAISED, 4, theme.GOLD if typing else None)
-        text = self._typed if typing else _text(value_in_force(part, key)) or "-"
+        canvas.panel(field, theme.RAISED if _options(part, key) else theme.BACKDROP, 4, theme.GOLD if typing else None)
+        text = self._typed if typing else _text(_in_force(part, key)) or "-"
         while typing and canvas.width_of(text, 13) > field.width - 14:
             text = text[max(1, len(text) - 80) :]
         ink = theme.GOLD if typing and self._untouched else theme.FAINT if value is None and not typing else theme.INK
@@ -119,7 +175,3 @@ class Inspector:
         if typing:
             canvas.panel(FRect(field.left + 7 + taken, field.top + 5, 1.5, field.height - 10), theme.GOLD)
         canvas.hotspot(key, field, partial(self._press, part, key, 0))
-
-
-def _is_typed(part: Any, key: str) -> bool:
-    return not isinstance(kinds(type(part))[key], v.Choice | v.Flag)

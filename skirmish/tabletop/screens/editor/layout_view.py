@@ -1,6 +1,7 @@
 """A draft on the table. Unlike a battle's scenario it may be wrong in any way, and must still be drawn."""
 
 import math
+from pathlib import Path
 
 import pygame
 import shapely
@@ -15,9 +16,10 @@ from skirmish.scenario.files.document import Where
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Objective, Point, Scenario, Terrain, Unit
 from skirmish.tabletop.screens.battle.timeline import Moment
-from skirmish.tabletop.screens.editor import handles
+from skirmish.tabletop.screens.editor import handles, zones
 from skirmish.tabletop.screens.editor.parts import part_at
-from skirmish.tabletop.table.scenery import outline
+from skirmish.tabletop.table.pictures import located
+from skirmish.tabletop.table.scenery import outlines, trace
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
@@ -26,8 +28,8 @@ _GRIP = 7  # pixels
 
 
 class LayoutView:
-    def __init__(self, scenario: Scenario) -> None:
-        self.table = TableView(scenario)
+    def __init__(self, scenario: Scenario, file: Path) -> None:
+        self.table, self._file = TableView(scenario, plan=True), file
         self.show(scenario)
 
     def show(self, scenario: Scenario) -> None:
@@ -46,9 +48,12 @@ class LayoutView:
             places = rough
         self.places = dict(zip(units, places, strict=True))
         position = opening(sound)
-        states = {each.address: evolve(position.units[each.address], at=at) for each, at in self.places.items()}
+        states = {
+            each.address: evolve(position.units[each.address], at=at, status="on-table")
+            for each, at in self.places.items()
+        }
         self._moment = Moment(evolve(position, units=states))
-        self.table.show(sound)
+        self.table.show(located(sound, self._file))
 
     @property
     def stalk(self) -> float:
@@ -56,6 +61,8 @@ class LayoutView:
 
     def placed(self, where: Where) -> Terrain | Objective | Unit:
         """The piece, with a unit's `at` filled in from its deployment."""
+        if zones.is_zone(where):
+            return zones.as_piece(part_at(self.scenario, where))
         piece: Terrain | Objective | Unit = part_at(self.scenario, where)
         if isinstance(piece, Unit) and piece.at is None:
             return evolve(piece, at=next((at for each, at in self.places.items() if where_is(each) == where), None))
@@ -67,7 +74,7 @@ class LayoutView:
         return min((handle for handle in gaps if gaps[handle] <= _GRIP), key=gaps.__getitem__, default=None)
 
     def piece_at(self, at: Point) -> Where | None:
-        """Units come first, then flags, then the smallest terrain piece."""
+        """Units come first, then flags, then the smallest terrain piece, then zones."""
         slack, scenario = 4 / self.table.camera.inch, self.scenario
         for each, place in self.places.items():
             if math.dist(at, place) <= each.unit.radius + slack / 2:
@@ -77,7 +84,25 @@ class LayoutView:
                 return "objectives", number
         shapes = [shape_of(piece).grown() for piece in scenario.terrain]
         under = [(shape.area, -n) for n, shape in enumerate(shapes) if shape.distance(shapely.Point(at)) <= slack]
-        return ("terrain", -min(under)[1]) if under else None
+        if under:
+            return "terrain", -min(under)[1]
+        inside = (side for side, zone in self._zones() if shape_of(zone).core.distance(shapely.Point(at)) <= slack)
+        return next((("forces", side, "zone") for side in inside), None)
+
+    def _zones(self) -> list[tuple[int, Terrain]]:
+        return [(side, zones.as_piece(force.zone)) for side, force in enumerate(self.scenario.forces) if force.zone]
+
+    def _draw_zones(self, canvas: Canvas) -> None:
+        camera = self.table.camera
+        for side, zone in self._zones():
+            colour, points = self.table.colours[side], [camera.pixel(at) for at in outlines(zone)[0]]
+            tint = pygame.Surface(camera.view.size, pygame.SRCALPHA)
+            pygame.draw.polygon(tint, (*colour, 46), [(x - camera.view.left, y - camera.view.top) for x, y in points])
+            canvas.surface.blit(tint, camera.view)
+            trace(canvas.surface, zone, camera, theme.legible(colour), canvas.px(2))
+            x, y = min(points, key=sum)
+            if camera.view.collidepoint(x, y):
+                self.table.tag(canvas, "zone", (x + canvas.px(24), y + canvas.px(14)), theme.legible(colour), 11)
 
     def draw(self, canvas: Canvas, box: FRect, wrong: set[Where], selected: Where | None, ghost: object) -> None:
         def over() -> None:
@@ -92,17 +117,16 @@ class LayoutView:
                     )
                     canvas.panel(grip, theme.GOLD, 5 if handle == "turn" else 0, theme.DARK)
 
-        self.table.draw(canvas, box, self._moment, over=over)
+        self.table.draw(canvas, box, self._moment, under=lambda: self._draw_zones(canvas), over=over)
 
     def _outline_all(self, canvas: Canvas, where: Where, colour: theme.Colour) -> None:
         copies = [evolve(each.unit, at=at) for each, at in self.places.items() if where_is(each) == where]
-        for piece in copies or [part_at(self.scenario, where)]:
+        whole = [self.placed(where)] if not copies and part_at(self.scenario, where) else []
+        for piece in (*copies, *whole):
             self._outline(canvas, piece, colour)
 
     def _outline(self, canvas: Canvas, piece: object, colour: theme.Colour) -> None:
-        if isinstance(piece, Terrain) and len(points := outline(piece)) > 1:
-            pygame.draw.lines(
-                canvas.surface, colour, True, [self.table.camera.pixel(at) for at in points], canvas.px(2)
-            )
+        if isinstance(piece, Terrain):
+            trace(canvas.surface, piece, self.table.camera, colour, canvas.px(2))
         elif isinstance(piece, Objective | Unit) and piece.at:
             self.table.ring(canvas, piece.at, piece.radius + 2 / self.table.camera.inch, colour, 50)

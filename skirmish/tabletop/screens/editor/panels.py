@@ -17,7 +17,7 @@ HELP: dialogs.Help = {
     "On the table": [
         ("Click", "Select; Tab selects the next"),
         ("Drag", "Move; the arrow keys nudge"),
-        ("Square handle", "Resize, or move a corner"),
+        ("Square handle", "Resize, or move a corner or a point"),
         ("Round handle", "Turn; so do R and Shift R"),
         ("Shift", "Hold it to drag without snapping"),
         ("Wheel", "Zoom; drag with the right button to pan"),
@@ -84,7 +84,7 @@ def draw_palette(
     canvas: Canvas, shape: str, set_shape: Callable[[str], None], add: Callable[[str], None], close: Callable[[], None]
 ) -> None:
     room = canvas.dialog("Add terrain", 700, 400)
-    shapes = {"rect": "Rectangle", "circle": "Circle", "polygon": "Polygon"}
+    shapes = {"rect": "Rectangle", "circle": "Circle", "polygon": "Polygon", "line": "Line"}
     canvas.buttons(
         room.left, room.top, [(label, partial(set_shape, key), key == shape) for key, label in shapes.items()]
     )

@@ -10,15 +10,16 @@ from attrs import evolve
 from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_UNITS
 from skirmish.scenario.changes import with_force, with_value
-from skirmish.scenario.files.document import Where, kinds
-from skirmish.scenario.model import Force, Objective, Point, Scenario, Terrain, Unit
+from skirmish.scenario.files.document import Where, default_of, kinds
+from skirmish.scenario.model import Force, Objective, Point, Scenario, Terrain, Unit, Weapon
+from skirmish.tabletop.screens.editor import zones
 from skirmish.words import same_name
 
 
 def part_at(whole: Any, where: Where) -> Any:
     """None if there is no such part."""
     for step in where:
-        if isinstance(step, int) and step >= len(whole):
+        if whole is None or (isinstance(step, int) and step >= len(whole)):
             return None
         whole = whole[step] if isinstance(step, int) else getattr(whole, step)
     return whole
@@ -33,22 +34,26 @@ def replaced(whole: Any, where: Where, part: object) -> Any:
 
 def is_piece(where: Where) -> bool:
     """Whether the part is something on the table."""
-    return len(where) > 1 and where[-2] in ("terrain", "objectives", "units")
+    return zones.is_zone(where) or (len(where) > 1 and where[-2] in ("terrain", "objectives", "units"))
 
 
 def pieces(scenario: Scenario) -> Iterator[Where]:
     for owner in (("forces", 0, "units"), ("forces", 1, "units"), ("objectives",), ("terrain",)):
         yield from ((*owner, place) for place in range(len(part_at(scenario, owner))))
+    yield from (("forces", side, "zone") for side, force in enumerate(scenario.forces) if force.zone)
 
 
 def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Scenario:
     """`scenario` with one value as it was typed. Nothing typed means the default. Raises SkirmishError."""
     part = part_at(scenario, where)
-    default = attrs.fields_dict(type(part))[key].default
+    default = default_of(part, key)
+    usual_radius = isinstance(part, Objective) and part.radius == default_of(part, "radius")
     if typed == "" and default is not attrs.NOTHING and (key != "name" or default is None):
         part = evolve(part, **{key: default})
     else:
         part = with_value(part, key, typed)
+    if usual_radius and key == "kind":
+        part = evolve(part, radius=default_of(part, "radius"))
     if isinstance(part, Unit):
         if key == "wounds":
             part = evolve(part, miniatures=len(part.wounds_each))
@@ -62,9 +67,9 @@ def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Sce
     return after
 
 
-def added(scenario: Scenario, owner: Where, part: Terrain | Objective | Unit) -> tuple[Scenario, Where]:
+def added(scenario: Scenario, owner: Where, part: Terrain | Objective | Unit | Weapon) -> tuple[Scenario, Where]:
     siblings = part_at(scenario, owner)
-    most = MOST_UNITS if isinstance(part, Unit) else kinds(Scenario)[str(owner[0])].most
+    most = MOST_UNITS if isinstance(part, Unit) else kinds(type(part_at(scenario, owner[:-1])))[str(owner[-1])].most
     if len(siblings) >= most:
         raise SkirmishError(f"there are already {most}, which is the limit")
     if not isinstance(part, Terrain):
@@ -73,6 +78,8 @@ def added(scenario: Scenario, owner: Where, part: Terrain | Objective | Unit) ->
 
 
 def removed(scenario: Scenario, where: Where) -> Scenario:
+    if zones.is_zone(where):
+        return replaced(scenario, where, None)  # type: ignore[no-any-return]
     siblings, place = part_at(scenario, where[:-1]), int(where[-1])
     return replaced(scenario, where[:-1], siblings[:place] + siblings[place + 1 :])  # type: ignore[no-any-return]
 
@@ -87,12 +94,20 @@ def new_terrain(kind: str, shape: str, at: Point) -> Terrain:
     x, y = at
     if shape == "circle":
         return Terrain(kind=kind, circle=(x, y, 2.5))
+    if shape == "line":
+        thickness = 0.5 if kind in ("wall", "hedge") else 2.0
+        return Terrain(kind=kind, line=((x - 4, y - 1), (x, y + 1), (x + 4, y - 1)), thickness=thickness)
     if shape == "polygon":
         corners = ((-3, -1), (-1, -2.5), (2, -2), (3, 0.5), (1, 2.5), (-2, 2))
         return Terrain(kind=kind, polygon=tuple((x + dx, y + dy) for dx, dy in corners))
     width, depth = (6.0, 0.5) if kind in ("wall", "hedge") else (12.0, 3.0) if kind in ("road", "water") else (5.0, 4.0)
+    width, depth = (10.0, 7.0) if kind == "hill" else (width, depth)
     return Terrain(kind=kind, rect=(x - width / 2, y - depth / 2, width, depth))
 
 
 def new_unit(at: Point) -> Unit:
     return Unit(name="Squad", miniatures=5, attack_each=1, melee=3, defence=2, range=18.0, at=at)
+
+
+def new_weapon() -> Weapon:
+    return Weapon(name="Weapon", attack=3, range=18.0)

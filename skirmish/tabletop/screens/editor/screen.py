@@ -13,15 +13,16 @@ from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.files.loading import changed
-from skirmish.scenario.model import Objective, Point, Scenario, Terrain, Unit
+from skirmish.scenario.model import Force, Objective, Point, Scenario, Terrain, Unit
 from skirmish.tabletop.screens.battle import dialogs
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
-from skirmish.tabletop.screens.editor import handles, panels, parts
+from skirmish.tabletop.screens.editor import handles, panels, parts, zones
 from skirmish.tabletop.screens.editor.draft import Draft
 from skirmish.tabletop.screens.editor.inspector import Inspector
 from skirmish.tabletop.screens.editor.layout_view import LayoutView
 from skirmish.tabletop.screens.editor.live_estimate import LiveEstimate
+from skirmish.tabletop.table.pictures import located
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
 from skirmish.tabletop.window import Window
@@ -42,7 +43,7 @@ class _Drag:
 class Editor:
     def __init__(self, window: Window, draft: Draft) -> None:
         self.window, self.draft = window, draft
-        self.layout, self.estimate = LayoutView(draft.scenario), LiveEstimate(draft.scenario)
+        self.layout, self.estimate = LayoutView(draft.scenario, draft.path), LiveEstimate(draft.scenario)
         self.view, self.inspector = self.layout.table, Inspector(self._put)
         self.selected: Where = ()
         self.dialog: str | None = None
@@ -54,6 +55,13 @@ class Editor:
     @property
     def at_risk(self) -> bool:
         return self.draft.unsaved and self.draft.scenario != self._let_go
+
+    @property
+    def _inspected(self) -> Where:
+        """The part whose keys are in the panel."""
+        if zones.is_zone(self.selected):
+            return self.selected[:-1]
+        return *self.selected, *self.inspector.inside(parts.part_at(self.draft.scenario, self.selected))
 
     def stop(self) -> None:
         self.estimate.stop()
@@ -92,11 +100,12 @@ class Editor:
     def _put(self, key: str, typed: object) -> bool:
         self.notice = "", theme.INK, 0.0
         return self._attempt(
-            lambda: self.draft.change(parts.with_typed(self.draft.scenario, self.selected, key, typed))
+            lambda: self.draft.change(parts.with_typed(self.draft.scenario, self._inspected, key, typed))
         )
 
     def _replace(self, piece: Terrain | Objective | Unit) -> None:
-        self.draft.change(parts.replaced(self.draft.scenario, self.selected, piece))
+        part = zones.as_zone(piece) if isinstance(piece, Terrain) and zones.is_zone(self.selected) else piece
+        self.draft.change(parts.replaced(self.draft.scenario, self.selected, part))
         self.update(0)
 
     def _add(self, owner: Where, piece: Terrain | Objective | Unit) -> None:
@@ -114,10 +123,28 @@ class Editor:
     def _add_objective(self) -> None:
         self._add(("objectives",), Objective(name="Objective", at=self._middle()))
 
+    def _add_loot(self) -> None:
+        self._add(("objectives",), Objective(name="Loot", kind="loot", at=self._middle()))
+
+    def _add_zone(self) -> None:
+        self.draft.change(zones.with_new_zone(self.draft.scenario, int(self.selected[1])))
+        self.selected = (*self.selected, "zone")
+
+    def _add_weapon(self) -> None:
+        scenario, where = parts.added(self.draft.scenario, (*self.selected, "weapons"), parts.new_weapon())
+        self.draft.change(scenario)
+        self.inspector.weapon = int(where[-1]) + 1
+
+    def _remove_weapon(self) -> None:
+        self.draft.change(parts.removed(self.draft.scenario, self._inspected))
+        self.inspector.weapon -= 1
+
     def _add_unit(self, side: int) -> None:
         self._add(("forces", side, "units"), parts.new_unit(self._middle()))
 
     def _copy(self) -> None:
+        if zones.is_zone(self.selected):
+            raise SkirmishError("a force has only one zone")
         piece = self.layout.placed(self.selected)
         step = 2 * piece.radius + 0.5 if isinstance(piece, Unit) else 2
         self._add(self.selected[:-1], handles.moved(piece, step, 0, handles.SNAP))
@@ -126,9 +153,12 @@ class Editor:
         self.draft.change(parts.removed(self.draft.scenario, self.selected))
         self.selected = ()
 
-    def _turn(self) -> None:
+    def _reshape(self, change: Callable[[Terrain], Terrain]) -> None:
         if isinstance(piece := self.layout.placed(self.selected), Terrain):
-            self._replace(handles.turned(piece, -handles.TURN_STEP if self.window.shift else handles.TURN_STEP))
+            self._replace(change(piece))
+
+    def _turn(self) -> None:
+        self._reshape(partial(handles.turned, degrees=-handles.TURN_STEP if self.window.shift else handles.TURN_STEP))
 
     def _nudge(self, east: int, north: int) -> None:
         step = handles.SNAP if self._grid == handles.SNAP else 0.1
@@ -161,7 +191,7 @@ class Editor:
         self.window.open = self.at_risk
 
     def _watch(self) -> None:
-        replay = Replay(changed(self.draft.scenario, {}), settle_seed(None), 0, ())
+        replay = Replay(located(changed(self.draft.scenario, {}), self.draft.path), settle_seed(None), 0, ())
         screen = BattleScreen(self.window, Game(replay), back=("Editor", lambda: setattr(self.window, "screen", self)))
         screen.may_close = self._close_from_battle  # type: ignore[method-assign]
         self.window.screen = screen
@@ -187,7 +217,7 @@ class Editor:
         if self.dialog or self.draft.clash:
             if event.type == pygame.KEYDOWN and event.key in (pygame.K_ESCAPE, pygame.K_h, pygame.K_F1):
                 self.dialog = None
-        elif self.inspector.handle(event, parts.part_at(self.draft.scenario, self.selected)) or self.view.steer(
+        elif self.inspector.handle(event, parts.part_at(self.draft.scenario, self._inspected)) or self.view.steer(
             event, mouse
         ):
             return
@@ -284,11 +314,27 @@ class Editor:
         tabs += [(force.name, ("forces", side)) for side, force in enumerate(scenario.forces)]
         for place, (label, where) in enumerate(tabs):
             tab = FRect(room.left + place * (room.width + 4) / 5, room.top, (room.width + 4) / 5 - 4, 26)
-            canvas.button(label, tab, partial(self.select, where), lit=where == self.selected)
-        fields = FRect(room.left, room.top + 34, room.width, room.height - 34)
-        bottom = fields.top + self.inspector.draw(canvas, fields, parts.part_at(scenario, self.selected)) + 6
+            canvas.button(label, tab, partial(self.select, where), lit=where == self._inspected)
+        top, part = room.top + 34, parts.part_at(scenario, self._inspected)
+        if isinstance(unit := parts.part_at(scenario, self.selected), Unit):
+            add, remove = self._button(self._add_weapon), self._button(self._remove_weapon)
+            top += self.inspector.draw_pages(canvas, room.move_to(top=top), unit, add, remove)
+        bottom = top + self.inspector.draw(canvas, room.move_to(top=top), part) + 6
+        if row := self._extras(part):
+            canvas.buttons(room.left, bottom - 4, row)
+            bottom += 32
         canvas.panel(FRect(box.left, bottom, box.width, box.bottom - bottom + 1), theme.BACKDROP)
         return bottom
+
+    def _extras(self, part: object) -> list[tuple[str, Callable[[], object] | None, bool]]:
+        """The buttons under a part's keys."""
+        if isinstance(part, Force) and part.zone is None:
+            return [("Add zone", self._button(self._add_zone), False)]
+        if isinstance(part, Terrain) and part.line:
+            longer = self._button(partial(self._reshape, handles.lengthened))
+            shorter = self._button(partial(self._reshape, handles.shortened), len(part.line) > 2)
+            return [("Add point", longer, False), ("Remove point", shorter, False)]
+        return []
 
     def _draw_controls(self, canvas: Canvas, box: FRect) -> None:
         button, draft, piece = self._button, self.draft, parts.is_piece(self.selected)
@@ -296,6 +342,7 @@ class Editor:
         adding = [
             ("Add terrain", button(partial(self._open, "terrain")), False),
             ("Add objective", button(self._add_objective), False),
+            ("Add loot", button(self._add_loot), False),
         ]
         left = canvas.buttons(8, box.top + 6, adding)
         for side, force in enumerate(draft.scenario.forces):

@@ -46,9 +46,9 @@ def told(played):
 
 
 def test_pointing_picks_the_best_legal_weapon_and_the_player_can_pick_another():
-    hand = hot_seat(**{"Blue.Scouts.hidden": False})
+    hand = hot_seat(**{"Blue.Scouts.hidden": False, "Red.Rifles.attack": 4})
     hand.click(at(hand, "Red.Rifles"))
-    assert "Attack: 5 dice + 1 aura against" in pointing(hand, "Blue.Scouts")
+    assert "Attack: 9 dice + 1 aura against" in pointing(hand, "Blue.Scouts")
     assert "1 high ground" in hand.words()
     assert "Rocket: 4 dice + 1 aura" in pointing(hand, "Blue.Tank")
     assert "Their armour cancels 1s. Each hit costs them 3 wounds." in hand.words()

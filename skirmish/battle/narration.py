@@ -177,7 +177,7 @@ class Narrator:
     ) -> list[str]:
         if not hit_pool:
             return ["    every die is cancelled"]
-        lines = [f"    {label}{_dice(hit_pool)}" + (f"   each hit costs {damage} wounds" if damage > 1 else "")]
+        lines = [f"    {label}{_dice(hit_pool)}" + (f", and each hit costs {damage} wounds" if damage > 1 else "")]
         for roll in rolls:
             fate = f"{count(roll.wounds_left, 'wound')} left" if roll.wounds_left else "falls"
             result = f"{count(roll.hits, 'hit')}, {fate}" if roll.hits else "unharmed"

@@ -202,6 +202,9 @@ def _draw_label(surface: Surface, piece: Terrain, camera: Camera) -> None:
     shape = shape_of(piece).grown()
     middle = shape.centroid if shape.contains(shape.centroid) else shape.point_on_surface()
     x, y = camera.pixel((middle.x, middle.y))
+    if piece.kind == "hill" and not cover:
+        x, y = _summit(piece, camera, size)
+        y += 1.5 * size
     if cover:
         wide = size * 0.85
         shield = [(x + dx * wide, y + dy * size) for dx, dy in ((-1, -0.7), (1, -0.7), (1, 0.4), (0, 1), (-1, 0.4))]
@@ -216,15 +219,20 @@ def _draw_label(surface: Surface, piece: Terrain, camera: Camera) -> None:
             surface.blit(words, words.get_rect(center=(x + shift, y + shift - (size * 1.5 if cover else 0))))
 
 
+def _summit(piece: Terrain, camera: Camera, size: int) -> Point:
+    """A pixel inside the northern edge, as the middle of a hill is where units stand."""
+    shape = shape_of(piece).grown()
+    inner = shape.buffer(-1.2 * size / camera.inch) or shape
+    x, y = shapely.shortest_line(inner, shapely.Point(shape.centroid.x, shape.bounds[3] + 100)).coords[0]
+    return camera.pixel((x, y))
+
+
 def _draw_height(surface: Surface, piece: Terrain, camera: Camera) -> None:
-    """A peak with the height on it, near the northern edge, as the middle of a hill is where units stand."""
-    size, shape = round(camera.border * 0.5), shape_of(piece).grown()
+    """A peak with the height on it."""
+    size = round(camera.border * 0.5)
     if camera.inch < size * 0.45:
         return
-    inner = shape.buffer(-1.2 * size / camera.inch) or shape
-    north = shapely.Point(shape.centroid.x, shape.bounds[3] + 100)
-    east, up = shapely.shortest_line(inner, north).coords[0]
-    x, y = camera.pixel((east, up))
+    x, y = _summit(piece, camera, size)
     peak = [(x - 1.15 * size, y + 0.7 * size), (x, y - 1.25 * size), (x + 1.15 * size, y + 0.7 * size)]
     pygame.draw.polygon(surface, (72, 54, 32), peak)
     pygame.draw.aalines(surface, (232, 218, 188), True, peak)

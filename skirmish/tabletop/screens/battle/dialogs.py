@@ -82,7 +82,7 @@ def draw_result(
         canvas.text(label, room.left, room.top + 38 + 27 * place, 14, theme.FAINT)
     width = (room.width - 120) / 2
     for side, (force, tally) in enumerate(zip(view.scenario.forces, forces, strict=True)):
-        x, luck = room.left + 120 + (side + 0.5) * width, tally.hits - tally.expected_hits
+        x, luck = room.left + 120 + (side + 0.5) * width, round(tally.hits - tally.expected_hits, 1) + 0.0
         canvas.text(
             force.name,
             x,

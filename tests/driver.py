@@ -54,7 +54,7 @@ class Driver:
         """All the text in a fresh frame, with wrapped lines joined again."""
         with mock.patch.object(fonts, "picture", wraps=fonts.picture) as picture:
             self.window.draw()
-        return " ".join(call.args[0] for call in picture.call_args_list)
+        return " ".join(call.args[0] for call in picture.call_args_list if call.args[0])
 
     def colour(self, at):
         return tuple(self.window.canvas.surface.get_at(self.pixel(at)))[:3]

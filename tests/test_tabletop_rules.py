@@ -1,5 +1,7 @@
 """The optional rules in the window and in the narration."""
 
+import random
+
 import pygame
 import pytest
 from helpers import CASES, battle, only, scenario
@@ -212,3 +214,21 @@ def test_export_finds_pictures_from_the_scenario_s_folder(cli, tmp_path):
     (tmp_path / "own" / "a.toml").write_text(SHOW.read_text().replace("[table]", '[table]\nimage = "pink.png"'))
     assert cli("watch", "own/a.toml", "--seed", 1, "--export", "a.png", "--moment", "start").code == 0
     assert Image.open(tmp_path / "a.png").getpixel((1000, 620)) == pytest.approx((200, 0, 200), abs=6)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_clicks_leave_a_game_that_reloads(tmp_path, seed):
+    hand, chance = hot_seat(tmp_path / "game.json"), random.Random(seed)
+    for _ in range(200):
+        units = [state.at for state in hand.screen.game.position.units.values() if state.on_table]
+        if hand.screen.game.position.result:
+            break
+        if (deed := chance.randrange(6)) < 2:
+            hand.click(chance.choice(units))
+        elif deed == 2:
+            hand.click(tuple(part + chance.uniform(-5, 5) for part in chance.choice(units)))
+        else:
+            hand.key(chance.choice(("tab", "tab", "tab", "return", "return", "w", "w", "p", "c", "v", "z", "y")))
+        my_turn(hand)
+    game = hand.screen.game
+    assert game.position.activations > 3 and load_replay(tmp_path / "game.json").position == game.position

@@ -34,9 +34,7 @@ def _options(part: Any, key: str) -> tuple[object, ...]:
 
 
 def _in_force(part: Any, key: str) -> object:
-    if key == "mat":
-        return mat_of(part)
-    return part.levels if key == "height" else value_in_force(part, key)
+    return mat_of(part) if key == "mat" else value_in_force(part, key)
 
 
 def _text(value: object) -> str:

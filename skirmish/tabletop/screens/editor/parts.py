@@ -47,13 +47,10 @@ def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Sce
     """`scenario` with one value as it was typed. Nothing typed means the default. Raises SkirmishError."""
     part = part_at(scenario, where)
     default = default_of(part, key)
-    usual_radius = isinstance(part, Objective) and part.radius == default_of(part, "radius")
     if typed == "" and default is not attrs.NOTHING and (key != "name" or default is None):
         part = evolve(part, **{key: default})
     else:
         part = with_value(part, key, typed)
-    if usual_radius and key == "kind":
-        part = evolve(part, radius=default_of(part, "radius"))
     if isinstance(part, Unit):
         if key == "wounds":
             part = evolve(part, miniatures=len(part.wounds_each))

@@ -152,6 +152,20 @@ def test_zones_and_reserves_are_shown_and_moved(hand, path):
     assert (red.zone, red.units[-1].at, red.units[-1].arrives) == ((1, 1, 20, 6), (30, 4), 2)
 
 
+def test_a_roster_stays_linked_when_its_units_are_edited(path):
+    path.with_name("red.csv").write_text("name,attack,range\nScouts,3,12\n")
+    path.write_text('[[forces]]\nroster = "red.csv"\n[[forces]]\n[[forces.units]]\nmelee = 2\n')
+    hand = Driver(lambda window: Editor(window, open_draft(str(path))))
+    hand.key("tab")
+    for label in ("Weapons", "Add weapon", "Aura", "radius +", "fear +", "Save"):
+        hand.press(label)
+    assert hand.screen.notice[0] == "Saved a.toml." and load(path) == hand.screen.draft.scenario
+    path.with_name("red.csv").write_text("name,attack,range\nScouts,5,12\n")
+    hand.window.frame(1)
+    scouts = hand.screen.draft.scenario.forces[0].units[0]
+    assert (scouts.attack, scouts.aura.fear, len(scouts.weapons)) == (5, 1, 1)
+
+
 def test_problems_show_as_they_arise(hand, path):
     assert problems(hand) == ""
     hand.key("tab")
@@ -201,6 +215,8 @@ def test_any_clicks_can_be_saved_and_undone(hand, path, seed):
         elif deed == 3:
             hand.type(chance.choice(("3", "0", "x", "1, 2", "[[0,0],[1,1],[2,2]]", "Red")))
             hand.key("return")
+            if hand.screen.inspector.typing:  # it was refused, and would hold up all that follows
+                hand.key("escape")
         else:
             hand.key(chance.choice(("tab", "tab", "c", "r", "delete", "up", "escape")))
     hand.screen.stop()

@@ -76,7 +76,7 @@ if __name__ == "__main__":
     draw_tree()
     draw_icon()
     save_texture("desert", (186, 160, 112), 1.6 * noise(60) + 1.8 * noise(40, 5) + 1.6 * noise(1.2))
-    save_texture("snow", (190, 200, 212), 1.5 * noise(55) + 0.8 * noise(12) + 0.8 * noise(1.2))
+    save_texture("snow", (168, 180, 194), 1.5 * noise(55) + 0.8 * noise(12) + 0.8 * noise(1.2))
     save_texture("street", (104, 104, 108), 2.6 * courses(8, 8) + 2 * noise(45) + 2 * noise(1.5))
     save_texture("deck", (92, 104, 116), 4.5 * courses(64, 128) + 1.2 * noise(40, 1.5))
     save_texture("dungeon", (96, 88, 80), 6 * courses(32, 32) + 3 * noise(14) + 3 * noise(2))

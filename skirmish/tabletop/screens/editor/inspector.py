@@ -21,6 +21,7 @@ from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 
 _ROW = 27
+_STEPS = {"breaks_at": 0.05, "thickness": 0.1}
 _LOOKS = {"mat": MATS, "figure": ("", *FIGURES)}
 _IGNORES = ((), ("range",), ("cover",), ("range", "cover"))
 
@@ -77,10 +78,10 @@ class Inspector:
         remove: Callable[[], object] | None,
     ) -> float:
         """The buttons that choose among a unit's pages and weapons. Returns the height taken."""
-        width = (room.width - 100) / len(PAGES)
-        canvas.text(unit.name, room.left, room.top + 12, 13, bold=True, width=98)
+        width = (room.width - 72) / len(PAGES)
+        canvas.text(unit.name, room.left, room.top + 12, 13, bold=True, width=72)
         for place, page in enumerate(PAGES):
-            box = FRect(room.left + 104 + place * width, room.top, width - 4, 24)
+            box = FRect(room.left + 76 + place * width, room.top, width - 4, 24)
             canvas.button(page, box, partial(self.turn_to, page), page == self.page)
         if self.page != "Weapons":
             return 32
@@ -133,7 +134,7 @@ class Inspector:
         elif not step:
             self._begin(part, key)
         else:
-            self._put(key, round(value + step, 4) if isinstance(value, int | float) else kind.low)
+            self._put(key, round(value + step * _STEPS.get(key, 1), 4) if isinstance(value, int | float) else kind.low)
 
     def draw(self, canvas: Canvas, room: FRect, part: Any) -> float:
         """Returns the height taken."""

@@ -177,7 +177,7 @@ class Editor:
         if (path := self.draft.save()) is None:
             return
         self.window.farewell[str(path)], self._let_go = str(path), self.draft.scenario
-        copied = " Units from a roster were changed, so they are now in the scenario itself."
+        copied = " A roster could not stay linked, so its units are now in the scenario itself."
         aside = f" {self.draft.path.name} was left alone, as it cannot be read just now."
         self.tell(
             f"Saved {path.name}." + copied * (rostered != self.draft.rostered) + aside * (path != self.draft.path)

@@ -162,8 +162,8 @@ class TableView:
             self._put(canvas, sprites.chest(canvas.px(20)), at)
         for name in present:
             if (state := position.units[name]).carrying:
-                aside = 0.75 * self.fielded[name].unit.radius + 2 / self.camera.inch
-                self._put(canvas, sprites.chest(canvas.px(16)), (state.at[0] + aside, state.at[1] + aside))
+                aside = 0.75 * self.fielded[name].unit.radius + 7 / self.camera.inch
+                self._put(canvas, sprites.chest(canvas.px(18)), (state.at[0] + aside, state.at[1] + aside))
 
     def _draw_tray(self, canvas: Canvas, name: str, moment: Moment) -> None:
         each, state = self.fielded[name], moment.position.units[name]

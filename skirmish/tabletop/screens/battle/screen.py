@@ -305,10 +305,9 @@ class BattleScreen:
         if preview and not preview.charts:
             return f"{preview.title}. {preview.notes[0]}", theme.INK if preview.action else theme.FAINT
         if draft:
-            return (
-                f"{Narrator(game.scenario).name(draft.action.unit)}: click the ground to move, or an enemy to attack.",
-                theme.INK,
-            )
+            name, weapon = Narrator(game.scenario).name(draft.action.unit), self.player.orders.weapon
+            name += f", with {weapon.name}" if weapon and weapon.name else ""
+            return f"{name}: click the ground to move, or an enemy to attack.", theme.INK
         if self.may_order:
             return f"{game.position.to_act} to act: click a ringed unit.", theme.GOLD
         if self.moment.event is None and self.playback.at_end and not game.position.result:

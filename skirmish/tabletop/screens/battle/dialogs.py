@@ -39,6 +39,8 @@ BATTLE_HELP: Help = {
         ("Click ground", "Move there, in steps if you like"),
         ("Click an enemy", "Shoot it, or fight it"),
         ("Shift, or C", "Charge instead of shooting"),
+        ("W", "Choose the next weapon"),
+        ("P", "Pass, if your force has a pass in hand"),
         ("Enter", "End the unit's turn"),
         ("X", "Leave the table by an exit"),
         ("Z, Y", "Undo, redo"),
@@ -80,7 +82,7 @@ def draw_result(
         canvas.text(label, room.left, room.top + 38 + 27 * place, 14, theme.FAINT)
     width = (room.width - 120) / 2
     for side, (force, tally) in enumerate(zip(view.scenario.forces, forces, strict=True)):
-        x, luck = room.left + 120 + (side + 0.5) * width, tally.hits - tally.expected_hits
+        x, luck = room.left + 120 + (side + 0.5) * width, round(tally.hits - tally.expected_hits, 1) + 0.0
         canvas.text(
             force.name,
             x,
@@ -149,8 +151,13 @@ def draw_dice_entry(
         width=room.width,
         anchor="center",
     )
-    target = f", at {name(awaited.action.target)}" if awaited.action.target else ""
-    during = f"{name(awaited.action.unit)}: {awaited.action.kind}{target}"
+    if roll.purpose == "arrival":
+        during = f"It arrives on {each.unit.arrives_on} or more"
+    else:
+        action = awaited.action
+        target = f", at {name(action.target)}" if action.target else ""
+        actor = action.unit if action.kind == "pass" else name(action.unit)
+        during = f"{actor}: {action.kind}{target}" + (f", with {action.weapon}" if action.weapon else "")
     canvas.text(during, room.centerx, room.top + 26, 12, theme.FAINT, width=room.width, anchor="center")
     step = min(42, room.width / roll.count)
     for place in range(roll.count):

@@ -12,8 +12,10 @@ from skirmish.scenario.model import ORDERS, STANCES, TERRAIN_KINDS
 
 Document = dict[str, Any]
 
+_KINDS = [kind for kind in TERRAIN_KINDS if kind != "hill"]  # one more would change what every seed gives
 
-def _first_valid(seed: int, make: Callable[[Random], Document]) -> Scenario:
+
+def first_valid(seed: int, make: Callable[[Random], Document]) -> Scenario:
     random = Random(seed)
     for _ in range(200):
         try:
@@ -30,7 +32,7 @@ def _star(random: Random, x: float, y: float, size: float, corners: int) -> list
 
 def any_piece(random: Random, width: float, depth: float, margin: float = 0, corners: int = 0) -> Document:
     x, y = random.randint(0, int(width)), random.randint(int(margin), int(depth - margin))
-    piece: Document = {"kind": random.choice(list(TERRAIN_KINDS))}
+    piece: Document = {"kind": random.choice(_KINDS)}
     shape = "polygon" if corners else random.choice(("rect", "rect", "circle", "polygon"))
     if shape == "circle":
         return piece | {"circle": [x, y, random.choice((1, 2, 3.5))]}
@@ -59,7 +61,7 @@ def any_unit(random: Random, name: str) -> Document:
 
 
 def anything(seed: int, commanders: tuple[str, str] = ("random", "random")) -> Scenario:
-    """A small scenario that may use any rule."""
+    """A small scenario that may use any of the core rules. `generated_optional.everything` adds the rest."""
 
     def make(random: Random) -> Document:
         width, depth = random.choice((16, 24, 31.5)), random.choice((14, 20, 27))
@@ -88,7 +90,7 @@ def anything(seed: int, commanders: tuple[str, str] = ("random", "random")) -> S
         table = {"width": width, "depth": depth}
         return top | {"table": table, "rules": rules, "terrain": terrain, "objectives": objectives, "forces": forces}
 
-    return _first_valid(seed, make)
+    return first_valid(seed, make)
 
 
 def moved(piece: Document, place: Callable[[float, float], list[float]], reflects: bool) -> Document:
@@ -124,7 +126,7 @@ def mirror(seed: int) -> Scenario:
             "forces": [{"name": name, "units": units} for name in ("Red", "Blue")],
         }
 
-    return _first_valid(seed, make)
+    return first_valid(seed, make)
 
 
 def to_the_finish(seed: int) -> Scenario:
@@ -136,7 +138,7 @@ def to_the_finish(seed: int) -> Scenario:
         document["terrain"] = [any_piece(random, 48, 36, margin=9) for _ in range(random.randint(4, 14))]
         return document | ({"objectives": []} if seed % 2 else {})
 
-    return _first_valid(seed, make)
+    return first_valid(seed, make)
 
 
 def _maze_walls(random: Random, cells: int, lane: float) -> list[Document]:
@@ -210,7 +212,7 @@ def obstacle_course(kind: str, seed: int, commander: str = "veteran") -> Scenari
             ],
         }
 
-    return _first_valid(seed, make)
+    return first_valid(seed, make)
 
 
 def largest(seed: int, corners: int = 0) -> Scenario:
@@ -223,7 +225,7 @@ def largest(seed: int, corners: int = 0) -> Scenario:
         table = {"width": 240, "depth": 240}
         return {"rounds": 10, "table": table, "terrain": terrain, "objectives": objectives, "forces": forces}
 
-    return _first_valid(seed, make)
+    return first_valid(seed, make)
 
 
 def scaled(units: int, terrain: int, area: int) -> Scenario:

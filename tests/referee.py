@@ -1,257 +1,344 @@
-"""A referee that follows a battle's events and checks each against the rules, with Shapely's geometry."""
+"""A referee that follows a battle's events and checks each against a plain reading of the rules.
+
+It keeps its own account of turns, passes, reserves, loot, ammo and who is hidden, and holds `Position` to that.
+"""
 
 import math
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import shapely
-import twin
-from attrs import astuple
+from referee_combat import CombatReferee
+from referee_table import SLACK, away, hundredths, sight_and_cover
 
-from skirmish.battle.position import after, opening
-from skirmish.scenario.ground import shape_of
+from skirmish.battle.position import after
+from skirmish.scenario.deployment import starting_places
 
-SLACK = 0.001
+__all__ = ["Referee", "away", "hundredths", "sight_and_cover"]
 
-
-def hundredths(length):
-    return max(0, math.floor(length * 100 + 0.5 + 1e-7))
+LOST = ("dead", "fled", "surrendered")
 
 
-def away(shape, geometry):
-    return max(0.0, shape.core.distance(geometry) - shape.radius)
-
-
-def sight_and_cover(scenario, a, a_radius, b, b_radius):
-    """The cover on a shot from a at b, or None if it cannot be seen."""
-    span = math.dist(a, b)
-    nx, ny = (a[1] - b[1]) / span, (b[0] - a[0]) / span
-    ends = [
-        [(x + nx * r * side, y + ny * r * side) for (x, y), r in ((a, a_radius), (b, b_radius))] for side in (0, 1, -1)
-    ]
-    lines, stopped, covers = shapely.linestrings(ends), set(), [0]
-    for piece in scenario.terrain:
-        shape, (cover, sight, _) = shape_of(piece), piece.effects
-        crossed = {n for n, line in enumerate(lines) if away(shape, line) < 0.001}
-        from_a, from_b = away(shape, shapely.Point(a)), away(shape, shapely.Point(b))
-        stops = sight == "blocks" or (sight == "screens" and min(from_a, from_b) > 1e-6)
-        stopped |= crossed if stops else set()
-        own_wall = hundredths(from_a - a_radius) <= 100 < hundredths(from_b - b_radius)
-        if (0 in crossed or (stops and crossed)) and not own_wall:
-            covers.append(cover)
-    return None if len(stopped) == 3 else max(covers) if scenario.rules.cover == "best" else sum(covers)
-
-
-class Referee:
+class Referee(CombatReferee):
     def __init__(self, scenario):
-        self.scenario, self.position = scenario, opening(scenario)
-        self.units = {each.address: each.unit for each in scenario.fielded()}
-        self.sides = {each.address: each.side for each in scenario.fielded()}
-        self.solids = [shape_of(piece) for piece in scenario.terrain if piece.effects[2] == "impassable"]
-        roads = self.ground(lambda piece: piece.kind in ("road", "bridge") and piece.effects[2] == "open")
-        self.deep = (self.ground(lambda piece: piece.effects[2] == "deep") - roads).buffer(-SLACK)
-        self.difficult = (self.ground(lambda piece: piece.effects[2] == "difficult") - roads).buffer(-0.0001)
-        self.action = self.last_side = self.started_at = None
-        self.ranks, self.due, self.scores = {}, {}, []
-
-    def ground(self, chosen):
-        shapes = [shape_of(piece) for piece in self.scenario.terrain if chosen(piece)]
-        return shapely.union_all([shapely.Polygon(), *(s.core.buffer(s.radius, quad_segs=256) for s in shapes)])
+        super().__init__(scenario)
+        self.names = [force.name for force in scenario.forces]
+        self.objectives = {objective.name: objective for objective in scenario.objectives}
+        self.reserves = [name for name, unit in self.units.items() if unit.arrives > 1 or unit.arrives_on]
+        self.lying = {each.name: each.at for each in scenario.objectives if each.kind == "loot"}
+        self.carried, self.passes, self.scores, self.tested = {}, {}, [], set()
+        self.turn = None
+        self.expected, self.rolled_in, self.mustering = [], set(), False  # as a round opens
+        self.owed = []  # the events that must come next, each as its type and some of its fields
 
     def follow(self, events):
         for event in events:
-            getattr(self, "on_" + event.type.replace("-", "_"), lambda event: None)(event)
+            if self.owed:
+                kind, fields = self.owed.pop(0)
+                assert event.type == kind and {key: getattr(event, key) for key in fields} == fields, (event, fields)
+            else:
+                assert event.type != "drop"
+                getattr(self, "on_" + event.type.replace("-", "_"), lambda event: None)(event)
+            if event.type == "score":
+                assert round(event.total - self.position.points[event.force], 2) == event.points
             self.position = after(self.position, event)
+            self.seen[event.type] += 1
         assert self.position.result
-
-    def at(self, unit):
-        return self.position.units[unit].at
-
-    def present(self, side=None):
-        return [
-            name for name, state in self.position.units.items() if state.on_table and side in (None, self.sides[name])
-        ]
-
-    def gap(self, one, other, at=None):
-        return math.dist(at or self.at(one), self.at(other)) - self.units[one].radius - self.units[other].radius
-
-    def touching(self, unit, at=None):
-        return [enemy for enemy in self.present(1 - self.sides[unit]) if hundredths(self.gap(unit, enemy, at)) <= 10]
-
-    def cover(self, unit, target, at=None):
-        ends = at or self.at(unit), self.units[unit].radius, self.at(target), self.units[target].radius
-        return sight_and_cover(self.scenario, *ends)
-
-    def check_ground(self, unit, geometry):
-        radius, table = self.units[unit].radius - SLACK, self.scenario.table
-        assert shapely.box(radius, radius, table.width - radius, table.depth - radius).covers(geometry)
-        assert all(away(solid, geometry) >= radius for solid in self.solids)
-        assert not self.deep.intersects(geometry)
+        return self
 
     def check_rest(self):
         assert all(self.gap(*pair) >= -SLACK for pair in combinations(self.present(), 2))
         for name in self.present():
             assert self.position.units[name].living
             assert self.position.units[name].fear == self.ranks.get(name, self.units[name].fear)
-        assert not self.due
+        assert not self.due and not self.given_away
+        for name, state in self.position.units.items():
+            assert (state.hidden, state.carrying) == (name in self.hidden, self.carried.get(name))
+            assert (state.status == "reserve") == (name in self.reserves)
+            assert dict(state.ammo) == {weapon: left for (unit, weapon), left in self.ammo.items() if unit == name}
+        assert (self.position.loot, self.position.passes) == (self.lying, self.passes)
 
-    def defeats(self):
-        lost = {name for name, state in self.position.units.items() if state.status in ("dead", "fled", "surrendered")}
-        forces = [{name for name in self.units if self.sides[name] == side} for side in (0, 1)]
-        return [
-            "vital" if any(self.units[n].vital for n in f & lost) else "wipe-out" if f <= lost else None for f in forces
+    # Deployment and reserves
+
+    def room(self, name, from_enemies):
+        radius, own = self.units[name].radius, self.sides[name]
+        discs = [
+            (self.at(other), radius + self.units[other].radius + (0 if self.sides[other] == own else from_enemies))
+            for other in self.present()
+            if other != name
         ]
+        return self.going.room(radius, discs)
 
-    def within(self, unit, objective):
-        return hundredths(math.dist(self.at(unit), objective.at) - self.units[unit].radius) <= objective.radius * 100
+    def on_deploy(self, event):
+        assert event.unit not in self.reserves
+        assert self.going.allows(self.units[event.unit].radius, shapely.Point(event.at))
 
-    def holds(self, scored):
+    def check_zones(self):
+        for name in self.present():
+            unit, zone = self.units[name], self.scenario.forces[self.sides[name]].zone
+            if zone and not unit.at and self.scenario.deployment != "contact":
+                x, y, *size = zone
+                outline = shapely.Polygon(zone) if isinstance(x, tuple) else shapely.box(x, y, x + size[0], y + size[1])
+                if outline.distance(shapely.Point(self.at(name))) < SLACK:
+                    self.note(zone=True)
+                elif self.going.room(unit.radius).geom_type == "Polygon" and not self.reserves:
+                    # Nothing is cut off or kept for a reserve, so only a full zone excuses it.
+                    assert (self.room(name, 1) & outline.buffer(-unit.radius)).buffer(-0.5).is_empty
+
+    def call_up(self, name=None):
+        """Go down the list to this reserve. Any that is passed over must have found no room."""
+        while self.expected and self.expected[0] != name:
+            waits = self.expected.pop(0)
+            assert not self.units[waits].arrives_on or waits in self.rolled_in
+            assert self.room(waits, 1.005).buffer(-1).is_empty
+        assert self.mustering and (name is None or self.expected)
+
+    def on_arrival_roll(self, event):
+        self.call_up(event.unit)
+        assert event.unit not in self.rolled_in and event.rank == self.units[event.unit].arrives_on
+        assert len(event.dice) == 2 and event.passed == (sum(event.dice) >= event.rank)
+        self.note(late=not event.passed)
+        if event.passed:
+            self.rolled_in.add(event.unit)
+        else:
+            self.expected.pop(0)
+
+    def is_free(self, name, at):
+        return (
+            self.going.allows(self.units[name].radius, shapely.Point(at))
+            and all(self.gap(name, friend, at) >= -SLACK for friend in self.friends(name))
+            and all(hundredths(self.gap(name, enemy, at)) > 100 for enemy in self.present(1 - self.sides[name]))
+        )
+
+    def on_arrival(self, event):
+        self.call_up(event.unit)
+        name, unit = self.expected.pop(0), self.units[event.unit]
+        assert not unit.arrives_on or name in self.rolled_in
+        self.reserves.remove(name)
+        assert self.is_free(name, event.at)
+        if unit.at or self.scenario.deployment != "random":
+            wanted = starting_places(self.scenario)[list(self.units).index(name)]
+            if (shift := math.dist(wanted, event.at)) > SLACK:
+                room, slack = self.room(name, 1.005), 0.35 + shift / 10
+                assert not room.buffer(-0.01).covers(shapely.Point(wanted))
+                broad = room.buffer(-slack / 2).buffer(slack / 2)  # narrow slots may be missed
+                assert broad.is_empty or broad.distance(shapely.Point(wanted)) >= shift - slack
+                self.note(arrived_aside=True)
+
+    def passes_due(self):
+        red, blue = len(self.present(0)), len(self.present(1))
+        return {self.names[blue < red]: abs(red - blue)} if self.rules.passes and red != blue else {}
+
+    def on_passes(self, event):
+        self.call_up()
+        assert not self.passes
+        self.passes = {event.force: event.count}
+        self.finish_muster()
+
+    def finish_muster(self):
+        if self.mustering:
+            self.call_up()
+            assert self.passes == self.passes_due()
+            self.mustering, self.turn = False, self.turn if self.present(self.turn) else 1 - self.turn
+
+    # Turns
+
+    def waiting(self, side=None):
+        return [name for name in self.present(side) if not self.position.units[name].acted]
+
+    def on_round(self, event):
+        self.settle()
+        self.check_rest()
+        assert event.round == self.position.round + 1 <= self.scenario.round_limit
+        if event.round == 1:
+            self.check_zones()
+        else:
+            self.check_round_end()
+            assert self.scores == list(self.scoring("each-round"))
+            assert not any(self.defeats()) and not any(self.broken()) and not self.withdrawn()
+        self.turn, self.scores, self.tested, self.passes = self.names.index(event.first), [], set(), {}
+        self.expected = [name for name in self.reserves if self.units[name].arrives <= event.round]
+        self.rolled_in, self.mustering = set(), True
+        if not event.pending:
+            assert self.present(self.turn)
+            self.finish_muster()
+
+    def check_round_end(self):
+        assert not self.waiting() and {name for name in self.present() if self.shaken(name)} <= self.tested
+        self.note(empty_round=not self.present())
+
+    def on_turn(self, event):
+        self.settle()
+        assert event.force == self.names[self.turn] and self.waiting(self.turn)
+
+    def take_turn(self, side):
+        assert not self.mustering and not self.actor
+        self.check_rest()
+        assert not any(self.defeats()) and not self.withdrawn()
+        assert side == self.turn and self.names[side] == self.position.to_act
+
+    def on_pass(self, event):
+        self.take_turn(self.names.index(event.force))
+        assert self.passes[event.force] > 0
+        self.passes[event.force] -= 1
+        self.hand_over()
+
+    def hand_over(self):
+        self.turn = 1 - self.turn if self.waiting(1 - self.turn) else self.turn
+
+    def on_activation(self, event):
+        self.take_turn(self.sides[event.unit])
+        assert event.unit in self.waiting()
+        assert bool(self.touching(event.unit)) == (event.action in ("fight", "withdraw"))
+        self.actor, self.action, self.started_at, self.moved = event.unit, event.action, self.at(event.unit), False
+        if event.action == "run":
+            assert event.unit not in self.carried
+            self.given_away |= {event.unit} & self.hidden
+
+    def settle(self):
+        """Whatever was under way, an activation or the opening of a round, is over."""
+        self.finish_muster()
+        if self.actor:
+            assert self.prize() is None and not self.given_away
+            self.actor = self.action = None
+            self.hand_over()
+
+    # Objectives
+
+    def reaches(self, unit, objective, at=None):
+        distance = hundredths(math.dist(self.at(unit), at or objective.at) - self.units[unit].radius)
+        return distance / 100 <= objective.radius
+
+    def may_score(self, unit, objective):
+        return any(each.address == unit for each in self.scenario.may_score(objective))
+
+    def prize(self):
+        """The loot that the acting unit would pick up now."""
+        name = self.actor
+        if name not in self.present() or name in self.carried or self.touching(name):
+            return None
+        near = [
+            each
+            for each in self.scenario.objectives
+            if each.name in self.lying and self.reaches(name, each, self.lying[each.name])
+            if self.may_score(name, each)
+        ]
+        self.note(choice_of_loot=len(near) > 1)
+        return max(near, key=lambda each: each.points).name if near else None
+
+    def on_pick_up(self, event):
+        assert (event.unit, event.objective) == (self.actor, self.prize()) and not self.due
+        self.note(second_hand_loot=self.lying.pop(event.objective) != self.objectives[event.objective].at)
+        self.carried[event.unit], self.action = event.objective, None  # it can do no more
+
+    def scoring(self, when):
         for objective in self.scenario.objectives:
-            sides = {self.sides[unit] for unit in self.present() if self.within(unit, objective)}
-            names = [self.scenario.forces[side].name for side in sides]
-            if (objective.kind, objective.scored, len(sides)) == ("hold", scored, 1) and objective.force in (
-                None,
-                *names,
-            ):
-                yield names[0], objective.name
+            if objective.kind == "loot" and when == "end":
+                there = [name for name in self.present() if self.carried.get(name) == objective.name]
+            elif (objective.kind, objective.scored) == ("hold", when):
+                there = [name for name in self.present() if self.reaches(name, objective)]
+            else:
+                continue
+            if len({self.sides[name] for name in there}) == 1 and any(self.may_score(n, objective) for n in there):
+                yield self.names[self.sides[there[0]]], objective.name
+
+    def on_score(self, event):
+        objective = self.objectives[event.objective]
+        assert event.points == objective.points and event.unit is None
+        if objective.kind != "exit":
+            self.settle()
+            self.scores.append((event.force, event.objective))
+            self.note(loot_kept=objective.kind == "loot")
+            return
+        name, self.action = self.actor, None
+        assert self.position.units[name].status == "exited" and event.force == self.names[self.sides[name]]
+        assert self.reaches(name, objective) and self.may_score(name, objective)
+        if loot := self.objectives.get(self.carried.get(name)):
+            self.owed.append(("score", {"force": event.force, "objective": loot.name, "points": loot.points}))
+            self.note(loot_carried_off=True)
+
+    # Losses and the end
 
     def shaken(self, name):
         state = self.position.units[name]
         return state.fear and state.was_hit and 2 * sum(state.wounds) <= sum(self.units[name].wounds_each)
 
-    def on_deploy(self, event):
-        self.check_ground(event.unit, shapely.Point(event.at))
-
-    def on_round(self, event):
-        self.check_rest()
-        if event.round > 1:
-            assert all(self.position.units[name].acted for name in self.present())
-            assert self.scores == list(self.holds("each-round"))
-            assert {name for name in self.present() if self.shaken(name)} <= self.tested
-        self.last_side, self.scores, self.tested = None, [], set()
-
-    def on_activation(self, event):
-        self.check_rest()
-        side = self.sides[event.unit]
-        assert self.defeats() == [None, None] and self.present(0) and self.present(1)
-        assert event.unit in self.present() and not self.position.units[event.unit].acted
-        assert self.scenario.forces[side].name == self.position.to_act
-        assert side != self.last_side or all(self.position.units[name].acted for name in self.present(1 - side))
-        assert bool(self.touching(event.unit)) == (event.action in ("fight", "withdraw"))
-        self.action, self.last_side, self.started_at = event.action, side, self.at(event.unit)
-
-    def on_move(self, event):
-        unit, line, end = event.unit, shapely.LineString(event.path), event.path[-1]
-        assert event.path[0] == self.at(unit)
-        self.check_ground(unit, line)
-        for enemy in self.present(1 - self.sides[unit]):
-            assert (
-                line.distance(shapely.Point(self.at(enemy)))
-                >= self.units[unit].radius + self.units[enemy].radius - SLACK
-            )
-        cost = sum(
-            math.dist(*leg) + shapely.LineString(leg).intersection(self.difficult).length
-            for leg in pairwise(event.path)
-        )
-        allowance = self.units[unit].move * {"advance": 1, "withdraw": 1, "run": 2, "charge": 2}[self.action]
-        assert cost <= allowance + SLACK and abs(cost - event.cost) < 0.3
-        assert bool(self.touching(unit, end)) == (self.action == "charge")
-
-    def on_shot(self, event):
-        unit, target, rules = self.units[event.unit], self.units[event.target], self.scenario.rules
-        distance, cover = hundredths(self.gap(event.unit, event.target)), self.cover(event.unit, event.target)
-        assert self.action == "advance" and not self.touching(event.target) and event.target in self.present()
-        assert event.distance == distance / 100 and (unit.range is None or event.distance <= unit.range)
-        assert astuple(event.defence) == (target.defence, distance // round(rules.range_step * 100), cover)
-        assert sum(self.scenario.terrain[piece].effects[0] for piece in event.cover_from) == cover
-        assert len(event.attack_dice) == min(
-            rules.cap, unit.attack + unit.attack_each * self.position.units[event.unit].living
-        )
-        assert len(event.defence_dice) == min(rules.cap, event.defence.total)
-        assert list(event.hit_pool) == twin.cancel(event.attack_dice, event.defence_dice)
-        self.note_fear(event, self.check_hits(event.target, event.hit_pool, event.allocation), 0)
-
-    def melee(self, name):
-        flat, each = self.units[name].melee_dice
-        return flat + each * self.position.units[name].living
-
-    def on_bout(self, event):
-        assert event.target in self.touching(event.unit) and event.parting == (self.action == "withdraw")
-        if event.parting:
-            assert event.target == max(self.touching(event.unit), key=self.melee)
-        if self.action == "charge":
-            assert self.cover(event.unit, event.target, self.started_at) is not None
-        hits = []
-        for side, struck in enumerate((event.target, event.unit)):
-            assert len(event.dice[side]) == min(self.scenario.rules.cap, sum(map(self.melee, self.touching(struck))))
-            left = [] if event.parting and side == 0 else twin.cancel(event.dice[side], event.dice[1 - side])
-            assert list(event.hit_pools[side]) == (
-                sorted(set(left)) if self.scenario.rules.melee_hits == "faces" else left
-            )
-            hits.append(self.check_hits(struck, event.hit_pools[side], event.allocations[side]))
-        self.note_fear(event, *hits)
-
-    def check_hits(self, name, hit_pool, rolls):
-        unit, state = self.units[name], self.position.units[name]
-        order = state.order or unit.order
-        if order == "random":
-            order = list(dict.fromkeys([*(roll.miniature for roll in rolls), *range(unit.miniatures)]))
-        dice, wounds = iter(roll.dice for roll in rolls), list(state.wounds)
-        assert twin.allocate(hit_pool, wounds, twin.line_up(wounds, order), dice.__next__) == [
-            astuple(r) for r in rolls
-        ]
-        agility = max(1, 7 - unit.agility) if self.scenario.rules.agility == "inverted" else unit.agility
-        assert all(len(roll.dice) == agility for roll in rolls)
-        if not any(wounds):
-            self.due[name] = "dead"
-        return sum(roll.hits for roll in rolls)
-
-    def note_fear(self, event, landed, taken):
-        for name, change in ((event.unit, bool(taken) - bool(landed)), (event.target, bool(landed) - bool(taken))):
-            if rank := self.position.units[name].fear:
-                self.ranks[name] = min(12, max(3, rank + change))
-
     def on_fear_test(self, event):
-        assert self.shaken(event.unit) and len(event.dice) == 2
-        assert event.passed == (sum(event.dice) >= self.position.units[event.unit].fear)
+        self.settle()
+        assert not self.waiting() and self.shaken(event.unit) and len(event.dice) == 2
+        fear, aura = self.position.units[event.unit].fear, self.aura(event.unit, "fear")
+        assert (event.rank, event.aura) == (max(0, fear - aura), min(fear, aura))
+        assert event.passed == (sum(event.dice) >= event.rank)
         self.tested.add(event.unit)
+        self.note(fear_aura=aura)
         if not event.passed:
             self.due[event.unit] = "surrendered" if self.touching(event.unit) else "fled"
 
     def on_departure(self, event):
-        self.leaver = event.unit
-        assert event.fate == "exited" or self.due.pop(event.unit) == event.fate
+        name, unit = event.unit, self.units[event.unit]
+        if event.fate == "exited":
+            assert name == self.actor and self.action in ("advance", "run", "withdraw")
+            return
+        assert self.due.pop(name) == event.fate
+        if name in self.carried:
+            self.owed.append(("drop", {"unit": name, "objective": self.carried[name]}))
+            self.lying[self.carried.pop(name)] = self.at(name)
+        if unit.bounty:
+            enemy = self.names[1 - self.sides[name]]
+            self.owed.append(("score", {"force": enemy, "objective": None, "points": unit.bounty, "unit": name}))
+            self.note(bounty=True)
 
-    def on_score(self, event):
-        objective = next(each for each in self.scenario.objectives if each.name == event.objective)
-        assert event.points == objective.points and event.total == self.position.points[event.force] + event.points
-        if objective.kind == "hold":
-            self.scores.append((event.force, event.objective))
-        else:
-            assert self.within(self.leaver, objective) and self.position.units[self.leaver].status == "exited"
-            assert self.leaver in objective.units or objective.force == event.force
+    def force(self, side):
+        return [name for name in self.units if self.sides[name] == side]
+
+    def defeats(self):
+        lost = {name for name, state in self.position.units.items() if state.status in LOST}
+        forces = [set(self.force(side)) for side in (0, 1)]
+        return [
+            "vital" if any(self.units[n].vital for n in f & lost) else "wipe-out" if f <= lost else None for f in forces
+        ]
+
+    def withdrawn(self):
+        return any(not self.present(side) and not set(self.force(side)) & set(self.reserves) for side in (0, 1))
 
     def share_lost(self, side):
-        names = [name for name in self.units if self.sides[name] == side]
-        kept = [
-            self.position.units[name] for name in names if self.position.units[name].status in ("on-table", "exited")
-        ]
-        return 1 - Fraction(
-            sum(sum(state.wounds) for state in kept), sum(sum(self.units[n].wounds_each) for n in names)
-        )
+        lost = total = Fraction(0)
+        for name in self.force(side):
+            unit, state = self.units[name], self.position.units[name]
+            wounds = sum(unit.wounds_each)
+            worth = Fraction(str(unit.cost)) if self.rules.losses == "cost" else wounds
+            lost += worth * (1 if state.status in LOST else 1 - Fraction(sum(state.wounds), wounds))
+            total += worth
+        return lost / (total or 1)
+
+    def broken(self):
+        limits = [force.breaks_at for force in self.scenario.forces]
+        return [bool(limit) and self.share_lost(side) >= Fraction(str(limit)) for side, limit in enumerate(limits)]
 
     def on_end(self, event):
+        self.settle()
         self.check_rest()
-        defeats, names = self.defeats(), [force.name for force in self.scenario.forces]
-        if any(defeats):
-            expected = (None, "draw") if all(defeats) else (names[defeats.index(None)], defeats[0] or defeats[1])
+        verdict = event.winner, event.ending
+        if any(defeats := self.defeats()):
             assert not self.scores and not event.timed_out
-        else:
-            round_over = all(self.position.units[name].acted for name in self.present())
-            assert event.timed_out == bool(self.present(0) and self.present(1))
-            assert not event.timed_out or (round_over and event.round == self.scenario.round_limit)
-            assert self.scores == [*(self.holds("each-round") if round_over else ()), *self.holds("end")]
-            points = self.position.points[names[0]] - self.position.points[names[1]]
-            lead = points or self.share_lost(1) - self.share_lost(0)
-            expected = (names[lead < 0], "points" if points else "losses") if lead else (None, "draw")
-        assert (event.winner, event.ending) == expected
+            assert verdict == (
+                (None, "draw") if all(defeats) else (self.names[defeats.index(None)], defeats[0] or defeats[1])
+            )
+            return
+        scores, broken = [], [False, False]
+        if not self.waiting():
+            self.check_round_end()
+            scores, broken = list(self.scoring("each-round")), self.broken()
+        self.note(broken=sum(broken) == 1, both_broken=all(broken), never_arrived=self.reserves)
+        if sum(broken) == 1:
+            assert self.scores == scores and not event.timed_out
+            assert verdict == (self.names[broken.index(False)], "broken")
+            return
+        at_the_limit = not self.waiting() and event.round == self.scenario.round_limit
+        assert at_the_limit or all(broken) or self.withdrawn()
+        assert event.timed_out == (at_the_limit and not self.withdrawn())
+        assert self.scores == [*scores, *self.scoring("end")]
+        points = self.position.points[self.names[0]] - self.position.points[self.names[1]]
+        lead = points or self.share_lost(1) - self.share_lost(0)
+        assert verdict == ((self.names[lead < 0], "points" if points else "losses") if lead else (None, "draw"))
+        self.note(losses_by_cost=event.ending == "losses" and self.rules.losses == "cost")

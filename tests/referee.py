@@ -51,7 +51,7 @@ class Referee(CombatReferee):
         for name in self.present():
             assert self.position.units[name].living
             assert self.position.units[name].fear == self.ranks.get(name, self.units[name].fear)
-        assert not self.due and not self.given_away
+        assert not self.due and not self.revealed
         for name, state in self.position.units.items():
             assert (state.hidden, state.carrying) == (name in self.hidden, self.carried.get(name))
             assert (state.status == "reserve") == (name in self.reserves)
@@ -199,7 +199,9 @@ class Referee(CombatReferee):
         """Whatever was under way, an activation or the opening of a round, is over."""
         self.finish_muster()
         if self.actor:
-            assert self.prize() is None and not self.given_away
+            assert self.prize() is None and sorted(self.revealed) == sorted(self.given_away)
+            self.hidden -= self.given_away
+            self.given_away, self.revealed = set(), []
             self.actor = self.action = None
             self.hand_over()
 

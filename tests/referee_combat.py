@@ -20,7 +20,8 @@ class CombatReferee:
         self.going = Going(scenario)
         self.actor = self.action = self.started_at = self.moved = None
         self.ranks, self.due = {}, {}
-        self.hidden, self.given_away = {name for name, unit in self.units.items() if unit.hidden}, set()
+        self.hidden = {name for name, unit in self.units.items() if unit.hidden}
+        self.given_away, self.revealed = set(), []  # in this activation: by the rules, and by the events
         self.weapons = {(name, None): unit for name, unit in self.units.items()}
         self.weapons |= {(name, each.name): each for name, unit in self.units.items() for each in unit.weapons}
         self.ammo = {key: weapon.ammo for key, weapon in self.weapons.items() if weapon.ammo is not None}
@@ -64,8 +65,7 @@ class CombatReferee:
         self.note(hidden_found=target in self.hidden)
 
     def on_reveal(self, event):
-        self.given_away.remove(event.unit)
-        self.hidden.remove(event.unit)
+        self.revealed.append(event.unit)
 
     def on_move(self, event):
         name, line, end = event.unit, shapely.LineString(event.path), event.path[-1]

@@ -47,7 +47,8 @@ def _piece(random: Random, width: int, depth: int) -> Document:
     elif random.random() < 0.35:
         line = [[random.randint(0, width), random.randint(0, depth)]]
         for _ in range(random.randint(1, 5)):
-            line.append([along + random.choice((-4, -3, 0, 2, 5)) for along in line[-1]])
+            step = random.sample((-4, -3, 0, 2, 5), 2)
+            line.append([line[-1][0] + step[0], line[-1][1] + step[1]])
         kind = random.choice(("wall", "wall", "hedge", "hedge", "building", "water", "road", "wood"))
         piece = {"kind": kind, "line": line} | _some(random, 0.5, {"thickness": (0.05, 1, 2)})
     piece |= _some(random, 0.4, {"height": (1, 2, 3, 9)})

@@ -12,6 +12,7 @@ from skirmish import Battle, Replay, load_replay
 from skirmish.battle.running import Runner
 from skirmish.engine.data.events import is_pause, pools, strikes
 from skirmish.engine.space.sight import look
+from skirmish.scenario.model import Aura
 
 MATCHES = [("random", "random"), ("random", "veteran"), ("rush", "random"), ("veteran", "rush")]
 RULES = """
@@ -30,6 +31,11 @@ def fought(seed, commanders=None):
     return battle
 
 
+def for_every_unit(scenario, **keys):
+    forces = [evolve(force, units=tuple(evolve(unit, **keys) for unit in force.units)) for force in scenario.forces]
+    return evolve(scenario, forces=tuple(forces))
+
+
 def refereed(seed, commanders=None, battles=20):
     """Check one battle in full and more for illegal proposals. Gives the rules that the first put to work."""
     battle = fought(seed, commanders)
@@ -43,9 +49,30 @@ def refereed(seed, commanders=None, battles=20):
 def test_the_referee_passes_battles_that_use_every_rule():
     seen = Counter()
     for seed in range(200):
-        print("seed", seed)  # shown if it fails
-        seen += refereed(seed)
+        try:
+            seen += refereed(seed)
+        except AssertionError as fault:
+            raise AssertionError(f"in the battle of seed {seed}") from fault
     assert [rule for rule in RULES.split() if not seen[rule]] == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        *({key: 0} for key in ("armour", "pierce", "charge", "bounty")),
+        *({key: False} for key in ("flies", "indirect")),
+        {"heavy": True},
+        {"min_range": 3},
+        {"damage": 1},
+        {"ignores": ()},
+        {"aura": Aura()},
+    ],
+    ids=lambda rule: next(iter(rule)),
+)
+def test_the_referee_objects_to_battles_fought_by_other_rules(rule):
+    with pytest.raises(AssertionError):
+        for battle in map(fought, range(200)):
+            Referee(for_every_unit(battle.scenario, **rule)).follow(battle.events)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -97,10 +124,9 @@ def dice_in(event):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_real_dice_that_fall_the_same_give_the_same_battle(seed):
-    scenario = everything(seed, MATCHES[seed % 4])
     # A random order is drawn along with the dice, so it changes when they are supplied.
-    forces = [evolve(f, units=tuple(evolve(unit, order="listed") for unit in f.units)) for f in scenario.forces]
-    rolled, by_hand = (Battle(evolve(scenario, forces=tuple(forces)), seed) for _ in range(2))
+    scenario = for_every_unit(everything(seed, MATCHES[seed % 4]), order="listed")
+    rolled, by_hand = Battle(scenario, seed), Battle(scenario, seed)
     while not rolled.result:
         action, events = rolled.suggest(), rolled.step()
         assert by_hand.push(action, [face for event in events for face in dice_in(event)]) == events

@@ -40,7 +40,7 @@ def test_a_round_with_nobody_on_the_table_just_passes():
     assert (table.position.round, table.position.to_act) == (3, "Blue")
 
 
-@pytest.mark.parametrize(("y", "moved"), [(7.01, False), (7, True), (6, True)])
+@pytest.mark.parametrize(("y", "moved"), [(7.01, False), (7, True), (5, True)])
 def test_a_reserve_keeps_more_than_an_inch_from_enemies(y, moved):
     at = only("arrival", stand(battle([GUN], [{"arrives": 2, "at": [5, y]}]), "Red.A")).at
     assert (at != (5, y)) == moved and 2.005 <= math.dist(at, (5, 5)) < 2.6

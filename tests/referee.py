@@ -245,8 +245,8 @@ class Referee(CombatReferee):
                 yield self.names[self.sides[there[0]]], objective.name
 
     def on_score(self, event):
-        objective = self.objectives[event.objective]
-        assert event.points == objective.points and event.unit is None
+        objective = self.objectives.get(event.objective)
+        assert objective and event.points == objective.points and event.unit is None
         if objective.kind != "exit":
             self.settle()
             self.scores.append((event.force, event.objective))

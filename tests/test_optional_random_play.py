@@ -36,7 +36,7 @@ def for_every_unit(scenario, **keys):
     return evolve(scenario, forces=tuple(forces))
 
 
-def refereed(seed, commanders=None, battles=20):
+def refereed(seed, commanders=None, battles=10):
     """Check one battle in full and more for illegal proposals. Gives the rules that the first put to work."""
     battle = fought(seed, commanders)
     seen, runner = Referee(battle.scenario).follow(battle.events).seen, Runner(battle.scenario)
@@ -48,7 +48,7 @@ def refereed(seed, commanders=None, battles=20):
 
 def test_the_referee_passes_battles_that_use_every_rule():
     seen = Counter()
-    for seed in range(200):
+    for seed in range(280):
         try:
             seen += refereed(seed)
         except AssertionError as fault:

@@ -46,6 +46,13 @@ def test_a_reserve_keeps_more_than_an_inch_from_enemies(y, moved):
     assert (at != (5, y)) == moved and 2.005 <= math.dist(at, (5, 5)) < 2.6
 
 
+def test_real_dice_do_not_change_where_a_reserve_is_scattered():
+    tables = [battle([GUN], [{"arrives": 2, "arrives_on": 3}], deployment="random") for _ in range(2)]
+    rolled = stand(tables[0], "Red.A")
+    by_hand = tables[1].push(Action("Red.A", "advance"), [6, 6])
+    assert only("arrival", rolled) == only("arrival", by_hand)
+
+
 def test_a_reserve_with_no_room_waits():
     table = battle([{"at": [2, 1]}], [{"arrives": 2}], table={"width": 4, "depth": 2})
     assert "arrival" not in types(stand(table, "Red.A"))

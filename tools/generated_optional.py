@@ -58,9 +58,9 @@ def _piece(random: Random, width: int, depth: int) -> Document:
 def _objectives(random: Random, width: int, depth: int) -> list[Document]:
     loot: list[Document] = [{}, {"radius": 4}, {"radius": 4}, {"force": "Blue"}, {"units": ["Red.Unit A"], "radius": 5}]
     others: list[Document] = [{}, {"scored": "end"}, {"units": ["Blue.Unit A"]}]
-    others += [{"kind": "exit", "force": force, "radius": 5} for force in ("Red", "Blue")]
+    others += [{"kind": "exit", "force": force, "radius": 7} for force in ("Red", "Blue")]
     roles = [{"kind": "loot"} | role for role in random.sample(loot, random.choice((0, 1, 2, 4)))]
-    roles += random.sample(others, random.randint(0, 3))
+    roles += random.sample(others, random.randint(0, 4))
     random.shuffle(roles)
     return [
         {"at": [random.randint(2, width - 2), random.randint(2, depth - 2)], "points": random.randint(1, 3)} | role
@@ -73,16 +73,19 @@ def everything(seed: int, commanders: tuple[str, str] = ("random", "random")) ->
 
     def make(random: Random) -> Document:
         width, depth = random.choice((16, 24, 30)), random.choice((14, 20, 27))
-        forces = []
+        forces: list[Document] = []
         for name, commander, y in zip(("Red", "Blue"), commanders, (0, depth - 7), strict=True):
             units = [_unit(random, f"Unit {letter}", width, depth) for letter in "ABCDE"[: random.randint(1, 5)]]
             zones = ([2, y, width - 4, 7], [[0, y], [width, y + 1], [width / 2, y + 7]])
             extras = _some(random, 0.3, {"zone": zones, "breaks_at": (0.1, 0.25, 0.3, 0.5, 1)})
             forces.append({"name": name, "commander": commander, "units": units} | extras)
-        if random.random() < 0.1:  # so that both sometimes break at once
+        if random.random() < 0.2:  # so that both sometimes break at once
             forces = [force | {"breaks_at": 0.1} for force in forces]
+        if random.random() < 0.04:  # and the table sometimes starts empty
+            forces = [force | {"units": [unit | {"arrives_on": 8} for unit in force["units"]]} for force in forces]
         rules: Document = {"passes": random.random() < 0.5, "support": random.choice(("full", "one", "none"))}
-        rules |= _some(random, 0.4, {"losses": ("cost",), "cover": ("best",), "cap": (4, 15)})
+        rules |= _some(random, 0.6, {"losses": ("cost",)})
+        rules |= _some(random, 0.4, {"cover": ("best",), "cap": (4, 15)})
         rules |= _some(random, 0.2, {"melee_hits": ("faces",), "agility": ("inverted",), "range_step": (2.5,)})
         return {
             "rounds": random.randint(1, 8),

@@ -17,7 +17,10 @@ STORED = (FIXTURES / "replay-1.json").read_text()
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_each_format_opens_and_resumes(cli, version):
     path = FIXTURES / f"replay-{version}.json"
-    assert cli("run", path, "--json").json["events"] == json.loads(path.read_text())["events"]
+    stored = json.loads(path.read_text())["events"]
+    assert cli("run", path, "--json").json["events"] == [
+        {"weapon": None} | event if event["type"] == "shot" else event for event in stored
+    ]
     replay = load_replay(path)
     middle = next(place for place, event in enumerate(replay.events) if event.round == 3 and is_pause(event))
     battle = Battle(replay.scenario, replay.seed, replay.battle)

@@ -59,8 +59,13 @@ class Replay:
     def _text(self) -> str:
         head = {"kind": _KIND, "format": FORMAT, "seed": self.seed, "battle": self.battle, "players": self.players}
         opening_text = json.dumps({**head, "scenario": unstructure(self.scenario)})[:-1]
-        events = ",\n".join(json.dumps(event.to_json()) for event in self.events)
+        events = ",\n".join(json.dumps(_stored(event)) for event in self.events)
         return f'{opening_text}, "events": [\n{events}\n]}}\n'
+
+
+def _stored(event: e.Event) -> dict[str, Any]:
+    """A battle with no optional rule is stored as any version can read it."""
+    return {key: value for key, value in event.to_json().items() if key != "weapon" or value is not None}
 
 
 def as_document(replay: Replay) -> Any:

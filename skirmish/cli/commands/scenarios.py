@@ -17,8 +17,9 @@ Paths = Annotated[list[str], Parameter(help="Files, folders or bundled scenarios
 
 
 def list_bundled(*, as_json: Json = False) -> None:
-    """List the bundled scenarios."""
+    """List the bundled scenarios and rosters."""
     from skirmish.scenario.files.loading import bundled_scenarios, load
+    from skirmish.scenario.files.rosters import bundled_rosters
 
     listed = []
     for name, path in bundled_scenarios().items():
@@ -29,9 +30,12 @@ def list_bundled(*, as_json: Json = False) -> None:
         if not as_json:
             say(f"{name:12}{scenario.name}: {' against '.join(forces)}")
             say(*textwrap.wrap(scenario.description, 100, initial_indent=" " * 12, subsequent_indent=" " * 12), "")
+    rosters = [{"name": name, "file": str(path)} for name, path in bundled_rosters().items()]
     if as_json:
-        say_json({"scenarios": listed})
+        say_json({"scenarios": listed, "rosters": rosters})
     else:
+        say(f"Rosters, to use by name or to copy from {Path(rosters[0]['file']).parent}:")
+        say("  " + ", ".join(roster["name"] for roster in rosters), "")
         say("Try: skirmish watch crossroads")
 
 

@@ -45,8 +45,9 @@ def start_path(path: Path, unit: Unit) -> None:
 
 @kernel
 def extend_path(path: Path, x: float, y: float) -> None:
+    """A leg of no length is left out, as it is no move."""
     path.x[path.points], path.y[path.points] = x, y
-    path.points += 1
+    path.points += (x != path.x[path.points - 1]) | (y != path.y[path.points - 1])
 
 
 @kernel

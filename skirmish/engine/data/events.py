@@ -307,4 +307,4 @@ def pools(event: Event) -> tuple[Faces, ...]:
 
 def is_pause(event: Event) -> bool:
     """Whether the battle rests after this event, between one activation and the next."""
-    return not event.pending if isinstance(event, NewRound) else isinstance(event, Turn | OrderChange | End)
+    return event.pending is False if isinstance(event, NewRound) else isinstance(event, Turn | OrderChange | End)

@@ -9,7 +9,7 @@ from skirmish.engine.data.stats import Area
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.dice import Dice, pips, roll_pool
 from skirmish.engine.rules.presence import count_auras
-from skirmish.engine.rules.streams import FOR_ARRIVALS, Stream, open_stream, random_below, random_share
+from skirmish.engine.rules.streams import FOR_ARRIVALS, FOR_DEPLOYMENT, Stream, open_stream, random_below, random_share
 from skirmish.engine.space.geometry import larger, length, on_grain
 from skirmish.engine.space.movement import crowding, ground_under, on_table
 from skirmish.engine.space.shapes import is_near
@@ -88,13 +88,15 @@ def _take_if_free(game: Game, state: State, unit: Unit, x: float, y: float) -> b
 @routine
 def call_reserves(game: Game, state: State, dice: Dice, log: Log) -> None:
     """Bring on those that are due, as listed. One that finds no room waits."""
+    places = Stream()  # apart from the rolls, which a player may make with real dice
     open_stream(dice.stream, state.key, state.round, FOR_ARRIVALS)
+    open_stream(places, state.key, state.round, FOR_DEPLOYMENT)
     for number in range(state.unit_count):
         unit = state.units[number]
         if unit.status != Status.RESERVE or state.round < unit.stats.arrives or not _rolls_to_arrive(dice, log, unit):
             continue
         at_random = game.random_deployment and not unit.stats.placed
-        if (at_random and _place_at_random(game, state, dice.stream, unit)) or _place_near_start(game, state, unit):
+        if (at_random and _place_at_random(game, state, places, unit)) or _place_near_start(game, state, unit):
             unit.status = Status.ON_TABLE
             state.sides[unit.side].reserves -= 1
             state.sides[unit.side].on_table += 1

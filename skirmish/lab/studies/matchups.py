@@ -14,7 +14,7 @@ from skirmish.lab.running.executors import log
 from skirmish.scenario.changes import after_name, change_force, wherever_found
 from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.files.loading import changed, load
-from skirmish.scenario.files.rosters import SPREADSHEETS, is_roster, load_roster
+from skirmish.scenario.files.rosters import SPREADSHEETS, find_roster, is_roster, load_roster
 from skirmish.scenario.model import Force, Objective, Scenario
 from skirmish.scenario.values import plain_key
 from skirmish.words import printable, same_name, suggestion
@@ -43,7 +43,7 @@ def _as_list(name: str, given: Iterable[Item]) -> list[Item]:
 
 
 def _forces(typed: str) -> Sequence[Force]:
-    path = Path(typed)
+    path = find_roster(Path(typed))
     if is_roster(path) or path.suffix.lower() in SPREADSHEETS:
         force, problems = load_roster(path)
         for problem in problems:

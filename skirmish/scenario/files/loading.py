@@ -16,7 +16,7 @@ from skirmish.scenario.checks.errors import expectation_faults, faults_in
 from skirmish.scenario.checks.hand_built import well_typed
 from skirmish.scenario.files.document import Fault, structure, unstructure
 from skirmish.scenario.files.overlays import Overlay
-from skirmish.scenario.files.rosters import force_keys, is_roster, roster_source
+from skirmish.scenario.files.rosters import bundled_rosters, force_keys, is_roster, roster_source
 from skirmish.scenario.files.source import Source, refusal, text_of, toml_source
 from skirmish.scenario.model import Scenario
 from skirmish.scenario.values import plain_key, shown
@@ -188,7 +188,7 @@ class Reading:
 
 def _roster_path(folder: Path, typed: str) -> Path | None:
     paths = (folder / spelling for spelling in (typed.strip(), typed.strip().replace("\\", "/")))
-    return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
+    return next((path for path in paths if os.path.isfile(path)), bundled_rosters().get(typed.strip().casefold()))  # noqa: PTH113
 
 
 def _new(found: list[Fault], known: list[Fault]) -> list[Fault]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from skirmish.errors import Problem, ScenarioError
+from skirmish.files import bundled
 from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.files.columns import CORE
 from skirmish.scenario.files.document import Fault, structure
@@ -70,8 +71,18 @@ def is_roster(path: Path) -> bool:
     return bool(keys & {"units", "unit"}) and "forces" not in keys
 
 
+def bundled_rosters() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((bundled("scenarios") / "rosters").glob("*.csv"))}
+
+
+def find_roster(path: Path) -> Path:
+    """The file that a path or a bundled name means. A file of the user's own comes first."""
+    return path if os.path.isfile(path) else bundled_rosters().get(str(path).casefold(), path)  # noqa: PTH113
+
+
 def load_roster(path: Path) -> tuple[Force, list[Problem]]:
     """The force, and any warnings. Raises ScenarioError."""
+    path = find_roster(path)
     if not os.path.isfile(path):  # noqa: PTH113 - this never raises
         raise refusal(path, "there is no such roster file")
     force, problems, _ = read_roster(path)

@@ -28,6 +28,7 @@ def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
     for roster in rosters:
         load_roster(roster)
         relative = Path(os.path.relpath(roster.resolve(), path.resolve().parent)).as_posix()
+        relative = relative if roster.exists() else str(roster)  # a bundled one goes by its name
         line = f"roster = {tomlkit.string(relative).as_string()}\n"
         sample = re.search(r"\n\[\[forces\.units\]\]\n(?:.+\n)+", text)
         assert sample

@@ -33,7 +33,7 @@ def follow(game: Game, state: State, unit: Unit, route: Path, allowance: float, 
         dx, dy = path.x[last] - path.x[last - 1], path.y[last] - path.y[last - 1]
         span = length(dx, dy)
         path.cost -= smaller(span, _BACK_OFF)
-        if span <= _BACK_OFF:
+        if span <= _BACK_OFF + 0.0002:  # or rounding could leave a leg of no length
             path.points -= 1
         else:
             path.x[last] = on_grain(path.x[last] - dx * _BACK_OFF / span)

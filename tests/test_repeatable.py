@@ -38,7 +38,7 @@ def test_a_battle_does_not_depend_on_those_before_it(seed):
         assert Runner(scenario).play(seed, number, 1)[0] == whole[number]
 
 
-SIGNATURES = {"veteran": "a6d6c00cea642bbf", "rush": "1b68e3067cd9dbd1", "marshal": "c7ff5157cd7d0c27"}
+SIGNATURES = {"veteran": "dae42c57d11359d3", "rush": "3f7f8aa7aac6cac3", "marshal": "c838f692f0c0e934"}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from skirmish.engine.commanders.evaluation.attacks import best_shot, bout_worth
 from skirmish.engine.commanders.evaluation.goals import stake_enemies_alike
 from skirmish.engine.commanders.evaluation.guarding import clear_bounties
 from skirmish.engine.commanders.heading import choose_goal
-from skirmish.engine.commanders.planner import Planner, tie_break
+from skirmish.engine.commanders.planner import Planner, tie_break, weights_of
 from skirmish.engine.data.action import Action, Path, copy_path, end_of, start_path
 from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason, Status
 from skirmish.engine.data.game import Game, enemies_of
@@ -40,7 +40,7 @@ def _any_waiting(game: Game, state: State, stream: Stream) -> int:
 def rush(game: Game, state: State, planner: Planner, action: Action) -> None:
     """Go for the nearest enemy by the shortest path, and attack as well as possible."""
     unit, candidates = state.units[_any_waiting(game, state, planner.stream)], planner.candidates
-    planner.weights, planner.plan.thorough, candidates.count = planner.unit_weights[unit.number], True, 0
+    planner.weights, planner.plan.thorough, candidates.count = weights_of(planner, unit), True, 0
     clear_bounties(game, state, planner)
     if unit.contacts:
         list_fights(game, state, candidates, unit)

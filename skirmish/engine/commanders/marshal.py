@@ -10,7 +10,7 @@ from typing import Annotated
 from skirmish.engine.commanders.candidates.choosing import stand
 from skirmish.engine.commanders.evaluation.goals import goal_count
 from skirmish.engine.commanders.evaluation.situation import outlook
-from skirmish.engine.commanders.planner import Planner, begin_plan
+from skirmish.engine.commanders.planner import Planner, begin_plan, weights_of
 from skirmish.engine.commanders.veteran import best_action, veteran
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Action, copy_action, end_of
@@ -89,7 +89,7 @@ def _shortlist(game: Game, state: State, planner: Planner, ahead: Lookahead) -> 
         unit, style = state.units[force.first_unit + (first + attempt + 1) % size], attempt // size
         if unit.acted or unit.status != Status.ON_TABLE or ahead.count == _MOST_OPTIONS:
             continue
-        ahead.weights = planner.unit_weights[unit.number]
+        ahead.weights = weights_of(planner, unit)
         weights.melee_bias += 9.0 if style == 1 else -9.0 if style >= 2 else 0.0
         weights.caution *= 4.0 if style == 3 else 0.2 if style == 4 else 1.0
         planner.plan.favoured_goal = random_below(ahead.stream, goal_count(game, unit.side)) if style >= 5 else NOBODY

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Path
 from skirmish.engine.data.codes import NOBODY, ActionKind, Code
-from skirmish.engine.data.state import ALL_UNITS, State
+from skirmish.engine.data.state import ALL_UNITS, State, Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.structs import Byte, Constant, Ref, Struct
 from skirmish.engine.rules.streams import FOR_COMMANDER, Stream, open_stream, random_bits
@@ -152,6 +152,11 @@ def begin_plan(state: State, planner: Planner) -> None:
     planner.salt = bits >> 36
     planner.search.hand = 1.0 if bits & 1 else -1.0
     planner.plan.favoured_goal = NOBODY
+
+
+@kernel
+def weights_of(planner: Planner, unit: Unit) -> Weights:
+    return planner.unit_weights[unit.number]
 
 
 @kernel

@@ -10,7 +10,7 @@ from skirmish.engine.commanders.evaluation.places import BARRED, headway, is_at_
 from skirmish.engine.commanders.evaluation.points import lead_of, rounds_left
 from skirmish.engine.commanders.evaluation.situation import most_urgent, take_stock, would_rather_pass
 from skirmish.engine.commanders.heading import choose_goal
-from skirmish.engine.commanders.planner import Plan, Planner, Shot, Way
+from skirmish.engine.commanders.planner import Plan, Planner, Shot, Way, weights_of
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Action, end_of
 from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason
@@ -29,7 +29,7 @@ def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
     if would_rather_pass(game, state, planner, state.units[number]):
         stand(action, state.units[number], ActionKind.PASS, NOBODY, Reason.NONE)
     else:
-        best_action(game, state, planner, state.units[number], planner.unit_weights[number], action)
+        best_action(game, state, planner, state.units[number], weights_of(planner, state.units[number]), action)
 
 
 @routine

@@ -4,6 +4,8 @@ Most scale an expected worth, where a whole force is worth 1. The defaults were 
 bundled scenarios and on generated mirrors from seed 100 up. The ladder's mirrors are others, so they are a fair test.
 """
 
+import math
+
 from skirmish.engine.jit.structs import Struct
 
 
@@ -52,3 +54,12 @@ class Weights(Struct):
     melee_bias: float = 0.0  # added to the worth of charging, and of fighting on
 
     guarding: float = 2.0  # added to the worth of an enemy that threatens a vital unit, as a multiple
+
+
+_SIGNED = {"melee_bias": 0.03}  # these may have either sign, and vary by this much a step
+
+
+def varied(name: str, steps: float) -> float:
+    """A weight that lies some steps from its default. A step is a large change, and alike for all weights."""
+    default: float = Weights.defaults[name]
+    return default + steps * _SIGNED[name] if name in _SIGNED else default * math.exp(steps)

@@ -25,8 +25,9 @@ def count_contacts(game: Game, state: State, unit: Unit, change: int) -> None:
 
 @kernel
 def count_weapons(unit: Unit) -> None:
-    firepower, reach = 0, 0.0
-    for weapon in range(unit.stats.weapon_count):
+    firepower = attack_dice(unit, 0)
+    reach = unit.stats.weapons[0].range * (firepower > 0)
+    for weapon in range(1, unit.stats.weapon_count):
         dice = attack_dice(unit, weapon)
         firepower, reach = max(firepower, dice), larger(reach, unit.stats.weapons[weapon].range * (dice > 0))
     unit.firepower, unit.reach = firepower, reach

@@ -74,7 +74,7 @@ def ends_by_loss(state: State, log: Log) -> bool:
 
 @kernel
 def is_safe(unit: Unit) -> bool:
-    return unit.status == Status.ON_TABLE or unit.status == Status.EXITED or unit.status == Status.RESERVE
+    return (unit.status == Status.ON_TABLE) | (unit.status == Status.EXITED) | (unit.status == Status.RESERVE)
 
 
 @kernel

@@ -50,6 +50,12 @@ def shot_row(game: Game, values: Values, shooter: Unit, weapon: int, target: Uni
 
 
 @kernel
+def priced(row: Row, worth: float) -> Row:
+    """The same row, in the worth of its wounds."""
+    return Row(row.start, row.scale * worth)
+
+
+@kernel
 def wounds_in(game: Game, values: Values, row: Row, cancelling: int) -> float:
     """As if each living miniature were unhurt."""
     return values.expected[row.start + min(game.cap, cancelling)] * row.scale

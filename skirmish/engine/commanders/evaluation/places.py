@@ -3,6 +3,7 @@
 from skirmish.engine.commanders.evaluation.attacks import (
     exchange,
     main_weapon,
+    priced,
     prize,
     shot_harm,
     shot_row,
@@ -136,15 +137,15 @@ def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
     menace, charge_menace = fear * prize(planner, unit), weights.drawn_charge * fear * (loss - gain)
     own_gun, their_gun, unseen = unit.stats.weapons[0], enemy.stats.weapons[weapon], weights.unseen
     own_shot, their_shot = shot_profile(unit, 0, enemy, 0.0, 0), shot_profile(enemy, weapon, unit, 0.0, 0)
-    at_them = shot_row(game, values, unit, 0, enemy, own_shot)
-    at_us = shot_row(game, values, enemy, weapon, unit, their_shot)
+    at_them = priced(shot_row(game, values, unit, 0, enemy, own_shot), their_prize)
+    at_us = priced(shot_row(game, values, enemy, weapon, unit, their_shot), menace)
     for move in range(moves.count):
         gap, entry = moves.gap[move], moves.entry[move]
         distance, seen = measured(gap), entry & SEEN != 0
         dealt = wounds_in(game, values, at_them, defence_dice(placed(own_gun, own_shot, distance, their_cover(entry))))
         taken = wounds_in(game, values, at_us, defence_dice(placed(their_gun, their_shot, distance, own_cover(entry))))
-        moves.shot[move] = larger(moves.shot[move], pick(seen & (gap <= own_range), dealt * their_prize, 0.0))
-        danger = larger(pick(gap <= their_range, taken * menace, 0.0), pick(gap <= charge_reach, charge_menace, 0.0))
+        moves.shot[move] = larger(moves.shot[move], pick(seen & (gap <= own_range), dealt, 0.0))
+        danger = larger(pick(gap <= their_range, taken, 0.0), pick(gap <= charge_reach, charge_menace, 0.0))
         moves.score[move] += pick(gap < CONTACT, BARRED, 0.0) - danger * pick(seen, 1.0, unseen)
 
 

@@ -1,6 +1,6 @@
 """Counting the points ahead: whether leaving the table could win, and whether an objective will decide the battle."""
 
-from skirmish.engine.data.codes import Status
+from skirmish.engine.data.codes import NOBODY, Status
 from skirmish.engine.data.game import Game, Objective, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
@@ -47,5 +47,5 @@ def exit_pays(game: Game, state: State, unit: Unit, way_out: Objective) -> bool:
 def swing(game: Game, state: State, unit: Unit, place: int) -> int:
     """What the objective would add to the unit's lead if it were scored now."""
     objective = game.objectives[place]
-    side = holder(state, objective) if objective.is_hold else carrier(state, place)
+    side = holder(state, objective) if objective.is_hold else carrier(state, place) if objective.is_loot else NOBODY
     return objective.points * (int(side == unit.side) - int(side == 1 - unit.side))

@@ -4,7 +4,7 @@ import math
 
 from skirmish.engine.commanders.evaluation.guarding import clear_bounties, mark_threats
 from skirmish.engine.commanders.evaluation.points import lead_of
-from skirmish.engine.commanders.planner import Planner, Values, tie_break
+from skirmish.engine.commanders.planner import Planner, Values, tie_break, weights_of
 from skirmish.engine.data.codes import NOBODY, Ending, Status
 from skirmish.engine.data.game import Game, enemies_of, units_of
 from skirmish.engine.data.state import State, Unit
@@ -35,7 +35,7 @@ def most_urgent(game: Game, state: State, planner: Planner) -> int:
 
 @kernel
 def _urgency(game: Game, state: State, planner: Planner, unit: Unit) -> float:
-    weights, nearest = planner.unit_weights[unit.number], 1e18
+    weights, nearest = weights_of(planner, unit), 1e18
     if unit.contacts:
         return _IDLE + weights.engaged_urgency * melee_dice(unit)
     for other in enemies_of(game, unit):

@@ -1,20 +1,23 @@
 """Play the commanders against each other with sides swapped, and print scores with 95% intervals.
 
-A win scores 1 and a draw a half. With --fairness, measure side bias and stalls instead.
+A win scores 1 and a draw a half. With --fairness, measure side bias and stalls instead. With --upgrades, count the
+plain upgrades that hurt their own force. With --gap, set the veterans' verdict beside the marshals'.
 """
 
 import argparse
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import generated
 
-from skirmish import Battle, Scenario, load, simulate
+from skirmish import Battle, Scenario, compare, load, simulate
 from skirmish.lab.stats.intervals import Z_95, Estimate, score
-from skirmish.scenario.files.loading import changed
+from skirmish.lab.stats.verdicts import in_points
+from skirmish.scenario.files.loading import bundled_scenarios, changed
 
 RUNGS = (("rush", "random"), ("veteran", "random"), ("veteran", "rush"), ("marshal", "veteran"))
+CLEAR_HARM = -0.01  # an upgrade clearly hurts when its whole interval is below this
 
 
 def tally(scenario: Scenario, side: int, commander: str, rival: str, battles: int, seed: int) -> tuple[int, int]:
@@ -78,13 +81,66 @@ def fairness(battles: int) -> None:
     )
 
 
+def upgrades_of(scenario: Scenario) -> Iterator[tuple[int, str, float]]:
+    """The side, path and new value of each upgrade to try."""
+    for side, force in enumerate(scenario.forces):
+        for unit in (unit for unit in force.units if unit.count):
+            line = f"{force.name}.{unit.name}"
+            yield side, f"{line}.move", unit.move + 2
+            if unit.range and (unit.attack or unit.attack_each):
+                yield side, f"{line}.range", unit.range + 6
+            yield side, f"{line}.defence", unit.defence + 1
+
+
+def upgrades(paths: Sequence[str], battles: int, workers: int | None) -> None:
+    groups = {"the given scenarios": {path: load(path) for path in paths}}
+    if not paths:
+        groups = {
+            "generated mirrors": {f"mirror {seed}": generated.mirror(seed) for seed in range(12)},
+            "the bundled scenarios": {name: load(name) for name in bundled_scenarios()},
+        }
+    for group, scenarios in groups.items():
+        gains = []
+        for name, scenario in scenarios.items():
+            for side, path, value in upgrades_of(scenario):
+                moved = compare(scenario, {path: value}, battles, seed=1, workers=workers).difference
+                gain = Estimate(-moved.value, -moved.high, -moved.low) if side else moved
+                gains.append((gain, f"{name}: {path}={value:g}"))
+        gains.sort(key=lambda each: each[0].value)
+        hurt = [(gain, label) for gain, label in gains if gain.high < CLEAR_HARM]
+        print(f"{len(hurt)} of {len(gains)} upgrades clearly hurt ({len(hurt) / len(gains):.1%}) in {group}")
+        print(f"The worst, over {battles:,} paired battles: {gains[0][1]}, {in_points(gains[0][0])}", flush=True)
+        for gain, label in hurt:
+            print(f"  {in_points(gain):32}{label}", flush=True)
+
+
+def gap(paths: Sequence[str], battles: int, marshal_battles: int, workers: int | None) -> None:
+    def first_score(scenario: Scenario, commander: str, battles: int) -> Estimate:
+        led = changed(scenario, {f"{force.name}.commander": commander for force in scenario.forces})
+        return simulate(led, battles, seed=1, workers=workers).score
+
+    gaps = []
+    for scenario in [load(path) for path in paths]:
+        plain, better = first_score(scenario, "veteran", battles), first_score(scenario, "marshal", marshal_battles)
+        gaps.append(100 * abs(plain.value - better.value))
+        print(f"{scenario.name:24} veterans {shown(plain)}   marshals {shown(better)}   gap {gaps[-1]:.1f}", flush=True)
+    print(f"The mean gap is {sum(gaps) / len(gaps):.1f} points")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-n", type=int, help="battles for each figure")
     parser.add_argument("--marshal", type=int, default=400, help="battles for each of the marshal's figures")
     parser.add_argument("--fairness", action="store_true")
+    parser.add_argument("--upgrades", nargs="*", metavar="PATH", help="default: 12 mirrors and the bundled scenarios")
+    parser.add_argument("--gap", nargs="+", metavar="PATH")
+    parser.add_argument("--workers", type=int, help="threads for --upgrades and --gap")
     arguments = parser.parse_args()
     if arguments.fairness:
         fairness(arguments.n or 200_000)
+    elif arguments.upgrades is not None:
+        upgrades(arguments.upgrades, arguments.n or 4000, arguments.workers)
+    elif arguments.gap:
+        gap(arguments.gap, arguments.n or 4000, arguments.marshal, arguments.workers)
     else:
         climb(arguments.n or 10_000, arguments.marshal)

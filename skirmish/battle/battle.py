@@ -12,6 +12,7 @@ from skirmish.battle.board import Board
 from skirmish.battle.position import Position, after_all, opening
 from skirmish.battle.replays.codec import Codec
 from skirmish.battle.replays.history import MOST_EVENTS, check_events
+from skirmish.battle.running import warn_of_illegal_proposal
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 from skirmish.engine import play
 from skirmish.engine.data import events as e
@@ -66,7 +67,7 @@ class Battle:
     def step(self) -> list[e.Event]:
         """Let the commander of the force to act take one activation. Returns what happened."""
         self._refuse_if_over()
-        play.drive(self._call, play.CHOOSE | play.ACT)
+        self._command(play.ACT)
         return self._collect()
 
     def finish(self) -> e.End:
@@ -78,7 +79,7 @@ class Battle:
     def suggest(self) -> Action:
         """What the commander of the force to act would do."""
         self._refuse_if_over()
-        play.drive(self._call, play.CHOOSE | play.CHECK)
+        self._command(play.CHECK)
         packed = self._call.action
         return evolve(self._board.action(), reason=self._codec.reason(packed.reason, packed.about))
 
@@ -140,6 +141,12 @@ class Battle:
             events = tuple(given if given == own else own for given, own in zip(events, read, strict=True))
         self._events, self._position = list(events), position
         self._board.restore(position)
+
+    def _command(self, then: int) -> None:
+        warned = self._call.illegal_proposals
+        play.drive(self._call, play.CHOOSE | then)
+        if self._call.illegal_proposals and not warned:
+            warn_of_illegal_proposal(self.scenario, self.seed)
 
     def _refuse_if_over(self) -> None:
         if self.result:

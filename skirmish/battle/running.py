@@ -1,6 +1,7 @@
 """Calling the engine: compiling it once, and playing runs of battles with no events."""
 
 import gc
+import logging
 import subprocess
 import sys
 from collections.abc import Callable
@@ -19,6 +20,7 @@ from skirmish.engine.data.totals import MAP_SIDE, Outcome, Totals, UnitTotals
 from skirmish.engine.jit.compiling import cache_folder, must_compile
 from skirmish.engine.jit.structs import zeros
 from skirmish.scenario.model import Scenario
+from skirmish.words import printable
 
 ENDINGS = ("", *Ending.words()[1:])
 Outcomes = NDArray[np.void]  # the fields of `Outcome`
@@ -30,6 +32,15 @@ def new_call(scenario: Scenario) -> play.Call:
     call = play.Call(game=game, planner=pack_planner(game, scenario))
     copy_state(game.opening, call.state)
     return call
+
+
+def warn_of_illegal_proposal(scenario: Scenario, seed: int) -> None:
+    logging.getLogger("skirmish").warning(
+        "Warning: a commander gave an illegal order in %s (seed %d), so its unit stayed where it was. "
+        "This is a bug in Skirmish, and may tilt the result.",
+        printable(scenario.name) or "this scenario",
+        seed,
+    )
 
 
 def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
@@ -64,6 +75,11 @@ class Runner:
 
     def set_weights(self, changes: WeightChanges) -> None:
         set_weights(self.call.planner, self.scenario, changes)
+
+    def take_illegal_proposals(self) -> int:
+        """How many the commanders have made since this was last asked."""
+        count, self.call.illegal_proposals = self.call.illegal_proposals, 0
+        return int(count)
 
     def play(self, seed: int, first: int, count: int) -> Outcomes:
         outcomes: Outcomes = zeros(Outcome, count)

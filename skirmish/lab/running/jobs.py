@@ -84,4 +84,6 @@ def play_chunk(runners: Runners, job: Job, first: int, count: int, keep_outcomes
         theirs = rival.play(job.seed, first, count)
         counts |= {f"rival {key}": each for key, each in count_results(job.rival, theirs).items()}
         counts["pairs"] = np.bincount(3 * winners_of(outcomes) + winners_of(theirs), minlength=9).reshape(3, 3)
+    if illegal := sum(each.take_illegal_proposals() for each in (runner, rival) if each):
+        counts["illegal proposals"] = np.array(illegal)  # in the tally, so that a store remembers it too
     return Chunk(Tally(counts), outcomes if keep_outcomes else None, time.perf_counter() - start)

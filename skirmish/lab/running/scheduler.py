@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from skirmish.arguments import expect, file_name, wrong_type
-from skirmish.battle.running import Outcomes
+from skirmish.battle.running import Outcomes, warn_of_illegal_proposal
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 from skirmish.lab.running.executors import Cluster, Executor, Threads, worker_count
 from skirmish.lab.running.jobs import Job
@@ -48,6 +48,7 @@ class Scheduler:
         self._chunk_sizes: dict[object, int] = {}
         self._unsaved: dict[str, Tally] = {}
         self._saved_at = time.monotonic()
+        self._warned = False
 
     def _started(self) -> Executor:
         if self._executor is None:
@@ -81,6 +82,7 @@ class Scheduler:
         if self._store and not on_outcomes:
             for number, job in enumerate(jobs):
                 tallies[number] = self._store.get(job)
+                self._heed(job, tallies[number])
                 yield self.progress(lambda: None)
         self._planned = max(self._planned, self.done + sum(len(job.battles) for job in jobs))
         self.done += sum(tally.battles for tally in tallies)
@@ -91,6 +93,8 @@ class Scheduler:
         )
         if not left:
             return tallies
+        if self._store:
+            self._store.note_playing()
         yield self.progress(lambda: partial(tallies))
         executor = self._started()
         start = time.perf_counter() - self.seconds
@@ -114,6 +118,7 @@ class Scheduler:
                 1, min(_LARGEST_CHUNK, most, int(played * executor.chunk_seconds / max(chunk.seconds, 1e-6)))
             )
             tallies[number] += chunk.tally
+            self._heed(job, chunk.tally)
             if on_outcomes and chunk.outcomes is not None:
                 on_outcomes(first, chunk.outcomes)
             if self._store:
@@ -122,6 +127,15 @@ class Scheduler:
             self.seconds = time.perf_counter() - start
             yield self.progress(lambda: partial(tallies))
         return tallies
+
+    def would_mix(self, job: Job) -> bool:
+        """Whether this job would be the first that is played anew, after battles stored by another version."""
+        return bool(self._store and self._store.would_mix(job))
+
+    def _heed(self, job: Job, tally: Tally) -> None:
+        if tally.illegal_proposals and not self._warned:
+            self._warned = True
+            warn_of_illegal_proposal(job.scenario, job.seed)
 
     def _advance(self, battles: int) -> None:
         self.done += battles

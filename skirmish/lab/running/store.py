@@ -13,7 +13,7 @@ from skirmish.errors import SkirmishError
 from skirmish.lab.running.executors import engine_version, log
 from skirmish.lab.running.jobs import Job, digest
 from skirmish.lab.running.tally import Tally
-from skirmish.words import listing
+from skirmish.words import listing, printable
 
 KIND = databases.Kind(
     "store",
@@ -24,19 +24,69 @@ KIND = databases.Kind(
         "CREATE TABLE jobs (key TEXT PRIMARY KEY, battles INTEGER NOT NULL, tally BLOB NOT NULL)",
     ),
 )
+_OF_JOB = "key >= :job AND key < :job || '!'"  # the job's key, alone or before a space
 
 
 class Store:
-    """Each job's row holds the tally of its first so many battles."""
+    """Each job's row holds the tally of its first so many battles, all played by one version of Skirmish.
 
-    def __init__(self, database: sqlite3.Connection, path: Path, seed: int) -> None:
-        self._database, self._path, self.seed = database, path, seed
+    A row's key is the job's. If the version is not the one that began the store, its name follows after a space.
+    """
+
+    def __init__(self, database: sqlite3.Connection, path: Path, seed: int, begun_by: str) -> None:
+        self._database, self._path, self.seed, self._begun_by = database, path, seed, begun_by
+        self._suffix = "" if begun_by == engine_version() else f" {engine_version()}"
+        self._players: set[str] = set()  # the versions whose battles are in this run's result
+        self._restarted = False
 
     def get(self, job: Job) -> Tally:
-        row = self._database.execute("SELECT battles, tally FROM jobs WHERE key = ?", (job.key,)).fetchone()
+        """The job's battles so far. Another version's are used only if it finished the job."""
+        if not (row := self._row(job)):
+            self._warn_if_restarting(job)
+            return Tally({})
+        tally = self._read(job, *row[1:])
+        self._note(row[0].partition(" ")[2] or self._begun_by)
+        return tally
+
+    def note_playing(self) -> None:
+        self._note(engine_version())
+
+    def would_mix(self, job: Job) -> bool:
+        return bool(self._players) and engine_version() not in self._players and not self._row(job)
+
+    def _note(self, player: str) -> None:
+        if player in self._players:
+            return
+        self._players.add(player)
+        if len(self._players) > 1:
+            log.warning(
+                "Warning: this result mixes battles played by Skirmish %s, whose commanders may differ. "
+                "For figures that can be compared with each other, name a new store.",
+                printable(listing(sorted(self._players), "and")),
+            )
+        elif player != engine_version():
+            log.warning(
+                "The stored battles were played by Skirmish %s, whose commanders may differ.", printable(player)
+            )
+
+    def _warn_if_restarting(self, job: Job) -> None:
+        begun = self._database.execute(f"SELECT 1 FROM jobs WHERE {_OF_JOB}", {"job": job.key}).fetchone()
+        if begun and not self._restarted:
+            self._restarted = True
+            log.warning("What another version of Skirmish left half done starts again, as its commanders may differ.")
+
+    def _row(self, job: Job) -> tuple[str, int, bytes] | None:
+        row: tuple[str, int, bytes] | None = self._database.execute(
+            f"SELECT key, battles, tally FROM jobs WHERE {_OF_JOB} "
+            "AND (key = :own OR battles >= :all) ORDER BY battles DESC, key = :own DESC, key",
+            {"job": job.key, "own": job.key + self._suffix, "all": len(job.battles)},
+        ).fetchone()
+        return row
+
+    def _read(self, job: Job, battles: int, stored: bytes) -> Tally:
         try:
-            tally = Tally.from_bytes(row[1]) if row else Tally({})
-            if row and not tally.battles == row[0] <= len(job.battles):
+            tally = Tally.from_bytes(stored)
+            if not tally.battles == battles <= len(job.battles):
                 raise ValueError
         except (ValueError, TypeError, KeyError, zlib.error):
             raise databases.damaged(self._path, KIND, "a tally cannot be read") from None
@@ -47,7 +97,7 @@ class Store:
             self._database.executemany(
                 "INSERT INTO jobs VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE "
                 "SET battles = excluded.battles, tally = excluded.tally WHERE excluded.battles > battles",
-                [(key, tally.battles, tally.to_bytes()) for key, tally in tallies.items()],
+                [(key + self._suffix, tally.battles, tally.to_bytes()) for key, tally in tallies.items()],
             )
 
 
@@ -73,6 +123,4 @@ def open_store(path: Path, inputs: Mapping[str, object], seed: int | None) -> It
                 f"{path} was made from different inputs: it has another {listing(changed, 'and')}. "
                 "Repeat the first command exactly, or name a new store"
             )
-        if engine != engine_version():
-            log.warning("The stored battles were played by Skirmish %s, whose commanders may differ.", engine)
-        yield Store(database, path, stored_seed)
+        yield Store(database, path, stored_seed, str(engine))

@@ -2,13 +2,14 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from skirmish.battle.running import ENDINGS, Outcomes
-from skirmish.lab.stats.intervals import Estimate, score
+from skirmish.lab.stats.intervals import Estimate, paired_difference, score
 from skirmish.scenario.model import Scenario
 
 Counts = NDArray[np.int64]
@@ -27,11 +28,10 @@ class Tally:
         return self.counts[key]
 
     def __add__(self, other: "Tally") -> "Tally":
-        if not self.counts:
-            return other
-        return Tally(
-            {key: (np.minimum if key == "examples" else np.add)(own, other[key]) for key, own in self.counts.items()}
-        )
+        counts = self.counts | other.counts
+        for key in self.counts.keys() & other.counts.keys():
+            counts[key] = (np.minimum if key == "examples" else np.add)(self[key], other[key])
+        return Tally(counts)
 
     @property
     def battles(self) -> int:
@@ -46,6 +46,18 @@ class Tally:
 
     def score(self, side: int = 0) -> Estimate:
         return score(int(self["winners"][side]), self.draws, self.battles)
+
+    def difference(self, worth: Sequence[float] = (1, 0, 0.5)) -> Estimate:
+        """The rival's mean less the scenario's, given what each result is worth: by default, the first's score."""
+        counts: Counter[float] = Counter()
+        for was, row in enumerate(self["pairs"].tolist()):
+            for now, count in enumerate(row):
+                counts[worth[now] - worth[was]] += count
+        return paired_difference(counts)
+
+    @property
+    def illegal_proposals(self) -> int:
+        return int(self.counts.get("illegal proposals", 0))
 
     @property
     def mean_rounds(self) -> float:

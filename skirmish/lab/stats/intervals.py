@@ -36,6 +36,13 @@ def paired_difference(counts: Mapping[float, int]) -> Estimate:
     return Estimate(mean, max(-1.0, rough.low), min(1.0, rough.high))
 
 
+def unpaired_difference(before: Estimate, after: Estimate) -> Estimate:
+    """Newcombe's interval. It errs on the wide side for two figures that come from the same dice."""
+    value = after.value - before.value
+    down = math.hypot(after.value - after.low, before.high - before.value)
+    return Estimate(value, value - down, value + math.hypot(after.high - after.value, before.value - before.low))
+
+
 def share(successes: float, trials: int) -> Estimate:
     """Wilson's interval, which stays honest for shares near 0 and 1."""
     value, pull = successes / trials, Z_95 * Z_95 / trials

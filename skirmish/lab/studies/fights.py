@@ -43,7 +43,7 @@ def fight_between(
 
 
 def simulated_fight(first: Unit, second: Unit, rules: Rules, seed: int, charge: int = 0) -> FightOdds:
-    from skirmish.battle.running import Runner, warm_up
+    from skirmish.battle.running import Runner, warm_up, warn_of_illegal_proposal
     from skirmish.scenario.brawls import about_to_charge, in_contact
 
     warm_up()
@@ -57,6 +57,8 @@ def simulated_fight(first: Unit, second: Unit, rules: Rules, seed: int, charge: 
         np.clip(_BOUTS_TO_SPEND / runner.play(seed, 0, 20)["activations"].mean(), _FEWEST_FIGHTS, _MOST_FIGHTS)
     )
     outcomes = runner.play(seed, 0, battles)
+    if runner.take_illegal_proposals():
+        warn_of_illegal_proposal(scenario, seed)
     both, won, lost = (share(int(count), battles) for count in np.bincount(outcomes["winner"] + 1, minlength=3))
     bouts = outcomes["activations"]
     mean, margin = float(bouts.mean()), Z_95 * float(bouts.std(ddof=1)) / math.sqrt(battles)

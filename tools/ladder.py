@@ -14,10 +14,10 @@ import generated
 from skirmish import Battle, Scenario, compare, load, simulate
 from skirmish.lab.stats.intervals import Z_95, Estimate, score
 from skirmish.lab.stats.verdicts import in_points
+from skirmish.lab.upgrades.harm import CLEAR_HARM, gain_of
 from skirmish.scenario.files.loading import bundled_scenarios, changed
 
 RUNGS = (("rush", "random"), ("veteran", "random"), ("veteran", "rush"), ("marshal", "veteran"))
-CLEAR_HARM = -0.01  # an upgrade clearly hurts when its whole interval is below this
 
 
 def tally(scenario: Scenario, side: int, commander: str, rival: str, battles: int, seed: int) -> tuple[int, int]:
@@ -104,8 +104,7 @@ def upgrades(paths: Sequence[str], battles: int, workers: int | None) -> None:
         for name, scenario in scenarios.items():
             for side, path, value in upgrades_of(scenario):
                 moved = compare(scenario, {path: value}, battles, seed=1, workers=workers).difference
-                gain = Estimate(-moved.value, -moved.high, -moved.low) if side else moved
-                gains.append((gain, f"{name}: {path}={value:g}"))
+                gains.append((gain_of(side, moved), f"{name}: {path}={value:g}"))
         gains.sort(key=lambda each: each[0].value)
         hurt = [(gain, label) for gain, label in gains if gain.high < CLEAR_HARM]
         print(f"{len(hurt)} of {len(gains)} upgrades clearly hurt ({len(hurt) / len(gains):.1%}) in {group}")

@@ -32,7 +32,7 @@ def batch(
     check_outputs(run_options, [scenario], csv, report)
     loaded = o.open_scenario(scenario, settings)
 
-    from skirmish.lab.reports import summaries
+    from skirmish.lab.reports import caveats, summaries
     from skirmish.lab.reports.battle_csv import battle_rows
     from skirmish.lab.running.scheduler import open_scheduler
     from skirmish.lab.running.study import run_to_end
@@ -65,6 +65,7 @@ def batch(
             f"{loaded.name}: {count(result.battles, 'battle')}, seed {result.seed}",
             "",
             result.verdict,
+            *caveats.whose_play(loaded),
             summaries.SCORES,
         )
         reasons = summaries.explanation(why, loaded) if why else []
@@ -88,7 +89,7 @@ def compare(
     check_outputs(run_options, [scenario])
     loaded = o.open_scenario(scenario, settings)
 
-    from skirmish.lab.reports import summaries
+    from skirmish.lab.reports import caveats, summaries
     from skirmish.lab.stats.verdicts import in_points, with_interval
     from skirmish.lab.studies import comparing
 
@@ -106,7 +107,8 @@ def compare(
         f"helps {first}" if difference.low > 0 else f"helps {second}" if difference.high < 0 else "has no clear effect"
     )
     say(f"{loaded.name} with {' '.join(changes)}: {count(battles, 'battle')} each way, seed {result.seed}", "")
-    say(f"The change {effect}: the score of {first} moves by {in_points(difference)}.", summaries.SCORES)
+    say(f"The change {effect}: the score of {first} moves by {in_points(difference)}.")
+    say(*caveats.harmful_upgrades(result.harmful_upgrades), summaries.SCORES)
     say_parts(
         summaries.Table(
             [["", f"{first} wins", f"{second} wins", "draws", f"{first} scores", "rounds"], *rows], "<>>>>>"

@@ -61,7 +61,7 @@ def sweep(
 
 
 def _describe_sweep(name: str, result: "Sweep") -> None:
-    from skirmish.lab.reports import summaries
+    from skirmish.lab.reports import caveats, summaries
     from skirmish.lab.studies.varying import spelled
 
     points, first = result.points, next(iter(result.points[0].wins))
@@ -82,7 +82,7 @@ def _describe_sweep(name: str, result: "Sweep") -> None:
         ]
         say("", f"The score of {first}: {down} down, and {across} across")
         say_heat_map(grid, [[f"{value:.0%}" for value in row] for row in grid], rows, columns, diverging=True)
-    say("", summaries.sweep_summary(result))
+    say("", summaries.sweep_summary(result), *caveats.harmful_upgrades(result.harmful_upgrades))
 
 
 def balance(
@@ -140,7 +140,7 @@ def _check_target(target: Path, source: Path, scenario: "Scenario", run_options:
 
 
 def _describe_balance(name: str, first: str, result: "Balance") -> None:
-    from skirmish.lab.reports import summaries
+    from skirmish.lab.reports import caveats, summaries
     from skirmish.lab.stats.verdicts import with_interval
     from skirmish.lab.studies.varying import spelled
 
@@ -150,7 +150,8 @@ def _describe_balance(name: str, first: str, result: "Balance") -> None:
         say("The nearest setting is on the edge of the tolerance, and could not be confirmed:")
     elif not result.reached:
         limits = "these values" if result.exhaustive else "the settings tried"
-        say(f"The target is out of reach of {limits}. The nearest:")
+        but = ", without a harmful upgrade" * bool(result.harmful_upgrades)
+        say(f"The target is out of reach of {limits}{but}. The nearest:")
     elif result.set == result.before:
         say("It is already there, with no change:")
     else:
@@ -160,10 +161,17 @@ def _describe_balance(name: str, first: str, result: "Balance") -> None:
             else "This reaches it, though a smaller change may:"
         )
     rows = [[path, spelled(result.before[path]), spelled(value)] for path, value in result.set.items()]
+    strays = (
+        result.reached
+        and max(result.interval.high - result.target, result.target - result.interval.low) > result.tolerance
+    )
     say_parts(
         summaries.Table([["", "now", "set to"], *rows], "<>>"),
         f"{first} then scores {with_interval(result.interval)}, on {count(result.confirmed_on, 'fresh battle')}.",
+        *["It was within the tolerance when it was chosen, but these battles put it near the edge."] * strays,
         summaries.SCORES,
         f"Tried {result.tried:,} of {count(result.settings, 'setting')}, in {count(result.battles, 'battle')}.",
         *[f"{result.refused:,} of them could not be fought: {result.refusal}"] * bool(result.refused),
     )
+    if result.harmful_upgrades:
+        say("", "Not offered as a fix:", *caveats.harmful_upgrades(result.harmful_upgrades))

@@ -10,7 +10,7 @@ import jinja2
 from attrs import frozen
 
 from skirmish.files import bundled, write_text
-from skirmish.lab.reports import summaries
+from skirmish.lab.reports import caveats, summaries
 from skirmish.lab.reports.plots import studies
 from skirmish.lab.reports.plots.figures import Drawing, as_svg
 from skirmish.lab.studies.batch import Batch
@@ -48,6 +48,7 @@ def batch_report(
     key = "North is up. Outlines are terrain, and dashed rings are objectives."
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
         "Results": [
+            " ".join(caveats.whose_play(scenario)),
             _Picture("Win shares and lengths", partial(studies.results, batch=batch, scenario=scenario)),
             *summaries.batch_results(batch),
         ],
@@ -66,7 +67,10 @@ def batch_report(
 
 def sweep_report(path: Path, sweep: Sweep, scenario: Scenario, command: str) -> None:
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
-        "Scores": [_Picture("The score at each point", partial(studies.sweep, result=sweep))],
+        "Scores": [
+            *caveats.harmful_upgrades(sweep.harmful_upgrades),
+            _Picture("The score at each point", partial(studies.sweep, result=sweep)),
+        ],
         "Every point": [summaries.sweep_table(sweep)],
     }
     each = count(sweep.points[0].battles, "battle")

@@ -2,7 +2,8 @@
 
 Effects are not monotonic, so nothing is bisected. Settings are tried in order of how much they change, and each is
 dropped as soon as its battles show that it misses. One that lasts is then judged on battles that it has never met,
-because the best of many noisy figures flatters itself.
+because the best of many noisy figures flatters itself. So does a figure that had to pass a test, and the one
+reported comes from yet more battles, played when all is decided.
 """
 
 import heapq
@@ -14,6 +15,7 @@ from typing import Any, Unpack
 from attrs import asdict, define, field, frozen
 
 from skirmish.errors import SkirmishError
+from skirmish.lab.running.executors import log
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
@@ -21,6 +23,8 @@ from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Z_95, Estimate
 from skirmish.lab.studies.batch import read_share
 from skirmish.lab.studies.varying import Choices, read_choices
+from skirmish.lab.upgrades.harm import HarmfulUpgrade
+from skirmish.lab.upgrades.vetting import vet
 from skirmish.scenario.changes import value_at
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
@@ -37,7 +41,8 @@ Indices = tuple[int, ...]  # a setting, as an index in each path's values
 class Balance:
     """`score` is the first force's, on `confirmed_on` fresh battles with `set`. `before` has the values as they were.
 
-    `reached` means that the whole of `interval` is within `tolerance` of `target`. If not, `set` is the nearest.
+    `reached` means that an earlier run's whole interval was within `tolerance` of `target`. If not, `set` is the
+    nearest. No setting with one of the `harmful_upgrades` is offered.
     `battles` counts all that were played. Unless `exhaustive`, there were too many settings to try every smaller one.
     """
 
@@ -56,6 +61,7 @@ class Balance:
     exhaustive: bool
     refused: int  # settings that could not be fought
     refusal: str | None  # why one of them could not
+    harmful_upgrades: tuple[HarmfulUpgrade, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -67,10 +73,11 @@ class _Trial:
     scenario: Scenario
     tally: Tally = field(factory=lambda: Tally({}))
     fresh: Tally = field(factory=lambda: Tally({}))
+    final: Tally = field(factory=lambda: Tally({}))  # decides nothing
 
     @property
     def latest(self) -> Tally:
-        return self.fresh if self.fresh.battles else self.tally
+        return next((each for each in (self.final, self.fresh) if each.battles), self.tally)
 
 
 def balance(
@@ -129,19 +136,51 @@ class _Search:
         self.trials: dict[Indices, _Trial | None] = {}
         self.refusal: str | None = None
         self.fresh_from = self.enough  # no battle from here on has been played
+        self.harmful: list[HarmfulUpgrade] = []
 
     def run(self) -> Study[Balance]:
         for group, in_order in self._groups():
             for trial in (yield from self._screen(group)):
-                if (yield from self._confirm(trial)):
-                    return self._result(trial, in_order)
-        trials = [trial for trial in self.trials.values() if trial]
-        if not trials:
+                if self._allowed(trial) and (yield from self._confirm(trial)) and (yield from self._vet(trial)):
+                    return (yield from self._report(trial, in_order))
+        if not any(self.trials.values()):
             raise SkirmishError(f"none of the settings can be fought: {self.refusal}")
-        return self._result((yield from self._nearest(trials)), len(self.trials) == self.settings)
+        while trials := [trial for trial in self.trials.values() if trial and self._allowed(trial)]:
+            if (yield from self._vet(nearest := (yield from self._nearest(trials)))):
+                break
+        else:  # every setting has a harmful upgrade, so the scenario is best left as it is
+            nearest = _Trial({path: was for path, was in self.before.items() if was != "mixed"}, self.scenario)
+            yield from self._confirm(nearest)
+        return (yield from self._report(nearest, len(self.trials) == self.settings))
+
+    def _allowed(self, trial: _Trial) -> bool:
+        return not any(harm.set.items() <= trial.changes.items() for harm in self.harmful)
+
+    def _vet(self, trial: _Trial) -> Steps[Balance, bool]:
+        self.harmful += yield from vet(self.scenario, trial.changes, self._second_look)
+        return self._allowed(trial)
+
+    def _report(self, trial: _Trial, exhaustive: bool) -> Study[Balance]:
+        if final := (yield from self._second_look(trial.scenario, trial.fresh.battles)):
+            trial.final = final
+        else:
+            log.warning("The stored figure helped to choose this setting, so may flatter it. A new store would not.")
+        return self._result(trial, exhaustive)
+
+    def _fresh_job(self, scenario: Scenario, battles: int, rival: Scenario | None = None) -> Job:
+        return Job(scenario, self.scheduler.seed, range(self.fresh_from, self.fresh_from + battles), rival=rival)
+
+    def _second_look(
+        self, scenario: Scenario, battles: int, rival: Scenario | None = None
+    ) -> Steps[Balance, Tally | None]:
+        """None for a search that another version finished, as today's commanders cannot speak for its own."""
+        if self.scheduler.would_mix(job := self._fresh_job(scenario, battles, rival)):
+            return None
+        self.fresh_from += battles
+        return (yield from self._play([job]))[0]
 
     def _best_so_far(self) -> Balance | None:
-        played = [trial for trial in self.trials.values() if trial and trial.tally.battles]
+        played = [trial for trial in self.trials.values() if trial and trial.tally.battles and self._allowed(trial)]
         best = min(played, key=lambda trial: self._most_miss(trial.latest), default=None)
         return self._result(best, exhaustive=False) if best else None
 
@@ -168,7 +207,9 @@ class _Search:
         followed: set[Indices] = set()
         while len(self.trials) < MOST_SETTINGS:
             leads = [
-                (self._miss(t.tally), indices) for indices, t in self.trials.items() if t and indices not in followed
+                (self._miss(t.tally), indices)
+                for indices, t in self.trials.items()
+                if t and t.tally.battles and self._allowed(t) and indices not in followed
             ]
             if not leads:
                 return
@@ -205,7 +246,8 @@ class _Search:
             except SkirmishError as error:  # a larger tray may not fit where it stands, for one
                 self.trials[indices], self.refusal = None, self.refusal or str(error)
             yield self.scheduler.progress(self._best_so_far)
-        alive, battles = [trial for indices in group if (trial := self.trials[indices])], _FIRST_STAGE
+        alive = [trial for indices in group if (trial := self.trials[indices]) and self._allowed(trial)]
+        battles = _FIRST_STAGE
         while alive and battles < self.enough:
             yield from self._extend(alive, battles)
             alive = [trial for trial in alive if self._least_miss(trial.tally) <= self.tolerance]
@@ -221,12 +263,11 @@ class _Search:
         return self.target - self.tolerance <= score.low and score.high <= self.target + self.tolerance
 
     def _confirm(self, trial: _Trial) -> Steps[Balance, bool]:
-        """A near thing gets a second, longer run, which is judged alone so that its interval stays honest."""
+        """A near thing gets a second, longer run, which is judged alone."""
         for battles in (self.enough, 3 * self.enough):
+            job = self._fresh_job(trial.scenario, battles)
             self.fresh_from += battles
-            (trial.fresh,) = yield from self._play(
-                [Job(trial.scenario, self.scheduler.seed, range(self.fresh_from - battles, self.fresh_from))]
-            )
+            (trial.fresh,) = yield from self._play([job])
             if self._within(trial.fresh) or self._miss(trial.fresh) > 0.85 * self.tolerance:
                 break
         return self._within(trial.fresh)
@@ -261,4 +302,5 @@ class _Search:
             exhaustive=exhaustive,
             refused=sum(each is None for each in self.trials.values()),
             refusal=self.refusal,
+            harmful_upgrades=tuple(self.harmful),
         )

@@ -1,7 +1,6 @@
 """A change against the original, battle for battle."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 from attrs import asdict, frozen
@@ -12,10 +11,11 @@ from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
-from skirmish.lab.stats.intervals import Estimate, paired_difference
+from skirmish.lab.stats.intervals import Estimate
 from skirmish.lab.studies.batch import USUAL_BATTLES
 from skirmish.lab.studies.sweeping import Point, point
 from skirmish.lab.studies.varying import as_read
+from skirmish.lab.upgrades.harm import HarmfulUpgrade, harm_in
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 
@@ -31,6 +31,7 @@ class Comparison:
     difference: Estimate
     win_differences: Mapping[str, Estimate]
     other_results: int  # battles whose result the change altered
+    harmful_upgrades: tuple[HarmfulUpgrade, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -67,20 +68,15 @@ def compare_study(
 
 def _comparison(job: Job, rival: Scenario, changes: Mapping[str, object], tally: Tally) -> Comparison:
     theirs = Tally({key.removeprefix("rival "): each for key, each in tally.counts.items() if key.startswith("rival ")})
-
-    def difference(worth: Sequence[float]) -> Estimate:
-        counts: Counter[float] = Counter()
-        for was, row in enumerate(tally["pairs"].tolist()):
-            for now, count in enumerate(row):
-                counts[worth[now] - worth[was]] += count
-        return paired_difference(counts)
-
     return Comparison(
         seed=job.seed,
         battles=tally.battles,
         original=point(job.scenario, {}, tally),
         changed=point(rival, changes, theirs),
-        difference=difference((1, 0, 0.5)),
-        win_differences={force.name: difference((1 - side, side, 0)) for side, force in enumerate(job.scenario.forces)},
+        difference=tally.difference(),
+        win_differences={
+            force.name: tally.difference((1 - side, side, 0)) for side, force in enumerate(job.scenario.forces)
+        },
         other_results=tally.battles - int(tally["pairs"].trace()),
+        harmful_upgrades=harm_in(job.scenario, rival, changes, tally.difference()),
     )

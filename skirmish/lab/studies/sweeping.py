@@ -15,6 +15,8 @@ from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate
 from skirmish.lab.studies.batch import USUAL_BATTLES
 from skirmish.lab.studies.varying import Choices, read_choices, settings, spelled
+from skirmish.lab.upgrades.harm import HarmfulUpgrade
+from skirmish.lab.upgrades.in_sweeps import Measured, harm_in_sweep
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 
@@ -47,6 +49,7 @@ class Sweep:
     values: Mapping[str, list[object]]
     points: tuple[Point, ...]
     seconds: float = field(eq=False)
+    harmful_upgrades: tuple[HarmfulUpgrade, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -77,8 +80,9 @@ def sweep_study(scenario: Scenario, vary: Choices, battles: int, running: Runnin
     with open_scheduler(running, inputs) as scheduler:
 
         def result(tallies: list[Tally]) -> Sweep:
-            begun = (each for each in zip(scenarios, sets, tallies, strict=True) if each[2].battles)
-            return Sweep(scheduler.seed, values, tuple(itertools.starmap(point, begun)), scheduler.seconds)
+            begun = [each for each in zip(scenarios, sets, tallies, strict=True) if each[2].battles]
+            harm = harm_in_sweep([Measured(table, changes, tally.score()) for table, changes, tally in begun])
+            return Sweep(scheduler.seed, values, tuple(itertools.starmap(point, begun)), scheduler.seconds, harm)
 
         jobs = [Job(each, scheduler.seed, range(battles)) for each in scenarios]
         return result((yield from scheduler.steps(jobs, lambda so_far: result(so_far) if so_far[0].battles else None)))

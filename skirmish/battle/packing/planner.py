@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from skirmish.battle.packing.values import pack_values
 from skirmish.engine.commanders.planner import Commander, Planner, SightMap
-from skirmish.engine.commanders.weights import Weights
+from skirmish.engine.commanders.weights import FITTED, LEANING, SIGNS, Weights
 from skirmish.engine.data.game import Game
 from skirmish.engine.jit.structs import Byte, Short, array_of, zeros
 from skirmish.engine.space.routes.nodes import TRIED_SIZE
@@ -32,6 +32,9 @@ def pack_planner(game: Game, scenario: Scenario) -> Planner:
         search=pack_search(game, radii),
     )
     planner.commanders[:] = [Commander.named(force.commander) for force in scenario.forces]
+    for force in planner.leanings:
+        for sign, leaning in zip(SIGNS, force.by_sign, strict=True):
+            leaning.by_weight[:] = [FITTED["leanings"].get(weight, {}).get(sign, 0.0) for weight in LEANING]
     set_weights(planner, scenario, {})
     return planner
 

@@ -23,8 +23,8 @@ _CAUTION = {"balanced": 1.0, "aggressive": 0.3, "cautious": 2.5, "hold": 1.0}
 
 def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> Values:
     point, strengths = _point(scenario), [_strength(game, number) for number in range(len(game.units))]
-    units, first_shot = [], 0
-    for number, each in enumerate(scenario.fielded()):
+    units, first_shot, fielded = [], 0, scenario.fielded()
+    for number, each in enumerate(fielded):
         unit, stats = each.unit, game.units[number]
         exits = [o.points * point for o in game.objectives if o.is_exit and o.open_to[number]]
         whole = 2 * strengths[number] / math.fsum(strengths) + _VITAL * unit.vital + max(exits, default=0) / 2
@@ -32,6 +32,10 @@ def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> 
         value = UnitValue(worth=worth, focus=worth * (0.8 if unit.fear else 0.4) / stats.wounds, may_exit=bool(exits))
         value.caution, value.holds = _CAUTION[unit.stance], unit.stance == "hold"
         value.plain_gun = not (unit.weapons or unit.min_range or unit.indirect or unit.heavy or unit.ammo)
+        whole_force = math.fsum(
+            s.wounds * s.weight for s, e in zip(game.units, fielded, strict=True) if e.side == each.side
+        )
+        value.plain_worth = stats.weight / (whole_force or 1)
         value.tray_class, value.first_shot = tray_classes[number], first_shot
         first_shot += stats.weapon_count * len(game.units)
         units.append(value)

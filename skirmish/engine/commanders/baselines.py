@@ -5,7 +5,7 @@ from skirmish.engine.commanders.candidates.listing import list_charges, list_fig
 from skirmish.engine.commanders.candidates.paths import charge_path, may_charge, skirt_friends, step_to
 from skirmish.engine.commanders.evaluation.attacks import best_shot, bout_worth
 from skirmish.engine.commanders.evaluation.goals import stake_enemies_alike
-from skirmish.engine.commanders.evaluation.guarding import clear_bounties
+from skirmish.engine.commanders.evaluation.guarding import set_plain_prizes
 from skirmish.engine.commanders.heading import choose_goal
 from skirmish.engine.commanders.planner import Planner, tie_break, weights_of
 from skirmish.engine.data.action import Action, Path, copy_path, end_of, start_path
@@ -41,7 +41,7 @@ def rush(game: Game, state: State, planner: Planner, action: Action) -> None:
     """Go for the nearest enemy by the shortest path, and attack as well as possible."""
     unit, candidates = state.units[_any_waiting(game, state, planner.stream)], planner.candidates
     planner.weights, planner.plan.thorough, candidates.count = weights_of(planner, unit), True, 0
-    clear_bounties(game, state, planner)
+    set_plain_prizes(state, planner)
     if unit.contacts:
         list_fights(game, state, candidates, unit)
         least, kind, reason = WORST, ActionKind.FIGHT, Reason.FIGHTS_ON

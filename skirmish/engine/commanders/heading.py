@@ -88,5 +88,9 @@ def _commit(game: Game, state: State, planner: Planner, unit: Unit, goal: int) -
         plan.objective = goal
         if game.objectives[goal].at_end and game.objectives[goal].is_hold and rounds_left(game, state) > 1:
             stake /= larger(1.0, planner.weights.spare_round * (rounds_left(game, state) - plan.route.cost / pace))
+        elif game.objectives[goal].is_exit and not game.to_the_finish:
+            stake /= larger(
+                1.0, 1 + planner.weights.exit_spare_round * (rounds_left(game, state) - 1 - plan.route.cost / pace)
+            )
         plan.arrival = planner.weights.arrival * stake
     plan.pull = stake / pace

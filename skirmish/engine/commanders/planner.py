@@ -3,7 +3,7 @@
 from enum import auto
 from typing import Annotated, NamedTuple
 
-from skirmish.engine.commanders.weights import Weights
+from skirmish.engine.commanders.weights import Leanings, Weights
 from skirmish.engine.data.action import Path
 from skirmish.engine.data.codes import NOBODY, ActionKind, Code
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
@@ -15,7 +15,7 @@ from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS
 
 POOL_SIZES = HIGHEST_CAP + 1
 _MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
-_MOST_CANDIDATES = 16 + MOST_UNITS
+_MOST_CANDIDATES = 24 + MOST_UNITS
 
 
 class Commander(Code):
@@ -32,6 +32,7 @@ class UnitValue(Constant):
     focus: float  # what each wound lost adds to that
     caution: float  # by its stance
     holds: bool  # its stance is never to move
+    plain_worth: float  # of each wound, to the tie-break
     may_exit: bool
     plain_gun: bool  # it has one weapon, which only range and sight limit
     first_shot: int  # where its first weapon's matchups start in `Values.shots`
@@ -90,6 +91,7 @@ class Candidates(Struct):
     may_shoot: Annotated[list[float], _MOST_CANDIDATES]  # 1 or 0
     score: Annotated[list[float], _MOST_CANDIDATES]
     shot: Annotated[list[float], _MOST_CANDIDATES]
+    prospect: Annotated[list[float], _MOST_CANDIDATES]  # of an attack next turn
     cell: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map
     gap: Annotated[list[float], _MOST_CANDIDATES]  # to one enemy
     entry: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map, for that enemy
@@ -121,7 +123,13 @@ class Plan(Struct):
     routed: bool  # whether the route really gets there
     pull: float  # worth of each inch gained
     arrival: float  # worth of being there
-    bounties: Annotated[list[float], ALL_UNITS]  # added to the worth of a wound on each unit
+    has_company: bool  # it has friends and enemies on the table, which are massed at these places
+    friends_x: float
+    friends_y: float
+    enemies_x: float
+    enemies_y: float
+    dice: Annotated[list[float], 2]  # that each force has
+    prizes: Annotated[list[float], ALL_UNITS]  # the worth of a wound on each unit
     hopes: Annotated[list[float], ALL_UNITS]
     appeal: Annotated[list[float], _MOST_GOALS]
     stake: Annotated[list[float], _MOST_GOALS]
@@ -135,7 +143,8 @@ class Plan(Struct):
 class Planner(Struct):
     commanders: Annotated[list[Commander], 2]
     unit_weights: list[Weights]
-    weights: Ref[Weights]  # those in use
+    weights: Weights  # those in use
+    leanings: Annotated[list[Leanings], 2]
     values: Values
     sight_map: SightMap
     search: Ref[Search]

@@ -8,7 +8,7 @@ from skirmish.engine.commanders.evaluation.guarding import keep_away
 from skirmish.engine.commanders.evaluation.melee import charge_worth, leaving_worth, weigh_fights
 from skirmish.engine.commanders.evaluation.places import BARRED, headway, is_at_goal, weigh_moves
 from skirmish.engine.commanders.evaluation.points import lead_of, rounds_left
-from skirmish.engine.commanders.evaluation.situation import most_urgent, take_stock, would_rather_pass
+from skirmish.engine.commanders.evaluation.situation import most_urgent, take_stock
 from skirmish.engine.commanders.heading import choose_goal
 from skirmish.engine.commanders.planner import Plan, Planner, Shot, Way, weights_of
 from skirmish.engine.commanders.weights import Weights
@@ -25,8 +25,8 @@ from skirmish.engine.space.routes.following import follow
 
 @routine
 def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
-    number = most_urgent(game, state, planner)
-    if would_rather_pass(game, state, planner, state.units[number]):
+    number, passes = most_urgent(game, state, planner)
+    if passes:
         stand(action, state.units[number], ActionKind.PASS, NOBODY, Reason.NONE)
     else:
         best_action(game, state, planner, state.units[number], weights_of(planner, state.units[number]), action)
@@ -110,7 +110,10 @@ def _fight_or_withdraw(game: Game, state: State, planner: Planner, unit: Unit, a
     list_fights(game, state, fights, unit)
     harmless = weigh_fights(game, state, planner, unit)
     best = max(0, best_legal(game, state, planner, unit, WORST, action.path))
-    target, fighting_on = fights.target[best], fights.score[best] + planner.weights.melee_bias
+    target, fighting_on = (
+        fights.target[best],
+        fights.score[best] + planner.weights.melee_bias + planner.weights.staying_bias,
+    )
     free_to_go = walk_of(unit) > 0 and not planner.values.units[unit.number].holds
     if not (free_to_go and _withdraw(game, state, planner, unit, fighting_on, harmless, action)):
         stand(action, unit, ActionKind.FIGHT, target, Reason.FIGHTS_ON)

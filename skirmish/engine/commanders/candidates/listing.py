@@ -18,9 +18,52 @@ from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.trays import in_contact
 
 _HALF = 0.7071067811865476
-# Steps as (forward, left), in moves: eight all round, then four short ones
-_FORWARD = np.array((1.0, _HALF, _HALF, 0.0, 0.0, -_HALF, -_HALF, -1.0, _HALF / 2, _HALF / 2, -_HALF / 2, -_HALF / 2))
-_LEFT = np.array((0.0, _HALF, -_HALF, 1.0, -1.0, _HALF, -_HALF, 0.0, _HALF / 2, -_HALF / 2, _HALF / 2, -_HALF / 2))
+# Steps as (forward, left), in moves: eight all round, four short ones, three to hold back, and three that are runs
+_FORWARD = np.array(
+    (
+        1.0,
+        _HALF,
+        _HALF,
+        0.0,
+        0.0,
+        -_HALF,
+        -_HALF,
+        -1.0,
+        _HALF / 2,
+        _HALF / 2,
+        -_HALF / 2,
+        -_HALF / 2,
+        0.75,
+        0.5,
+        0.25,
+        1.5,
+        2 * _HALF,
+        2 * _HALF,
+    )
+)
+_LEFT = np.array(
+    (
+        0.0,
+        _HALF,
+        -_HALF,
+        1.0,
+        -1.0,
+        _HALF,
+        -_HALF,
+        0.0,
+        _HALF / 2,
+        -_HALF / 2,
+        _HALF / 2,
+        -_HALF / 2,
+        0.0,
+        0.0,
+        0.0,
+        0.0,
+        2 * _HALF,
+        -2 * _HALF,
+    )
+)
+_WITHIN_A_MOVE = 15
 
 
 @kernel
@@ -74,13 +117,15 @@ def list_steps(game: Game, planner: Planner, unit: Unit, kind: ActionKind) -> No
     span = length(dx, dy)
     dx, dy = (dx / span * reach, dy / span * reach) if span > 1e-6 else (hand * reach, 0.0)
     first = candidates.count
-    for step in range(len(_FORWARD)):
+    steps = len(_FORWARD) if kind == ActionKind.ADVANCE and may_run(unit) else _WITHIN_A_MOVE
+    for step in range(steps):
         forward, left = float(_FORWARD[step]), float(_LEFT[step]) * hand
         x, y = unit.x + dx * forward - dy * left, unit.y + dy * forward + dx * left
-        _put(candidates, first + step, kind, Way.STEP, NOBODY, x, y, kind == ActionKind.ADVANCE)
+        longest = kind if step < _WITHIN_A_MOVE else ActionKind.RUN
+        _put(candidates, first + step, longest, Way.STEP, NOBODY, x, y, longest == ActionKind.ADVANCE)
         # The straighter wins a tie.
         candidates.score[first + step] = pick(on_table(game, unit, x, y), -1e-9 * (step + 1), WORST)
-    candidates.count = first + len(_FORWARD)
+    candidates.count = first + steps
 
 
 @kernel

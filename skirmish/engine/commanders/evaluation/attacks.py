@@ -25,9 +25,8 @@ from skirmish.engine.space.trays import distance_from, measured
 
 @kernel
 def prize(planner: Planner, unit: Unit) -> float:
-    """The worth of a wound. It rises as a unit weakens, so that fire is focused and stragglers are finished."""
-    value = planner.values.units[unit.number]
-    return value.worth + planner.plan.bounties[unit.number] + value.focus * (unit.stats.wounds - unit.wounds_left)
+    """The worth of a wound on it, as `set_prizes` found."""
+    return planner.plan.prizes[unit.number]
 
 
 class Row(NamedTuple):

@@ -10,6 +10,23 @@ from skirmish.engine.rules.profiles import melee_dice, walk_of
 from skirmish.engine.space.geometry import larger, length
 
 
+@kernel
+def weigh_company(planner: Planner, unit: Unit) -> None:
+    """Keep with the rest, and arrive with them. They are massed by worth, so a precious friend is escorted."""
+    plan, moves, weights = planner.plan, planner.candidates, planner.weights
+    per_inch = plan.caution * prize(planner, unit) * unit.wounds_left / 12
+    their_way = length(plan.enemies_x - plan.friends_x, plan.enemies_y - plan.friends_y)
+    astray_now = length(plan.friends_x - unit.x, plan.friends_y - unit.y)
+    ahead_now = larger(0.0, their_way - length(plan.enemies_x - unit.x, plan.enemies_y - unit.y))
+    for move in range(moves.count):
+        x, y = moves.x[move], moves.y[move]
+        ahead = larger(0.0, their_way - length(plan.enemies_x - x, plan.enemies_y - y))
+        astray = length(plan.friends_x - x, plan.friends_y - y)
+        moves.score[move] -= per_inch * (
+            weights.straying * (astray - astray_now) + weights.outrunning * (ahead - ahead_now)
+        )
+
+
 @routine
 def weigh_auras(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     """Favour the moves that keep the unit in its friends' auras, and them in its own."""

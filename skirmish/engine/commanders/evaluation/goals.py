@@ -4,7 +4,7 @@ Each goal has a stake, and an appeal that falls with the turns needed to get the
 objectives first, and then the enemy's units.
 """
 
-from skirmish.engine.commanders.evaluation.attacks import exchange, prize, usual_shot_harm
+from skirmish.engine.commanders.evaluation.attacks import bout_worth, exchange, prize, usual_shot_harm
 from skirmish.engine.commanders.evaluation.points import exit_pays, lead_of, rounds_left, still_to_hold, swing
 from skirmish.engine.commanders.planner import Planner, tie_break
 from skirmish.engine.data.codes import NOBODY, Status
@@ -16,7 +16,7 @@ from skirmish.engine.rules.loot import may_fetch
 from skirmish.engine.rules.profiles import lone_bout, melee_dice, run_of, walk_of
 from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.movement import FAR
-from skirmish.engine.space.trays import CHARGE_GAP
+from skirmish.engine.space.trays import CHARGE_GAP, is_within
 
 
 @kernel
@@ -54,7 +54,9 @@ def stake_goals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     _stake_objectives(game, state, planner, unit)
     for number in enemies_of(game, unit):
         enemy = state.units[number]
-        stake[goal] = _enemy_stake(game, planner, unit, enemy) if hunts and enemy.status == Status.ON_TABLE else 0.0
+        stake[goal] = (
+            _enemy_stake(game, state, planner, unit, enemy) if hunts and enemy.status == Status.ON_TABLE else 0.0
+        )
         goal += 1
     favoured = planner.plan.favoured_goal
     if favoured >= 0 and stake[favoured] > 0:
@@ -102,6 +104,13 @@ def _objective_stake(game: Game, state: State, planner: Planner, unit: Unit, pla
         gap = length(objective.x - friend.x, objective.y - friend.y) - friend.radius - objective.radius
         nearer = pick(gap * walk_of(unit) < own * walk_of(friend), weights.friend_nearer, 1.0)
         stake *= pick(counts, pick(gap <= 0, weights.friend_there, nearer), 1.0)
+    for number in enemies_of(game, unit):
+        enemy = state.units[number]
+        gap = length(objective.x - enemy.x, objective.y - enemy.y) - enemy.radius - objective.radius
+        near = pick(gap <= run_of(enemy), weights.enemy_near, 1.0)
+        stake *= pick(enemy.status == Status.ON_TABLE, pick(gap <= 0, weights.enemy_there, near), 1.0)
+    stake *= pick(own == 0, weights.already_there, pick(own <= run_of(unit), weights.one_turn_away, 1.0))
+    stake *= weights.scores_at_end if objective.at_end else 1.0
     return (
         weights.objective * stake * planner.plan.patience * (weights.objective_when_vital if unit.stats.vital else 1.0)
     )
@@ -127,15 +136,25 @@ def _loot_stake(game: Game, state: State, planner: Planner, unit: Unit, place: i
 
 
 @kernel
-def _enemy_stake(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> float:
+def _enemy_stake(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> float:
     """What a turn spent attacking this enemy at close quarters is worth."""
-    dealt, taken = exchange(game, planner, lone_bout(unit, enemy, True), unit, enemy)
-    in_melee = larger(0.2 * dealt, planner.weights.melee_hunt * dealt - planner.plan.caution * taken)
-    return planner.weights.hunt * larger(in_melee, usual_shot_harm(game, planner, unit, enemy) * prize(planner, enemy))
+    weights, shot = planner.weights, usual_shot_harm(game, planner, unit, enemy) * prize(planner, enemy)
+    if enemy.contacts:
+        dealt, taken = bout_worth(game, state, planner, unit, enemy)
+        dealt *= weights.joining_hunt
+    else:
+        dealt, taken = exchange(game, planner, lone_bout(unit, enemy, True), unit, enemy)
+    in_melee = larger(0.2 * dealt, weights.melee_hunt * dealt - planner.plan.caution * taken)
+    shot *= pick(is_within(unit, unit.x, unit.y, enemy, unit.reach), 1.0, weights.hunt_out_of_range)
+    return weights.hunt * larger(in_melee, shot * pick(taken > dealt, weights.hunting_melee_units, 1.0))
 
 
 @kernel
 def appeal_of(game: Game, state: State, planner: Planner, unit: Unit, goal: int, distance: float) -> float:
     turns = distance / run_of(unit) if run_of(unit) > 0 else (FAR if distance > 0 else 0.0)
     appeal = planner.plan.stake[goal] * tie_break(planner, goal) / (1 + planner.weights.turn_discount * turns)
-    return 0.0 if goal < len(game.objectives) and turns > rounds_left(game, state) else appeal
+    if goal >= len(game.objectives):
+        return appeal
+    if game.objectives[goal].is_exit and turns > 1:  # a unit that would just miss it had better fight
+        turns += planner.weights.exit_margin * (turns - 1)
+    return 0.0 if turns > rounds_left(game, state) else appeal

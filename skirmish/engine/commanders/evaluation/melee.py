@@ -1,13 +1,20 @@
 """What it is worth to charge, to fight on, and to break off."""
 
-from skirmish.engine.commanders.evaluation.attacks import bout_worth, main_weapon, prize, shot_harm, usual_shot_harm
+from skirmish.engine.commanders.evaluation.attacks import (
+    bout_worth,
+    exchange,
+    main_weapon,
+    prize,
+    shot_harm,
+    usual_shot_harm,
+)
 from skirmish.engine.commanders.evaluation.places import headway
 from skirmish.engine.commanders.planner import Planner, tie_break
 from skirmish.engine.data.codes import NOBODY, Status
 from skirmish.engine.data.game import Game, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
-from skirmish.engine.rules.profiles import charge_of, walk_of
+from skirmish.engine.rules.profiles import charge_of, lone_bout, walk_of
 from skirmish.engine.space.geometry import length
 from skirmish.engine.space.trays import distance_from, is_within
 
@@ -16,15 +23,33 @@ from skirmish.engine.space.trays import distance_from, is_within
 def charge_worth(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> float:
     plan, weights = planner.plan, planner.weights
     dealt, taken = bout_worth(game, state, planner, unit, enemy)
+    dealt *= weights.joining if enemy.contacts else weights.charging_shooters if enemy.firepower else 1.0
     worth = weights.charge_dealt * dealt - weights.charge_taken * plan.caution * taken
+    worth = worth * (weights.charging_the_acted if enemy.acted else 1.0) + _joining_in(
+        game, state, planner, unit, enemy
+    )
     if enemy.contacts == 0 and not enemy.acted:  # in melee, it cannot shoot
         worth += weights.silenced_gun * usual_shot_harm(game, planner, enemy, unit) * prize(planner, unit)
     if plan.quarry != NOBODY and worth > 0:
-        worth += plan.pull * charge_of(unit)
+        worth += weights.charge_headway * plan.pull * charge_of(unit)
     else:
         share = 1 - (unit.radius + enemy.radius) / length(enemy.x - unit.x, enemy.y - unit.y)
         worth += headway(plan, unit.x + (enemy.x - unit.x) * share, unit.y + (enemy.y - unit.y) * share)
     return worth * tie_break(planner, enemy.number) + weights.melee_bias
+
+
+@kernel
+def _joining_in(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> float:
+    """What it is worth that others of either force could charge into the same melee."""
+    worth, weights = 0.0, planner.weights
+    for number in range(state.unit_count):
+        other = state.units[number]
+        is_free = (other.status == Status.ON_TABLE) & (other.contacts == 0) & (number != unit.number)
+        if is_free & (number != enemy.number) & is_within(other, other.x, other.y, enemy, charge_of(other)):
+            foe = enemy if other.side == unit.side else unit
+            gain = exchange(game, planner, lone_bout(other, foe, True), other, foe)[0] * (0.5 if other.acted else 1.0)
+            worth += gain * (weights.backed if other.side == unit.side else -weights.mobbed * planner.plan.caution)
+    return worth
 
 
 @kernel
@@ -43,7 +68,7 @@ def weigh_fights(game: Game, state: State, planner: Planner, unit: Unit) -> bool
 @kernel
 def leaving_worth(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit, fighting_on: float) -> float:
     """Breaking off costs a free blow, but lets friends shoot."""
-    worth = -planner.plan.caution * bout_worth(game, state, planner, unit, enemy)[1]
+    worth = -planner.weights.parting_blow * planner.plan.caution * bout_worth(game, state, planner, unit, enemy)[1]
     for number in force_of(game, unit):
         friend = state.units[number]
         ready = enemy.contacts == 1 and friend.status == Status.ON_TABLE and not friend.acted and friend.contacts == 0

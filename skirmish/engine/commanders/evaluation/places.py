@@ -11,11 +11,11 @@ from skirmish.engine.commanders.evaluation.attacks import (
     thrift,
     wounds_in,
 )
-from skirmish.engine.commanders.evaluation.company import weigh_auras
+from skirmish.engine.commanders.evaluation.company import weigh_auras, weigh_company
 from skirmish.engine.commanders.evaluation.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
 from skirmish.engine.commanders.planner import Plan, Planner, Way
 from skirmish.engine.data.codes import Fault, Status
-from skirmish.engine.data.game import Game, enemies_of
+from skirmish.engine.data.game import Game, enemies_of, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import pick
@@ -31,7 +31,7 @@ from skirmish.engine.rules.profiles import (
 )
 from skirmish.engine.space.geometry import larger, length, smaller
 from skirmish.engine.space.sight import is_spotted
-from skirmish.engine.space.trays import CONTACT, measured
+from skirmish.engine.space.trays import CONTACT, is_within, measured
 
 BARRED = -1e9
 _MOST_FOES = 6
@@ -52,7 +52,7 @@ def is_at_goal(plan: Plan, x: float, y: float) -> bool:
 @routine
 def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit, least_step: float) -> None:
     """Score each move. A straight step whose headway is not over `least_step` is dropped unweighed."""
-    moves = planner.candidates
+    moves, later = planner.candidates, state.round < game.round_limit
     _weigh_headway(game, planner, least_step)
     farthest = _foe_horizon(game, state, planner.plan, unit)
     for number in enemies_of(game, unit):
@@ -60,7 +60,10 @@ def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit, least_st
         if enemy.status == Status.ON_TABLE and _squared_gap(unit, enemy) <= farthest:
             _weigh_foe(game, state, planner, unit, enemy)
     for move in range(moves.count):
-        moves.score[move] += moves.shot[move] * moves.may_shoot[move]
+        shot = moves.shot[move] * (planner.weights.shooting * moves.may_shoot[move] + planner.weights.next_shot * later)
+        moves.score[move] += shot + moves.prospect[move] * later
+    if planner.plan.has_company:
+        weigh_company(planner, unit)
     if game.has_auras:
         weigh_auras(game, state, planner, unit)
     for move in range(moves.count if unit.hidden else 0):  # any move too long to shoot after is a run
@@ -79,16 +82,18 @@ def _weigh_headway(game: Game, planner: Planner, least_step: float) -> None:
             cost = (plan.walk if way == Way.WALK else plan.run).cost
             moves.score[kept] = plan.pull * cost + plan.arrival * is_at_goal(plan, x, y)
         kept += 1
-    steps = range(kept, moves.count)  # they come last, and differ only in place and score
+    steps = range(kept, moves.count)  # they come last
     for step in steps:
         moves.score[step] += headway(plan, moves.x[step], moves.y[step])
     for step in steps:
         score = moves.score[step]
         moves.x[kept], moves.y[kept], moves.score[kept] = moves.x[step], moves.y[step], score
+        moves.kind[kept], moves.may_shoot[kept] = moves.kind[step], moves.may_shoot[step]
         kept += score > least_step
     moves.count = kept
     for move in range(kept):
-        moves.shot[move], moves.cell[move] = 0.0, cell_at(game, planner.sight_map, moves.x[move], moves.y[move])
+        moves.shot[move] = moves.prospect[move] = 0.0
+        moves.cell[move] = cell_at(game, planner.sight_map, moves.x[move], moves.y[move])
 
 
 @kernel
@@ -123,9 +128,11 @@ def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
     own_range = unit.reach if free and unit.firepower else -1.0
     their_range = threat_range(enemy, weapon, unit) if free and enemy.firepower else -1.0
     loss, gain = exchange(game, planner, lone_bout(enemy, unit, True), enemy, unit)
-    charge_reach = charge_of(enemy) if free and loss > gain else -1.0
+    harm = loss - weights.charge_answered * gain
+    charge_reach = charge_of(enemy) if free and harm > 0 else -1.0
     charge_reach = smaller(charge_reach, HIDING_DISTANCE) if unit.hidden else charge_reach
-    longest = larger(larger(own_range, their_range), larger(charge_reach, CONTACT))
+    chance, own_reach = weights.next_charge * (gain - loss), charge_of(unit) if gain > loss else -1.0
+    longest = larger(larger(own_range, their_range), larger(larger(1.5 * charge_reach, own_reach), CONTACT))
     if apart - run_of(unit) > longest:
         return
     _survey_moves(game, planner, unit, enemy, longest)
@@ -133,8 +140,9 @@ def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
         _weigh_weapons(game, state, planner, unit, enemy)
         own_range = -1.0
     spent = enemy.acted and state.round == game.round_limit  # it will never act again
-    fear = planner.plan.caution * weights.drawn_fire * (not spent)
-    menace, charge_menace = fear * prize(planner, unit), weights.drawn_charge * fear * (loss - gain)
+    fear = planner.plan.caution * weights.drawn_fire * (not spent) * (weights.from_the_acted if enemy.acted else 1.0)
+    fear /= 1 + weights.shared_danger * _other_targets(game, state, unit, enemy, larger(their_range, charge_reach))
+    menace, charge_menace = fear * prize(planner, unit), weights.drawn_charge * fear * harm
     own_gun, their_gun, unseen = unit.stats.weapons[0], enemy.stats.weapons[weapon], weights.unseen
     own_shot, their_shot = shot_profile(unit, 0, enemy, 0.0, 0), shot_profile(enemy, weapon, unit, 0.0, 0)
     at_them = priced(shot_row(game, values, unit, 0, enemy, own_shot), their_prize)
@@ -145,8 +153,21 @@ def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
         dealt = wounds_in(game, values, at_them, defence_dice(placed(own_gun, own_shot, distance, their_cover(entry))))
         taken = wounds_in(game, values, at_us, defence_dice(placed(their_gun, their_shot, distance, own_cover(entry))))
         moves.shot[move] = larger(moves.shot[move], pick(seen & (gap <= own_range), dealt, 0.0))
-        danger = larger(pick(gap <= their_range, taken, 0.0), pick(gap <= charge_reach, charge_menace, 0.0))
+        moves.prospect[move] = larger(moves.prospect[move], pick(seen & (gap <= own_reach), chance, 0.0))
+        charged = pick(gap <= charge_reach, 1.0, pick(gap <= 1.5 * charge_reach, weights.later_charge, 0.0))
+        danger = larger(pick(gap <= their_range, taken, 0.0), charged * charge_menace)
         moves.score[move] += pick(gap < CONTACT, BARRED, 0.0) - danger * pick(seen, 1.0, unseen)
+
+
+@kernel
+def _other_targets(game: Game, state: State, unit: Unit, enemy: Unit, reach: float) -> int:
+    """The unit's friends that the enemy could attack instead."""
+    count = 0
+    for number in force_of(game, unit):
+        friend = state.units[number]
+        is_other = (friend.status == Status.ON_TABLE) & (number != unit.number)
+        count += is_other & is_within(friend, friend.x, friend.y, enemy, reach)
+    return count
 
 
 @kernel

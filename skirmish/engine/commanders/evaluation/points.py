@@ -49,3 +49,14 @@ def swing(game: Game, state: State, unit: Unit, place: int) -> int:
     objective = game.objectives[place]
     side = holder(state, objective) if objective.is_hold else carrier(state, place) if objective.is_loot else NOBODY
     return objective.points * (int(side == unit.side) - int(side == 1 - unit.side))
+
+
+@kernel
+def is_near_objective(game: Game, unit: Unit, gap: float) -> bool:
+    """Whether it is within `gap` of standing on one that can be held."""
+    near = False
+    for place in range(len(game.objectives)):
+        objective = game.objectives[place]
+        dx, dy, reach = objective.x - unit.x, objective.y - unit.y, objective.radius + unit.radius + gap
+        near |= objective.is_hold & (dx * dx + dy * dy <= reach * reach)
+    return near

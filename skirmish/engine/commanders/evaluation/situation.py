@@ -2,64 +2,66 @@
 
 import math
 
-from skirmish.engine.commanders.evaluation.guarding import clear_bounties, mark_threats
-from skirmish.engine.commanders.evaluation.points import lead_of
+from skirmish.engine.commanders.evaluation.guarding import mark_threats, set_prizes
+from skirmish.engine.commanders.evaluation.mood import lean
+from skirmish.engine.commanders.evaluation.points import is_near_objective, lead_of, rounds_left
 from skirmish.engine.commanders.planner import Planner, Values, tie_break, weights_of
 from skirmish.engine.data.codes import NOBODY, Ending, Status
 from skirmish.engine.data.game import Game, enemies_of, units_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
-from skirmish.engine.rules.profiles import charge_of, melee_dice, walk_of
-from skirmish.engine.rules.streams import random_below
+from skirmish.engine.rules.profiles import charge_of, melee_dice, run_of, walk_of
 from skirmish.engine.rules.victory import share_lost, standing
 from skirmish.engine.space.geometry import larger, smaller
 
 _CROWDED = 32
-_IDLE = 1e-3  # the urgency of a unit that can strike at nothing
 
 
 @kernel
-def most_urgent(game: Game, state: State, planner: Planner) -> int:
-    """Units that can strike hard go first, before they are thinned. The rest gain by seeing the enemy commit."""
-    best, most = NOBODY, 0.0
+def most_urgent(game: Game, state: State, planner: Planner) -> tuple[int, bool]:
+    """The unit to activate, and whether a pass would be better. Those that can strike hard mostly go first."""
+    best, most, own = NOBODY, 0.0, state.sides[state.to_act]
     for number in units_of(game, state.to_act):
         unit = state.units[number]
         if unit.acted | (unit.status != Status.ON_TABLE):
             continue
-        urgency = _urgency(game, state, planner, unit) if state.sides[unit.side].waiting > 1 else _IDLE
-        urgency *= tie_break(planner, number)
+        urgency = _urgency(game, state, planner, unit) if own.waiting + own.passes > 1 else 0.0
+        urgency += tie_break(planner, number)
         if urgency > most or best == NOBODY:
             best, most = number, urgency
-    return best
+    may_pass = own.passes > 0 and state.sides[1 - state.to_act].waiting > 0
+    return best, may_pass and most < 1 + weights_of(planner, state.units[best]).pass_urgency
 
 
 @kernel
 def _urgency(game: Game, state: State, planner: Planner, unit: Unit) -> float:
-    weights, nearest = weights_of(planner, unit), 1e18
+    weights, nearest, threatened = weights_of(planner, unit), 1e18, False
     if unit.contacts:
-        return _IDLE + weights.engaged_urgency * melee_dice(unit)
+        return weights.urgent_if_engaged + weights.engaged_urgency * melee_dice(unit)
     for other in enemies_of(game, unit):
-        dx, dy = state.units[other].x - unit.x, state.units[other].y - unit.y
-        nearest = smaller(nearest, dx * dx + dy * dy + 1e18 * (state.units[other].status != Status.ON_TABLE))
+        enemy = state.units[other]
+        dx, dy, reach = enemy.x - unit.x, enemy.y - unit.y, charge_of(enemy) + unit.radius + enemy.radius
+        squared = dx * dx + dy * dy + 1e18 * (enemy.status != Status.ON_TABLE)
+        nearest = smaller(nearest, squared)
+        threatened |= (squared <= reach * reach) & (not enemy.acted) & (melee_dice(enemy) > melee_dice(unit))
     gap = larger(0.0, math.sqrt(nearest) - 2 * unit.radius)
     in_melee = weights.charge_urgency * (melee_dice(unit) + unit.stats.charge) * (gap <= charge_of(unit))
     shooting = unit.firepower * weights.urgent_range / larger(weights.urgent_range + gap, 1e-9)
-    return _IDLE + larger(in_melee, shooting * (gap - walk_of(unit) <= unit.reach))
-
-
-@kernel
-def would_rather_pass(game: Game, state: State, planner: Planner, unit: Unit) -> bool:
-    """Each pass is played as one more unit with nothing to do, so that real ones give the enemy no edge."""
-    side = state.sides[unit.side]
-    if side.passes == 0 or state.sides[1 - unit.side].waiting == 0 or _urgency(game, state, planner, unit) > _IDLE:
-        return False
-    return random_below(planner.stream, side.passes + side.waiting) < side.passes
+    strike = larger(in_melee, shooting * (gap - walk_of(unit) <= unit.reach))
+    if strike == 0 and walk_of(unit) == 0:  # activating it is a pass
+        return weights.pass_urgency
+    holds, could = is_near_objective(game, unit, 0.0), is_near_objective(game, unit, run_of(unit))
+    habits = weights.urgent_if_threatened * threatened + weights.urgent_if_far * smaller(gap, 36.0) / 18
+    habits += weights.urgent_if_fast * smaller(walk_of(unit), 12.0) / 6 + weights.urgent_if_vital * unit.stats.vital
+    habits += weights.urgent_if_melee * (melee_dice(unit) > unit.firepower) + weights.urgent_if_holding * holds
+    return strike + habits + weights.urgent_at_the_end * (could & (not holds)) / rounds_left(game, state)
 
 
 @kernel
 def take_stock(game: Game, state: State, planner: Planner, unit: Unit) -> None:
-    """Set the plan's mood and bounties. Quiet rounds wear caution away, unless waiting would win."""
+    """Set the plan's mood and prizes. Quiet rounds wear caution away, unless waiting would win."""
     plan, weights = planner.plan, planner.weights
+    lean(game, state, planner, unit)
     quiet = max(0, state.round - state.last_hit_round - 2)
     # Thorough routes are dear on a crowded table, so there the units take turns at them.
     plan.thorough = quiet > 0 and (state.unit_count <= _CROWDED or (planner.salt & 7) == 0)
@@ -75,7 +77,7 @@ def take_stock(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         plan.caution *= weights.caution_when_behind
     elif lead_of(state, unit) > 0 and not (len(game.objectives) or game.to_the_finish):
         plan.caution *= weights.caution_when_safe
-    clear_bounties(game, state, planner)
+    set_prizes(game, state, planner, unit.side)
     if game.forces[unit.side].has_vital:
         mark_threats(game, state, planner, unit)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from skirmish.battle.packing.game import pack_game
 from skirmish.battle.packing.planner import WeightChanges, pack_planner, set_weights
+from skirmish.battle.packing.tactics import without_tactics
 from skirmish.engine import play
 from skirmish.engine.data.codes import Ending
 from skirmish.engine.data.state import copy_state
@@ -64,6 +65,15 @@ class Runner:
 
     def set_weights(self, changes: WeightChanges) -> None:
         set_weights(self.call.planner, self.scenario, changes)
+
+    def adopt(self, scenario: Scenario) -> bool:
+        """Take on a scenario that differs only in its tactics, keeping the sight lines and routes found so far."""
+        if scenario != self.scenario:
+            if without_tactics(scenario) != without_tactics(self.scenario):
+                return False
+            self.scenario = scenario
+            self.set_weights({})
+        return True
 
     def play(self, seed: int, first: int, count: int) -> Outcomes:
         outcomes: Outcomes = zeros(Outcome, count)

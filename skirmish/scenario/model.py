@@ -21,6 +21,7 @@ from skirmish.words import same_name
 FORMAT = 1
 LONGEST_SIDE = 240
 ROUNDS_TO_THE_FINISH = 100
+MOST_STEPS = 4
 
 EDGES = ("south", "north", "west", "east")
 ORDERS = ("wounded-first", "healthiest-first", "listed", "random")
@@ -240,6 +241,14 @@ class Unit:
 
 
 @frozen(kw_only=True)
+class Tactics:
+    """One way to lead a force. `steps` pairs each `Unit.weight` with how far it lies from the commander's own."""
+
+    share: float = v.key(v.Share(0.0001, 1), 1.0)
+    steps: tuple[tuple[str, Any], ...] = v.key(v.Steps(MOST_STEPS), ())
+
+
+@frozen(kw_only=True)
 class Force:
     name: str = v.key(v.Name(), "")
     colour: str | None = v.key(v.Colour(), None)
@@ -250,6 +259,7 @@ class Force:
     budget: float | None = v.key(v.Number(0, 100_000_000), None)
     breaks_at: float | None = v.key(v.Share(0.01, 1), None)
     units: tuple[Unit, ...] = v.key(v.Sections(Unit, "units", 16 * MOST_UNITS), ())
+    tactics: tuple[Tactics, ...] = v.key(v.Sections(Tactics, "tactics", 256), ())
 
 
 @frozen(kw_only=True)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from skirmish.battle.packing.tactics import pack_tactics
 from skirmish.battle.packing.values import pack_values
 from skirmish.engine.commanders.planner import Commander, Planner, SightMap
 from skirmish.engine.commanders.weights import Weights
@@ -37,21 +38,19 @@ def pack_planner(game: Game, scenario: Scenario) -> Planner:
 
 
 def set_weights(planner: Planner, scenario: Scenario, changes: WeightChanges) -> None:
-    """Give every unit the default weights, and then make the changes in order."""
-    weights = {each.address: dict(Weights.defaults) for each in scenario.fielded()}
+    """Give every unit the weights of its force's tactics, or the defaults, and then make the changes in order."""
+    weights, fielded = pack_tactics(planner, scenario), scenario.fielded()
     for name, values in changes.items():
         side = scenario.side_of(name)
-        units = scenario.named(name) if side is None else [each for each in scenario.fielded() if each.side == side]
+        units = scenario.named(name) if side is None else [each for each in fielded if each.side == side]
         if not units:
-            raise SkirmishError(f"there is no force or unit `{name}`; {suggestion(name, weights)}")
+            raise SkirmishError(f"there is no force or unit `{name}`; {suggestion(name, [e.address for e in fielded])}")
         for key, value in values.items():
             if key not in Weights.defaults:
                 raise SkirmishError(f"there is no weight `{key}`; {suggestion(key, Weights.defaults)}")
             if not abs(value) <= _HEAVIEST:
                 raise SkirmishError(f"the weight `{key}` must be within {_HEAVIEST:,.0f} of 0, not {value}")
-        for each in units:
-            weights[each.address] |= values
-    planner.unit_weights = array_of(Weights, [Weights(**each) for each in weights.values()])
+            weights[key][:, [fielded.index(each) for each in units]] = value
 
 
 def _sight_map(game: Game, radii: Sequence[float], tray_classes: Sequence[int]) -> SightMap:

@@ -8,11 +8,13 @@ from skirmish.engine.data.action import Path
 from skirmish.engine.data.codes import NOBODY, ActionKind, Code
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
 from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.primitives import signed
 from skirmish.engine.jit.structs import Byte, Constant, Ref, Struct
 from skirmish.engine.rules.streams import FOR_COMMANDER, Stream, open_stream, random_bits
 from skirmish.engine.space.routes.search import Search
 from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS
 
+LOTS = 1 << 20  # each force draws one for a battle, which picks its tactics
 POOL_SIZES = HIGHEST_CAP + 1
 _MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
 _MOST_CANDIDATES = 16 + MOST_UNITS
@@ -134,7 +136,10 @@ class Plan(Struct):
 
 class Planner(Struct):
     commanders: Annotated[list[Commander], 2]
-    unit_weights: list[Weights]
+    unit_weights: list[Weights]  # by tactics, and then by unit
+    tactics: Annotated[list[int], 2]  # how many each force has
+    shares: list[int]  # by tactics, and then by force: the first of the `LOTS` that falls to later tactics
+    first_weights: Annotated[list[int], 2]  # where each force's tactics for this battle start in `unit_weights`
     weights: Ref[Weights]  # those in use
     values: Values
     sight_map: SightMap
@@ -152,11 +157,19 @@ def begin_plan(state: State, planner: Planner) -> None:
     planner.salt = bits >> 36
     planner.search.hand = 1.0 if bits & 1 else -1.0
     planner.plan.favoured_goal = NOBODY
+    for side in range(2):
+        low, high = 0, planner.tactics[side] - 1
+        if high > 0:  # the lot is the key's own bits, so no stream is touched, and a resumed battle draws alike
+            lot = signed(state.key >> 20 * side & LOTS - 1)
+            while low < high:
+                middle = (low + high) >> 1
+                low, high = (middle + 1, high) if lot >= planner.shares[2 * middle + side] else (low, middle)
+        planner.first_weights[side] = low * state.unit_count
 
 
 @kernel
 def weights_of(planner: Planner, unit: Unit) -> Weights:
-    return planner.unit_weights[unit.number]
+    return planner.unit_weights[planner.first_weights[unit.side] + unit.number]
 
 
 @kernel

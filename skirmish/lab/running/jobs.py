@@ -12,26 +12,31 @@ import numpy as np
 from attrs import evolve, frozen
 
 from skirmish.battle.running import Outcomes, Runner
-from skirmish.lab.running.tally import Tally, count_margins, count_results, winners_of
+from skirmish.lab.running.tally import Tally, count_margins, count_meetings, count_results, winners_of
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Scenario, Unit
 
 
 @frozen(slots=False)
 class Job:
-    """With `detail`, units and places are counted too. With a `rival`, it plays the same battles for comparison."""
+    """With `detail`, units and places are counted too. With a `rival`, it plays the same battles for comparison.
+
+    With `by_tactics`, each meeting of the forces' tactics is counted.
+    """
 
     scenario: Scenario
     seed: int
     battles: range
     detail: bool = False
     rival: Scenario | None = None
+    by_tactics: bool = False
 
     @cached_property
     def key(self) -> str:
         rival = self.rival and canonical_form(self.rival)
         return digest(
             [canonical_form(self.scenario), self.seed, self.battles.start, self.battles.stop, self.detail, rival]
+            + [True] * self.by_tactics
         )
 
 
@@ -62,13 +67,13 @@ class Runners(threading.local):
     """Each thread keeps its last scenario set out, with the sight lines that it has worked out so far."""
 
     def __init__(self) -> None:
-        self._last: dict[bool, tuple[Scenario, Runner]] = {}
+        self._last: dict[bool, Runner] = {}
 
     def of(self, scenario: Scenario, is_rival: bool) -> Runner:
-        if is_rival not in self._last or self._last[is_rival][0] != scenario:
+        if is_rival not in self._last or not self._last[is_rival].adopt(scenario):
             self._last.pop(is_rival, None)  # first, so that its memory can be used again
-            self._last[is_rival] = scenario, Runner(scenario)
-        return self._last[is_rival][1]
+            self._last[is_rival] = Runner(scenario)
+        return self._last[is_rival]
 
 
 def play_chunk(runners: Runners, job: Job, first: int, count: int, keep_outcomes: bool) -> Chunk:
@@ -80,6 +85,8 @@ def play_chunk(runners: Runners, job: Job, first: int, count: int, keep_outcomes
     else:
         outcomes, counts = runner.play(job.seed, first, count), {}
     counts |= count_results(job.scenario, outcomes)
+    if job.by_tactics:
+        counts |= count_meetings(job.scenario, outcomes, job.seed, first)
     if job.rival and rival:
         theirs = rival.play(job.seed, first, count)
         counts |= {f"rival {key}": each for key, each in count_results(job.rival, theirs).items()}

@@ -1,0 +1,52 @@
+"""What the commands that take --drill have in common."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from skirmish.errors import SkirmishError
+from skirmish.words import command_line
+
+if TYPE_CHECKING:
+    from skirmish.lab.drilling.findings import Drill
+
+DrillFlag = Annotated[
+    bool, Parameter(help="Let both forces practise this scenario first. It takes minutes.", show_default=False)
+]
+
+
+def keep(drill: "Drill", scenario: str, target: Path | None = None) -> str:
+    """Save the drilled scenario, so that its battles can be watched. With no `target`, it is named by what it holds."""
+    import platformdirs
+
+    from skirmish.lab.running.jobs import digest
+    from skirmish.scenario.files import writing
+    from skirmish.scenario.files.document import unstructure
+    from skirmish.scenario.files.loading import find
+
+    source = find(scenario)
+    if target is None:
+        folder = Path(os.environ.get("SKIRMISH_CACHE") or platformdirs.user_cache_dir("skirmish")) / "drilled"
+        target = folder / f"{source.stem}-{digest(unstructure(drill.scenario))[:8]}.toml"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            writing.save(drill.scenario, source, target, _alone(drill))
+            return str(target)
+        except (OSError, SkirmishError):  # minutes of work must not be lost for want of a cache
+            target = Path(tempfile.mkdtemp(prefix="skirmish-")) / target.name
+    writing.save(drill.scenario, source, target, _alone(drill))
+    return str(target)
+
+
+def _alone(drill: "Drill") -> str:
+    """With its rosters written in, so that a later change to one cannot alter these battles."""
+    from skirmish.scenario.files.writing import as_toml
+
+    return as_toml(drill.scenario)
+
+
+def invitation(path: str) -> str:
+    return f"To play against the drilled commanders: {command_line(['play', path])}"

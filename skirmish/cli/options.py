@@ -51,7 +51,13 @@ def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
     for problem in reading.problems:
         if problem.severity == "warning":
             warn(f"Warning: {problem}")
-    return reading.accepted()
+    scenario = reading.accepted()
+    if any(force.tactics for force in scenario.forces):
+        from skirmish.lab.checking import tactics_warnings
+
+        for problem in tactics_warnings(reading):
+            warn(f"Warning: {problem}")
+    return scenario
 
 
 def open_either(name: str, seed: int | None, battle: int | None, settings: list[str] | None) -> "Replay":

@@ -1,6 +1,7 @@
 """A force's tactics as its units' weights, and which of them each battle draws."""
 
 import itertools
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +13,7 @@ from skirmish.engine.commanders.planner import LOTS, Planner
 from skirmish.engine.commanders.weights import Weights, varied
 from skirmish.engine.jit.structs import zeros
 from skirmish.engine.rules.streams import branch
+from skirmish.scenario.files.document import Fault
 from skirmish.scenario.model import Force, Scenario
 
 WEIGHTS = tuple(Weights.defaults)
@@ -41,9 +43,13 @@ def pack_tactics(planner: Planner, scenario: Scenario) -> Any:
     return weights.reshape(-1, units)
 
 
-def idle_steps(scenario: Scenario, side: int) -> list[str]:
-    """The paths in a force's tactics that are ignored, as it has no such unit or commanders have no such weight."""
-    return [path for path, (numbers, _) in _meanings(scenario, side).items() if not numbers]
+def idle_tactics(scenario: Scenario) -> Iterator[Fault]:
+    """Tactics outlive units and weights that are renamed or removed. What they say of those is ignored."""
+    for side, force in enumerate(scenario.forces):
+        if idle := [path for path, (numbers, _) in _meanings(scenario, side).items() if not numbers]:
+            more = f" and {len(idle) - 1:,} more" * (len(idle) > 1)
+            message = f"the tactics of {force.name} name an unknown unit or weight in `{idle[0][:60]}`{more}"
+            yield Fault(("forces", side, "tactics"), f"{message}; such steps are ignored", "warning")
 
 
 def tactics_drawn(scenario: Scenario, seed: int, first: int, count: int) -> tuple[NDArray[np.intp], ...]:

@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
+from skirmish.cli.drilling import DrillFlag, check_drilled_file, invitation, keep, say_drilled_change
 from skirmish.cli.output import say, say_json, warn
 from skirmish.cli.studying import USUAL, Report, RunOptions, check_outputs, running, say_parts
 from skirmish.words import command_line, count, percent
@@ -22,6 +23,8 @@ def batch(
     explain: Annotated[
         bool, Parameter(help="Split an imbalance into force, edge and first move.", show_default=False)
     ] = False,
+    drill: DrillFlag = False,
+    write: Annotated[Path | None, Parameter(help="With --drill, write the scenario and its tactics here.")] = None,
     settings: o.Settings = None,
     csv: Annotated[Path | None, Parameter(help="Write a row for each battle to this file.")] = None,
     report: Report = None,
@@ -31,35 +34,41 @@ def batch(
     """Play many battles, and say who is favoured and how surely."""
     check_outputs(run_options, [scenario], csv, report)
     loaded = o.open_scenario(scenario, settings)
+    check_drilled_file(write, drill, scenario, loaded, run_options, csv, report)
 
-    from skirmish.lab.reports import summaries
+    from skirmish.lab.reports import drills, summaries
     from skirmish.lab.reports.battle_csv import battle_rows
     from skirmish.lab.running.scheduler import open_scheduler
     from skirmish.lab.running.study import run_to_end
     from skirmish.lab.studies import explaining
-    from skirmish.lab.studies.batch import batch_inputs, batch_size, play_batch, widest_margin
+    from skirmish.lab.studies.batch import batch_inputs, batch_size, play_batch, play_drilled, widest_margin
 
     most, margin = batch_size(battles, precision)
     swapped = explaining.swapped_edges(loaded) if explain else None
     with (
         running(run_options, loaded.name) as options,
-        open_scheduler(options, batch_inputs(loaded, most, margin)) as scheduler,
+        open_scheduler(options, batch_inputs(loaded, most, margin, drill)) as scheduler,
     ):
-        with battle_rows(csv, loaded) as write:
-            result = run_to_end(play_batch(scheduler, loaded, most, margin, write))
+        with battle_rows(csv, loaded) as rows:
+            result = run_to_end((play_drilled if drill else play_batch)(scheduler, loaded, most, margin, rows))
+        if result.drill:
+            loaded = result.drill.scenario
+            swapped = swapped and explaining.swapped_edges(loaded)
         why = run_to_end(explaining.play_explanation(scheduler, loaded, swapped, result.battles)) if swapped else None
-    if margin and widest_margin([result.score, *map(result.win_share, result.wins)]) > margin:
+    if margin and widest_margin([*[result.score] * (not drill), *map(result.win_share, result.wins)]) > margin:
         warn(f"Warning: {count(most, 'battle')} did not reach a precision of {margin * 100:g}%.")
-    to_watch = summaries.batch_battles(result, scenario, settings or ())
+    kept = keep(result.drill, scenario, write) if result.drill else None
+    to_watch = summaries.batch_battles(result, kept or scenario, () if kept else settings or ())
     if report:
         from skirmish.lab.reports.pages import batch_report
 
-        again = o.flags(n=result.battles, seed=result.seed, set=settings, explain=explain)
+        again = o.flags(n=result.battles, seed=result.seed, set=settings, explain=explain, drill=drill)
         batch_report(report, result, loaded, why, to_watch, command_line(["batch", scenario, *again]))
         warn(f"Wrote {report}")
     if as_json:
         commands = dict(zip(result.watch, (row[1] for row in to_watch.rows[1:]), strict=True))
-        say_json(result.to_json() | {"watch_commands": commands} | ({"explain": why.to_json()} if why else {}))
+        files = {"drilled_file": kept} if kept else {}
+        say_json(result.to_json() | {"watch_commands": commands} | files | ({"explain": why.to_json()} if why else {}))
     else:
         say(
             f"{loaded.name}: {count(result.battles, 'battle')}, seed {result.seed}",
@@ -67,8 +76,12 @@ def batch(
             result.verdict,
             summaries.SCORES,
         )
+        if result.drill:
+            say_parts(*drills.summary(result.drill, result.score.value))
         reasons = summaries.explanation(why, loaded) if why else []
         say_parts(*summaries.batch_results(result), *summaries.batch_units(result, loaded), to_watch, *reasons)
+        if kept:
+            say("", invitation(kept))
 
 
 def compare(
@@ -80,6 +93,7 @@ def compare(
         Parameter(name="--with", consume_multiple=True, help="The change, as in rules.cap=12. Give one or more."),
     ],
     battles: o.Battles = 10_000,
+    drill: DrillFlag = False,
     settings: o.Settings = None,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
@@ -93,7 +107,7 @@ def compare(
     from skirmish.lab.studies import comparing
 
     with running(run_options, loaded.name) as options:
-        result = comparing.compare(loaded, o.changes(changes), battles, **options)
+        result = comparing.compare(loaded, o.changes(changes), battles, drill=drill, **options)
     if as_json:
         say_json(result.to_json())
         return
@@ -113,3 +127,5 @@ def compare(
         ),
         f"The result was different in {percent(result.other_results / battles)} of the battles.",
     )
+    if result.drill:
+        say_drilled_change(result.drill, scenario)

@@ -1,21 +1,19 @@
 """Trying many values: a sweep of them all, or a search for the nearest that balances."""
 
-import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
+from skirmish.cli.drilling import DrillFlag, say_drill
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, warn
-from skirmish.cli.studying import USUAL, Report, RunOptions, check_outputs, running, say_parts
-from skirmish.errors import SkirmishError
+from skirmish.cli.studying import USUAL, Report, RunOptions, check_outputs, check_target, running, say_parts
 from skirmish.words import command_line, count
 
 if TYPE_CHECKING:
     from skirmish.lab.studies.balancing import Balance
     from skirmish.lab.studies.sweeping import Sweep
-    from skirmish.scenario.model import Scenario
 
 _VALUES = "PATH=1..6, PATH=6..24:6 to step by 6, or a list such as PATH=rush,veteran. May be repeated."
 
@@ -92,6 +90,7 @@ def balance(
     tune: Annotated[list[str], Parameter(consume_multiple=True, help=f"What may change: {_VALUES}")],
     target: Annotated[str, Parameter(help="The score wanted for the first force, as in 0.5 or 60%.")] = "0.5",
     tolerance: Annotated[str, Parameter(help="How near the target is near enough.")] = "2%",
+    drill: DrillFlag = False,
     write: Annotated[Path | None, Parameter(help="Write the balanced scenario here, with its comments kept.")] = None,
     settings: o.Settings = None,
     as_json: o.Json = False,
@@ -106,13 +105,13 @@ def balance(
     loaded, source = o.open_scenario(scenario, settings), find(scenario)
     text = text_of(source)
     if write:
-        _check_target(write, source, loaded, run_options)
+        check_target(write, source, loaded, run_options)
 
     from skirmish.lab.studies import balancing
     from skirmish.lab.studies.varying import parse_choices
 
     with running(run_options, loaded.name) as options:
-        result = balancing.balance(loaded, parse_choices(tune), target, tolerance=tolerance, **options)
+        result = balancing.balance(loaded, parse_choices(tune), target, tolerance=tolerance, drill=drill, **options)
     if write and not result.reached:
         warn(f"{write} was not written, as the target was not reached.")
     elif write and write.resolve() == source.resolve() and text_of(source) != text:
@@ -121,22 +120,8 @@ def balance(
         writing.save(changed(loaded, result.set), source, write, text)
         warn(f"Wrote {write}")
     say_json(result.to_json()) if as_json else _describe_balance(loaded.name, loaded.forces[0].name, result)
-
-
-def _check_target(target: Path, source: Path, scenario: "Scenario", run_options: RunOptions) -> None:
-    """It may replace the scenario itself, or an earlier version of it, but nothing else."""
-    from skirmish.files import check_writable
-    from skirmish.scenario.files.loading import load
-    from skirmish.scenario.files.rosters import SPREADSHEETS
-
-    check_writable(target)
-    if target.suffix.lower() in SPREADSHEETS or (run_options.store and run_options.store.resolve() == target.resolve()):
-        raise SkirmishError(f"cannot write the scenario to {target}; give it a name of its own that ends in .toml")
-    if target.is_file() and target.stat().st_size and target.resolve() != source.resolve():
-        with contextlib.suppress(SkirmishError):
-            if load(target).name == scenario.name:
-                return
-        raise SkirmishError(f"{target} holds something else, which would be lost; write to another file")
+    if result.drill and not as_json:
+        say_drill(result.drill, result.score, scenario)
 
 
 def _describe_balance(name: str, first: str, result: "Balance") -> None:

@@ -34,12 +34,12 @@ class _Attempt:
 
 
 def drilled_balance(
-    scheduler: Scheduler, scenario: Scenario, search: Callable[[Scenario], Study["Balance"]], battles: int
+    scheduler: Scheduler, scenario: Scenario, search: Callable[[Scenario], Study["Balance"]]
 ) -> Study["Balance"]:
-    """Search, drill the setting found, and judge it on `battles`. If it then misses, search again with its tactics."""
+    """Search, drill the setting found, and judge it afresh. If it then misses, search again with its tactics."""
     practice = Practice(scheduler)
 
-    def score(each: Scenario, name: str) -> Steps[Any, Estimate]:
+    def score(each: Scenario, name: str, battles: int) -> Steps[Any, Estimate]:
         (tally,) = yield from scheduler.steps([Job(each, practice.seed_for(name), range(battles))], lambda _: None)
         return tally.score()
 
@@ -53,12 +53,14 @@ def drilled_balance(
         if plain not in drills:
             (drills[plain],) = yield from practice.drill([plain])
         latest = drills[plain]
-        attempts[plain] = _Attempt(found, plain, latest, (yield from score(latest.scenario, "choice")))
+        judged = yield from score(latest.scenario, "choice", found.confirmed_on)
+        attempts[plain] = _Attempt(found, plain, latest, judged)
         if attempts[plain].miss <= found.tolerance:
             break
     best = min(attempts.values(), key=lambda each: each.miss)
-    final = yield from score(best.drilled.scenario, "report")  # these battles played no part in the choice
-    drill = yield from findings(scheduler, best.plain, best.drilled, (yield from score(best.plain, "report")))
+    battles = best.found.confirmed_on
+    final = yield from score(best.drilled.scenario, "report", battles)  # these battles played no part in the choice
+    drill = yield from findings(scheduler, best.plain, best.drilled, (yield from score(best.plain, "report", battles)))
     return evolve(
         best.found,
         reached=best.miss <= best.found.tolerance,

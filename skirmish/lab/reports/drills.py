@@ -1,24 +1,39 @@
 """A drill as sentences and tables."""
 
-from skirmish.lab.drilling.findings import Drill
+from skirmish.lab.drilling.findings import Drill, DrilledChange
 from skirmish.lab.reports.summaries import Part, Table
-from skirmish.lab.stats.verdicts import with_interval
+from skirmish.lab.stats.verdicts import in_points, with_interval
 from skirmish.words import percent
 
 _UNSETTLED = 0.1
 
 
-def before_and_after(drill: Drill, score: float) -> list[Part]:
-    first, (keenest, gain) = drill.scenario.forces[0].name, max(drill.gains.items(), key=lambda each: each[1])
-    if not drill.learned:
-        return ["Neither force was drilled: only a `veteran` or a `marshal` can learn."]
-    parts: list[Part] = [
+def summary(drill: Drill, score: float) -> list[Part]:
+    first = drill.scenario.forces[0].name
+    return [
         f"Before the drill, {first} scored {with_interval(drill.before)}; after it, {percent(score)}.",
         f"The score's range includes the luck of the drilling, which alone is ±{100 * drill.luck:.1f} points.",
-        f"A fresh drill gained {keenest} {100 * gain:.1f} points more."
-        if gain >= 0.0005
-        else "A fresh drill gained neither force anything.",
+        *_doubts(drill),
+        *learned(drill),
     ]
+
+
+def change(drill: DrilledChange) -> list[Part]:
+    return [
+        f"Both versions were drilled. With no drill, the score moves by {in_points(drill.before)}.",
+        "The ranges include the luck of the drilling.",
+        *_doubts(max(drill.original, drill.changed, key=lambda each: each.exploitability)),
+        *learned(drill.original, " in the original"),
+        *learned(drill.changed, " with the change"),
+    ]
+
+
+def _doubts(drill: Drill) -> list[Part]:
+    keenest, gain = max(drill.gains.items(), key=lambda each: each[1])
+    parts: list[Part] = []
+    if drill.learned:
+        gained = f"{keenest} {100 * gain:.1f} points more" if gain >= 0.0005 else "neither force anything"
+        parts.append(f"A fresh drill, against an enemy that had stopped learning, gained {gained}.")
     if gain >= _UNSETTLED:
         parts.append("So play has not settled, and the score is only a rough guide.")
     for force in drill.scenario.forces:

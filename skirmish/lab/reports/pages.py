@@ -10,7 +10,7 @@ import jinja2
 from attrs import frozen
 
 from skirmish.files import bundled, write_text
-from skirmish.lab.reports import summaries
+from skirmish.lab.reports import drills, summaries
 from skirmish.lab.reports.plots import studies
 from skirmish.lab.reports.plots.figures import Drawing, as_svg
 from skirmish.lab.studies.batch import Batch
@@ -51,6 +51,7 @@ def batch_report(
             _Picture("Win shares and lengths", partial(studies.results, batch=batch, scenario=scenario)),
             *summaries.batch_results(batch),
         ],
+        **({"The drill": drills.summary(batch.drill, batch.score.value)} if batch.drill else {}),
         **({"Why": summaries.explanation(why, scenario)} if why else {}),
         "Units": [
             _Picture("Survival and wounds by unit", partial(studies.units, batch=batch, scenario=scenario)),

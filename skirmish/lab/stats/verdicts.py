@@ -28,10 +28,10 @@ def favourite(score: Estimate) -> int | None:
     return int(score.value < 0.5)
 
 
-def verdict(score: Estimate, names: Sequence[str]) -> str:
+def verdict(score: Estimate, names: Sequence[str], unsure: str = "Too few battles to tell") -> str:
     side = favourite(score)
     if side is None:
-        judgement = "Close to even" if score.low > 0.45 and score.high < 0.55 else "Too few battles to tell"
+        judgement = "Close to even" if score.low > 0.45 and score.high < 0.55 else unsure
         return f"{judgement}: {names[0]} scores {with_interval(score)}."
     own = Estimate(1 - score.value, 1 - score.high, 1 - score.low) if side else score
     lead = "has a slight edge" if own.value < 0.56 else "is favoured" if own.value < 0.7 else "is strongly favoured"

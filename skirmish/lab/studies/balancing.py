@@ -9,11 +9,15 @@ import heapq
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Unpack
 
-from attrs import asdict, define, field, frozen
+from attrs import define, field, frozen
 
+from skirmish.arguments import expect_flags
 from skirmish.errors import SkirmishError
+from skirmish.lab.drilling.confirming import drilled_balance
+from skirmish.lab.drilling.findings import Drill, as_json
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
@@ -56,9 +60,10 @@ class Balance:
     exhaustive: bool
     refused: int  # settings that could not be fought
     refusal: str | None  # why one of them could not
+    drill: Drill | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return as_json(self)
 
 
 @define
@@ -79,27 +84,37 @@ def balance(
     target: float | str = 0.5,
     *,
     tolerance: float | str = 0.02,
+    drill: bool = False,
     **running: Unpack[Running],
 ) -> Balance:
-    """`tune` maps each path to the values that it may take, or to text such as "1..12"."""
-    return run_to_end(balance_study(scenario, tune, target, tolerance, running))
+    """`tune` maps each path to the values that it may take, or to text such as "1..12". `drill` is for drilled play."""
+    expect_flags(drill=drill)
+    return run_to_end(balance_study(scenario, tune, target, tolerance, running, drill))
 
 
 def balance_study(
-    scenario: Scenario, tune: Choices, target: float | str, tolerance: float | str, running: Running
+    scenario: Scenario,
+    tune: Choices,
+    target: float | str,
+    tolerance: float | str,
+    running: Running,
+    drill: bool = False,
 ) -> Study[Balance]:
     """A partial result is the best setting so far. While `confirmed_on` is 0, its score may flatter it."""
     scenario = changed(scenario, {})
     values = read_choices(scenario, tune)
     aim, slack = read_share("target", target, 0, 1), read_share("tolerance", tolerance, 0.002, 0.25)
     inputs = {
-        "command": "balance",
+        "command": "balance --drill" if drill else "balance",
         "scenario": canonical_form(scenario),
         "list of values": values,
         "target": [aim, slack],
     }
     with open_scheduler(running, inputs) as scheduler:
-        return (yield from _Search(scheduler, scenario, values, aim, slack).run())
+        search = partial(_Search, scheduler, values=values, target=aim, tolerance=slack)
+        if drill:
+            return (yield from drilled_balance(scheduler, scenario, lambda each: search(each).run()))
+        return (yield from search(scenario).run())
 
 
 def _steps(values: Sequence[object], before: object) -> list[float]:

@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import asdict, field, frozen
+from attrs import asdict, evolve, field, frozen
 
-from skirmish.arguments import expect, expect_number
+from skirmish.arguments import expect, expect_flags, expect_number
 from skirmish.battle.running import ENDINGS
 from skirmish.errors import SkirmishError
+from skirmish.lab.drilling.findings import Drill, as_json, findings
+from skirmish.lab.drilling.mixing import widened
+from skirmish.lab.drilling.practice import Practice
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import OnOutcomes, Running, Scheduler, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
@@ -40,7 +43,7 @@ class Batch:
     """`score` is the first force's wins plus half the draws. `timeouts` counts battles that reached the round limit.
 
     `rounds` counts battles by their length. `watch` numbers the typical battle, the closest and the biggest upset.
-    `seconds` is the simulation alone.
+    `seconds` is the simulation alone. After a `drill`, all is for drilled play, and `score` allows for its luck.
     """
 
     seed: int
@@ -58,6 +61,7 @@ class Batch:
     watch: Mapping[str, int]
     seconds: float = field(eq=False)
     _maps: Mapping[str, Any] = field(eq=False, repr=False)
+    drill: Drill | None = None
 
     def win_share(self, force: str) -> Estimate:
         expect("the force", force, str, "a name")
@@ -70,7 +74,7 @@ class Batch:
 
     def to_json(self) -> dict[str, Any]:
         shares = {force: asdict(self.win_share(force)) for force in self.wins}
-        plain = asdict(self, filter=lambda attribute, _: attribute.name != "_maps")
+        plain = as_json(self, "_maps")
         plain["rounds"] = {str(length): count for length, count in self.rounds.items()}
         return {**plain, "win_shares": shares, "draw_share": asdict(self.draw_share())}
 
@@ -96,24 +100,30 @@ def read_share(name: str, typed: float | str, low: float, high: float) -> float:
 
 
 def simulate(
-    scenario: Scenario, battles: int | None = None, *, precision: float | str | None = None, **running: Unpack[Running]
+    scenario: Scenario,
+    battles: int | None = None,
+    *,
+    precision: float | str | None = None,
+    drill: bool = False,
+    **running: Unpack[Running],
 ) -> Batch:
     """Play a seed's battles from 0 on: `battles` of them, or 10,000.
 
     With a `precision` such as 0.005, play until every 95% interval of a share is within that much either way, and
-    take `battles` as the most allowed.
+    take `battles` as the most allowed. With `drill`, both forces first practise the scenario.
     """
-    return run_to_end(batch_study(scenario, battles, precision, running))
+    expect_flags(drill=drill)
+    return run_to_end(batch_study(scenario, battles, precision, running, drill))
 
 
 def batch_study(
-    scenario: Scenario, battles: int | None, precision: float | str | None, running: Running
+    scenario: Scenario, battles: int | None, precision: float | str | None, running: Running, drill: bool = False
 ) -> Study[Batch]:
     """A partial result is the batch of the battles so far."""
     scenario = changed(scenario, {})
     battles, precision = batch_size(battles, precision)
-    with open_scheduler(running, batch_inputs(scenario, battles, precision)) as scheduler:
-        return (yield from play_batch(scheduler, scenario, battles, precision))
+    with open_scheduler(running, batch_inputs(scenario, battles, precision, drill)) as scheduler:
+        return (yield from (play_drilled if drill else play_batch)(scheduler, scenario, battles, precision))
 
 
 def batch_size(battles: int | None, precision: float | str | None) -> tuple[int, float | None]:
@@ -122,9 +132,9 @@ def batch_size(battles: int | None, precision: float | str | None) -> tuple[int,
     return battle_count(10**12 if battles is None else battles), read_share("precision", precision, 0.0001, 0.2)
 
 
-def batch_inputs(scenario: Scenario, battles: int, precision: float | None) -> dict[str, object]:
+def batch_inputs(scenario: Scenario, battles: int, precision: float | None, drill: bool = False) -> dict[str, object]:
     return {
-        "command": "batch",
+        "command": "batch --drill" if drill else "batch",
         "scenario": canonical_form(scenario),
         "number of battles": battles,
         "precision": precision,
@@ -156,6 +166,23 @@ def play_batch(
             scheduler.plan(needed - tally.battles)
             wanted = min(needed, 8 * tally.battles)
     return _batch_from(scenario, tally, scheduler)
+
+
+def play_drilled(
+    scheduler: Scheduler,
+    scenario: Scenario,
+    battles: int,
+    precision: float | None,
+    on_outcomes: OnOutcomes | None = None,
+) -> Study[Batch]:
+    """The seed's own battles are played only once the drill is over. A `precision` cannot narrow its luck."""
+    (drilled,) = yield from Practice(scheduler).drill([scenario], then=0 if precision else 2 * battles)
+    batch = yield from play_batch(scheduler, drilled.scenario, battles, precision, on_outcomes)
+    (before,) = yield from scheduler.steps([Job(scenario, scheduler.seed, range(batch.battles))], lambda _: None)
+    drill = yield from findings(scheduler, scenario, drilled, before.score())
+    score, names = widened(batch.score, drilled.luck), [force.name for force in scenario.forces]
+    words = verdict(score, names, unsure="No clear favourite")
+    return evolve(batch, score=score, verdict=words, seconds=scheduler.seconds, drill=drill)
 
 
 def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch:

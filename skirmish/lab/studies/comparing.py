@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-from attrs import asdict, frozen
+from attrs import evolve, frozen
 
-from skirmish.arguments import read_changes
+from skirmish.arguments import expect_flags, read_changes
 from skirmish.errors import SkirmishError
+from skirmish.lab.drilling.findings import DrilledChange, as_json, findings
+from skirmish.lab.drilling.mixing import widened
+from skirmish.lab.drilling.practice import Practice
 from skirmish.lab.running.jobs import Job, canonical_form
-from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate, paired_difference
@@ -31,20 +34,27 @@ class Comparison:
     difference: Estimate
     win_differences: Mapping[str, Estimate]
     other_results: int  # battles whose result the change altered
+    drill: DrilledChange | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return as_json(self)
 
 
 def compare(
-    scenario: Scenario, changes: Mapping[str, object], battles: int = USUAL_BATTLES, **running: Unpack[Running]
+    scenario: Scenario,
+    changes: Mapping[str, object],
+    battles: int = USUAL_BATTLES,
+    *,
+    drill: bool = False,
+    **running: Unpack[Running],
 ) -> Comparison:
-    """Play the same battles of one seed with and without `changes`."""
-    return run_to_end(compare_study(scenario, changes, battles, running))
+    """Play the same battles of one seed with and without `changes`. With `drill`, each is practised first."""
+    expect_flags(drill=drill)
+    return run_to_end(compare_study(scenario, changes, battles, running, drill))
 
 
 def compare_study(
-    scenario: Scenario, changes: Mapping[str, object], battles: int, running: Running
+    scenario: Scenario, changes: Mapping[str, object], battles: int, running: Running, drill: bool = False
 ) -> Study[Comparison]:
     """A partial result is the comparison of the battles so far."""
     if not (changes := read_changes(changes)):
@@ -52,17 +62,40 @@ def compare_study(
     scenario, battles = changed(scenario, {}), battle_count(battles)
     rival, changes = changed(scenario, changes), as_read(scenario, changes)
     inputs = {
-        "command": "compare",
+        "command": "compare --drill" if drill else "compare",
         "scenario": canonical_form(scenario),
         "change": canonical_form(rival),
         "number of battles": battles,
     }
     with open_scheduler(running, inputs) as scheduler:
+        if drill:
+            return (yield from _drilled(scheduler, scenario, rival, changes, battles))
         job = Job(scenario, scheduler.seed, range(battles), rival=rival)
         (tally,) = yield from scheduler.steps(
             [job], lambda so_far: _comparison(job, rival, changes, so_far[0]) if so_far[0].battles else None
         )
     return _comparison(job, rival, changes, tally)
+
+
+def _drilled(
+    scheduler: Scheduler, scenario: Scenario, rival: Scenario, changes: Mapping[str, object], battles: int
+) -> Study[Comparison]:
+    was, now = yield from Practice(scheduler).drill([scenario, rival], then=2 * battles)
+    pairs = ((scenario, rival), (was.scenario, now.scenario))
+    jobs = [Job(one, scheduler.seed, range(battles), rival=other) for one, other in pairs]
+    tallies = yield from scheduler.steps(jobs, lambda _: None)
+    before, after = (_comparison(job, rival, changes, tally) for job, tally in zip(jobs, tallies, strict=True))
+    first = yield from findings(scheduler, scenario, was, before.original.score)
+    second = yield from findings(scheduler, rival, now, before.changed.score)
+    lucks = was.luck, now.luck
+    return evolve(
+        after,
+        original=evolve(after.original, score=widened(after.original.score, was.luck)),
+        changed=evolve(after.changed, score=widened(after.changed.score, now.luck)),
+        difference=widened(after.difference, *lucks, lowest=-1),
+        win_differences={force: widened(each, *lucks, lowest=-1) for force, each in after.win_differences.items()},
+        drill=DrilledChange(before.difference, max(first.exploitability, second.exploitability), first, second),
+    )
 
 
 def _comparison(job: Job, rival: Scenario, changes: Mapping[str, object], tally: Tally) -> Comparison:

@@ -108,7 +108,7 @@ def by_wounds(table: Scenario) -> Scenario:
 def with_forces(table: Scenario, first: Force, second: Force) -> Scenario:
     """The two forces in the places of the table's own, of which they take over all but the units and the budget."""
     seats = zip(table.forces, (first, second), strict=True)
-    forces = tuple(evolve(seat, units=force.units, budget=None) for seat, force in seats)
+    forces = tuple(evolve(seat, units=force.units, budget=None, tactics=()) for seat, force in seats)
 
     def opened(objective: Objective) -> Objective:
         sides = {each.side for each in table.may_score(objective)}

@@ -69,7 +69,10 @@ class Habits:
             yield "range", fmean(each.distance for each in shots)
         if taken := [each for each in events if isinstance(each, e.Shot) and each.target == address]:
             yield "cover", fmean(each.defence.cover > 0 for each in taken)
-        blows = [*shots, *(each for each in events if isinstance(each, e.Bout) and not each.parting)]
+        blows: list[e.Shot | e.Bout] = [
+            *shots,
+            *(each for each in events if isinstance(each, e.Bout) and not each.parting),
+        ]
         targets = Counter(self._lines[each.target] for each in blows if each.unit == address)
         for line in dict.fromkeys(self._lines.values()) if targets else ():
             if line[0] != self._lines[address][0]:

@@ -17,15 +17,16 @@ from skirmish.lab.running.study import Steps
 from skirmish.lab.running.tally import Tally
 from skirmish.scenario.model import Force, Scenario, Tactics
 
-BATTLES = 700_000  # for a drill and its test, on a scenario of the usual size or smaller
-CAMPS = 4
+BATTLES = 1_200_000  # for a drill and its test, on a scenario of the usual size or smaller
+CAMPS = 6
 LESSONS = 24  # for each learner
-PAIRS = 24  # of variations in a lesson
+PAIRS = 20  # of variations in a lesson
 
 _USUAL_SIZE = 620  # as `_battles_for` counts it: about that of `crossroads`
 _PILOT = 100
+_HEATS = 4  # in which the table is filled
 _WIN = 100  # what a win adds to a reward, against a lead of up to 200
-_FOR_LESSONS, _FOR_TABLE, _FOR_RIVALS, _FOR_JUDGING = 0.68, 0.08, 0.2, 0.04  # shares of the battles
+_FOR_LESSONS, _FOR_TABLE, _FOR_RIVALS, _FOR_JUDGING = 0.66, 0.16, 0.15, 0.03  # shares of the battles
 
 Pool = list[tuple[int | None, Tactics]]  # each with the camp that found it, if any did
 
@@ -152,21 +153,29 @@ class Practice:
         return digest([self._scheduler.seed, *names])
 
     def _mixed(self, scenario: Scenario, pools: Sequence[Pool], budget: int) -> Steps[Any, Drilled]:
-        entrants = [
-            [evolve(each, share=1.0) for _, each in pool] if learns(force) else force.tactics
-            for force, pool in zip(scenario.forces, pools, strict=True)
-        ]
-        (table,) = yield from self._play([self._job(scenario, entrants, "table", int(budget * _FOR_TABLE))])
-        battles, net_wins = table["meetings"], table["net wins"]
-        for side, force in enumerate(scenario.forces):
-            if not learns(force):  # it has no choice to make
-                battles, net_wins = (each.sum(axis=side, keepdims=True) for each in (battles, net_wins))
-        chosen = []
-        for force, own, shares in zip(scenario.forces, entrants, best_mixes(battles, net_wins), strict=True):
-            used = [evolve(each, share=share / 100) for each, share in zip(own, shares.tolist(), strict=False) if share]
-            chosen.append(sorted(used, key=lambda each: -each.share) if learns(force) else force.tactics)
+        """Each heat gives most battles to the tactics that look best so far, where the table most needs to be right."""
+        table, mixes = Tally({}), [[0] * len(pool) for pool in pools]
+        for heat in range(_HEATS):
+            entrants = _shared_out(scenario, pools, [[share + 1 + 100 // len(mix) for share in mix] for mix in mixes])
+            job = self._job(scenario, entrants, f"heat {heat}", int(budget * _FOR_TABLE / _HEATS))
+            table += (yield from self._play([job]))[0]
+            battles, net_wins = table["meetings"], table["net wins"]
+            for side, force in enumerate(scenario.forces):
+                if not learns(force):  # it has no choice to make
+                    battles, net_wins = (each.sum(axis=side, keepdims=True) for each in (battles, net_wins))
+            mixes = [mix.tolist() for mix in best_mixes(battles, net_wins)]
+        chosen = _shared_out(scenario, pools, mixes)
         luck = luck_of(battles, net_wins, [[camp for camp, _ in pool] for pool in pools])
         return Drilled(with_tactics(scenario, chosen), luck, budget)
+
+
+def _shared_out(scenario: Scenario, pools: Sequence[Pool], mixes: Sequence[Sequence[int]]) -> list[Sequence[Tactics]]:
+    return [
+        [evolve(each, share=share / sum(mix)) for (_, each), share in zip(pool, mix, strict=True) if share]
+        if learns(force)
+        else force.tactics
+        for force, pool, mix in zip(scenario.forces, pools, mixes, strict=True)
+    ]
 
 
 def _pool(scenario: Scenario, side: int, found: Sequence[tuple[Scenario, Sequence[Pool]]]) -> Pool:
@@ -176,10 +185,15 @@ def _pool(scenario: Scenario, side: int, found: Sequence[tuple[Scenario, Sequenc
     if not learns(force):
         return pool
     pool += [(None, each) for each in force.tactics[:16]]
-    names = {unit.name for unit in force.units if unit.count}
     for variant, pools in found:
-        twins = len({tuple(map(plain, each.units)) for each in variant.forces}) == 1
-        for camp, tactics in [*pools[side], *(pools[1 - side] if twins else ())]:
-            steps = tuple(pair for pair in tactics.steps if pair[0].rpartition(".")[0] in names)
-            pool.append((camp, Tactics(steps=steps)))
+        lines = [[plain(evolve(unit, name="", at=None)) for unit in each.units] for each in variant.forces]
+        for teacher in (side, 1 - side) if lines[0] == lines[1] else (side,):
+            pool += [(camp, _lent(each, variant.forces[teacher], force)) for camp, each in pools[teacher]]
     return pool
+
+
+def _lent(tactics: Tactics, teacher: Force, pupil: Force) -> Tactics:
+    """Units learn from those in the same place in the list."""
+    names = {theirs.name: own.name for theirs, own in zip(teacher.units, pupil.units, strict=False) if own.count}
+    parts = [(*path.rpartition("."), steps) for path, steps in tactics.steps]
+    return Tactics(steps=tuple((f"{names[unit]}.{weight}", steps) for unit, _, weight, steps in parts if unit in names))

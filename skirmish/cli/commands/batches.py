@@ -122,7 +122,7 @@ def compare(
     )
     say(f"{loaded.name} with {' '.join(changes)}: {count(battles, 'battle')} each way, seed {result.seed}", "")
     say(f"The change {effect}: the score of {first} moves by {in_points(difference)}.")
-    say(*caveats.harmful_upgrades(result.harmful_upgrades), summaries.SCORES)
+    say(*caveats.harmful_upgrades(result.harmful_upgrades, drill), summaries.SCORES)
     say_parts(
         summaries.Table(
             [["", f"{first} wins", f"{second} wins", "draws", f"{first} scores", "rounds"], *rows], "<>>>>>"

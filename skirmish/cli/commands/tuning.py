@@ -148,6 +148,7 @@ def _describe_balance(name: str, first: str, result: "Balance") -> None:
     rows = [[path, spelled(result.before[path]), spelled(value)] for path, value in result.set.items()]
     strays = (
         result.reached
+        and not result.drill
         and max(result.interval.high - result.target, result.target - result.interval.low) > result.tolerance
     )
     say_parts(

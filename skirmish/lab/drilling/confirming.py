@@ -68,6 +68,6 @@ def drilled_balance(
         interval=widened(final, best.drilled.luck),
         confirmed_on=battles,
         battles=scheduler.done,
-        exhaustive=False,  # a smaller change might have passed, had it been drilled
+        exhaustive=best.found.exhaustive and not best.found.reached,  # a smaller change might pass if it were drilled
         drill=drill,
     )

@@ -89,11 +89,13 @@ def _drilled(
     first = yield from findings(scheduler, scenario, was, before.original.score)
     second = yield from findings(scheduler, rival, now, before.changed.score)
     lucks = was.luck, now.luck
+    difference = widened(after.difference, *lucks, lowest=-1)
     return evolve(
         after,
         original=evolve(after.original, score=widened(after.original.score, was.luck)),
         changed=evolve(after.changed, score=widened(after.changed.score, now.luck)),
-        difference=widened(after.difference, *lucks, lowest=-1),
+        difference=difference,
+        harmful_upgrades=harm_in(scenario, rival, changes, difference),
         win_differences={force: widened(each, *lucks, lowest=-1) for force, each in after.win_differences.items()},
         drill=DrilledChange(before.difference, max(first.exploitability, second.exploitability), first, second),
     )

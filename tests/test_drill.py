@@ -1,6 +1,7 @@
 """Tactics as scenario data, and drills on budgets far too small to settle anything."""
 
 import csv
+import json
 import shlex
 from collections import Counter
 from pathlib import Path
@@ -12,7 +13,7 @@ from helpers import scenario
 
 import skirmish
 from skirmish.battle.chronicles import chronicles
-from skirmish.battle.packing.tactics import WEIGHTS, tactics_drawn
+from skirmish.battle.packing.tactics import WEIGHTS, tactics_drawn, without_tactics
 from skirmish.battle.running import Runner
 from skirmish.lab.drilling import practice
 from skirmish.lab.drilling.habits import Habits, lessons
@@ -20,6 +21,7 @@ from skirmish.lab.drilling.learning import Learner
 from skirmish.lab.drilling.mixing import best_mixes, luck_of
 from skirmish.lab.drilling.practice import with_tactics
 from skirmish.lab.running import executors
+from skirmish.scenario.files.loading import changed
 from skirmish.scenario.files.writing import as_toml
 from skirmish.scenario.model import Tactics
 
@@ -97,7 +99,9 @@ def test_lessons_are_measured_changes_of_habit():
     battle.finish()
     assert tuple(next(chronicles(bold, 1, range(2, 3)))) == battle.events
     still = scenario([RIFLES | {"move": 0}], [RIFLES], rounds=4, objectives=[{"at": [24, 18]}])
-    assert any(each.startswith("A: 0″ moved in a battle") for each in lessons(habits(bold, 1), habits(still, 1), 0))
+    assert any(
+        each.startswith("A: a move of 0″ in the first round") for each in lessons(habits(bold, 1), habits(still, 1), 0)
+    )
     assert lessons(habits(bold, 1), habits(bold, 2), 0) == []
 
 
@@ -138,7 +142,8 @@ def test_the_battles_to_watch_are_the_drilled_ones(cli, duel):
     assert skirmish.load(result["drilled_file"]) == drilled
     for kind, line in result["watch_commands"].items():
         fought, battle = cli("run", *shlex.split(line)[2:], "--json").json, result["watch"][kind]
-        assert fought["events"] == [e.to_json() for e in next(chronicles(drilled, 2, range(battle, battle + 1)))]
+        events = next(chronicles(drilled, 2, range(battle, battle + 1)))
+        assert json.dumps(fought["events"]) == json.dumps([each.to_json() for each in events])
         assert (fought["winner"] or "") == rows[battle]["winner"]
     assert "What Red learned" in cli(*command, "--write", "drilled.toml", "--report", "page.html").out
     assert skirmish.load("drilled.toml") == drilled and "Before the drill" in Path("page.html").read_text()
@@ -147,6 +152,8 @@ def test_the_battles_to_watch_are_the_drilled_ones(cli, duel):
 
 
 def test_baselines_stay_as_they_are(cli, duel):
+    rushed = changed(duel, {"*.commander": "rush"})
+    assert skirmish.simulate(with_tactics(rushed, [[TIMID]] * 2), 50, seed=1) == skirmish.simulate(rushed, 50, seed=1)
     ran = cli("batch", "duel.toml", "--set", "Blue.commander=rush", "--drill", "-n", 20, "--write", "out.toml")
     assert "Blue was not drilled" in ran.out
     assert [bool(force.tactics) for force in skirmish.load("out.toml").forces] == [True, False]
@@ -160,7 +167,10 @@ def test_compare_and_balance_judge_drilled_play(cli, duel):
     assert result.drill.before == skirmish.compare(duel, change, 300, seed=1).difference
     assert result.changed.wins == skirmish.simulate(result.drill.changed.scenario, 300, seed=1).wins
     assert "learned with the change" in cli("compare", "duel.toml", "--with", "rounds=3", "-n", 20, "--drill").out
-    found = skirmish.balance(duel, {"Red.points": [0, 9]}, 0.9, tolerance=0.15, drill=True, seed=1)
-    assert found.set == {"Red.points": 9} and found.drill.scenario.forces[0].points == 9
+    found = skirmish.balance(
+        duel, {"Red.A.attack_each": [0, 1], "Red.A.melee_each": [0, 1]}, 0.0, tolerance=0.1, drill=True, seed=1
+    )
+    assert found.reached and found.set != found.before
+    assert without_tactics(found.drill.scenario) == changed(duel, found.set)
     ran = cli("balance", "duel.toml", "--tune", "Red.points=0,9", "--tolerance", "15%", "--drill")
     assert "Before the drill" in ran.out

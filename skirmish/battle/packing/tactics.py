@@ -19,6 +19,11 @@ from skirmish.scenario.model import Force, Scenario
 WEIGHTS = tuple(Weights.defaults)
 
 
+def learns(force: Force) -> bool:
+    """`rush` and `random` are yardsticks, and stay as they are."""
+    return force.commander in ("veteran", "marshal")
+
+
 def without_tactics(scenario: Scenario) -> Scenario:
     return evolve(scenario, forces=tuple(evolve(force, tactics=()) for force in scenario.forces))
 
@@ -34,7 +39,7 @@ def pack_tactics(planner: Planner, scenario: Scenario) -> Any:
     for side, force in enumerate(scenario.forces):
         shares[side : 2 * counts[side] : 2] = _last_lots(force)
         meanings = _meanings(scenario, side)
-        for row, tactics in enumerate(force.tactics):
+        for row, tactics in enumerate(force.tactics if learns(force) else ()):
             for path, steps in tactics.steps:
                 numbers, name = meanings[path]
                 for number in numbers:

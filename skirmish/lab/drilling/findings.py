@@ -6,9 +6,10 @@ from typing import Any
 from attrs import asdict, field, frozen
 
 from skirmish.battle.chronicles import chronicles
+from skirmish.battle.packing.tactics import learns
 from skirmish.battle.running import warm_up
 from skirmish.lab.drilling.habits import Habits, lessons
-from skirmish.lab.drilling.practice import Drilled, Practice, learns, stand_ins
+from skirmish.lab.drilling.practice import Drilled, Practice, stand_ins
 from skirmish.lab.running.scheduler import Scheduler
 from skirmish.lab.running.study import Steps
 from skirmish.lab.stats.intervals import Estimate

@@ -4,18 +4,19 @@ A single camp can fall into a rut, where each force has only learned to beat the
 battles, never in seconds, and every job is named by the seed, so a drill repeats exactly and resumes from a store.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
+from skirmish.battle.packing.tactics import learns
 from skirmish.lab.drilling.learning import Learner
 from skirmish.lab.drilling.mixing import best_mixes, luck_of
 from skirmish.lab.running.jobs import Job, digest, plain
 from skirmish.lab.running.scheduler import Scheduler
 from skirmish.lab.running.study import Steps
 from skirmish.lab.running.tally import Tally
-from skirmish.scenario.model import Force, Scenario, Tactics
+from skirmish.scenario.model import Scenario, Tactics, Unit
 
 BATTLES = 1_200_000  # for a drill and its test, on a scenario of the usual size or smaller
 CAMPS = 6
@@ -38,11 +39,6 @@ class Drilled:
     scenario: Scenario
     luck: float
     budget: int
-
-
-def learns(force: Force) -> bool:
-    """`rush` and `random` are yardsticks, and stay as they are."""
-    return force.commander in ("veteran", "marshal")
 
 
 def stand_ins(scenario: Scenario) -> Scenario:
@@ -186,14 +182,21 @@ def _pool(scenario: Scenario, side: int, found: Sequence[tuple[Scenario, Sequenc
         return pool
     pool += [(None, each) for each in force.tactics[:16]]
     for variant, pools in found:
-        lines = [[plain(evolve(unit, name="", at=None)) for unit in each.units] for each in variant.forces]
-        for teacher in (side, 1 - side) if lines[0] == lines[1] else (side,):
-            pool += [(camp, _lent(each, variant.forces[teacher], force)) for camp, each in pools[teacher]]
+        own, enemy = variant.forces[side].units, variant.forces[1 - side].units
+        names = {unit.name: unit.name for unit in own}
+        teachers = [(pools[side], names)]
+        if list(map(_stats, own)) == list(map(_stats, enemy)):
+            teachers.append((pools[1 - side], dict(zip((unit.name for unit in enemy), names, strict=True))))
+        for taught, pupils in teachers:
+            present = {theirs: name for theirs, name in pupils.items() if scenario.named(name, force.name)}
+            pool += [(camp, _renamed(each, present)) for camp, each in taught]
     return pool
 
 
-def _lent(tactics: Tactics, teacher: Force, pupil: Force) -> Tactics:
-    """Units learn from those in the same place in the list."""
-    names = {theirs.name: own.name for theirs, own in zip(teacher.units, pupil.units, strict=False) if own.count}
+def _stats(unit: Unit) -> Unit:
+    return plain(evolve(unit, name="", at=None))
+
+
+def _renamed(tactics: Tactics, names: Mapping[str, str]) -> Tactics:
     parts = [(*path.rpartition("."), steps) for path, steps in tactics.steps]
     return Tactics(steps=tuple((f"{names[unit]}.{weight}", steps) for unit, _, weight, steps in parts if unit in names))

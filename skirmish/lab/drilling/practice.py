@@ -1,22 +1,23 @@
 """Drilling a scenario: several camps practise apart and then together, and each force mixes the best that they found.
+Each then replies to the other's mix, and they mix again, as in PSRO.
 
 A single camp can fall into a rut, where each force has only learned to beat the other's bad habit. Budgets are in
 battles, never in seconds, and every job is named by the seed, so a drill repeats exactly and resumes from a store.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
 from skirmish.battle.packing.tactics import learns
+from skirmish.lab.drilling.league import League, Pool
 from skirmish.lab.drilling.learning import Learner
-from skirmish.lab.drilling.mixing import best_mixes, luck_of
-from skirmish.lab.running.jobs import Job, digest, plain
+from skirmish.lab.running.jobs import Job, digest
 from skirmish.lab.running.scheduler import Scheduler
 from skirmish.lab.running.study import Steps
 from skirmish.lab.running.tally import Tally
-from skirmish.scenario.model import Scenario, Tactics, Unit
+from skirmish.scenario.model import Scenario, Tactics
 
 BATTLES = 1_200_000  # for a drill and its test, on a scenario of the usual size or smaller
 CAMPS = 6
@@ -25,11 +26,11 @@ PAIRS = 20  # of variations in a lesson
 
 _USUAL_SIZE = 620  # as `_battles_for` counts it: about that of `crossroads`
 _PILOT = 100
-_HEATS = 4  # in which the table is filled
+_REPLIES = 2
+_HEATS = 2  # in which the table is filled, after the camps and after each reply
 _WIN = 100  # what a win adds to a reward, against a lead of up to 200
-_FOR_LESSONS, _FOR_TABLE, _FOR_RIVALS, _FOR_JUDGING = 0.66, 0.16, 0.15, 0.03  # shares of the battles
-
-Pool = list[tuple[int | None, Tactics]]  # each with the camp that found it, if any did
+# Shares of the battles
+_FOR_LESSONS, _FOR_REPLIES, _FOR_TABLE, _FOR_RIVALS, _FOR_JUDGING = 0.44, 0.24, 0.15, 0.14, 0.03
 
 
 @frozen
@@ -67,14 +68,20 @@ class Practice:
             return [Drilled(scenario, 0.0, 0) for scenario in scenarios]
         budget = yield from self._battles_for(scenarios[0])
         self._scheduler.plan(budget * len(scenarios) + then)
-        found = []
-        for scenario in scenarios:
-            found.append((yield from self._camps(scenario, budget)))
-        drilled = []
-        for scenario in scenarios:
-            pools = [_pool(scenario, side, list(zip(scenarios, found, strict=True))) for side in (0, 1)]
-            drilled.append((yield from self._mixed(scenario, pools, budget)))
-        return drilled
+        leagues = [League(scenario) for scenario in scenarios]
+        for stage in range(1 + _REPLIES):
+            found = []
+            for league in leagues:
+                learning = self._replies(league, stage, budget) if stage else self._camps(league.scenario, budget)
+                found.append((yield from learning))
+            for league in leagues:
+                for variant, pools in zip(scenarios, found, strict=True):
+                    league.admit(variant, pools)
+                for heat in range(_HEATS):
+                    size = int(budget * _FOR_TABLE / _HEATS / (1 + _REPLIES))
+                    job = self._job(league.scenario, league.entrants(), f"heat {stage} {heat}", size)
+                    league.record((yield from self._play([job]))[0])
+        return [Drilled(with_tactics(each.scenario, each.chosen()), each.luck(), budget) for each in leagues]
 
     def gains(self, drilled: Drilled) -> Steps[Any, list[float]]:
         """What each force adds to its score by a fresh drill against the other's tactics, which stay as they are."""
@@ -84,12 +91,9 @@ class Practice:
         for side, force in enumerate(scenario.forces):
             if not learns(force):
                 continue
-            learner = Learner(force, max(force.tactics, key=lambda each: each.share, default=None))
-            for lesson in range(LESSONS):
-                learners = [[learner] * (each == side) for each in (0, 1)]
-                size = int(drilled.budget * _FOR_RIVALS / 2 / LESSONS)
-                yield from self._lessons(scenario, [learners], f"rival {side} {lesson}", size)
-            fresh = [[learner.tactics] if each == side else settled[each] for each in (0, 1)]
+            start = max(force.tactics, key=lambda each: each.share)
+            reply = yield from self._reply(scenario, side, start, "rival", drilled.budget * _FOR_RIVALS / 2)
+            fresh = [[reply] if each == side else settled[each] for each in (0, 1)]
             was, now = yield from self._play([self._job(scenario, each, "test", battles) for each in (settled, fresh)])
             gains[side] = max(0.0, now.score(side).value - was.score(side).value)
         return gains
@@ -125,6 +129,24 @@ class Practice:
                 pool += enumerate(learner.tactics for learner in learners)
         return pools
 
+    def _replies(self, league: League, stage: int, budget: int) -> Steps[Any, list[Pool]]:
+        """Each force's favourite tactics, bettered against the other's present mix."""
+        scenario, battles = with_tactics(league.scenario, league.chosen()), budget * _FOR_REPLIES / _REPLIES / 2
+        pools: list[Pool] = [[], []]
+        for side, force in enumerate(scenario.forces):
+            if learns(force):
+                camp, start = league.favourite(side)
+                reply = yield from self._reply(scenario, side, start, f"reply {stage}", battles)
+                pools[side].append((stage % CAMPS if camp is None else camp, reply))  # it owes something to luck
+        return pools
+
+    def _reply(self, scenario: Scenario, side: int, start: Tactics, name: str, battles: float) -> Steps[Any, Tactics]:
+        learner = Learner(scenario.forces[side], start)
+        group = [[learner] * (each == side) for each in (0, 1)]
+        for lesson in range(LESSONS):
+            yield from self._lessons(scenario, [group], f"{name} {side} {lesson}", int(battles / LESSONS))
+        return learner.tactics
+
     def _lessons(
         self, scenario: Scenario, groups: Sequence[Sequence[Sequence[Learner]]], name: str, battles: int
     ) -> Steps[Any, None]:
@@ -147,56 +169,3 @@ class Practice:
 
     def _draw(self, *names: object) -> str:
         return digest([self._scheduler.seed, *names])
-
-    def _mixed(self, scenario: Scenario, pools: Sequence[Pool], budget: int) -> Steps[Any, Drilled]:
-        """Each heat gives most battles to the tactics that look best so far, where the table most needs to be right."""
-        table, mixes = Tally({}), [[0] * len(pool) for pool in pools]
-        for heat in range(_HEATS):
-            entrants = _shared_out(scenario, pools, [[share + 1 + 100 // len(mix) for share in mix] for mix in mixes])
-            job = self._job(scenario, entrants, f"heat {heat}", int(budget * _FOR_TABLE / _HEATS))
-            table += (yield from self._play([job]))[0]
-            battles, net_wins = table["meetings"], table["net wins"]
-            for side, force in enumerate(scenario.forces):
-                if not learns(force):  # it has no choice to make
-                    battles, net_wins = (each.sum(axis=side, keepdims=True) for each in (battles, net_wins))
-            mixes = [mix.tolist() for mix in best_mixes(battles, net_wins)]
-        chosen = _shared_out(scenario, pools, mixes)
-        luck = luck_of(battles, net_wins, [[camp for camp, _ in pool] for pool in pools])
-        return Drilled(with_tactics(scenario, chosen), luck, budget)
-
-
-def _shared_out(scenario: Scenario, pools: Sequence[Pool], mixes: Sequence[Sequence[int]]) -> list[Sequence[Tactics]]:
-    return [
-        [evolve(each, share=share / sum(mix)) for (_, each), share in zip(pool, mix, strict=True) if share]
-        if learns(force)
-        else force.tactics
-        for force, pool, mix in zip(scenario.forces, pools, mixes, strict=True)
-    ]
-
-
-def _pool(scenario: Scenario, side: int, found: Sequence[tuple[Scenario, Sequence[Pool]]]) -> Pool:
-    """What the force had, and all that it learned in any variant. It may also copy an enemy with the same units."""
-    force = scenario.forces[side]
-    pool: Pool = [(None, Tactics())]
-    if not learns(force):
-        return pool
-    pool += [(None, each) for each in force.tactics[:16]]
-    for variant, pools in found:
-        own, enemy = variant.forces[side].units, variant.forces[1 - side].units
-        names = {unit.name: unit.name for unit in own}
-        teachers = [(pools[side], names)]
-        if list(map(_stats, own)) == list(map(_stats, enemy)):
-            teachers.append((pools[1 - side], dict(zip((unit.name for unit in enemy), names, strict=True))))
-        for taught, pupils in teachers:
-            present = {theirs: name for theirs, name in pupils.items() if scenario.named(name, force.name)}
-            pool += [(camp, _renamed(each, present)) for camp, each in taught]
-    return pool
-
-
-def _stats(unit: Unit) -> Unit:
-    return plain(evolve(unit, name="", at=None))
-
-
-def _renamed(tactics: Tactics, names: Mapping[str, str]) -> Tactics:
-    parts = [(*path.rpartition("."), steps) for path, steps in tactics.steps]
-    return Tactics(steps=tuple((f"{names[unit]}.{weight}", steps) for unit, _, weight, steps in parts if unit in names))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from skirmish.battle.packing.game import pack_game
 from skirmish.battle.packing.planner import WeightChanges, pack_planner, set_weights
+from skirmish.battle.packing.tactics import without_tactics
 from skirmish.engine import play
 from skirmish.engine.data.codes import Ending
 from skirmish.engine.data.state import copy_state
@@ -80,6 +81,15 @@ class Runner:
         """How many the commanders have made since this was last asked."""
         count, self.call.illegal_proposals = self.call.illegal_proposals, 0
         return int(count)
+
+    def adopt(self, scenario: Scenario) -> bool:
+        """Take on a scenario that differs only in its tactics, keeping the sight lines and routes found so far."""
+        if scenario != self.scenario:
+            if without_tactics(scenario) != without_tactics(self.scenario):
+                return False
+            self.scenario = scenario
+            self.set_weights({})
+        return True
 
     def play(self, seed: int, first: int, count: int) -> Outcomes:
         outcomes: Outcomes = zeros(Outcome, count)

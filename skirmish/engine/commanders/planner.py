@@ -3,19 +3,21 @@
 from enum import auto
 from typing import Annotated, NamedTuple
 
-from skirmish.engine.commanders.weights import Leanings, Weights
+from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Path
 from skirmish.engine.data.codes import NOBODY, ActionKind, Code
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
 from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.primitives import signed
 from skirmish.engine.jit.structs import Byte, Constant, Ref, Struct
 from skirmish.engine.rules.streams import FOR_COMMANDER, Stream, open_stream, random_bits
 from skirmish.engine.space.routes.search import Search
 from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS
 
+LOTS = 1 << 20  # each force draws one for a battle, which picks its tactics
 POOL_SIZES = HIGHEST_CAP + 1
 _MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
-_MOST_CANDIDATES = 24 + MOST_UNITS
+_MOST_CANDIDATES = 16 + MOST_UNITS
 
 
 class Commander(Code):
@@ -32,7 +34,6 @@ class UnitValue(Constant):
     focus: float  # what each wound lost adds to that
     caution: float  # by its stance
     holds: bool  # its stance is never to move
-    plain_worth: float  # of each wound, to the tie-break
     may_exit: bool
     plain_gun: bool  # it has one weapon, which only range and sight limit
     first_shot: int  # where its first weapon's matchups start in `Values.shots`
@@ -91,7 +92,6 @@ class Candidates(Struct):
     may_shoot: Annotated[list[float], _MOST_CANDIDATES]  # 1 or 0
     score: Annotated[list[float], _MOST_CANDIDATES]
     shot: Annotated[list[float], _MOST_CANDIDATES]
-    prospect: Annotated[list[float], _MOST_CANDIDATES]  # of an attack next turn
     cell: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map
     gap: Annotated[list[float], _MOST_CANDIDATES]  # to one enemy
     entry: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map, for that enemy
@@ -123,13 +123,7 @@ class Plan(Struct):
     routed: bool  # whether the route really gets there
     pull: float  # worth of each inch gained
     arrival: float  # worth of being there
-    has_company: bool  # it has friends and enemies on the table, which are massed at these places
-    friends_x: float
-    friends_y: float
-    enemies_x: float
-    enemies_y: float
-    dice: Annotated[list[float], 2]  # that each force has
-    prizes: Annotated[list[float], ALL_UNITS]  # the worth of a wound on each unit
+    bounties: Annotated[list[float], ALL_UNITS]  # added to the worth of a wound on each unit
     hopes: Annotated[list[float], ALL_UNITS]
     appeal: Annotated[list[float], _MOST_GOALS]
     stake: Annotated[list[float], _MOST_GOALS]
@@ -142,9 +136,11 @@ class Plan(Struct):
 
 class Planner(Struct):
     commanders: Annotated[list[Commander], 2]
-    unit_weights: list[Weights]
-    weights: Weights  # those in use
-    leanings: Annotated[list[Leanings], 2]
+    unit_weights: list[Weights]  # by tactics, and then by unit
+    tactics: Annotated[list[int], 2]  # how many each force has
+    shares: list[int]  # by tactics, and then by force: the first of the `LOTS` that falls to later tactics
+    first_weights: Annotated[list[int], 2]  # where each force's tactics for this battle start in `unit_weights`
+    weights: Ref[Weights]  # those in use
     values: Values
     sight_map: SightMap
     search: Ref[Search]
@@ -161,11 +157,19 @@ def begin_plan(state: State, planner: Planner) -> None:
     planner.salt = bits >> 36
     planner.search.hand = 1.0 if bits & 1 else -1.0
     planner.plan.favoured_goal = NOBODY
+    for side in range(2):
+        low, high = 0, planner.tactics[side] - 1
+        if high > 0:  # the lot is the key's own bits, so no stream is touched, and a resumed battle draws alike
+            lot = signed(state.key >> 20 * side & LOTS - 1)
+            while low < high:
+                middle = (low + high) >> 1
+                low, high = (middle + 1, high) if lot >= planner.shares[2 * middle + side] else (low, middle)
+        planner.first_weights[side] = low * state.unit_count
 
 
 @kernel
 def weights_of(planner: Planner, unit: Unit) -> Weights:
-    return planner.unit_weights[unit.number]
+    return planner.unit_weights[planner.first_weights[unit.side] + unit.number]
 
 
 @kernel

@@ -39,6 +39,9 @@ def fake_battles(monkeypatch):
                 )
                 return outcomes
 
+            def adopt(self, table):
+                return False
+
             def take_illegal_proposals(self):
                 return 0
 

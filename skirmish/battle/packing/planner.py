@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
+from skirmish.battle.packing.policy import fitted_networks
 from skirmish.battle.packing.tactics import pack_tactics
 from skirmish.battle.packing.values import pack_values
 from skirmish.engine.commanders.planner import Commander, Planner, SightMap
@@ -33,6 +35,7 @@ def pack_planner(game: Game, scenario: Scenario) -> Planner:
         search=pack_search(game, radii),
     )
     planner.commanders[:] = [Commander.named(force.commander) for force in scenario.forces]
+    planner.policy.networks, planner.policy.trusts[:] = cast(Any, fitted_networks()), [1.0, 1.0]
     set_weights(planner, scenario, {})
     return planner
 

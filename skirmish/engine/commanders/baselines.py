@@ -4,7 +4,7 @@ from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, op
 from skirmish.engine.commanders.candidates.listing import list_charges, list_fights
 from skirmish.engine.commanders.candidates.paths import charge_path, may_charge, skirt_friends, step_to
 from skirmish.engine.commanders.evaluation.attacks import best_shot, bout_worth
-from skirmish.engine.commanders.evaluation.goals import stake_enemies_alike
+from skirmish.engine.commanders.evaluation.goals import list_goals, stake_enemies_alike
 from skirmish.engine.commanders.evaluation.guarding import clear_bounties
 from skirmish.engine.commanders.heading import choose_goal
 from skirmish.engine.commanders.planner import Planner, tie_break, weights_of
@@ -42,6 +42,8 @@ def rush(game: Game, state: State, planner: Planner, action: Action) -> None:
     unit, candidates = state.units[_any_waiting(game, state, planner.stream)], planner.candidates
     planner.weights, planner.plan.thorough, candidates.count = weights_of(planner, unit), True, 0
     clear_bounties(game, state, planner)
+    for number in enemies_of(game, unit):
+        planner.plan.target_favour[number] = 1.0
     if unit.contacts:
         list_fights(game, state, candidates, unit)
         least, kind, reason = WORST, ActionKind.FIGHT, Reason.FIGHTS_ON
@@ -63,6 +65,7 @@ def _close_in(game: Game, state: State, planner: Planner, unit: Unit, action: Ac
     """Walk and shoot, or failing that stand and shoot, or failing that run. Returns what the shot is worth."""
     plan, path = planner.plan, action.path
     stake_enemies_alike(game, state, planner, unit)
+    list_goals(game, state, planner, unit)
     choose_goal(game, state, planner, unit)
     skirt_friends(game, state, planner, unit)
     follow(game, state, unit, plan.route, walk_of(unit), False, path)

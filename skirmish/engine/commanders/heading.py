@@ -23,8 +23,8 @@ _MOST_ROUTES, _ENOUGH_ROUTES = 10, 3
 
 
 @routine
-def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> None:
-    """Set the plan's goal and route, by the stakes that it holds."""
+def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> int:
+    """Set the plan's goal and route, by the appeal of those listed. Returns the goal, or NOBODY."""
     plan = planner.plan
     plan.objective = plan.quarry = NOBODY
     plan.pull = plan.arrival = plan.goal_near = 0.0
@@ -38,15 +38,12 @@ def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     if plan.route.points > 2:
         plan.guide_x, plan.guide_y, plan.guide_near = plan.route.x[1], plan.route.y[1], -1.0
     plan.guide_gap = larger(0.0, length(plan.guide_x - unit.x, plan.guide_y - unit.y) - plan.guide_near)
+    return best
 
 
 @kernel
 def _route_best_goal(game: Game, state: State, planner: Planner, unit: Unit) -> int:
     plan, search, goals = planner.plan, planner.search, goal_count(game, unit.side)
-    for goal in range(goals):
-        x, y, near = place_of(game, state, unit, goal)
-        straight = larger(0.0, length(x - unit.x, y - unit.y) - near)
-        plan.appeal[goal] = appeal_of(game, state, planner, unit, goal, straight)
     best, most, plan.routed = NOBODY, 0.0, False
     start_path(plan.route, unit)
     for _ in range(_MOST_ROUTES if plan.thorough else _ENOUGH_ROUTES):
@@ -65,7 +62,8 @@ def _route_best_goal(game: Game, state: State, planner: Planner, unit: Unit) -> 
             aim_roughly(search, unit)
         routed = find_route(game, state, search, unit, plan.spare)
         unrouted = 0.5 if is_enemy and unit.firepower else 1e-6  # a last resort, unless it can be shot
-        appeal = appeal_of(game, state, planner, unit, goal, plan.spare.cost) if routed else hope * unrouted
+        appeal = plan.favour[goal] * appeal_of(game, state, planner, unit, goal, plan.spare.cost)
+        appeal = appeal if routed else hope * unrouted
         if appeal > most:
             best, most, plan.routed = goal, appeal, routed
             copy_path(plan.spare, plan.route)

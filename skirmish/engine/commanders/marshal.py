@@ -1,6 +1,6 @@
 """The commander that looks ahead.
 
-It shortlists each unit's best candidate under several sets of weights, then plays each out many times on a copy of
+It shortlists each unit's likeliest candidates, then plays each out many times on a copy of
 the state, with veterans on both sides and dice of its own. The worse half is dropped after each pass. The budget is
 counted in activations, never in seconds, so a seed gives the same battle on any machine.
 """
@@ -8,7 +8,6 @@ counted in activations, never in seconds, so a seed gives the same battle on any
 from typing import Annotated
 
 from skirmish.engine.commanders.candidates.choosing import stand
-from skirmish.engine.commanders.evaluation.goals import goal_count
 from skirmish.engine.commanders.evaluation.situation import outlook
 from skirmish.engine.commanders.planner import Planner, begin_plan, weights_of
 from skirmish.engine.commanders.veteran import best_action, veteran
@@ -27,7 +26,9 @@ from skirmish.engine.rules.streams import FOR_LOOKING_AHEAD, Stream, branch, ope
 
 _BUDGET = 12_000  # activations a decision, on a table the size of the benchmark's
 _ROUNDS_AHEAD = 5
-_STYLES = 10
+_DRAWS = 16  # for each unit
+_NOISE = 0.25  # more for each draw, so that the likeliest are listed first
+_SURE = 1000.0  # log-odds
 _MOST_OPTIONS = 24
 _BENEFIT_OF_DOUBT = 0.01  # to the veteran's own choice
 
@@ -75,7 +76,7 @@ def marshal(game: Game, state: State, planner: Planner, ahead: Lookahead, action
 
 @kernel
 def _shortlist(game: Game, state: State, planner: Planner, ahead: Lookahead) -> None:
-    """The veteran's own choice, then each unit's best action in each of several styles."""
+    """The veteran's own choice, then each unit's best action, best charge, best move, and some drawn by their odds."""
     force, weights = game.forces[state.to_act], ahead.weights
     size = force.end_unit - force.first_unit
     open_stream(ahead.stream, state.key, state.activations, FOR_LOOKING_AHEAD)
@@ -85,14 +86,12 @@ def _shortlist(game: Game, state: State, planner: Planner, ahead: Lookahead) -> 
     if state.sides[state.to_act].passes and ahead.options[0].kind != ActionKind.PASS:
         stand(ahead.options[1], state.units[ahead.options[0].unit], ActionKind.PASS, NOBODY, Reason.NONE)
         _keep_if_new(ahead)
-    for attempt in range(_STYLES * size):
-        unit, style = state.units[force.first_unit + (first + attempt + 1) % size], attempt // size
+    for attempt in range(_DRAWS * size):
+        unit, draw = state.units[force.first_unit + (first + attempt + 1) % size], attempt // size
         if unit.acted or unit.status != Status.ON_TABLE or ahead.count == _MOST_OPTIONS:
             continue
-        ahead.weights = weights_of(planner, unit)
-        weights.melee_bias += 9.0 if style == 1 else -9.0 if style >= 2 else 0.0
-        weights.caution *= 4.0 if style == 3 else 0.2 if style == 4 else 1.0
-        planner.plan.favoured_goal = random_below(ahead.stream, goal_count(game, unit.side)) if style >= 5 else NOBODY
+        ahead.weights, planner.policy.noise = weights_of(planner, unit), _NOISE * draw
+        weights.aggression += _SURE if draw == 1 else -_SURE if draw == 2 else 0.0
         best_action(game, state, planner, unit, weights, ahead.options[ahead.count])
         _keep_if_new(ahead)
 

@@ -3,9 +3,10 @@
 from enum import auto
 from typing import Annotated, NamedTuple
 
+from skirmish.engine.commanders.policy.network import Policy
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Path
-from skirmish.engine.data.codes import NOBODY, ActionKind, Code
+from skirmish.engine.data.codes import ActionKind, Code
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.primitives import signed
@@ -17,7 +18,8 @@ from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS
 LOTS = 1 << 20  # each force draws one for a battle, which picks its tactics
 POOL_SIZES = HIGHEST_CAP + 1
 _MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
-_MOST_CANDIDATES = 16 + MOST_UNITS
+MOST_MOVES = 24
+_MOST_CANDIDATES = MOST_MOVES + MOST_UNITS
 
 
 class Commander(Code):
@@ -80,6 +82,13 @@ class Way(Code):
     CHARGE = auto()
 
 
+class Threat(Struct):
+    """The worth that a unit stands to lose after each move."""
+
+    fire: Annotated[list[float], MOST_MOVES]
+    charge: Annotated[list[float], MOST_MOVES]
+
+
 class Candidates(Struct):
     """What the unit might do. Each field is an array, so that they are weighed side by side."""
 
@@ -95,6 +104,34 @@ class Candidates(Struct):
     cell: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map
     gap: Annotated[list[float], _MOST_CANDIDATES]  # to one enemy
     entry: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map, for that enemy
+    progress: Annotated[list[float], MOST_MOVES]  # inches towards the goal
+    threats: Annotated[list[Threat], 2]  # from enemies yet to act, and from the rest
+    prospect: Annotated[list[float], MOST_MOVES]  # the worth of the best charge from there
+    seen: Annotated[list[float], MOST_MOVES]  # by this many enemies
+    cover: Annotated[list[float], MOST_MOVES]  # against them all
+
+
+class Might(Struct):
+    """What a unit brings to bear. Dice are in tens, after the cap."""
+
+    fire: float
+    melee: float
+    worth: float
+    threat: float  # the range of its guns, after a walk
+    nearest: float  # enemy, in inches
+
+
+class Muster(Struct):
+    """A force's units on the table, and their sums."""
+
+    count: int
+    numbers: Annotated[list[int], MOST_UNITS]
+    fire: float
+    melee: float
+    worth: float
+    x: float  # their middle, by worth
+    y: float
+    may_exit: bool
 
 
 class Shot(NamedTuple):
@@ -110,7 +147,6 @@ class Plan(Struct):
     thorough: bool  # take no short cuts in finding the way
     caution: float
     patience: float  # for objectives, in a fight to the finish
-    favoured_goal: int  # one to prefer, or NOBODY
     objective: int
     quarry: int
     goal_x: float
@@ -126,6 +162,8 @@ class Plan(Struct):
     bounties: Annotated[list[float], ALL_UNITS]  # added to the worth of a wound on each unit
     hopes: Annotated[list[float], ALL_UNITS]
     appeal: Annotated[list[float], _MOST_GOALS]
+    favour: Annotated[list[float], _MOST_GOALS]  # a factor on each goal's appeal
+    target_favour: Annotated[list[float], ALL_UNITS]
     stake: Annotated[list[float], _MOST_GOALS]
     swing: Annotated[list[int], MOST_OBJECTIVES]  # what each adds to the lead, in the last round
     route: Path
@@ -148,6 +186,9 @@ class Planner(Struct):
     salt: int
     candidates: Candidates
     plan: Plan
+    policy: Policy
+    musters: Annotated[list[Muster], 2]
+    mights: Annotated[list[Might], ALL_UNITS]
 
 
 @kernel
@@ -156,7 +197,6 @@ def begin_plan(state: State, planner: Planner) -> None:
     bits = random_bits(planner.stream)
     planner.salt = bits >> 36
     planner.search.hand = 1.0 if bits & 1 else -1.0
-    planner.plan.favoured_goal = NOBODY
     for side in range(2):
         low, high = 0, planner.tactics[side] - 1
         if high > 0:  # the lot is the key's own bits, so no stream is touched, and a resumed battle draws alike

@@ -40,7 +40,6 @@ class Weights(Struct):
     drawn_fire: float = 0.14  # an enemy has other targets
     drawn_charge: float = 2.0  # on top of that
     unseen: float = 0.43  # an enemy with no line of sight may move to get one
-    at_risk: float = 0.15  # the most of a unit's worth that a step back could save
     aura: float = 0.04  # of a unit's worth, for each die that it stands to gain
     stealth: float = 0.05  # of its worth, for staying hidden
     thrift: float = 0.75  # of a shot's worth, if ammo may run out
@@ -55,8 +54,19 @@ class Weights(Struct):
 
     guarding: float = 2.0  # added to the worth of an enemy that threatens a vital unit, as a multiple
 
+    # Added to the fitted ratings, in log-odds
+    eagerness: float = 0.0  # to be activated
+    pace: float = 0.0  # for a full run towards the goal
+    early_pace: float = 0.0  # on top of that, in the first two rounds
+    wariness: float = 0.0  # against a place that draws fire or a charge
+    together: float = 0.0  # for a place among friends
+    aggression: float = 0.0  # for a charge, or fighting on
+    duty: float = 0.0  # for heading to an objective, rather than to an enemy
 
-_SIGNED = {"melee_bias": 0.03}  # these may have either sign, and vary by this much a step
+
+# These may have either sign, and vary by this much a step.
+_SIGNED = {"melee_bias": 0.03, "eagerness": 3.0, "aggression": 3.0, "duty": 3.0}
+_SIGNED |= {"pace": 4.0, "early_pace": 4.0, "wariness": 6.0, "together": 6.0}
 
 
 def varied(name: str, steps: float) -> float:

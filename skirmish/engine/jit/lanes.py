@@ -4,9 +4,12 @@ Geometry is full of tests that a processor cannot predict. Putting one test to s
 one branch where there were many. `lowering_lanes.py` has the machine's spelling.
 """
 
+from functools import reduce
+from operator import add
 from typing import Any, TypeVar, cast
 
 RUN = 8
+STRANDS = 2  # sums that need not wait for each other
 Lanes = Any  # they take + - * /, abs, comparisons, & | ^ and a constant index
 Numbers = TypeVar("Numbers")
 
@@ -35,3 +38,16 @@ def bits_of(truths: Lanes) -> int:
 def clamp(share: Numbers) -> Numbers:
     """The nearest number from 0 to 1."""
     return cast(Numbers, min(max(share, 0.0), 1.0) if isinstance(share, float) else cast(Lanes, share).clip(0.0, 1.0))
+
+
+def total(numbers: Lanes) -> float:
+    """Added by halves, so that every machine rounds alike."""
+    while len(numbers) > 1:
+        numbers = numbers[: len(numbers) // 2] + numbers[len(numbers) // 2 :]
+    return float(numbers[0])
+
+
+def weighted(rows: Any, singles: Any) -> Lanes:
+    """The sum of each row's `weights` times the matching field of a struct of `Single`s, added in `STRANDS`."""
+    terms = [lanes(row.weights) * getattr(singles, name) for row, name in zip(rows, singles.hints, strict=False)]
+    return reduce(add, (reduce(add, terms[strand::STRANDS]) for strand in range(min(STRANDS, len(terms)))))

@@ -139,7 +139,7 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 
 @extending.lower_getattr_generic(StructType)  # type: ignore[untyped-decorator]
-def _get_field(context: Any, builder: Any, owner: StructType, address: Any, field: str) -> Any:
+def get_field(context: Any, builder: Any, owner: StructType, address: Any, field: str) -> Any:
     hint, address = owner.struct.hints[field], _field_at(builder, address, owner.struct, field)
     return address if _is_array(hint) else _read(context, builder, address, hint, owner.struct, field)
 
@@ -221,6 +221,11 @@ def _pick(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     return choice
 
 
+@define(primitives.size_in_bytes, lambda struct: types.int64, StructType)
+def _size_in_bytes(_context: Any, _builder: Any, signature: Any, _values: Any) -> Any:
+    return _INT(ctypes.sizeof(signature.args[0].struct))
+
+
 @define(primitives.copy_bytes, lambda source, copy, size: types.none, StructType, StructType, types.Integer)
 def _copy_bytes(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     _copy(builder, *values)
@@ -249,8 +254,8 @@ def _event_type(_log: Any, event: Any, numbers: Any) -> Any:
 @define(log.emit, _event_type, StructType, types.Function, types.BaseTuple)
 def _emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     owner, event, kinds = signature.args
-    with builder.if_then(_get_field(context, builder, owner, values[0], "on"), likely=False):
-        used, array = _get_field(context, builder, owner, values[0], "used"), ArrayType(log.Log, "numbers")
+    with builder.if_then(get_field(context, builder, owner, values[0], "on"), likely=False):
+        used, array = get_field(context, builder, owner, values[0], "used"), ArrayType(log.Log, "numbers")
         field = _field_at(builder, values[0], log.Log, "numbers")
         numbers = [(builder.extract_value(values[2], place), kind) for place, kind in enumerate(kinds)]
         for number, kind in [(_INT(events.KINDS.index(event.typing_key)), types.int64), *numbers]:

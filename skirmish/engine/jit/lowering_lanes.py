@@ -1,13 +1,14 @@
 """Teaching Numba `lanes.py`, as LLVM's vectors."""
 
 import operator
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
 
 from skirmish.engine.jit import lanes
-from skirmish.engine.jit.lowering import ArrayType, define, item_at, stored_type, tag
+from skirmish.engine.jit.lowering import ArrayType, StructType, define, get_field, item_at, stored_type, tag
 from skirmish.engine.jit.structs import unpack
 
 _ITEMS = {types.float64: ir.DoubleType(), types.float32: ir.FloatType(), types.boolean: ir.IntType(1)}
@@ -47,15 +48,36 @@ def _load_run(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _load(context, builder, signature, [item_at(context, builder, array, start, first)])
 
 
-@define(lanes.smallest, lambda numbers: numbers.item, LanesType)
-def _smallest(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    (numbers,), count = values, signature.args[0].count
+def _fold(builder: Any, numbers: Any, combine: Any) -> Any:
+    count = numbers.type.count
     while count > 1:
         count //= 2
         order = ir.VectorType(_INDEX, count)
         low, high = (builder.shuffle_vector(numbers, numbers, order([*range(at, at + count)])) for at in (0, count))
-        numbers = builder.select(builder.fcmp_ordered("<", low, high), low, high)
+        numbers = combine(low, high)
     return builder.extract_element(numbers, _INDEX(0))
+
+
+@define(lanes.smallest, lambda numbers: numbers.item, LanesType)
+def _smallest(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    return _fold(builder, values[0], lambda a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+
+
+@define(lanes.total, lambda numbers: types.float64, LanesType)
+def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return context.cast(builder, _fold(builder, values[0], builder.fadd), signature.args[0].item, types.float64)
+
+
+@define(lanes.weighted, lambda rows, singles: _lanes_in(ArrayType(rows.item, "weights")), ArrayType, StructType)
+def _weighted(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (rows, singles), kind, terms = signature.args, signature.return_type, []
+    for place, name in enumerate(singles.struct.hints):
+        row = item_at(context, builder, rows, values[0], ir.IntType(64)(place))
+        weights = tag(builder.load(builder.bitcast(row, kind.vector.as_pointer()), align=4), rows.item, "weights")
+        factor = get_field(context, builder, singles, values[1], name)
+        terms.append(builder.fmul(weights, _spread(context, builder, factor, types.float64, kind)))
+    strands = range(min(lanes.STRANDS, len(terms)))
+    return reduce(builder.fadd, [reduce(builder.fadd, terms[strand :: lanes.STRANDS]) for strand in strands])
 
 
 @define(lanes.bits_of, lambda truths: types.int64, LanesType)

@@ -31,5 +31,9 @@ def pick(condition: bool, chosen: Item, otherwise: Item) -> Item:
     return chosen if condition else otherwise
 
 
+def size_in_bytes(struct: Struct) -> int:
+    return ctypes.sizeof(cast(Any, struct))
+
+
 def copy_bytes(source: Struct, copy: Struct, size: int) -> None:
     ctypes.memmove(ctypes.byref(cast(Any, copy)), ctypes.byref(cast(Any, source)), size)

@@ -47,6 +47,7 @@ def engine_version() -> str:
     package, digest = Path(__file__).parents[2], hashlib.sha256()
     sources = [path for name in ("engine", "battle", "odds", "scenario") for path in (package / name).rglob("*.py")]
     sources += [package / name for name in ("limits.py", "lab/running/jobs.py", "lab/running/tally.py")]
+    sources += (package / "engine").rglob("*.json")
     for source in sorted(sources, key=Path.as_posix):
         digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
     return f"{version('skirmish')} (engine {digest.hexdigest()[:8]})"

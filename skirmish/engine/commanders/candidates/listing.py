@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from skirmish.engine.commanders.candidates.choosing import WORST
 from skirmish.engine.commanders.candidates.paths import may_charge, skirt_friends
 from skirmish.engine.commanders.planner import Candidates, Planner, Way
 from skirmish.engine.data.action import Path, end_of
@@ -10,7 +9,6 @@ from skirmish.engine.data.codes import NOBODY, ActionKind
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.jit.primitives import pick
 from skirmish.engine.rules.profiles import allowance, may_run, walk_of
 from skirmish.engine.space.geometry import length
 from skirmish.engine.space.movement import on_table
@@ -18,9 +16,11 @@ from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.trays import in_contact
 
 _HALF = 0.7071067811865476
-# Steps as (forward, left), in moves: eight all round, then four short ones
-_FORWARD = np.array((1.0, _HALF, _HALF, 0.0, 0.0, -_HALF, -_HALF, -1.0, _HALF / 2, _HALF / 2, -_HALF / 2, -_HALF / 2))
-_LEFT = np.array((0.0, _HALF, -_HALF, 1.0, -1.0, _HALF, -_HALF, 0.0, _HALF / 2, -_HALF / 2, _HALF / 2, -_HALF / 2))
+_ROUND = ((1.0, 0.0), (_HALF, _HALF), (_HALF, -_HALF), (0.0, 1.0), (0.0, -1.0), (-_HALF, _HALF), (-_HALF, -_HALF))
+_SHORT = ((0.67, 0.0), (0.33, 0.0), (0.2, 0.45), (0.2, -0.45), (-0.5, 0.0))
+_RUNS = ((1.5, 0.0), (2 * _HALF, 2 * _HALF), (2 * _HALF, -2 * _HALF), (-2.0, 0.0))
+_FORWARD, _LEFT = np.array((*_ROUND, (-1.0, 0.0), *_SHORT, *_RUNS)).T.copy()  # of each step, in moves
+_WITHIN_A_MOVE = len(_FORWARD) - len(_RUNS)
 
 
 @kernel
@@ -73,14 +73,24 @@ def list_steps(game: Game, planner: Planner, unit: Unit, kind: ActionKind) -> No
     dy = (plan.route.y[1] if routed else plan.goal_y) - unit.y
     span = length(dx, dy)
     dx, dy = (dx / span * reach, dy / span * reach) if span > 1e-6 else (hand * reach, 0.0)
-    first = candidates.count
-    for step in range(len(_FORWARD)):
+    count = candidates.count
+    for step in range(len(_FORWARD) if kind == ActionKind.ADVANCE and may_run(unit) else _WITHIN_A_MOVE):
         forward, left = float(_FORWARD[step]), float(_LEFT[step]) * hand
         x, y = unit.x + dx * forward - dy * left, unit.y + dy * forward + dx * left
-        _put(candidates, first + step, kind, Way.STEP, NOBODY, x, y, kind == ActionKind.ADVANCE)
-        # The straighter wins a tie.
-        candidates.score[first + step] = pick(on_table(game, unit, x, y), -1e-9 * (step + 1), WORST)
-    candidates.count = first + len(_FORWARD)
+        longest = kind if step < _WITHIN_A_MOVE else ActionKind.RUN
+        _put(candidates, count, longest, Way.STEP, NOBODY, x, y, longest == ActionKind.ADVANCE)
+        count += on_table(game, unit, x, y)
+    candidates.count = count
+
+
+@kernel
+def list_withdrawals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
+    plan = planner.plan
+    if plan.objective != NOBODY and plan.route.points > 1:
+        follow(game, state, unit, plan.route, walk_of(unit), False, plan.walk)
+        x, y = end_of(plan.walk)
+        _add(planner.candidates, ActionKind.WITHDRAW, Way.WALK, NOBODY, x, y, False)
+    list_steps(game, planner, unit, ActionKind.WITHDRAW)
 
 
 @kernel

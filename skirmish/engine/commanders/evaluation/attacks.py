@@ -138,7 +138,7 @@ def _shot_worth(
     game: Game, planner: Planner, unit: Unit, weapon: int, enemy: Unit, distance: float, cover: int
 ) -> float:
     harm = shot_harm(game, planner, unit, weapon, enemy, distance, cover)
-    return harm * prize(planner, enemy) * tie_break(planner, enemy.number)
+    return harm * prize(planner, enemy) * planner.plan.target_favour[enemy.number] * tie_break(planner, enemy.number)
 
 
 @routine

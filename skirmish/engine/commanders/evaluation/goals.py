@@ -56,9 +56,6 @@ def stake_goals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         enemy = state.units[number]
         stake[goal] = _enemy_stake(game, planner, unit, enemy) if hunts and enemy.status == Status.ON_TABLE else 0.0
         goal += 1
-    favoured = planner.plan.favoured_goal
-    if favoured >= 0 and stake[favoured] > 0:
-        stake[favoured] = 4 * stake[favoured] + 0.2
 
 
 @kernel
@@ -139,3 +136,13 @@ def appeal_of(game: Game, state: State, planner: Planner, unit: Unit, goal: int,
     turns = distance / run_of(unit) if run_of(unit) > 0 else (FAR if distance > 0 else 0.0)
     appeal = planner.plan.stake[goal] * tie_break(planner, goal) / (1 + planner.weights.turn_discount * turns)
     return 0.0 if goal < len(game.objectives) and turns > rounds_left(game, state) else appeal
+
+
+@kernel
+def list_goals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
+    """Give each its appeal as the crow flies."""
+    plan = planner.plan
+    for goal in range(goal_count(game, unit.side)):
+        x, y, near = place_of(game, state, unit, goal)
+        straight = larger(0.0, length(x - unit.x, y - unit.y) - near)
+        plan.appeal[goal], plan.favour[goal] = appeal_of(game, state, planner, unit, goal, straight), 1.0

@@ -8,7 +8,7 @@ from skirmish.engine.data.game import Game, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.rules.profiles import charge_of, walk_of
-from skirmish.engine.space.geometry import length
+from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.trays import distance_from, is_within
 
 
@@ -28,16 +28,14 @@ def charge_worth(game: Game, state: State, planner: Planner, unit: Unit, enemy: 
 
 
 @kernel
-def weigh_fights(game: Game, state: State, planner: Planner, unit: Unit) -> bool:
-    """Score each fight, and say whether the unit can hurt none of them."""
-    fights, harmless = planner.candidates, True
-    for fight in range(fights.count):
+def weigh_fights(game: Game, state: State, planner: Planner, unit: Unit, first: int) -> float:
+    """Score the candidates from `first` on, and return the best score."""
+    fights, most = planner.candidates, -1e18
+    for fight in range(first, fights.count):
         dealt, taken = bout_worth(game, state, planner, unit, state.units[fights.target[fight]])
-        fights.score[fight] = (
-            dealt - planner.plan.caution * taken + (tie_break(planner, fights.target[fight]) - 1) * 1e-3
-        )
-        harmless &= dealt == 0
-    return harmless
+        fights.score[fight] = dealt - planner.plan.caution * taken + planner.weights.melee_bias
+        most = larger(most, fights.score[fight])
+    return most
 
 
 @kernel

@@ -13,7 +13,7 @@ from skirmish.engine.commanders.evaluation.attacks import (
 )
 from skirmish.engine.commanders.evaluation.company import weigh_auras
 from skirmish.engine.commanders.evaluation.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
-from skirmish.engine.commanders.planner import Plan, Planner, Way
+from skirmish.engine.commanders.planner import MOST_MOVES, Plan, Planner, Way
 from skirmish.engine.data.codes import Fault, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
@@ -38,10 +38,16 @@ _MOST_FOES = 6
 
 
 @kernel
+def gained(plan: Plan, x: float, y: float) -> float:
+    """The inches that a straight step to x, y gains. If the route bends, only its first corner counts."""
+    return plan.guide_gap - larger(0.0, length(plan.guide_x - x, plan.guide_y - y) - plan.guide_near)
+
+
+@kernel
 def headway(plan: Plan, x: float, y: float) -> float:
-    """The worth of a straight step to x, y, for the plan's goal. If the route bends, only its first corner counts."""
-    remaining = larger(0.0, length(plan.guide_x - x, plan.guide_y - y) - plan.guide_near)
-    return plan.pull * (plan.guide_gap - remaining) + plan.arrival * (remaining == 0)
+    """The worth of that step, for the plan's goal."""
+    inches = gained(plan, x, y)
+    return plan.pull * inches + plan.arrival * (inches == plan.guide_gap)
 
 
 @kernel
@@ -50,10 +56,9 @@ def is_at_goal(plan: Plan, x: float, y: float) -> bool:
 
 
 @routine
-def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit, least_step: float) -> None:
-    """Score each move. A straight step whose headway is not over `least_step` is dropped unweighed."""
+def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     moves = planner.candidates
-    _weigh_headway(game, planner, least_step)
+    _weigh_headway(game, planner)
     farthest = _foe_horizon(game, state, planner.plan, unit)
     for number in enemies_of(game, unit):
         enemy = state.units[number]
@@ -69,26 +74,21 @@ def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit, least_st
 
 
 @kernel
-def _weigh_headway(game: Game, planner: Planner, least_step: float) -> None:
-    plan, moves, kept = planner.plan, planner.candidates, 0
-    while kept < moves.count and moves.way[kept] != Way.STEP:
-        way, x, y = moves.way[kept], moves.x[kept], moves.y[kept]
-        if way == Way.STAY:
-            moves.score[kept] = headway(plan, x, y)
-        else:
-            cost = (plan.walk if way == Way.WALK else plan.run).cost
-            moves.score[kept] = plan.pull * cost + plan.arrival * is_at_goal(plan, x, y)
-        kept += 1
-    steps = range(kept, moves.count)  # they come last, and differ only in place and score
-    for step in steps:
-        moves.score[step] += headway(plan, moves.x[step], moves.y[step])
-    for step in steps:
-        score = moves.score[step]
-        moves.x[kept], moves.y[kept], moves.score[kept] = moves.x[step], moves.y[step], score
-        kept += score > least_step
-    moves.count = kept
-    for move in range(kept):
-        moves.shot[move], moves.cell[move] = 0.0, cell_at(game, planner.sight_map, moves.x[move], moves.y[move])
+def _weigh_headway(game: Game, planner: Planner) -> None:
+    plan, moves = planner.plan, planner.candidates
+    for move in range(MOST_MOVES):  # a fixed count is quicker, though the last few are stale
+        x, y = moves.x[move], moves.y[move]
+        moves.progress[move], moves.score[move] = gained(plan, x, y), headway(plan, x, y) - 1e-9 * move
+        moves.shot[move] = moves.prospect[move] = moves.seen[move] = moves.cover[move] = 0.0
+        for acted in range(2):
+            moves.threats[acted].fire[move] = moves.threats[acted].charge[move] = 0.0
+    for move in range(moves.count):
+        moves.cell[move] = cell_at(game, planner.sight_map, moves.x[move], moves.y[move])
+    for move in range(min(3, moves.count)):  # those along the route come first
+        if moves.way[move] == Way.WALK or moves.way[move] == Way.RUN:
+            moves.progress[move] = (plan.walk if moves.way[move] == Way.WALK else plan.run).cost
+            arrives = is_at_goal(plan, moves.x[move], moves.y[move])
+            moves.score[move] = plan.pull * moves.progress[move] + plan.arrival * arrives
 
 
 @kernel
@@ -125,7 +125,8 @@ def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
     loss, gain = exchange(game, planner, lone_bout(enemy, unit, True), enemy, unit)
     charge_reach = charge_of(enemy) if free and loss > gain else -1.0
     charge_reach = smaller(charge_reach, HIDING_DISTANCE) if unit.hidden else charge_reach
-    longest = larger(larger(own_range, their_range), larger(charge_reach, CONTACT))
+    own_reach = charge_of(unit) if gain > loss else -1.0
+    longest = larger(larger(own_range, their_range), larger(larger(charge_reach, own_reach), CONTACT))
     if apart - run_of(unit) > longest:
         return
     _survey_moves(game, planner, unit, enemy, longest)
@@ -133,20 +134,26 @@ def _weigh_foe(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
         _weigh_weapons(game, state, planner, unit, enemy)
         own_range = -1.0
     spent = enemy.acted and state.round == game.round_limit  # it will never act again
-    fear = planner.plan.caution * weights.drawn_fire * (not spent)
-    menace, charge_menace = fear * prize(planner, unit), weights.drawn_charge * fear * (loss - gain)
+    fear, edge = planner.plan.caution * weights.drawn_fire, (loss - gain) * (not spent)
+    threat, drawn_charge = moves.threats[int(enemy.acted)], weights.drawn_charge
     own_gun, their_gun, unseen = unit.stats.weapons[0], enemy.stats.weapons[weapon], weights.unseen
     own_shot, their_shot = shot_profile(unit, 0, enemy, 0.0, 0), shot_profile(enemy, weapon, unit, 0.0, 0)
     at_them = priced(shot_row(game, values, unit, 0, enemy, own_shot), their_prize)
-    at_us = priced(shot_row(game, values, enemy, weapon, unit, their_shot), menace)
+    at_us = priced(shot_row(game, values, enemy, weapon, unit, their_shot), prize(planner, unit) * (not spent))
     for move in range(moves.count):
         gap, entry = moves.gap[move], moves.entry[move]
         distance, seen = measured(gap), entry & SEEN != 0
         dealt = wounds_in(game, values, at_them, defence_dice(placed(own_gun, own_shot, distance, their_cover(entry))))
         taken = wounds_in(game, values, at_us, defence_dice(placed(their_gun, their_shot, distance, own_cover(entry))))
         moves.shot[move] = larger(moves.shot[move], pick(seen & (gap <= own_range), dealt, 0.0))
-        danger = larger(pick(gap <= their_range, taken, 0.0), pick(gap <= charge_reach, charge_menace, 0.0))
-        moves.score[move] += pick(gap < CONTACT, BARRED, 0.0) - danger * pick(seen, 1.0, unseen)
+        fire = pick(gap <= their_range, taken, 0.0) * pick(seen, 1.0, unseen)
+        charge = pick(gap <= charge_reach, edge, 0.0) * pick(seen, 1.0, unseen)
+        moves.score[move] += pick(gap < CONTACT, BARRED, 0.0) - fear * larger(fire, drawn_charge * charge)
+        threat.fire[move] += fire
+        threat.charge[move] += charge
+        moves.prospect[move] = larger(moves.prospect[move], pick(seen & (gap <= own_reach), gain - loss, 0.0))
+        moves.seen[move] += seen
+        moves.cover[move] += own_cover(entry) * seen
 
 
 @kernel

@@ -1,66 +1,41 @@
 """Judging the battle as a whole: which unit should act, how boldly, and who is winning."""
 
-import math
-
 from skirmish.engine.commanders.evaluation.guarding import clear_bounties, mark_threats
 from skirmish.engine.commanders.evaluation.points import lead_of
-from skirmish.engine.commanders.planner import Planner, Values, tie_break, weights_of
-from skirmish.engine.data.codes import NOBODY, Ending, Status
-from skirmish.engine.data.game import Game, enemies_of, units_of
+from skirmish.engine.commanders.planner import Planner, Values, weights_of
+from skirmish.engine.data.codes import NOBODY, Ending
+from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.rules.profiles import charge_of, melee_dice, walk_of
-from skirmish.engine.rules.streams import random_below
 from skirmish.engine.rules.victory import share_lost, standing
-from skirmish.engine.space.geometry import larger, smaller
+from skirmish.engine.space.geometry import larger
 
 _CROWDED = 32
-_IDLE = 1e-3  # the urgency of a unit that can strike at nothing
 
 
 @kernel
-def most_urgent(game: Game, state: State, planner: Planner) -> int:
+def urgency(planner: Planner, unit: Unit, gap: float) -> float:
     """Units that can strike hard go first, before they are thinned. The rest gain by seeing the enemy commit."""
-    best, most = NOBODY, 0.0
-    for number in units_of(game, state.to_act):
-        unit = state.units[number]
-        if unit.acted | (unit.status != Status.ON_TABLE):
-            continue
-        urgency = _urgency(game, state, planner, unit) if state.sides[unit.side].waiting > 1 else _IDLE
-        urgency *= tie_break(planner, number)
-        if urgency > most or best == NOBODY:
-            best, most = number, urgency
-    return best
-
-
-@kernel
-def _urgency(game: Game, state: State, planner: Planner, unit: Unit) -> float:
-    weights, nearest = weights_of(planner, unit), 1e18
+    weights = weights_of(planner, unit)
     if unit.contacts:
-        return _IDLE + weights.engaged_urgency * melee_dice(unit)
-    for other in enemies_of(game, unit):
-        dx, dy = state.units[other].x - unit.x, state.units[other].y - unit.y
-        nearest = smaller(nearest, dx * dx + dy * dy + 1e18 * (state.units[other].status != Status.ON_TABLE))
-    gap = larger(0.0, math.sqrt(nearest) - 2 * unit.radius)
+        return weights.engaged_urgency * melee_dice(unit)
     in_melee = weights.charge_urgency * (melee_dice(unit) + unit.stats.charge) * (gap <= charge_of(unit))
     shooting = unit.firepower * weights.urgent_range / larger(weights.urgent_range + gap, 1e-9)
-    return _IDLE + larger(in_melee, shooting * (gap - walk_of(unit) <= unit.reach))
+    return larger(in_melee, shooting * (gap - walk_of(unit) <= unit.reach))
 
 
 @kernel
-def would_rather_pass(game: Game, state: State, planner: Planner, unit: Unit) -> bool:
-    """Each pass is played as one more unit with nothing to do, so that real ones give the enemy no edge."""
-    side = state.sides[unit.side]
-    if side.passes == 0 or state.sides[1 - unit.side].waiting == 0 or _urgency(game, state, planner, unit) > _IDLE:
-        return False
-    return random_below(planner.stream, side.passes + side.waiting) < side.passes
+def quiet_rounds(state: State) -> int:
+    """With no hit, beyond the two that it may take to close."""
+    return max(0, state.round - state.last_hit_round - 2)
 
 
 @kernel
 def take_stock(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     """Set the plan's mood and bounties. Quiet rounds wear caution away, unless waiting would win."""
     plan, weights = planner.plan, planner.weights
-    quiet = max(0, state.round - state.last_hit_round - 2)
+    quiet = quiet_rounds(state)
     # Thorough routes are dear on a crowded table, so there the units take turns at them.
     plan.thorough = quiet > 0 and (state.unit_count <= _CROWDED or (planner.salt & 7) == 0)
     if quiet and not game.to_the_finish and standing(game, state)[1] == unit.side:

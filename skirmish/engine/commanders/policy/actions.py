@@ -1,0 +1,172 @@
+"""Which move, charge or fight to make: each candidate's plain worth becomes log-odds, and its rating is added."""
+
+import math
+from typing import Annotated
+
+from skirmish.engine.commanders.candidates.choosing import WORST
+from skirmish.engine.commanders.evaluation.attacks import bout_worth
+from skirmish.engine.commanders.evaluation.places import BARRED, gained, is_at_goal
+from skirmish.engine.commanders.planner import MOST_MOVES, Planner, Way, tie_break
+from skirmish.engine.commanders.policy.aims import gap_from, spare_rounds, turns_for
+from skirmish.engine.commanders.policy.features import Bout, Heading, Place, squash
+from skirmish.engine.commanders.policy.lessons import note_prior
+from skirmish.engine.commanders.policy.muster import COMPANY
+from skirmish.engine.commanders.policy.network import FOR_BOUT, FOR_PLACE, about, heading_backdrop, rate
+from skirmish.engine.data.codes import NOBODY
+from skirmish.engine.data.game import Game
+from skirmish.engine.data.state import State, Unit
+from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.primitives import pick
+from skirmish.engine.jit.structs import Struct
+from skirmish.engine.rules.profiles import charge_of, run_of
+from skirmish.engine.space.geometry import larger, length, smaller
+
+_SLIGHT = 0.004  # a shortfall in worth that costs one unit of log-odds; four times as much costs two
+_STANCE = 3.0  # log-odds of wariness, for each step of caution that a stance adds
+
+
+class Surroundings(Struct):
+    """Of each move's end."""
+
+    nearest: Annotated[list[float], MOST_MOVES]
+    mobbed: Annotated[list[float], MOST_MOVES]
+    backing: Annotated[list[float], MOST_MOVES]
+    company: Annotated[list[float], MOST_MOVES]
+    escorting: Annotated[list[float], MOST_MOVES]
+    holding: Annotated[list[float], MOST_MOVES]
+    ahead: Annotated[list[float], MOST_MOVES]
+
+
+@routine
+def rate_candidates(game: Game, state: State, planner: Planner, unit: Unit, moves: int, breaking_off: float) -> None:
+    """The first `moves` of them are moves, and the rest are bouts."""
+    candidates, most = planner.candidates, WORST
+    for place in range(candidates.count):
+        most = larger(most, candidates.score[place])
+    for place in range(candidates.count):
+        score = candidates.score[place]
+        candidates.score[place] = pick(score > BARRED / 2, -math.sqrt((most - score) / _SLIGHT), WORST)
+    _describe_heading(game, state, planner, unit, breaking_off)
+    if moves:
+        _rate_moves(game, state, planner, unit, moves)
+    if candidates.count > moves:
+        _rate_bouts(game, state, planner, unit, moves)
+
+
+@kernel
+def _describe_heading(game: Game, state: State, planner: Planner, unit: Unit, breaking_off: float) -> None:
+    plan, heading = planner.plan, Heading()
+    if plan.objective != NOBODY:
+        objective = game.objectives[plan.objective]
+        heading.to_hold, heading.to_exit, heading.to_loot = objective.is_hold, objective.is_exit, objective.is_loot
+        heading.scores_at_end = objective.at_end
+    turns = turns_for(unit, plan.route.cost)
+    heading.to_enemy, heading.stake = plan.quarry != NOBODY, squash(10 * plan.pull * run_of(unit))
+    heading.turns, heading.spare_rounds = smaller(1.5, 0.3 * turns), spare_rounds(game, state, turns)
+    heading.bends, heading.breaking_off = plan.route.points > 2, squash(10 * breaking_off)
+    planner.policy.heading = heading
+
+
+@kernel
+def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surroundings) -> None:
+    moves, friends, enemies = planner.candidates, planner.musters[unit.side], planner.musters[1 - unit.side]
+    their_way = length(enemies.x - friends.x, enemies.y - friends.y)
+    for move in range(MOST_MOVES):
+        ahead = their_way - length(enemies.x - moves.x[move], enemies.y - moves.y[move])
+        around.nearest[move], around.ahead[move] = 1e6, squash(0.1 * ahead) * (enemies.count > 0)
+    for place in range(enemies.count):
+        enemy, might = state.units[enemies.numbers[place]], planner.mights[enemies.numbers[place]]
+        x, y, reach, melee = enemy.x, enemy.y, charge_of(enemy) + enemy.radius + unit.radius + 0.5, might.melee
+        for move in range(MOST_MOVES):
+            squared = _squared(x - moves.x[move], y - moves.y[move])
+            around.nearest[move] = smaller(around.nearest[move], squared)
+            around.mobbed[move] += pick(squared <= reach * reach, melee, 0.0)
+    for place in range(friends.count):
+        friend, might = state.units[friends.numbers[place]], planner.mights[friends.numbers[place]]
+        x, y, reach, melee, worth = (
+            friend.x,
+            friend.y,
+            charge_of(friend) + friend.radius + unit.radius,
+            might.melee,
+            might.worth,
+        )
+        precious = 1.0 * (
+            friend.stats.vital | (planner.values.units[friend.number].may_exit & (might.fire + melee == 0))
+        )
+        for move in range(MOST_MOVES if friend.number != unit.number else 0):
+            squared = _squared(x - moves.x[move], y - moves.y[move])
+            closeness = COMPANY / (COMPANY + squared)
+            around.backing[move] += pick(squared <= reach * reach, melee, 0.0)
+            around.company[move] += worth * closeness
+            around.escorting[move] = larger(around.escorting[move], precious * closeness)
+    for place in range(len(game.objectives)):
+        objective = game.objectives[place]
+        reach = objective.radius + unit.radius
+        for move in range(MOST_MOVES if objective.is_hold else 0):
+            there = _squared(objective.x - moves.x[move], objective.y - moves.y[move]) <= reach * reach
+            around.holding[move] = pick(there, 1.0, around.holding[move])
+
+
+@kernel
+def _squared(dx: float, dy: float) -> float:
+    return dx * dx + dy * dy
+
+
+@kernel
+def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: int) -> None:
+    plan, policy, weights, moves = planner.plan, planner.policy, planner.weights, planner.candidates
+    around, now, later = Surroundings(), moves.threats[0], moves.threats[1]
+    _survey(game, state, planner, unit, around)
+    shared, per_run = heading_backdrop(policy, FOR_PLACE, unit.number), turns_for(unit, 1.0)
+    per_worth, pace = 2 / planner.mights[unit.number].worth, weights.pace + weights.early_pace * (state.round <= 2)
+    wariness = weights.wariness + _STANCE * (planner.values.units[unit.number].caution - 1)
+    for move in range(count):
+        prior, place = moves.score[move], Place()
+        if prior == WORST:
+            continue
+        place.prior, place.stays, place.runs = (
+            larger(-2.0, 0.2 * prior),
+            moves.way[move] == Way.STAY,
+            1 - moves.may_shoot[move],
+        )
+        place.shot = smaller(1.5, 12 * moves.shot[move] * moves.may_shoot[move])
+        remaining = (plan.route.cost - moves.progress[move]) * per_run
+        place.progress, place.remaining = moves.progress[move] * per_run, smaller(1.5, 0.3 * remaining)
+        place.at_goal, place.goal_next_turn = is_at_goal(plan, moves.x[move], moves.y[move]), remaining <= 1
+        place.fire_now, place.fire_later = (
+            smaller(1.5, now.fire[move] * per_worth),
+            smaller(1.5, later.fire[move] * per_worth),
+        )
+        place.charge_now = smaller(1.5, now.charge[move] * per_worth)
+        place.charge_later = smaller(1.5, later.charge[move] * per_worth)
+        place.mobbed, place.prospect = smaller(1.5, 0.6 * around.mobbed[move]), smaller(1.5, 10 * moves.prospect[move])
+        place.seen, place.cover = 0.25 * moves.seen[move], smaller(1.5, 0.15 * moves.cover[move])
+        place.nearest, place.ahead = smaller(1.5, 0.04 * math.sqrt(around.nearest[move])), around.ahead[move]
+        place.backing, place.company = smaller(1.5, 0.5 * around.backing[move]), smaller(1.5, 2 * around.company[move])
+        place.holding, place.escorting = around.holding[move], around.escorting[move]
+        danger = place.fire_now + place.fire_later + place.charge_now + place.charge_later
+        prior += pace * place.progress - wariness * danger + weights.together * place.company
+        moves.score[move] = prior + rate(policy, FOR_PLACE, shared, place, move, NOBODY)
+        note_prior(policy.lessons, prior)
+
+
+@kernel
+def _rate_bouts(game: Game, state: State, planner: Planner, unit: Unit, first: int) -> None:
+    plan, policy, bouts = planner.plan, planner.policy, planner.candidates
+    shared = heading_backdrop(policy, FOR_BOUT, unit.number)
+    for place in range(first, bouts.count):
+        enemy, prior, bout = state.units[bouts.target[place]], bouts.score[place], Bout()
+        dealt, taken = bout_worth(game, state, planner, unit, enemy)
+        bout.prior, bout.dealt, bout.taken = larger(-2.0, 0.2 * prior), smaller(1.5, 8 * dealt), smaller(1.5, 8 * taken)
+        bout.kills = smaller(1.5, dealt / planner.mights[enemy.number].worth)
+        bout.dies = smaller(1.5, taken / planner.mights[unit.number].worth)
+        gap = gap_from(unit, enemy.x, enemy.y, enemy.radius)
+        share = gap / (gap + unit.radius + enemy.radius)
+        x, y = unit.x + (enemy.x - unit.x) * share, unit.y + (enemy.y - unit.y) * share
+        bout.gap, bout.at_goal = smaller(1.5, 0.06 * gap), is_at_goal(plan, x, y)
+        bout.progress = larger(-2.0, smaller(2.0, turns_for(unit, gained(plan, x, y))))
+        bout.is_quarry, bout.threatens_vital = enemy.number == plan.quarry, plan.bounties[enemy.number] > 0
+        prior += planner.weights.aggression + 10 * (tie_break(planner, enemy.number) - 1)
+        hidden = shared + about(policy, FOR_BOUT, enemy.number)
+        bouts.score[place] = prior + rate(policy, FOR_BOUT, hidden, bout, place, enemy.number)
+        note_prior(policy.lessons, prior)

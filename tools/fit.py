@@ -7,6 +7,7 @@ become likelier. No bundled scenario is played, nor any mirror below seed 100, s
 import argparse
 import json
 import time
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -27,13 +28,15 @@ from skirmish.engine.commanders.policy.network import WIDTH
 from skirmish.engine.jit.structs import zeros
 
 FIRST_SEED = 100
+REPORT = 1000  # steps
 TEAMS = 2  # threads, each with tables of its own, so that a seed repeats
 VISITS, BATTLES = 16, 8  # tables that a team visits for each step, and battles at each
+TABLES, TURNOVER = 250, 0.5  # that a team has at once, and that it replaces at each step
 MOMENTS = 16_000  # kept from one visit
-PLAIN_RIVALS = 0.2  # the share of visits at which one force has only the plain evaluation
+PLAIN_RIVALS = 0.3  # the share of visits at which one force has only the plain evaluation
 MEMORY = 0.88  # of surprises, from one activation to the one before
 MARGIN = 0.25  # the part of a reward that goes by the margin, so that a lost cause is still fought well
-RATE, VARIETY, DECAY = 0.002, 0.004, 0.01
+RATE, VARIETY, DECAY, DAMPING = 0.002, 0.012, 0.03, 0.3
 
 
 def singles(records: Array) -> Array:
@@ -60,17 +63,24 @@ class Table:
 
 
 class Team:
-    """One thread's tables, and its gradients."""
+    """One thread's tables, and its gradients. Tables come and go, or the policy would learn their openings by heart."""
 
-    def __init__(self, tables: Sequence[Table], networks: Array, critic: Array, seed: int) -> None:
-        self.tables, self.networks, self.critic, self.random = tables, networks, critic, np.random.default_rng(seed)
+    def __init__(self, networks: Array, critic: Array, number: int, seed: int) -> None:
+        self.networks, self.critic, self.random = networks, critic, np.random.default_rng([seed, number])
         self.records = {"moments": zeros(Moment, MOMENTS), "profiles": zeros(Profile, 32 * MOMENTS)}
         self.records |= {"decisions": zeros(Decision, 4 * MOMENTS + 4), "options": zeros(Option, 64 * MOMENTS)}
-        for table in tables:
-            table.policy.lessons = Lessons(**self.records)
+        self.tables = deque((self._new_table() for _ in range(TABLES)), TABLES)
         self.entropy = self.error = 0.0
 
+    def _new_table(self) -> Table:
+        seed = FIRST_SEED + int(self.random.integers(10**9))
+        table = Table(generated_missions.mission(seed) if seed % 2 else generated.mirror(seed), self.networks)
+        table.policy.lessons = Lessons(**self.records)
+        return table
+
     def gradients(self, variety: float) -> tuple[Array, Array]:
+        if self.random.random() < TURNOVER:
+            self.tables.append(self._new_table())
         sums = np.zeros_like(self.networks), np.zeros_like(self.critic)
         closeness = np.array([1.1 - table.lean**2 for table in self.tables])  # a foregone result teaches little
         for place in self.random.choice(len(self.tables), VISITS, p=closeness / closeness.sum()):
@@ -108,21 +118,28 @@ class Team:
         self.error += 0.002 * (float(surprises.std()) - self.error)
 
 
-class Adam:
-    """Climbs, in place (Kingma and Ba, 2015)."""
+class Soap:
+    """Adam, along the axes on which a matrix's gradients vary (Vyas and others, 2024). It climbs, in place."""
 
     def __init__(self, weights: Array) -> None:
-        self.weights, self.mean, self.square, self.steps = weights, np.zeros_like(weights), np.zeros_like(weights), 0
+        self.weights, self.rows, self.steps = weights, np.flatnonzero(weights.any(axis=1)), 0
+        self.mean, self.square = np.zeros((2, len(self.rows), WIDTH))
+        self.spreads = [np.zeros((size, size)) for size in self.mean.shape]
+        self.axes = [np.eye(size) for size in self.mean.shape]
 
-    def step(self, gradient: Array, rate: float) -> None:
-        self.steps += 1
+    def step(self, gradients: Array, rate: float) -> None:
+        gradient, self.steps = gradients[self.rows].astype(float), self.steps + 1
+        share = max(0.01, 1 / self.steps)
+        for spread, latest in zip(self.spreads, (gradient @ gradient.T, gradient.T @ gradient), strict=True):
+            spread += share * (latest - spread)
+        if self.steps % 40 == 10:
+            self.axes = [np.linalg.eigh(spread)[1] for spread in self.spreads]
+        left, right = self.axes
         self.mean += 0.1 * (gradient - self.mean)
-        self.square += max(0.002, 1 / self.steps) * (gradient * gradient - self.square)
-        self.weights += rate * (self.mean / (np.sqrt(self.square) + 1e-6) - DECAY * self.weights)
-
-
-def scenario_for(seed: int) -> Scenario:
-    return generated_missions.mission(seed) if seed % 3 else generated.mirror(seed)
+        self.square += share * ((left.T @ gradient @ right) ** 2 - self.square)
+        sizes = np.sqrt(self.square + DAMPING * np.median(self.square) + 1e-12)
+        climb = left @ (left.T @ self.mean @ right / sizes) @ right.T
+        self.weights[self.rows] += rate * (climb - DECAY * self.weights[self.rows])
 
 
 def against_plain(tables: Sequence[Table]) -> float:
@@ -146,12 +163,11 @@ def first_weights(random: Any, afresh: bool) -> tuple[Array, Array]:
     return networks, critic
 
 
-def fit(scenarios: Sequence[Scenario], networks: Array, critic: Array, steps: int, rate: float, path: Path) -> None:
+def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path: Path) -> None:
     warm_up()
-    tables = [Table(scenario, networks) for scenario in scenarios]
-    tests = [Table(generated.mirror(seed), networks) for seed in range(20, 60)]
-    teams = [Team(tables[team::TEAMS], networks, critic, team) for team in range(TEAMS)]
-    actor, judge, start = Adam(networks), Adam(critic), time.monotonic()
+    tests = [Table(generated.mirror(seed), networks) for seed in range(20, 100)]
+    teams = [Team(networks, critic, team, seed) for team in range(TEAMS)]
+    actors, judge, start = [Soap(network) for network in networks], Soap(critic), time.monotonic()
     with ThreadPoolExecutor(TEAMS) as threads:
         for step in range(1, steps + 1):
             left = min(1.0, 1.5 * (1 - step / (steps + 1)))
@@ -159,8 +175,9 @@ def fit(scenarios: Sequence[Scenario], networks: Array, critic: Array, steps: in
                 sum, zip(*threads.map(Team.gradients, teams, [VARIETY * left] * TEAMS), strict=True)
             )
             judge.step(for_critic, 0.002 * max(0.2, left))
-            actor.step(for_policy, rate * left * min(1.0, (step / 300) ** 2))  # the critic learns first
-            if step % 1000 == 0 or step == steps:
+            for actor, gradient in zip(actors, for_policy, strict=True):
+                actor.step(gradient, rate * left * min(1.0, (step / 150) ** 2))  # the critic learns first
+            if step % REPORT == 0 or step == steps:
                 write(networks, path)
                 print(
                     f"step {step:6,}  {time.monotonic() - start:5.0f} s  entropy {teams[0].entropy:.2f}  "
@@ -172,10 +189,10 @@ def fit(scenarios: Sequence[Scenario], networks: Array, critic: Array, steps: in
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=30_000, help=f"each of {TEAMS * VISITS * BATTLES} battles")
-    parser.add_argument("--tables", type=int, default=2400, help="scenarios to generate")
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=RATE)
     parser.add_argument("--go-on", action="store_true", help="start from the present policy, and not from nothing")
     parser.add_argument("--out", type=Path, default=FITTED)
     given = parser.parse_args()
-    made = [scenario_for(FIRST_SEED + number) for number in range(given.tables)]
-    fit(made, *first_weights(np.random.default_rng(1), not given.go_on), given.steps, given.rate, given.out)
+    weights = first_weights(np.random.default_rng(given.seed), not given.go_on)
+    fit(*weights, given.steps, given.rate, given.seed, given.out)

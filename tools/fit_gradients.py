@@ -8,76 +8,108 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import intrinsic
 
-from skirmish.battle.packing.policy import first_row
+from skirmish.battle.packing.policy import blank_networks, first_row
 from skirmish.engine.commanders.policy.features import Heading, Profile, Situation
 from skirmish.engine.commanders.policy.network import INPUTS, WIDTH
+from skirmish.engine.jit.lanes import Lanes, total
+from skirmish.engine.jit.lowering_lanes import LanesType
 
 Array = Any
 compiled: Any = numba.njit(nogil=True, fastmath=True, error_model="numpy")
+inlined: Any = numba.njit(forceinline=True, fastmath=True, _nrt=False)
 
 _SITUATION, _PROFILE, _HEADING = (len(features.hints) for features in (Situation, Profile, Heading))
+_WOUNDS = list(Profile.hints).index("wounds")  # 0 for a unit that is not on the table
 _BIAS, _OUTPUT = first_row("bias"), first_row("output")
 _PARTS = ("situation", "actor", "heading", "subject", "option")
-_FIRST_ROWS = np.array([first_row(part) for part in _PARTS])
+_FIRST_ROWS = np.add.outer(np.arange(len(INPUTS)) * blank_networks().shape[1], [first_row(part) for part in _PARTS])
 _SIZES = np.array([[len(shown[part].hints) if part in shown else 0 for part in _PARTS] for shown in INPUTS.values()])
 
 # The critic's rows. Each force has a layer for its units; then come the upper layer, and the output.
 _TOP = _SITUATION + 2  # the inputs that every layer has: the situation, a constant, and who is the plain rival
 _PER_FORCE = _TOP + _PROFILE
 _UPPER = 2 * _PER_FORCE
-_LAST = _UPPER + 2 * (_TOP + 2 * WIDTH)  # the upper layer is two rows wide
+_SHOWN = _TOP + 2 * WIDTH
+_LAST = _UPPER + 2 * _SHOWN  # the upper layer is two rows wide
 CRITIC_ROWS = _LAST + 2
 
-_POOLING = np.float32(0.25)
+_POOLING = 0.25
+_RESTRAINT = 1e-5  # on the ratings' common level, which would otherwise drift
 _NEGLIGIBLE = 0.003  # odds at which an option is not worth a backward pass
 
 
-@numba.njit(inline="always")
-def _forward(hidden: Array, rows: Array, first: int, inputs: Array, count: int) -> None:
-    for place in range(count):
-        factor = inputs[place]
-        if factor != 0:
-            for lane in range(WIDTH):
-                hidden[lane] += rows[first + place, lane] * factor
+_LANES = LanesType(numba.float32, WIDTH)
 
 
-@numba.njit(inline="always")
-def _backward(slope: Array, rows: Array, first: int, inputs: Array, count: int) -> None:
+def _row_address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    start = context.make_array(signature.args[0])(context, builder, values[0]).data
+    place = context.cast(builder, values[1], signature.args[1], numba.int64)
+    return builder.gep(builder.bitcast(start, _LANES.vector.as_pointer()), [place])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _row(_typing: Any, rows: Array, place: Any) -> Any:
+    """A row of a contiguous array, as lanes. Numba's own loops are four times slower on rows this short."""
+    return _LANES(rows, place), lambda *given: given[1].load(_row_address(*given), align=4)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _put(_typing: Any, rows: Array, place: Any, numbers: Any) -> Any:
+    def store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(values[2], _row_address(context, builder, signature, values), align=4)
+        return context.get_dummy_value()
+
+    return numba.none(rows, place, numbers), store
+
+
+@inlined
+def _forward(hidden: Lanes, rows: Array, first: int, inputs: Array, count: int) -> Lanes:
     for place in range(count):
-        factor = inputs[place]
-        if factor != 0:
-            for lane in range(WIDTH):
-                rows[first + place, lane] += slope[lane] * factor
+        hidden = hidden + _row(rows, first + place) * inputs[place]
+    return hidden
+
+
+@inlined
+def _backward(slope: Lanes, rows: Array, first: int, inputs: Array, count: int) -> None:
+    for place in range(count):
+        _put(rows, first + place, _row(rows, first + place) + slope * inputs[place])
+
+
+@inlined
+def _positive(hidden: Lanes) -> Lanes:
+    return (hidden + abs(hidden)) * 0.5
 
 
 @compiled
 def judge(critic: Array, situations: Array, sides: Array, profiles: Array, firsts: int, edge: float) -> Any:
     """The first force's prospects at each moment, with the layers that gave them. It has `firsts` units."""
     moments, units = profiles.shape[:2]
-    lower, upper = np.zeros((moments, units, WIDTH), np.float32), np.zeros((moments, 2, WIDTH), np.float32)
-    inputs, values = np.zeros((moments, _TOP + 2 * WIDTH), np.float32), np.zeros(moments, np.float32)
-    shared = np.zeros((2, WIDTH), np.float32)
+    lower, upper = np.zeros((moments * units, WIDTH), np.float32), np.zeros((moments * 2, WIDTH), np.float32)
+    inputs, values = np.zeros((moments, _SHOWN), np.float32), np.zeros(moments, np.float32)
+    blank = _row(upper, 0)
     for moment in range(moments):
         sign, shown = 1 - 2 * sides[moment], inputs[moment]
         for place in range(_SITUATION):
             shown[place] = situations[moment, place]
-        shown[_SITUATION], shown[_SITUATION + 1], shared[:] = 1, edge * sign, 0
-        for force in range(2):
-            _forward(shared[force], critic, force * _PER_FORCE, shown, _TOP)
-        for unit in range(units):
-            if profiles[moment, unit].any():
-                force, hidden = int(unit >= firsts) ^ sides[moment], lower[moment, unit]
-                _forward(hidden, critic, force * _PER_FORCE + _TOP, profiles[moment, unit], _PROFILE)
-                for lane in range(WIDTH):
-                    hidden[lane] = max(hidden[lane] + shared[force, lane], np.float32(0))
-                for lane in range(WIDTH):
-                    shown[_TOP + force * WIDTH + lane] += _POOLING * hidden[lane]
-        value = np.float32(0)
+        shown[_SITUATION], shown[_SITUATION + 1] = 1, edge * sign
+        for side in range(2):
+            force, pooled = side ^ sides[moment], blank
+            shared = _forward(blank, critic, force * _PER_FORCE, shown, _TOP)
+            for unit in range(firsts * side, units if side else firsts):
+                if profiles[moment, unit, _WOUNDS]:
+                    hidden = _positive(
+                        _forward(shared, critic, force * _PER_FORCE + _TOP, profiles[moment, unit], _PROFILE)
+                    )
+                    _put(lower, moment * units + unit, hidden)
+                    pooled = pooled + hidden
+            _put(shown[_TOP:], force, pooled * _POOLING)
+        value = 0.0
         for half in range(2):
-            _forward(upper[moment, half], critic, _UPPER + half * len(shown), shown, len(shown))
-            for lane in range(WIDTH):
-                value += max(upper[moment, half, lane], np.float32(0)) * critic[_LAST + half, lane]
+            hidden = _positive(_forward(blank, critic, _UPPER + half * _SHOWN, shown, _SHOWN))
+            _put(upper, 2 * moment + half, hidden)
+            value += total(hidden * _row(critic, _LAST + half))
         values[moment] = sign * np.tanh(value)
     return values, (inputs, lower, upper)
 
@@ -86,29 +118,26 @@ def judge(critic: Array, situations: Array, sides: Array, profiles: Array, first
 def teach_critic(
     critic: Array, gradient: Array, layers: Any, errors: Array, sides: Array, profiles: Array, firsts: int
 ) -> None:
-    inputs, lower, upper = layers
-    slopes, slope = np.zeros((2, WIDTH), np.float32), np.zeros(WIDTH, np.float32)
-    pooled, shared = np.zeros((2, WIDTH), np.float32), np.zeros((2, WIDTH), np.float32)
+    (inputs, lower, upper), units = layers, profiles.shape[1]
+    slopes, pooled = np.zeros((2, WIDTH), np.float32), np.zeros(2 * WIDTH, np.float32)
     for moment in range(0, len(errors), 3):  # neighbouring moments teach much the same
-        error, shown, shared[:] = np.float32(errors[moment] * (1 - 2 * sides[moment])), inputs[moment], 0
+        error, shown = errors[moment] * (1 - 2 * sides[moment]), inputs[moment]
         for half in range(2):
-            for lane in range(WIDTH):
-                gradient[_LAST + half, lane] += error * max(upper[moment, half, lane], np.float32(0))
-                slopes[half, lane] = error * critic[_LAST + half, lane] * (upper[moment, half, lane] > 0)
-            _backward(slopes[half], gradient, _UPPER + half * len(shown), shown, len(shown))
+            hidden = _row(upper, 2 * moment + half)
+            _put(gradient, _LAST + half, _row(gradient, _LAST + half) + hidden * error)
+            _put(slopes, half, _row(critic, _LAST + half) * error * (hidden > 0.0))
+            _backward(_row(slopes, half), gradient, _UPPER + half * _SHOWN, shown, _SHOWN)
         for place in range(2 * WIDTH):
-            row, back = _UPPER + _TOP + place, np.float32(0)
-            for lane in range(WIDTH):
-                back += slopes[0, lane] * critic[row, lane] + slopes[1, lane] * critic[row + len(shown), lane]
-            pooled[place // WIDTH, place % WIDTH] = _POOLING * back
-        for unit in range(profiles.shape[1]):
-            force = int(unit >= firsts) ^ sides[moment]
-            for lane in range(WIDTH):
-                slope[lane] = pooled[force, lane] * (lower[moment, unit, lane] > 0)
-                shared[force, lane] += slope[lane]
-            _backward(slope, gradient, force * _PER_FORCE + _TOP, profiles[moment, unit], _PROFILE)
-        for force in range(2):
-            _backward(shared[force], gradient, force * _PER_FORCE, shown, _TOP)
+            row = _UPPER + _TOP + place
+            pooled[place] = total(_row(slopes, 0) * _row(critic, row) + _row(slopes, 1) * _row(critic, row + _SHOWN))
+        for side in range(2):
+            force = side ^ sides[moment]
+            back, shared = _row(pooled, force) * _POOLING, _row(pooled, force) * 0.0
+            for unit in range(firsts * side, units if side else firsts):
+                slope = back * (_row(lower, moment * units + unit) > 0.0)
+                _backward(slope, gradient, force * _PER_FORCE + _TOP, profiles[moment, unit], _PROFILE)
+                shared = shared + slope
+            _backward(shared, gradient, force * _PER_FORCE, shown, _TOP)
 
 
 @compiled
@@ -133,16 +162,18 @@ def _slopes(options: Array, decision: Any, advantage: float, variety: float, slo
     for place in range(count):
         option = options[first + place]
         refused = option.prior + option.rating + option.noise > drawn + 1e-4  # it won the draw, but was not legal
-        slopes[1, place] = min(20.0, option.prior + option.rating - chosen.prior - chosen.rating)
+        slopes[1, place] = min(20.0, max(-20.0, option.prior + option.rating - chosen.prior - chosen.rating))
         slopes[0, place] = 0.0 if refused or slopes[1, place] < -9 else np.exp(slopes[1, place])
         whole += slopes[0, place]
-    shift = np.log(whole)
+    shift, others = np.log(whole), 0.0
     for place in range(count):
         entropy -= slopes[0, place] / whole * (slopes[1, place] - shift)
     for place in range(count):
-        odds, was_chosen = slopes[0, place] / whole, first + place == decision.chosen
-        slope = advantage * (was_chosen - odds) - variety * odds * (slopes[1, place] - shift + entropy)
-        slopes[0, place] = slope if abs(was_chosen - odds) > _NEGLIGIBLE else 0.0
+        odds = slopes[0, place] / whole
+        slope = -odds * (advantage + variety * (slopes[1, place] - shift + entropy))
+        slopes[0, place] = slope if odds > _NEGLIGIBLE and first + place != decision.chosen else 0.0
+        others += slopes[0, place]
+    slopes[0, decision.chosen - first] = -others - _RESTRAINT * chosen.rating * (others != 0)  # only differences count
     return entropy
 
 
@@ -151,39 +182,35 @@ def teach_policy(networks: Array, gradient: Array, lessons: Any, advantages: Arr
     """Returns the mean entropy of a decision."""
     decisions, options, situations, profiles, headings, features = lessons
     slopes, entropy = np.zeros((2, 256), np.float32), 0.0
-    shared, back, hidden = np.zeros(WIDTH, np.float32), np.zeros(WIDTH, np.float32), np.zeros(WIDTH, np.float32)
     for number in range(len(decisions)):
         decision = decisions[number]
-        moment, place = decision.moment, decision.first
+        moment, place, actor = decision.moment, decision.first, decision.actor
         entropy += _slopes(options, decision, advantages[moment], variety, slopes)
-        backdrop = situations[moment], profiles[moment, decision.actor], headings[number]
         while place < decision.end:
             if slopes[0, place - decision.first] == 0:
                 place += 1
                 continue
             kind = options[place].kind
-            rows, sums, sizes = networks[kind], gradient[kind], _SIZES[kind]
-            for lane in range(WIDTH):
-                shared[lane], back[lane] = rows[_BIAS, lane], 0
-            for part in range(3):
-                _forward(shared, rows, _FIRST_ROWS[part], backdrop[part], sizes[part])
+            first = kind * networks.shape[1]
+            rows, sizes = _FIRST_ROWS[kind], _SIZES[kind]
+            shared = _forward(_row(networks, first + _BIAS), networks, rows[0], situations[moment], sizes[0])
+            shared = _forward(shared, networks, rows[1], profiles[moment, actor], sizes[1])
+            shared = _forward(shared, networks, rows[2], headings[number], sizes[2])
+            back = shared * 0.0
             while place < decision.end and options[place].kind == kind:
-                slope, subject = slopes[0, place - decision.first], options[place].subject
+                slope, subject = 2 * slopes[0, place - decision.first], options[place].subject
                 if slope != 0:
                     profile, shown = profiles[moment, max(0, subject)], sizes[3] * (subject >= 0)
-                    for lane in range(WIDTH):
-                        hidden[lane] = shared[lane]
-                    _forward(hidden, rows, _FIRST_ROWS[3], profile, shown)
-                    _forward(hidden, rows, _FIRST_ROWS[4], features[place], sizes[4])
-                    for lane in range(WIDTH):
-                        sums[_OUTPUT, lane] += (slope + slope) * max(hidden[lane], np.float32(0))
-                        hidden[lane] = (slope + slope) * rows[_OUTPUT, lane] * (hidden[lane] > 0)
-                        back[lane] += hidden[lane]
-                    _backward(hidden, sums, _FIRST_ROWS[3], profile, shown)
-                    _backward(hidden, sums, _FIRST_ROWS[4], features[place], sizes[4])
+                    hidden = _forward(shared, networks, rows[3], profile, shown)
+                    hidden = _forward(hidden, networks, rows[4], features[place], sizes[4])
+                    _put(gradient, first + _OUTPUT, _row(gradient, first + _OUTPUT) + _positive(hidden) * slope)
+                    hidden = _row(networks, first + _OUTPUT) * slope * (hidden > 0.0)
+                    _backward(hidden, gradient, rows[3], profile, shown)
+                    _backward(hidden, gradient, rows[4], features[place], sizes[4])
+                    back = back + hidden
                 place += 1
-            for lane in range(WIDTH):
-                sums[_BIAS, lane] += back[lane]
-            for part in range(3):
-                _backward(back, sums, _FIRST_ROWS[part], backdrop[part], sizes[part])
+            _put(gradient, first + _BIAS, _row(gradient, first + _BIAS) + back)
+            _backward(back, gradient, rows[0], situations[moment], sizes[0])
+            _backward(back, gradient, rows[1], profiles[moment, actor], sizes[1])
+            _backward(back, gradient, rows[2], headings[number], sizes[2])
     return entropy / max(1, len(decisions))

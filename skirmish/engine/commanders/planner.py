@@ -134,6 +134,14 @@ class Muster(Struct):
     may_exit: bool
 
 
+class Contest(Struct):
+    """For an objective that is held, by force."""
+
+    there: Annotated[list[int], 2]
+    likely: Annotated[list[int], 2]  # with the units that could yet come this round
+    worth: float  # this round
+
+
 class Shot(NamedTuple):
     target: int  # or NOBODY
     worth: float
@@ -188,6 +196,7 @@ class Planner(Struct):
     plan: Plan
     policy: Policy
     musters: Annotated[list[Muster], 2]
+    contests: Annotated[list[Contest], MOST_OBJECTIVES]
     mights: Annotated[list[Might], ALL_UNITS]
 
 

@@ -9,6 +9,7 @@ from skirmish.engine.commanders.evaluation.places import BARRED, gained, is_at_g
 from skirmish.engine.commanders.planner import MOST_MOVES, Planner, Way, tie_break
 from skirmish.engine.commanders.policy.aims import gap_from, spare_rounds, turns_for
 from skirmish.engine.commanders.policy.features import Bout, Heading, Place, squash
+from skirmish.engine.commanders.policy.holding import claim_of
 from skirmish.engine.commanders.policy.lessons import note_prior
 from skirmish.engine.commanders.policy.muster import COMPANY
 from skirmish.engine.commanders.policy.network import FOR_BOUT, FOR_PLACE, about, heading_backdrop, rate
@@ -34,6 +35,9 @@ class Surroundings(Struct):
     company: Annotated[list[float], MOST_MOVES]
     escorting: Annotated[list[float], MOST_MOVES]
     holding: Annotated[list[float], MOST_MOVES]
+    wanted: Annotated[list[float], MOST_MOVES]
+    needed: Annotated[list[float], MOST_MOVES]
+    opposed: Annotated[list[float], MOST_MOVES]
     ahead: Annotated[list[float], MOST_MOVES]
 
 
@@ -101,10 +105,14 @@ def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surr
             around.escorting[move] = larger(around.escorting[move], precious * closeness)
     for place in range(len(game.objectives)):
         objective = game.objectives[place]
-        reach = objective.radius + unit.radius
+        reach, claim = objective.radius + unit.radius, claim_of(unit, objective, planner.contests[place])
+        wanted, needed, opposed = squash(5 * claim.wanted), squash(5 * claim.needed), 1.0 * claim.opposed
         for move in range(MOST_MOVES if objective.is_hold else 0):
-            there = _squared(objective.x - moves.x[move], objective.y - moves.y[move]) <= reach * reach
-            around.holding[move] = pick(there, 1.0, around.holding[move])
+            there = 1.0 * (_squared(objective.x - moves.x[move], objective.y - moves.y[move]) <= reach * reach)
+            around.holding[move] = larger(around.holding[move], there)
+            around.wanted[move] = larger(around.wanted[move], there * wanted)
+            around.needed[move] = larger(around.needed[move], there * needed)
+            around.opposed[move] = larger(around.opposed[move], there * opposed)
 
 
 @kernel
@@ -144,6 +152,7 @@ def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: i
         place.nearest, place.ahead = smaller(1.5, 0.04 * math.sqrt(around.nearest[move])), around.ahead[move]
         place.backing, place.company = smaller(1.5, 0.5 * around.backing[move]), smaller(1.5, 2 * around.company[move])
         place.holding, place.escorting = around.holding[move], around.escorting[move]
+        place.wanted, place.needed, place.opposed = around.wanted[move], around.needed[move], around.opposed[move]
         danger = place.fire_now + place.fire_later + place.charge_now + place.charge_later
         prior += pace * place.progress - wariness * danger + weights.together * place.company
         moves.score[move] = prior + rate(policy, FOR_PLACE, shared, place, move, NOBODY)
@@ -164,6 +173,12 @@ def _rate_bouts(game: Game, state: State, planner: Planner, unit: Unit, first: i
         share = gap / (gap + unit.radius + enemy.radius)
         x, y = unit.x + (enemy.x - unit.x) * share, unit.y + (enemy.y - unit.y) * share
         bout.gap, bout.at_goal = smaller(1.5, 0.06 * gap), is_at_goal(plan, x, y)
+        for number in range(len(game.objectives)):
+            objective = game.objectives[number]
+            reach = objective.radius + unit.radius
+            if objective.is_hold and _squared(objective.x - x, objective.y - y) <= reach * reach:
+                claim = claim_of(unit, objective, planner.contests[number])
+                bout.wanted, bout.needed = squash(5 * claim.wanted), squash(5 * claim.needed)
         bout.progress = larger(-2.0, smaller(2.0, turns_for(unit, gained(plan, x, y))))
         bout.is_quarry, bout.threatens_vital = enemy.number == plan.quarry, plan.bounties[enemy.number] > 0
         prior += planner.weights.aggression + 10 * (tie_break(planner, enemy.number) - 1)

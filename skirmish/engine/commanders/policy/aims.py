@@ -5,6 +5,7 @@ from skirmish.engine.commanders.evaluation.goals import enemy_for, goal_count
 from skirmish.engine.commanders.evaluation.points import rounds_left
 from skirmish.engine.commanders.planner import Planner
 from skirmish.engine.commanders.policy.features import Aim, Quarry, Target, squash
+from skirmish.engine.commanders.policy.holding import claim_of
 from skirmish.engine.commanders.policy.lessons import note_factor
 from skirmish.engine.commanders.policy.network import (
     FOR_AIM,
@@ -86,14 +87,16 @@ def _describe_aim(game: Game, state: State, planner: Planner, unit: Unit, goal: 
     aim.turns = smaller(1.5, 0.3 * turns_for(unit, own))
     aim.spare_rounds = spare_rounds(game, state, turns_for(unit, own))
     friends, enemies = planner.musters[unit.side], planner.musters[1 - unit.side]
-    there = near = nearer = 0.0
+    if objective.is_hold:
+        claim = claim_of(unit, objective, planner.contests[goal])
+        aim.wanted, aim.needed = squash(5 * claim.wanted), squash(5 * claim.needed)
+    there = nearer = 0.0
     for place in range(friends.count):
         friend = state.units[friends.numbers[place]]
         gap, other = gap_from(friend, marker.x, marker.y, objective.radius), friend.number != unit.number
         there += other & (gap == 0)
-        near += other & (gap <= run_of(friend)) & (not friend.acted)
         nearer += other & (gap < own)
-    aim.friends_there, aim.friends_near, aim.friends_nearer = squash(there), squash(near), squash(nearer)
+    aim.friends_there, aim.friends_nearer = squash(there), squash(nearer)
     there = near = near_now = melee = 0.0
     for place in range(enemies.count):
         enemy, might = state.units[enemies.numbers[place]], planner.mights[enemies.numbers[place]]

@@ -21,6 +21,9 @@ class Situation(Struct):
     first_round: Single
     endless: Single
     lead: Single  # in points
+    result: Single
+    expected_lead: Single  # when the round ends
+    expected_result: Single
     projected_lead: Single  # if every objective stayed as it is
     projected_result: Single
     loss_margin: Single
@@ -70,6 +73,9 @@ class Profile(Struct):
     company: Single
     holding: Single
     objective_near: Single
+    sole_holder: Single
+    wanted: Single  # on an objective that it could yet reach
+    needed: Single
 
 
 class Heading(Struct):
@@ -109,7 +115,8 @@ class Aim(Struct):
     one_run: Single
     spare_rounds: Single
     friends_there: Single
-    friends_near: Single
+    wanted: Single
+    needed: Single
     friends_nearer: Single
     enemies_there: Single
     enemies_near: Single
@@ -154,6 +161,9 @@ class Place(Struct):
     company: Single
     ahead: Single  # of its friends
     holding: Single
+    wanted: Single  # on an objective there
+    needed: Single
+    opposed: Single
     escorting: Single
 
 
@@ -169,6 +179,8 @@ class Bout(Struct):
     gap: Single
     progress: Single
     at_goal: Single
+    wanted: Single
+    needed: Single
     threatens_vital: Single
 
 

@@ -9,7 +9,7 @@ from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.primitives import copy_bytes, size_in_bytes
 from skirmish.engine.jit.structs import Short, Single, Struct, Word
 
-MOST_FEATURES = 28
+MOST_FEATURES = 30
 
 
 class Moment(Struct):

@@ -4,6 +4,7 @@ from skirmish.engine.commanders.evaluation.points import rounds_left
 from skirmish.engine.commanders.evaluation.situation import quiet_rounds
 from skirmish.engine.commanders.planner import Might, Muster, Planner
 from skirmish.engine.commanders.policy.features import Profile, squash
+from skirmish.engine.commanders.policy.holding import claim_of, count_contests, sign
 from skirmish.engine.commanders.policy.network import Policy
 from skirmish.engine.data.codes import NOBODY, Status
 from skirmish.engine.data.game import Game, units_of
@@ -12,7 +13,7 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import pick
 from skirmish.engine.rules.profiles import charge_of, melee_dice, run_of, walk_of
 from skirmish.engine.rules.streams import random_bits
-from skirmish.engine.rules.victory import carrier, holder, share_lost
+from skirmish.engine.rules.victory import carrier, share_lost
 from skirmish.engine.space.geometry import larger, length, smaller
 
 COMPANY = 64.0  # squared inches, at which a friend counts by half
@@ -26,11 +27,11 @@ def muster(game: Game, state: State, planner: Planner) -> None:
     policy = planner.policy
     for side in range(2):
         _sum_up(game, state, planner, side, planner.musters[side])
+    _describe_battle(game, state, planner, state.to_act)
     for side in range(2):
         for place in range(planner.musters[side].count):
             number = planner.musters[side].numbers[place]
             _describe(game, state, planner, state.units[number], policy.profiles[number])
-    _describe_battle(game, state, planner, state.to_act)
     fading = quiet_rounds(state) / _FADING if rounds_left(game, state) > _HORIZON else 0.0
     policy.trust = policy.trusts[state.to_act] * larger(0.0, 1 - fading)
     policy.noise, policy.stream.counter = policy.noises[state.to_act] * (fading == 0), random_bits(planner.stream)
@@ -71,14 +72,19 @@ def _describe(game: Game, state: State, planner: Planner, unit: Unit, profile: P
         backing += pick(squared <= reach * reach, theirs.melee, 0.0)
         company += theirs.worth * COMPANY / (COMPANY + squared)
     profile.backing, profile.company = smaller(1.5, 0.5 * backing), smaller(1.5, 2 * company)
-    holding, near = False, False
+    holding, near, alone, wanted, needed = False, False, False, 0.0, 0.0
     for place in range(len(game.objectives)):
-        objective, marker = game.objectives[place], state.markers[place]
+        objective, marker, contest = game.objectives[place], state.markers[place], planner.contests[place]
         squared, reach = _squared(marker.x - unit.x, marker.y - unit.y), objective.radius + unit.radius
-        holding |= objective.is_hold & (squared <= reach * reach)
-        reach += run_of(unit)
-        near |= (squared <= reach * reach) & (not marker.taken) & (objective.is_hold | objective.open_to[unit.number])
-    profile.holding, profile.objective_near = holding, near
+        there, reach = squared <= reach * reach, reach + run_of(unit)
+        if squared <= reach * reach and not marker.taken:
+            near |= objective.is_hold | objective.open_to[unit.number]
+            if objective.is_hold:
+                holding, alone = holding | there, alone | (there & (contest.there[unit.side] == 1))
+                claim, may_come = claim_of(unit, objective, contest), not (there | unit.acted)
+                wanted, needed = larger(wanted, claim.wanted * may_come), larger(needed, claim.needed * may_come)
+    profile.holding, profile.objective_near, profile.sole_holder = holding, near, alone
+    profile.wanted, profile.needed = squash(5 * wanted), squash(5 * needed)
 
 
 @kernel
@@ -106,27 +112,24 @@ def _face_enemies(state: State, planner: Planner, unit: Unit, might: Might, prof
 
 
 @kernel
-def _sign(number: float) -> float:
-    return pick(number > 1e-9, 1.0, 0.0) - pick(number < -1e-9, 1.0, 0.0)
-
-
-@kernel
 def _describe_battle(game: Game, state: State, planner: Planner, side: int) -> None:
     now, own, their = planner.policy.situation, planner.musters[side], planner.musters[1 - side]
     us, them, left = state.sides[side], state.sides[1 - side], min(_HORIZON, rounds_left(game, state))
     now.rounds_left, now.last_round, now.last_two_rounds = left / _HORIZON, left == 1, left <= 2
+    expected, projected = count_contests(game, state, planner)
     now.first_round, now.endless = state.round == 1, game.to_the_finish
-    lead = projected = (us.points - them.points) * planner.values.point
-    to_hold = 0.0
+    lead, to_hold = (us.points - them.points) * planner.values.point, 0.0
+    expected, projected = lead + expected, lead + projected
     for place in range(len(game.objectives)):
-        objective = game.objectives[place]
-        if not objective.is_exit:
-            worth = planner.values.objectives[place] * (1 if objective.at_end else left)
-            owner = carrier(state, place) if objective.is_loot else holder(state, objective)
-            projected, to_hold = projected + worth * (int(owner == side) - int(owner == 1 - side)), to_hold + worth
-    now.lead, now.projected_lead, now.projected_result = squash(2 * lead), squash(2 * projected), _sign(projected)
+        objective, worth = game.objectives[place], planner.values.objectives[place]
+        to_hold += worth * (1 if objective.at_end else left) * (not objective.is_exit)
+        if objective.is_loot:
+            owner = carrier(state, place)
+            projected += worth * (int(owner == side) - int(owner == 1 - side))
+    now.lead, now.expected_lead, now.projected_lead = squash(2 * lead), squash(2 * expected), squash(2 * projected)
+    now.result, now.expected_result, now.projected_result = sign(lead), sign(expected), sign(projected)
     margin = share_lost(game, state, 1 - side) - share_lost(game, state, side)
-    now.loss_margin, now.loss_result, now.to_hold = squash(4 * margin), _sign(margin), squash(to_hold)
+    now.loss_margin, now.loss_result, now.to_hold = squash(4 * margin), sign(margin), squash(to_hold)
     now.strength_edge = 2 * squash((own.worth - their.worth) / (own.worth + their.worth))
     now.own_fire, now.their_fire = squash(own.fire * 0.7), squash(their.fire * 0.7)
     now.own_melee, now.their_melee = squash(own.melee * 0.7), squash(their.melee * 0.7)

@@ -1,6 +1,5 @@
 """Reading text as people save it, writing atomically, and finding the bundled files."""
 
-import codecs
 import csv
 import os
 import shutil
@@ -15,13 +14,15 @@ from skirmish.words import printable, spreadsheet_cell
 PathLike = str | os.PathLike[str]
 
 MEGABYTE = 1024 * 1024
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CODE_PAGES = {
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1252": "Windows-1252 (Western European)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp932": "Shift JIS (Japanese)",
+    "gb18030": "GB18030 (Chinese)",
+}
 
 
 def bundled(folder: str) -> Path:
@@ -33,6 +34,10 @@ def bundled(folder: str) -> Path:
 
 def read_text(path: Path, megabytes: int = 1) -> str:
     """The file's text with plain line ends, whichever common encoding it was saved in."""
+    return decode(read_bytes(path, megabytes))[0]
+
+
+def read_bytes(path: Path, megabytes: int = 1) -> bytes:
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an over-long name
         raise SkirmishError("this is a folder, not a file")
     try:
@@ -42,27 +47,28 @@ def read_text(path: Path, megabytes: int = 1) -> str:
         raise SkirmishError(f"cannot be read: {_reason(error)}") from None
     if len(raw) > megabytes * MEGABYTE:
         raise SkirmishError(f"the file is over the limit of {megabytes} MB")
+    return raw
+
+
+def decode(raw: bytes) -> tuple[str, str | None]:
+    """The text with plain line ends, and a warning if it was not Unicode, as its letters are then a guess."""
+    import chardet
+
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        raise SkirmishError("this is a workbook or a word-processor document; save it as CSV or plain text")
+        raise SkirmishError(
+            "this is a workbook or a word-processor document; save it as plain text, or a sheet as .xlsx or CSV"
+        )
+    found = chardet.detect(raw, include_encodings=[*_UNICODE, *_CODE_PAGES], max_bytes=len(raw) + 1, compat_names=False)
+    encoding = found["encoding"] or "utf-8"  # it names none for text with control characters in it
     try:
-        text = _decode(raw)
+        text = raw.decode(encoding)
     except UnicodeError:
         text = "\0"
     if "\0" in text:
         raise SkirmishError("this is not a text file, or it is damaged; save it as UTF-8 text")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding)
-    if raw.count(0) > len(raw) // 8:  # UTF-16 with no mark: plain letters leave every other byte empty
-        return raw.decode("utf-16-be" if raw[::2].count(0) > raw[1::2].count(0) else "utf-16-le")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
+    page = _CODE_PAGES.get(encoding)
+    warning = page and f"this is not Unicode, so it was read as {page}; if a letter is wrong, save it as UTF-8"
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), warning
 
 
 @contextmanager
@@ -133,9 +139,15 @@ def write_text(path: Path, text: str) -> None:
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
     """Text cells are made safe for a spreadsheet."""
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        safe = ([spreadsheet_cell(printable(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    safe = [[spreadsheet_cell(printable(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    encoding = csv_encoding(cell for row in safe for cell in row)
+    with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
         csv.writer(file).writerows(safe)
+
+
+def csv_encoding(cells: Iterable[object]) -> str:
+    """Excel garbles accents unless a mark says that the file is UTF-8. Plain letters need none, which suits scripts."""
+    return "utf-8" if all(str(cell).isascii() for cell in cells) else "utf-8-sig"
 
 
 def _reason(error: Exception) -> str:

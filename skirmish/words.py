@@ -31,15 +31,27 @@ def same_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
+def misspelling(typed: str, known: Iterable[str]) -> str | None:
+    """The known word that this is a slip for, or the start of. One that merely shares some letters is not offered."""
+    word, choices = same_name(typed[:80]), {same_name(each): each for each in known}
+    alike = [each for each in choices if each[:1] == word[:1] and (len(each) > 2 or each == word)]
+    close = (
+        difflib.get_close_matches(word, alike, n=1, cutoff=0.8)
+        or [each for each in alike if sorted(each) == sorted(word)]
+        or [each for each in alike if len(word) > 2 and each.startswith(word)]
+    )
+    return choices[close[0]] if len(close) == 1 else None
+
+
 def suggestion(typed: str, known: Iterable[str]) -> str:
-    """The end of a refusal: the nearest known word, or else the choices."""
+    """The end of a refusal: the word that was misspelt, or else the choices."""
     choices = {same_name(word): word for word in known}
-    if close := difflib.get_close_matches(same_name(typed[:80]), choices, n=1):
-        return f"did you mean `{choices[close[0]]}`?"
+    if close := misspelling(typed, choices.values()):
+        return f"did you mean `{close}`?"
     if not choices:
         return "there are none"
     shown = [f"`{word}`" for word in choices.values()]
-    return f"use {listing(shown if len(shown) <= 24 else [*shown[:24], 'another'])}"
+    return f"use {listing(shown if len(shown) <= 40 else [*shown[:40], 'another'])}"
 
 
 def printable(text: str) -> str:

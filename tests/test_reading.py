@@ -266,7 +266,7 @@ def test_a_row_of_totals_is_no_unit_and_a_heading_may_give_its_unit(read):
 
 @pytest.mark.parametrize(
     ("roster", "words"),
-    [("name,Def\nA,1", "`defence`"), ("name,Models\nA,1", "`miniatures`"), ("name;cost\nA;1.250", "ambiguous")],
+    [("name,Save\nA,1", "`defence`"), ("name,Size\nA,1", "`miniatures`"), ("name;cost\nA;1.250", "ambiguous")],
 )
 def test_a_doubtful_spreadsheet_is_never_guessed_at(read, roster, words):
     with pytest.raises(ScenarioError, match=words):

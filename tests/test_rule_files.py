@@ -105,22 +105,14 @@ def test_a_bad_row_is_named(tmp_path, rows, line, words):
         ("weapon", ("Sword", "Bow")),
         ("Weapons", ("Sword, shield", "Bow")),
         ("armour", ("Chainmail", "")),
-        ("armour", ("12", "15")),
-        ("damage", ("1", "2d6")),
         ("charge", ("furious", "slow")),
         ("aura", ("holy", "")),
-        ("pierse", ("1", "2")),
-        ("hid", ("1", "0")),
     ],
 )
 def test_a_column_of_notes_is_ignored_with_a_warning(tmp_path, heading, cells):
     units, problems = roster(tmp_path, f'name,melee,{heading}\nA,1,"{cells[0]}"\nB,2,"{cells[1]}"\n')
     assert [severity for _, severity, _ in problems] == ["warning"]
     assert units == roster(tmp_path, "name,melee\nA,1\nB,2\n")[0]
-
-
-def test_rows_are_units_where_there_is_no_name_column(tmp_path):
-    assert [unit.attack for unit in roster(tmp_path, "weapon,attack\nBow,1\nSling,2\n")[0]] == [1, 2]
 
 
 @pytest.mark.parametrize(

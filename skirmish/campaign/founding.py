@@ -13,6 +13,7 @@ from skirmish.scenario.files.rosters import load_roster
 from skirmish.scenario.model import Unit
 from skirmish.solo.dice import Dice
 from skirmish.solo.tables import Tables
+from skirmish.spreadsheets.reading import is_file
 from skirmish.words import listing, same_name
 
 HERO = Unit(attack=4, melee=5, defence=3, wounds=4, range=12.0, base=1.3)
@@ -69,7 +70,7 @@ def warbands() -> dict[str, Path]:
 
 def _roster_file(typed: str) -> Path:
     path = warbands().get(typed.casefold(), Path(typed.strip("\"'")).expanduser())
-    if not path.is_file():
+    if not is_file(path):
         raise SkirmishError(f"there is no roster file `{typed}`; give one, or {listing(warbands())}")
     return path
 

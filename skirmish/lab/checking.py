@@ -15,10 +15,11 @@ from skirmish.scenario.checks.optional_rules import missing_images
 from skirmish.scenario.checks.warnings import unit_warnings, warnings_in
 from skirmish.scenario.files.document import Fault, kinds
 from skirmish.scenario.files.loading import Reading, changed, find, read_file
-from skirmish.scenario.files.rosters import SPREADSHEETS, is_roster, read_roster
+from skirmish.scenario.files.rosters import is_roster, read_roster, roster_sheets
 from skirmish.scenario.files.source import refusal, text_of, toml_source
 from skirmish.scenario.model import Rules, Scenario
 from skirmish.scenario.values import plain_key
+from skirmish.spreadsheets.reading import DELIMITED, WORKBOOKS, suffix_of
 
 
 def check(*paths: PathLike, changes: Mapping[str, object] | None = None) -> list[Problem]:
@@ -41,9 +42,12 @@ def _walk(top: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(top):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
-            if path.is_file() and (
-                is_scenario(path) or (path.suffix.lower() in (".toml", ".csv", ".tsv") and is_roster(path))
-            ):
+            if not path.is_file():
+                continue
+            if suffix_of(path) in WORKBOOKS:
+                sheets = roster_sheets(path)
+                yield from (path.with_name(f"{path.name}#{sheet}") if sheets[1:] else path for sheet in sheets)
+            elif is_scenario(path) or (suffix_of(path) in (".toml", *DELIMITED) and is_roster(path)):
                 yield path
 
 
@@ -74,7 +78,7 @@ def problems_in(files: list[Path], changes: Mapping[str, object] | None = None) 
 
 
 def _holds_units(path: Path) -> bool:
-    return is_roster(path) or path.suffix.lower() in set(SPREADSHEETS) - {".txt"}
+    return suffix_of(path) in (*DELIMITED, *WORKBOOKS) or is_roster(path)
 
 
 def _roster(path: Path) -> list[Problem]:

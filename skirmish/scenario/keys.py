@@ -10,6 +10,7 @@ import attrs
 from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import default_of, kinds, read_value
+from skirmish.scenario.files.synonyms import key_hint
 from skirmish.scenario.model import Objective, Terrain, Unit
 from skirmish.words import same_name, suggestion
 
@@ -48,7 +49,7 @@ def with_value(thing: Model, typed_key: str, value: object, also: Sequence[str] 
     plain = {key: kind for key, kind in kinds(type(thing)).items() if not isinstance(kind, v.Section | v.Sections)}
     key = v.plain_key(typed_key)
     if key not in plain:
-        raise SkirmishError(f"unknown key `{typed_key}`; {suggestion(typed_key, [*plain, *also])}")
+        raise SkirmishError(f"unknown key `{typed_key}`; {key_hint(typed_key, [*plain, *also])}")
     if isinstance(value, Probe):
         value.written.append(getattr(thing, key))
         value.in_force.append(value_in_force(thing, key))

@@ -176,7 +176,7 @@ class Unit:
     names: tuple[str, ...] = v.key(v.Several(v.Name(), "names", 0, MOST_MINIATURES), ())
     move: float = v.key(_REACH, 6.0)
     range: float | None = v.key(_REACH, None)
-    base: float = v.key(v.Length(0.1, 12, hint='; for millimetres write "25mm"'), 1.0)
+    base: float = v.key(v.Base(0.1, 12), 1.0)
     order: str = v.key(v.Choice(ORDERS), "wounded-first")
     fear: int | None = v.key(v.Whole(3, 12), None)
     vital: bool = v.key(v.Flag(), False)

@@ -18,6 +18,7 @@ _INCHES_IN = {
     "mm": 1 / 25.4,
     "cm": 1 / 2.54,
 }
+DASHES = "-‐‑‒–—―−"  # the hyphen is first, so that this can go in a character class
 _SPELLINGS = {"defense": "defence", "color": "colour", "armor": "armour"}
 
 
@@ -35,6 +36,10 @@ def plain_key(typed: str) -> str:
     return _SPELLINGS.get(key, key)
 
 
+def is_dash(typed: object) -> bool:
+    return isinstance(typed, str) and bool(re.fullmatch(rf"\s*[{DASHES}]+\s*", typed))
+
+
 def shown(typed: object) -> str:
     if isinstance(typed, bool):
         return str(typed).lower()
@@ -44,7 +49,7 @@ def shown(typed: object) -> str:
         return f"a list of {len(typed)}"
     if isinstance(typed, int | Fraction) and max(abs(typed.numerator), typed.denominator) > 10**20:
         return "a number that large"
-    if isinstance(typed, str) and typed in ("-", "–", "—"):
+    if is_dash(typed):
         return "a dash (leave it blank for the default)"
     text = f'"{typed}"' if isinstance(typed, str) else str(typed)
     return text if len(text) <= 40 else text[:37] + "..."
@@ -100,6 +105,24 @@ class Number:
 class Length(Number):
     def read(self, typed: object) -> float:
         return self._within(typed, _INCHES_IN, f"a length from {self.low:g} to {self.high:,.10g} inches")
+
+
+@frozen
+class Base(Length):
+    """The diameter of a round base."""
+
+    def read(self, typed: object) -> float:
+        if sides := re.search(r"(?i)([0-9.]{1,6})\s*([^\d\s]*?)\s*[x×*]\s*([0-9.]{1,6})\s*(mm|cm)?", shown(typed)):
+            width, length = _number(sides[1], {"": 1}) or 1, _number(sides[3], {"": 1}) or 1
+            unit = (sides[4] or sides[2]).casefold() or ("mm" if width > self.high else "in")
+            size = f"{math.sqrt(width * length):.{0 if unit == 'mm' else 1}f}{unit if unit in ('mm', 'cm') else 'in'}"
+            raise BadValue(f'must be round, not {shown(typed)}; use "{size}", which covers about the same ground')
+        try:
+            return super().read(typed)
+        except BadValue as bad:
+            number = _number(typed, {"": 1}) or 0
+            in_millimetres = self.high < number <= self.high * 25.4
+            raise BadValue(f"{bad}" + f'; for millimetres write "{number:g}mm"' * in_millimetres) from None
 
 
 @frozen

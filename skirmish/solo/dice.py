@@ -90,7 +90,7 @@ def read_faces(typed: str) -> list[int]:
     faces = re.split(r"[\s,;]+", typed.strip(" ,;"))
     if not all(re.fullmatch(r"[0-9]{1,7}", face) for face in faces):
         raise SkirmishError(f"dice are whole numbers, as in 4,6,1, not {v.shown(typed)}")
-    return list(map(int, faces))
+    return [100 if face == "00" else int(face) for face in faces]
 
 
 def shown(faces: Iterable[int]) -> str:

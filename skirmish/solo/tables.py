@@ -1,5 +1,6 @@
 """Rolling on the randomiser tables, the bundled ones and the user's own."""
 
+import logging
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import platformdirs
-from attrs import frozen
+from attrs import Factory, field, frozen
 
 from skirmish.arguments import expect, file_name, tuple_of
 from skirmish.errors import ScenarioError, SkirmishError
@@ -16,8 +17,11 @@ from skirmish.scenario.files.document import Fault
 from skirmish.scenario.files.source import Source
 from skirmish.scenario.values import plain_key
 from skirmish.solo.dice import Dice, given_or_fresh, refuse_if_endless, shown
-from skirmish.solo.table_files import SUFFIXES, Table, read_tables, table_name
-from skirmish.words import suggestion
+from skirmish.solo.notation import read_throw
+from skirmish.solo.table_files import SUFFIXES, Row, Table, read_tables, table_name
+from skirmish.words import printable, suggestion
+
+log = logging.getLogger("skirmish")
 
 _DEEPEST = 20
 _MOST_RESULTS = 1000
@@ -25,7 +29,7 @@ _MOST_RESULTS = 1000
 
 @frozen
 class Result:
-    """One die's row. `dice` ends with the face that counted. `depth` is how many rows led on to this one."""
+    """One roll's row. `dice` ends with the faces that counted. `depth` is how many rows led on to this one."""
 
     table: str
     label: str
@@ -33,9 +37,10 @@ class Result:
     sides: int
     dice: tuple[int, ...]
     depth: int = 0
+    die: str = field(default=Factory(lambda own: f"d{own.sides}", takes_self=True))
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.text} (d{self.sides}: {shown(self.dice)})"
+        return f"{self.label}: {self.text} ({self.die}: {shown(self.dice)})"
 
 
 def own_folder() -> Path:
@@ -56,22 +61,27 @@ class Tables:
         sources: dict[str, Source] = {}
         own = [Path(file_name("each path", path)) for path in paths]
         for place in (bundled("assets") / "tables", *filter(Path.is_dir, [own_folder()]), *own):
-            for file in _files(place):
-                tables, source = read_tables(file)
+            for tables, source in (each for file in _files(place) for each in read_tables(file)):
+                for fault in source.warnings[:50]:
+                    log.warning("Warning: %s", printable(str(source.problem(fault))))
                 for name, table in tables.items():
-                    known = self._tables.get(name)
-                    if table.extend and (known is None or bool(known.rows) != bool(table.rows)):
-                        message = f"there is no table `{name}` of {'rows' if table.rows else 'parts'} to extend"
-                        raise ScenarioError([source.problem(Fault((plain_key(name),), message))])
-                    self._tables[name], sources[name] = (
-                        known.extended(table) if known and table.extend else table,
-                        source,
-                    )
+                    self._tables[name] = self._extended(name, table, source) if table.extend else table
+                    sources[name] = source
         for name, table in self._tables.items():
             for other in (*table.parts, *(row.then for row in table.rows if row.then)):
                 if table_name(other) not in self._tables:
                     message = f"`{name}` leads to `{other}`, which is no table; {suggestion(other, self._tables)}"
                     raise ScenarioError([sources[name].problem(Fault((plain_key(name),), message))])
+
+    def _extended(self, name: str, more: Table, source: Source) -> Table:
+        known = self._tables.get(name)
+        if known is None or bool(known.rows) != bool(more.rows):
+            message = f"there is no table `{name}` of {'rows' if more.rows else 'parts'} to extend"
+        elif not (known.throw.is_one_die and more.throw.is_one_die):
+            message = f"only a table on a single die can be extended; write all of `{name}` again"
+        else:
+            return known.extended(more)
+        raise ScenarioError([source.problem(Fault((plain_key(name),), message))])
 
     @property
     def names(self) -> list[str]:
@@ -89,6 +99,8 @@ class Tables:
         ):
             if spelling in self._tables:
                 return spelling, self._tables[spelling]
+        if throw := read_throw(typed):
+            return throw.text, Table(die=throw)
         raise SkirmishError(f"there is no table `{typed}`; {suggestion(typed, self._tables)}")
 
     def optional(self, name: str) -> tuple[str, ...]:
@@ -124,12 +136,14 @@ class Tables:
             for part in self.parts(name):
                 self._roll(part, dice, results, depth, nesting + 1)
             return
-        faces, rolled = [row for row in table.rows for _ in range(row.weight)], dice.roll(1, table.sides, f"`{name}`")
-        while rolled[-1] > len(faces):
+        throw, rows = table.throw, table.by_total if table.rows else {}
+        total, rolled = throw.roll(dice, f"`{name}`")
+        while rows and total not in rows:
             refuse_if_endless(f"`{name}`", len(rolled))
-            rolled += dice.roll(1, table.sides, f"rolling `{name}` again")
-        row = faces[rolled[-1] - 1]
-        results.append(Result(name, table.label or name, row.text, table.sides, rolled, depth))
+            total, again = throw.roll(dice, f"rolling `{name}` again")
+            rolled += again
+        row = rows[total] if rows else Row(text=str(total))
+        results.append(Result(name, table.label or name, row.text, throw.sides, rolled, depth, throw.text))
         if row.then:
             self._roll(row.then, dice, results, depth + 1, nesting + 1)
 
@@ -152,7 +166,14 @@ class Tables:
     def odds(self, name: str) -> dict[str, Fraction]:
         """The chance of each row of one table."""
         table = self._find(name)[1]
+        if table.die and not (table.rows or table.parts):  # plain dice
+            return {str(total): chance for total, chance in table.die.odds().items()}
         odds: dict[str, Fraction] = defaultdict(Fraction)
-        for row in table.rows:
-            odds[row.text] += Fraction(row.weight, sum(each.weight for each in table.rows))
+        if table.throw.is_one_die:
+            faces = sum(row.weight for row in table.rows)
+            for row in table.rows:
+                odds[row.text] += Fraction(row.weight, faces)
+        else:
+            for row, chance in zip(table.by_total.values(), table.throw.odds().values(), strict=True):
+                odds[row.text] += chance
         return dict(odds)

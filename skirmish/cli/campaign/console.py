@@ -9,6 +9,7 @@ from skirmish.campaign.driver import Driver
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.status import status_lines, track_lines
 from skirmish.cli.campaign import table
+from skirmish.cli.campaign.scripts import script_lines
 from skirmish.cli.output import warn
 from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.solo.wording import odds_line
@@ -29,6 +30,7 @@ class Console:
     def __init__(self, patient: bool = False) -> None:
         self.live = bool(sys.stdin and sys.stdin.isatty())
         self._patient = patient and not self.live
+        self._script = script_lines(sys.stdin)
         if self.live:
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401 - importing it gives input() arrow keys and a history
@@ -54,7 +56,7 @@ class Console:
             return input(printable(prompt)).strip()
         typed = "#"
         while typed.startswith("#"):
-            raw = sys.stdin.readline() if sys.stdin else ""
+            raw = next(self._script, "")
             if not (raw or self._patient):
                 raise EOFError
             typed = raw.lstrip("\ufeff").strip()

@@ -45,7 +45,7 @@ def new(
     *,
     roster: Annotated[
         list[Path] | None,
-        Parameter(consume_multiple=True, help="A CSV or TOML roster for each force, in place of the samples."),
+        Parameter(consume_multiple=True, help="A roster for each force: CSV, TOML, or army.xlsx#Sheet."),
     ] = None,
 ) -> None:
     """Write a short, commented scenario to start from."""

@@ -1,6 +1,5 @@
 """Single rolls of the three solo systems."""
 
-import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,9 +13,10 @@ from skirmish.cli.output import say, say_bars, say_json, say_table
 from skirmish.errors import SkirmishError
 from skirmish.solo import cliches, scar, soloist
 from skirmish.solo.dice import Dice, Odds, Roll, read_faces, shown, whole
-from skirmish.solo.table_files import read_tables, table_name
+from skirmish.solo.table_files import main_table
 from skirmish.solo.tables import Tables, own_folder
 from skirmish.solo.wording import in_words
+from skirmish.spreadsheets import reading
 from skirmish.words import command_line, fraction, sentence
 
 app = App(name="solo", help="Roll for solo role-playing: tests, checks, the oracle, duels, tracks and tables.")
@@ -246,7 +246,7 @@ def progress(
 @app.command
 def roll(
     table: Annotated[
-        str, Parameter(help="genre, character, adventure, location, event, one of their parts, or a file.")
+        str, Parameter(help="genre, character, adventure, location, event, one of their parts, a file, or dice: 2d6+1.")
     ],
     /,
     *,
@@ -258,12 +258,11 @@ def roll(
     own: OwnTables = None,
     how: Rolling = _PLAIN,
 ) -> None:
-    """Soloist: roll on a randomiser table."""
-    is_file = bool(Path(table).suffix) and os.path.isfile(table)  # noqa: PTH113 - this never raises
+    """Roll on a randomiser table, or roll plain dice."""
+    is_file = bool(Path(table).suffix) and reading.is_file(Path(table))
     book, name = Tables(*(own or ()), *[table] * is_file), table
     if is_file:
-        names = list(read_tables(Path(table))[0])
-        name = table_name(Path(table).stem) if table_name(Path(table).stem) in names else names[0]
+        name = main_table(Path(table))
     if how.wants_odds:
         _table_odds(book, book.parts(name, add or (), omit or ()), how)
         return
@@ -278,10 +277,11 @@ def roll(
     if how.as_json:
         say_json(
             {"table": name, "dice": kept, "results": [asdict(each) for each in results]}
+            | ({"total": int(results[0].text)} if results[0].table not in book.names else {})
             | ({} if faces and not reroll else {"seed": seed})
         )
         return
-    say_table([[each.label, each.text, f"d{each.sides}: {shown(each.dice)}"] for each in results], "<<<")
+    say_table([[each.label, each.text, f"{each.die}: {shown(each.dice)}"] for each in results], "<<<")
     if faces is None or reroll:
         say(f"Seed {seed}")
     if len(results) > 1:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skirmish.battle.replays.codec import points
 from skirmish.battle.running import ENDINGS, Outcomes
-from skirmish.files import replacing
+from skirmish.files import csv_encoding, replacing
 from skirmish.scenario.model import Scenario
 from skirmish.words import printable, spreadsheet_cell
 
@@ -19,7 +19,7 @@ def battle_rows(path: Path | None, scenario: Scenario) -> Iterator[Callable[[int
         yield None
         return
     names = [spreadsheet_cell(printable(force.name)) for force in scenario.forces]
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with replacing(path) as draft, draft.open("w", encoding=csv_encoding(names), newline="") as file:
         writer = csv.writer(file)
         by_force = [f"{name} {column}" for column in ("points", "wounds lost") for name in names]
         writer.writerow(["battle", "winner", "ending", "rounds", "timed_out", "first", *by_force])

@@ -17,6 +17,7 @@ from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.files.rosters import SPREADSHEETS, find_roster, is_roster, load_roster
 from skirmish.scenario.model import Force, Objective, Scenario
 from skirmish.scenario.values import plain_key
+from skirmish.spreadsheets.reading import suffix_of
 from skirmish.words import printable, same_name, suggestion
 
 USUAL_TABLES = ("benchmark", "crossroads", "high-noon")
@@ -44,7 +45,7 @@ def _as_list(name: str, given: Iterable[Item]) -> list[Item]:
 
 def _forces(typed: str) -> Sequence[Force]:
     path = find_roster(Path(typed))
-    if is_roster(path) or path.suffix.lower() in SPREADSHEETS:
+    if suffix_of(path) in SPREADSHEETS or is_roster(path):
         force, problems = load_roster(path)
         for problem in problems:
             log.warning("Warning: %s", printable(str(problem)))

@@ -1,11 +1,10 @@
 """A spreadsheet roster's columns: which key each heading means, and what its cells say."""
 
-import difflib
 import re
-from collections.abc import Iterable
 
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import Fault, kinds, read_value
+from skirmish.scenario.files.synonyms import PLAIN, column_hint
 from skirmish.scenario.keys import words_in
 from skirmish.scenario.model import Aura, Unit
 
@@ -20,54 +19,97 @@ OPTIONAL = (
     *(f"aura_{key}" for key in kinds(Aura)),
     WEAPON,
 )
-_OTHER_WORDS = {"models": "miniatures", "figures": "miniatures", "minis": "miniatures", "movement": "move"}
+KNOWN = frozenset((*CORE, *OPTIONAL))
 _WORDS = ("name", "names", "order", "stance", "figure", "image", WEAPON)
-_MEASURED = re.compile(r"(?i)(move|range|base|min\W*_?range|aura\W*_?radius)\s*[(\[](.+)[)\]]")
-_BLANKS = ("-", "–", "—", "none", "n/a")
+_LENGTHS = ("move", "range", "base", "min_range", "aura_radius")
+_BRACKETED = re.compile(r"(.+?)\s*[(\[]([^(\[]+)[)\]]")
+_BLANKS = ("none", "n/a")
+_BLANK_WHEN_DASHED = (*OPTIONAL, "name", "names", "order", "vital", "stance", "cost", "at")
 _TICKS = {"true": r"1([.,]0+)?|[xy✓✔]", "false": r"0([.,]0+)?|n"}
-_ANOTHER_GAMES = re.compile(r"(?i)\d*d\d+.*|\d+\++")  # 2d6, or a save of 4+
+_NUMERIC = re.compile(rf"(?i)[{v.DASHES}+]?(\d+([.,]\d+)?|\d*d\d+)\s*([-+/]\s*\d*\+*|[\"″”%]|in|inches|cm|mm|pts)?")
+_RECORDS = re.compile(
+    r"^(#.*|no|nr|n°|row|line|index|key|code)$|(^|_)(notes?|comments?|remarks?|description|id|ref|page|sku|year|date|"
+    r"version|edition|(sub)?totals?|owned|painted|built|based|box|shelf|unnamed:?)(_|$)"
+)
+
+
+def _word(heading: str) -> str:
+    return v.plain_key(re.sub(r"[.*:()\[\]]", " ", heading[:80]).strip(" _"))
+
+
+def _key_and_unit(heading: str) -> tuple[str, str]:
+    """A heading such as Base (mm) gives the unit of its bare numbers."""
+    if bracketed := _BRACKETED.fullmatch(heading[:80]):
+        key, inside = key_of(bracketed[1]), bracketed[2]
+        if key in _LENGTHS:
+            return key, inside
+        if key == PLAIN.get(_word(inside)) or (key in KNOWN and _word(inside) == "dice"):
+            return key, ""
+    word = _word(heading)
+    if (bare := re.fullmatch(r"(.+)_(mm|cm|inches|in)", word)) and PLAIN.get(bare[1], bare[1]) in _LENGTHS:
+        return PLAIN.get(bare[1], bare[1]), bare[2]
+    if word.startswith("aura_"):
+        return f"aura_{v.plain_key(word[5:])}", ""
+    return PLAIN.get(word, word), ""
 
 
 def key_of(heading: str) -> str:
-    measured = _MEASURED.fullmatch(heading)
-    key = v.plain_key(measured[1] if measured else heading)
-    if nested := re.fullmatch(r"(aura|min)[._]+(.+)", key):
-        return f"{nested[1]}_{v.plain_key(nested[2])}"
-    return WEAPON if key == "weapons" else key
+    return _key_and_unit(heading)[0]
 
 
-def columns_of(headings: list[str], faults: list[Fault]) -> dict[int, str]:
-    """The key of each column that has one."""
-    columns: dict[int, str] = {}
+def is_number(cell: str) -> bool:
+    """As a stat of any game is written: 3, 12", 2d6 or 4+."""
+    return bool(_NUMERIC.fullmatch(cell))
+
+
+def columns_of(headings: list[str], cells: list[list[str]], faults: list[Fault]) -> dict[int, str]:
+    """The key of each column that has one. `cells` has a list for each column."""
+    places: dict[str, int] = {}
     keys = list(map(key_of, headings))
-    for place, (heading, key) in enumerate(zip(headings, keys, strict=True)):
-        if key in OPTIONAL and keys.count(key) > 1:
-            if key not in keys[:place]:
-                faults.append(Fault((), f"several columns are `{key}`, so all are ignored; keep one", "warning"))
-        elif key in columns.values():
-            faults.append(Fault((), f"two columns are both `{key}`; keep one"))
-        elif key in CORE or key in OPTIONAL:
-            columns[place] = key
-        elif close := _close(key, (stat for stat in CORE if stat not in keys)):
-            # Ignoring a misspelt stat would field the units with its default instead.
-            faults.append(Fault((), f"unknown column `{heading[:40]}`; did you mean `{close}`?"))
-        elif key:
-            close = _close(key, (stat for stat in OPTIONAL if stat not in keys))
-            hint = f"; did you mean `{close.replace('aura_', 'aura ')}`?" if close else ""
-            faults.append(Fault((), f"the column `{heading[:40]}` is not a stat, and is ignored{hint}", "warning"))
-    return columns
+    for place in sorted(range(len(keys)), key=lambda place: _word(headings[place]) in PLAIN):  # own names first
+        key, heading = keys[place], headings[place][:40]
+        if key not in KNOWN:
+            faults += _unread(place, heading, cells[place], [each for each in (*CORE, *OPTIONAL) if each not in keys])
+        elif (first := places.setdefault(key, place)) != place:
+            both = f"the columns `{headings[first][:40]}` and `{heading}` are both `{key}`"
+            label = key == WEAPON or (key == "name" and _word(heading) != "name")
+            if label or all(cell in ("", other) for cell, other in zip(cells[place], cells[first], strict=True)):
+                faults.append(Fault((), f"{both}, so `{heading}` is ignored", "warning"))
+            else:
+                faults.append(Fault((), f"{both}; keep one, or {_as_notes(heading)}"))
+    if "name" not in places:
+        faults.append(Fault((), "no column names the units; head one `name`"))
+    return {place: key for key, place in places.items()}
 
 
-def _close(key: str, stats: Iterable[str]) -> str | None:
-    absent = list(stats)
-    close = difflib.get_close_matches(key[:40], absent, n=1, cutoff=0.8) or [
-        stat for stat in absent if _OTHER_WORDS.get(key) == stat or (len(key) > 2 and stat.startswith(key))
-    ]
-    return close[0] if close else None
+def _as_notes(heading: str) -> str:
+    return f"to keep it as notes, head it `#{heading}`"
+
+
+def _unread(place: int, heading: str, cells: list[str], absent: list[str]) -> list[Fault]:
+    """A column that may hold a stat is refused, since ignoring it would field the units with a default instead."""
+    word, written = _word(heading), [cell for cell in cells if cell and not v.is_dash(cell)]
+    numeric = bool(written) and 2 * sum(map(is_number, written)) >= len(written)
+    if heading.startswith("#") and heading != "#":
+        return []
+    if not heading:
+        counting = place == 0 and any(written == [str(n + start) for n in range(len(written))] for start in (0, 1))
+        if numeric and not counting:
+            return [Fault((), f"column {place + 1} has numbers but no heading; name its stat, or {_as_notes('notes')}")]
+        return [Fault((), f"column {place + 1} has no heading, and is ignored", "warning")] if written else []
+    hint = None if _RECORDS.search(word) else column_hint(word, absent)
+    flags = all(cell.casefold() in ("yes", "no", "true", "false", "x") for cell in written)
+    worded = column_hint(word, [key for key in absent if key in ("name", "order", "stance", "at", "ignores")])
+    if written and ((numeric and not _RECORDS.search(word)) or (hint and (flags or hint == worded))):
+        advice = hint or "name it after one of the stats."
+        return [Fault((), f"the column `{heading}` is not a stat; {advice} Or, {_as_notes(heading)}")]
+    return [Fault((), f"the column `{heading}` is not a stat, and is ignored" + f"; {hint}" * bool(hint), "warning")]
 
 
 def is_blank(key: str, cell: str) -> bool:
     """ "None" is no answer for `ammo`, where it might mean no shots or no limit."""
+    if v.is_dash(cell):
+        return key in _BLANK_WHEN_DASHED
     return not cell or (key in OPTIONAL and cell.casefold() in _BLANKS and (key, cell.casefold()) != ("ammo", "none"))
 
 
@@ -88,22 +130,19 @@ def value_of(key: str, heading: str, cell: str) -> object:
     # 1,250 may be a thousand and more or one and a quarter, so a price like that is left to be refused.
     if key in ("cost", "bounty") and re.fullmatch(r"[1-9]\d{0,2}[,.]\d{3}", cell):
         return f"{cell} (ambiguous)"
-    measured = _MEASURED.fullmatch(heading)  # a heading such as Base (mm) gives the unit of its bare numbers
-    return cell.replace(",", ".") + (measured[2] if measured and cell[-1].isdigit() else "")
+    if key == "cost":
+        cell = re.sub(r"(?i)(?<=\d)\s*(pts?|points?)\.?$", "", cell)
+    return cell.replace(",", ".") + (_key_and_unit(heading)[1] if cell[-1].isdigit() else "")
 
 
 def not_the_rule(key: str, cells: list[tuple[int, object]]) -> tuple[int, str] | None:
-    """If an optional column holds something other than its rule, a line that shows it and why.
-
-    A few bad cells among good ones are mistakes, and are left to be refused.
-    """
+    """If an optional column holds only words of the designer's own, a line that shows it and why."""
     model, own = (Aura, key.removeprefix("aura_")) if key.startswith("aura_") else (Unit, key)
     refused = []
     for line, value in cells:
         try:
             read_value(model, own, value)
         except v.BadValue as bad:
-            if _ANOTHER_GAMES.fullmatch(str(value)):
-                return line, str(bad)
-            refused.append((line, str(bad)))
-    return refused[0] if 2 * len(refused) > len(cells) else None
+            if not is_number(str(value)):
+                refused.append((line, str(bad)))
+    return refused[0] if cells and len(refused) == len(cells) else None

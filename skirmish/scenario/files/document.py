@@ -6,14 +6,18 @@ from typing import Any, TypeVar
 import attrs
 
 from skirmish.scenario import values as v
-from skirmish.scenario.model import Aura, Force, Objective, Scenario, Unit, Weapon
-from skirmish.words import suggestion
+from skirmish.scenario.files.synonyms import PLAIN, key_hint
+from skirmish.scenario.model import Aura, Force, Objective, Rules, Scenario, Table, Unit, Weapon
 
 Model = TypeVar("Model")
 Where = tuple[str | int, ...]  # the keys and list places that lead to a value
 
 _DEFAULT_NAMES: dict[type, str] = {Objective: "Objective", Unit: "Unit"}
 _NO_VALUE = {"range": ("unlimited", "none"), "fear": ("none",), "rounds": ("unlimited", "none"), "ammo": ("unlimited",)}
+_WHEN_DASHED = {
+    **dict.fromkeys(("move", "range", "attack", "attack_each", "melee", "melee_each", "defence"), 0),
+    "fear": None,
+}
 
 
 @attrs.frozen
@@ -32,6 +36,8 @@ def kinds(model: type) -> dict[str, Any]:
 def read_value(model: type, key: str, typed: object) -> Any:
     if isinstance(typed, str) and v.plain_key(typed) in _NO_VALUE.get(key, ()):
         return None
+    if model in (Unit, Weapon) and key in _WHEN_DASHED and v.is_dash(typed):
+        return _WHEN_DASHED[key]
     return kinds(model)[key].read(typed)
 
 
@@ -97,15 +103,21 @@ def _default_name(model: type, where: Where) -> str | None:
 
 
 def _advice(typed: str, model: type) -> str:
-    if model is not Scenario and v.plain_key(typed) in ("rounds", "deployment", "first", "description", "format"):
-        return "move it to the top of the file, above the first heading in brackets"
-    if model in (Weapon, Aura) and v.plain_key(typed) in kinds(Unit):
+    key, known = v.plain_key(typed), [*kinds(model), *(["roster"] if model is Force else [])]
+    if PLAIN.get(key) in known:
+        return key_hint(typed, known)
+    if model is not Scenario and key in ("rounds", "deployment", "first", "description", "format"):
+        return "if it is for the whole scenario, move it to the top of the file, above the first heading in brackets"
+    if model in (Weapon, Aura) and key in kinds(Unit):
         return f"it belongs to the unit, so move it above the {'weapons' if model is Weapon else 'aura'}"
-    if model in (Unit, Weapon) and v.plain_key(typed) == "replaces":
+    if model in (Unit, Weapon) and key == "replaces":
         return "it is only for changing a line of the force's `roster`"
-    if model is Unit and v.plain_key(typed) in kinds(Force):
+    if model is Unit and key in kinds(Force):
         return "move it up, directly under its [[forces]] heading"
-    return suggestion(typed, [*kinds(model), *(["roster"] if model is Force else [])])
+    for section, heading in ((Table, "[table]"), (Rules, "[rules]")):
+        if model is Scenario and key in kinds(section):
+            return f"move it under a {heading} heading"
+    return key_hint(typed, known)
 
 
 def default_of(thing: Any, key: str) -> Any:

@@ -17,9 +17,10 @@ from skirmish.scenario.checks.hand_built import well_typed
 from skirmish.scenario.files.document import Fault, structure, unstructure
 from skirmish.scenario.files.overlays import Overlay
 from skirmish.scenario.files.rosters import bundled_rosters, force_keys, is_roster, roster_source
-from skirmish.scenario.files.source import Source, refusal, text_of, toml_source
+from skirmish.scenario.files.source import Source, refusal, toml_file
 from skirmish.scenario.model import Scenario
 from skirmish.scenario.values import plain_key, shown
+from skirmish.spreadsheets.reading import DELIMITED, WORKBOOKS, file_and_sheet, is_file, suffix_of
 from skirmish.words import same_name, suggestion
 
 _MOST_PROBLEMS = 200
@@ -33,7 +34,7 @@ def find(scenario: str | os.PathLike[str]) -> Path:
     """The file that a path or a bundled name means. A file of the user's own comes first."""
     typed, known = file_name("the scenario", scenario), bundled_scenarios()
     for path in (typed, typed + ".toml"):
-        if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - these never raise
+        if is_file(Path(path)) or (os.path.exists(path) and not os.path.isdir(path)):  # noqa: PTH110, PTH112
             return Path(path)
     if typed.casefold() in known:
         return known[typed.casefold()]
@@ -52,9 +53,9 @@ def load(scenario: str | os.PathLike[str], changes: Mapping[str, object] | None 
 
 def read_file(path: Path, changes: Mapping[str, object] | None = None) -> "Reading":
     try:
-        reading = Reading(toml_source(text_of(path), str(path)), changes or {}, path)
+        reading = Reading(toml_file(path), changes or {}, path)
     except ScenarioError:
-        if path.suffix.lower() not in (".csv", ".tsv"):
+        if suffix_of(path) not in (*DELIMITED, *WORKBOOKS):
             raise
     else:
         if (reading.scenario and reading.scenario.forces) or not is_roster(path):
@@ -100,7 +101,7 @@ class Reading:
 
     def __init__(self, source: Source, changes: Mapping[str, object], path: Path | None) -> None:
         self.source = source
-        self.problems: list[Problem] = []
+        self.problems = list(map(source.problem, source.warnings))
         self.rosters: dict[int, Source] = {}
         self._overlays: dict[int, Overlay] = {}
         self._changes = dict(changes)
@@ -127,7 +128,7 @@ class Reading:
 
     @property
     def files(self) -> list[Path]:
-        return [Path(source.file) for source in (self.source, *self.rosters.values())]
+        return [file_and_sheet(Path(source.file))[0] for source in (self.source, *self.rosters.values())]
 
     def problem(self, fault: Fault) -> Problem:
         match fault.where:
@@ -188,7 +189,7 @@ class Reading:
 
 def _roster_path(folder: Path, typed: str) -> Path | None:
     paths = (folder / spelling for spelling in (typed.strip(), typed.strip().replace("\\", "/")))
-    return next((path for path in paths if os.path.isfile(path)), bundled_rosters().get(typed.strip().casefold()))  # noqa: PTH113
+    return next((path for path in paths if is_file(path)), bundled_rosters().get(typed.strip().casefold()))
 
 
 def _new(found: list[Fault], known: list[Fault]) -> list[Fault]:

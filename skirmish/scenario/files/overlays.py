@@ -4,6 +4,7 @@ An entry changes the line of its name, or the one that it `replaces`; any other 
 weapons are laid over the line's in the same way.
 """
 
+import difflib
 from collections.abc import Sequence
 from typing import Any
 
@@ -97,7 +98,7 @@ def _misspelt(entry: object, name: str, names: list[str]) -> str | None:
     """A unit with no dice of its own was probably meant to change a line that has since been renamed."""
     if any(get(entry, key) is not None for key in ("attack", "attack_each", "melee", "melee_each", "weapons")):
         return None
-    if str(get(entry, "count")) == "0" or suggestion(name, names).startswith("did"):
+    if str(get(entry, "count")) == "0" or difflib.get_close_matches(same_name(name[:80]), list(map(same_name, names))):
         return f"the roster has no `{name}` to change, so this is a unit of its own; {suggestion(name, names)}"
     return None
 

@@ -1,29 +1,33 @@
-"""Roster files: a force's units, as [[units]] in TOML or as the rows of a spreadsheet saved as CSV."""
+"""Roster files: a force's units, as [[units]] in TOML or as the rows of a spreadsheet."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any
 
-from skirmish.errors import Problem, ScenarioError
+from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import bundled
 from skirmish.scenario.checks.stat_lines import force_faults
-from skirmish.scenario.files.columns import CORE
 from skirmish.scenario.files.document import Fault, structure
-from skirmish.scenario.files.sheets import sheet_source
-from skirmish.scenario.files.source import Source, refusal, text_of, toml_source
+from skirmish.scenario.files.sheets import roster_fit, sheet_source
+from skirmish.scenario.files.source import Source, blaming, refusal, text_of, toml_file, toml_source
 from skirmish.scenario.model import Force
 from skirmish.scenario.values import plain_key, shown
+from skirmish.spreadsheets.delimited import split
+from skirmish.spreadsheets.reading import DELIMITED, WORKBOOKS, is_file, only_sheet, read_sheets, suffix_of, title_of
+from skirmish.spreadsheets.sheet import BadLine
 
-SPREADSHEETS = (".csv", ".tsv", ".txt")
+SPREADSHEETS = (*DELIMITED, *WORKBOOKS, ".txt")
 
 
 def roster_source(path: Path, faults: list[Fault]) -> Source:
     """The roster as a document with a `units` list."""
-    text = text_of(path)
-    if path.suffix.lower() in SPREADSHEETS:
-        return sheet_source(text, str(path), faults)
-    return toml_source(text, str(path))
+    if suffix_of(path) in SPREADSHEETS:
+        with blaming(path):
+            source = sheet_source(only_sheet(path, read_sheets(path, roster_fit)), str(path), faults)
+    else:
+        source = toml_file(path)
+    faults += source.warnings
+    return source
 
 
 def force_keys(source: Source, faults: list[Fault]) -> dict[str, Any]:
@@ -46,7 +50,7 @@ def read_roster(path: Path) -> tuple[Force | None, list[Problem], Source]:
     """A roster on its own, named after its file if it has no name. The force is None if there is an error."""
     faults: list[Fault] = []
     source = roster_source(path, faults)
-    document = {"name": path.stem.strip() or "Roster"} | force_keys(source, faults)
+    document = {"name": title_of(path).strip() or "Roster"} | force_keys(source, faults)
     if force := structure(Force, document, faults):
         refused = {fault.where[:2] for fault in faults if fault.severity == "error"}
         faults += (fault for fault in force_faults(force, ()) if fault.where[:2] not in refused)
@@ -57,12 +61,9 @@ def read_roster(path: Path) -> tuple[Force | None, list[Problem], Source]:
 def is_roster(path: Path) -> bool:
     """Whether a file is meant as a list of units, even if it has mistakes."""
     try:
+        if suffix_of(path) in SPREADSHEETS:
+            return bool(roster_sheets(path))
         text = text_of(path)
-        if path.suffix.lower() in SPREADSHEETS:
-            rows = [
-                {plain_key(cell.strip('"')) for cell in re.split("[,;\t]", line)} for line in text.split("\n", 50)[:50]
-            ]
-            return any(("name" in row and len(row) > 1) or len(row & set(CORE)) > 1 for row in rows)
         if "unit" not in text.casefold() or re.search(r"(?im)^[ \t]*\[\[[ \t]*forces", text):
             return False  # without the cost of parsing a large scenario
         keys = set(map(plain_key, toml_source(text, str(path)).document))
@@ -71,19 +72,29 @@ def is_roster(path: Path) -> bool:
     return bool(keys & {"units", "unit"}) and "forces" not in keys
 
 
+def roster_sheets(path: Path) -> list[str]:
+    """The names of the sheets that are meant as rosters. A CSV file's is blank."""
+    try:
+        return [sheet.name for sheet in read_sheets(path, roster_fit) if roster_fit(sheet.rows) > 1]
+    except BadLine:  # a stray quotation mark makes it no less a roster
+        return [""] if roster_fit(split(text_of(path).replace('"', ""), roster_fit)) > 1 else []
+    except SkirmishError:
+        return []
+
+
 def bundled_rosters() -> dict[str, Path]:
     return {path.stem: path for path in sorted((bundled("scenarios") / "rosters").glob("*.csv"))}
 
 
 def find_roster(path: Path) -> Path:
     """The file that a path or a bundled name means. A file of the user's own comes first."""
-    return path if os.path.isfile(path) else bundled_rosters().get(str(path).casefold(), path)  # noqa: PTH113
+    return path if is_file(path) else bundled_rosters().get(str(path).casefold(), path)
 
 
 def load_roster(path: Path) -> tuple[Force, list[Problem]]:
     """The force, and any warnings. Raises ScenarioError."""
     path = find_roster(path)
-    if not os.path.isfile(path):  # noqa: PTH113 - this never raises
+    if not is_file(path):
         raise refusal(path, "there is no such roster file")
     force, problems, _ = read_roster(path)
     if force is None:

@@ -52,7 +52,7 @@ _ABOUT = {
     "tactics": "Ways to lead the force, as `--drill` finds them. One is drawn for each battle.",
     "share": "How often these tactics are drawn, in proportion to the force's other shares.",
     "steps": 'How far weights lie from the commander\'s own, as in { "Rifles.caution" = -0.5 }.',
-    "roster": "A TOML or CSV file of units, relative to this file. `units` change or add to it.",
+    "roster": "A TOML, CSV or workbook file (army.xlsx#Orcs), relative to this one. `units` change or add to it.",
     "count": "How many copies of the unit; 0 leaves it out.",
     "miniatures": "Miniatures in the unit.",
     "attack": "Shooting dice for the unit as a whole.",

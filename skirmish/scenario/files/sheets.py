@@ -1,61 +1,110 @@
-"""A spreadsheet saved as CSV, read as a roster: a row for each unit, and below it one for each further weapon."""
+"""A sheet read as a roster: a row for each unit, and below it one for each further weapon."""
 
-import csv
-import io
-import re
 from typing import Any
 
-from skirmish.scenario.files.columns import CORE, OPTIONAL, WEAPON, columns_of, is_blank, key_of, not_the_rule, value_of
+from skirmish.scenario.files.columns import (
+    CORE,
+    KNOWN,
+    OPTIONAL,
+    WEAPON,
+    columns_of,
+    is_blank,
+    is_number,
+    key_of,
+    not_the_rule,
+    value_of,
+)
 from skirmish.scenario.files.document import Fault, Where, kinds
-from skirmish.scenario.files.source import Source, refusal
+from skirmish.scenario.files.source import Source, file_warnings
 from skirmish.scenario.model import Weapon
-from skirmish.scenario.values import plain_key
+from skirmish.scenario.values import is_dash, plain_key
+from skirmish.spreadsheets.sheet import BadLine, Rows, Sheet, formula_trouble, is_total
 
-_Rows = list[tuple[int, list[str]]]  # each with the line on which it starts
 _Stats = dict[str, Any]
-_TOTALS = ("total", "totals", "subtotal", "grand_total", "sum")
 _LOOKS = {"name", "figure", "image", WEAPON}
+_TOP = 50  # the rows among which the headings may be
+_MOST_COLUMNS = 256
 
 
-def sheet_source(text: str, file: str, faults: list[Fault]) -> Source:
-    (heading_line, headings), *rows = _from_headings(text, file)
-    sheet = _Sheet(headings, faults)
-    sheet.lines[()] = heading_line
-    units = sheet.units(rows)
-    stray = {place for _, cells in rows for place, cell in enumerate(cells[: len(headings)]) if cell}
-    for place in sorted(stray):
-        if not headings[place]:
-            faults.append(Fault((), f"column {place + 1} has no heading, and is ignored", "warning"))
-    return Source(file, {"units": units}, lambda: sheet.lines)
+def roster_fit(rows: Rows) -> int:
+    """The most stats that one row names. A `name` with any other heading counts as two."""
+    return max((_fit(cells) for _, cells in rows[:_TOP]), default=0)
 
 
-class _Sheet:
-    def __init__(self, headings: list[str], faults: list[Fault]) -> None:
-        self.headings, self.faults = headings, faults
-        self.columns = columns_of(headings, faults)
+def _fit(cells: list[str]) -> int:
+    found = len(KNOWN.intersection(map(key_of, cells[:_MOST_COLUMNS])))
+    if found == 1 and any(map(is_number, cells)):  # such as "Points, 500" on a sheet of notes
+        return 0
+    return found + ("name" in map(plain_key, cells) and sum(map(bool, cells)) > 1 and found == 1)
+
+
+def _is_headings(cells: list[str]) -> bool:
+    keys = KNOWN.intersection(map(key_of, cells))
+    return "name" in keys and len(keys) > 1 and not any(map(is_number, cells))
+
+
+def sheet_source(sheet: Sheet, file: str, faults: list[Fault]) -> Source:
+    if not roster_fit(sheet.rows):
+        raise BadLine("no row of headings found; one row must name the stats, as in `name,miniatures,attack`", 1)
+    for line, cells in sheet.rows:
+        if any(cells[_MOST_COLUMNS:]):
+            raise BadLine(f"this row is over the limit of {_MOST_COLUMNS} columns", line)
+    roster = _Roster(sheet, faults)
+    return Source(file, {"units": roster.units()}, lambda: roster.lines, file_warnings(sheet.warning))
+
+
+class _Roster:
+    def __init__(self, sheet: Sheet, faults: list[Fault]) -> None:
+        rows = [(line, cells[:_MOST_COLUMNS]) for line, cells in sheet.rows]
+        top = max(range(len(rows[:_TOP])), key=lambda n: (_fit(rows[n][1]), sum(map(bool, rows[n][1]))))
+        self.faults, self.merged, self.headings = faults, sheet.merged, rows[top][1]
+        self.lines: dict[Where, int] = {(): rows[top][0]}
+        self.keys = list(map(key_of, self.headings))
+        for line, cells in rows[:top]:
+            if self._is_unit(cells):
+                self._say(line, "this row has stats, but is above the headings; move it below them", "error")
+        self.rows = [(line, cells) for line, cells in rows[top + 1 :] if self._is_body(line, cells)]
+        by_column = [[cells[n] if n < len(cells) else "" for _, cells in self.rows] for n in range(len(self.keys))]
+        self.columns = columns_of(self.headings, by_column, faults)
         self.has_names = "name" in self.columns.values()
-        self.lines: dict[Where, int] = {}
 
     def _say(self, line: int, message: str, severity: str = "warning") -> None:
         self.lines["row", line] = line
         self.faults.append(Fault(("row", line), message, severity))
 
-    def _stats(self, rows: _Rows) -> list[tuple[int, _Stats]]:
-        found, repeated = [], list(map(plain_key, self.headings))
-        for line, cells in rows:
-            if list(map(plain_key, cells)) == repeated:
-                continue
+    def _is_unit(self, cells: list[str]) -> bool:
+        """Rather than a title, which may have a number beside it."""
+        stats = [is_number(cell) for key, cell in zip(self.keys, cells, strict=False) if cell and key in KNOWN]
+        return sum(stats) > max(1, len(stats) / 2)
+
+    def _is_body(self, line: int, cells: list[str]) -> bool:
+        names = [cell for key, cell in zip(self.keys, cells, strict=False) if key == "name" and cell]
+        if is_total(label := next(filter(None, [*names, *cells]), "")):
+            self._say(line, f"`{label}` is read as a row of totals, not a unit")
+            return False
+        if not (cells == self.headings or (names and key_of(names[0]) == "name" and _is_headings(cells))):
+            return True
+        if any(cell and key_of(cell) != key for cell, key in zip(cells, self.keys, strict=False)):
+            self._say(line, f"these headings differ from those on line {self.lines[()]}; use one set for all", "error")
+        return False
+
+    def _stats(self) -> list[tuple[int, _Stats]]:
+        found = []
+        for line, cells in self.rows:
             if any(cells[len(self.headings) :]):
                 message = "this row has more cells than there are headings; put a cell that holds a comma in quotes"
                 self._say(line, message, "error")
-            stats = {
-                key: value_of(key, self.headings[place], cells[place])
-                for place, key in self.columns.items()
-                if place < len(cells) and not is_blank(key, cells[place])
-            }
-            if plain_key(str(stats.get("name", "")).rstrip(":")) in _TOTALS:
-                self._say(line, f"`{stats['name']}` is read as a row of totals, not a unit")
-            elif stats:
+            own = {place: cells[place] if place < len(cells) else "" for place in self.columns}
+            named = any(own[place] for place, key in self.columns.items() if key == "name")
+            stats = {}
+            for place, key in sorted(self.columns.items()):
+                # A unit's cells are often merged down over its weapons' rows, and say nothing of those.
+                cell = own[place] or (self.merged.get((line, place), "") if named else "")
+                if trouble := formula_trouble(cell):
+                    self._say(line, f"`{key}` is {trouble}", "error")
+                elif not is_blank(key, cell):
+                    stats[key] = value_of(key, self.headings[place], cell)
+            if stats:
                 found.append((line, stats))
         return found
 
@@ -69,8 +118,8 @@ class _Sheet:
                 for _, stats in rows:
                     stats.pop(key, None)
 
-    def units(self, filled: _Rows) -> list[_Stats]:
-        rows = self._stats(filled)
+    def units(self) -> list[_Stats]:
+        rows = self._stats()
         if not any(self._is_weapon(stats) for _, stats in rows):  # those show that it was written for the rules
             self._drop_notes(rows)
         units: list[_Stats] = []
@@ -83,15 +132,14 @@ class _Sheet:
                 if stats:
                     self._say(line, "this row has no unit name and no dice, so it is ignored")
             elif stats.keys() <= _LOOKS and several and not self._is_weapon(below):
-                self._say(line, f"`{stats['name']}` has no stats, so it is read as a title")
+                self._say(line, f"`{stats['name'][:40]}` has no stats, so it is read as a title")
             else:
                 if (label := stats.pop(WEAPON, None)) and not labelled:
                     labelled = True
                     self._say(
                         line,
                         f"the `weapon` cell on a unit's own row, as `{label[:40]}` here, is only a label: the row's "
-                        "stats are the unit's own. To add a weapon, give it a row below with no unit name"
-                        + ("" if self.has_names else ". That needs a `name` column, without which each row is a unit"),
+                        "stats are the unit's own. To add a weapon, give it a row below with no unit name",
                     )
                 self._add_unit(units, line, stats)
         return units
@@ -111,46 +159,8 @@ class _Sheet:
             return
         for key in [key for key in stats if key not in kinds(Weapon)]:
             # A column of tick boxes or of zeros is filled on every row.
-            if str(stats.pop(key)).casefold() not in ("false", "no", "0"):
+            if not is_dash(cell := str(stats.pop(key))) and cell.casefold() not in ("false", "no", "0"):
                 self._say(line, f"a weapon has no `{key}`; put it on the row of its unit", "error")
         weapons = units[-1].setdefault("weapons", [])
         self.lines["units", len(units) - 1, "weapons", len(weapons)] = line
         weapons.append({"name": name, **stats})
-
-
-def _from_headings(text: str, file: str) -> _Rows:
-    """The filled rows from the headings on, split by whichever separator finds the most stats in a row."""
-    best: _Rows = []
-    most, known, trouble = 0, {*CORE, *OPTIONAL}, None
-    for separator in ",;\t":
-        try:
-            rows = _rows(text, separator)
-        except _BadQuotes as error:
-            rows, trouble = [], trouble or error.args[0]
-        for place, (_, cells) in enumerate(rows[:50]):
-            if (found := sum(key_of(cell) in known for cell in cells)) > most:
-                best, most = rows[place:], found
-    if trouble and most < 2:
-        raise refusal(file, "a quotation mark opens a cell here and does not close it", trouble)
-    if not best:
-        raise refusal(file, "no row of headings found; one row must name the stats, as in `name,miniatures,attack`", 1)
-    return best
-
-
-class _BadQuotes(Exception):
-    """Holds the line of the row that could not be split."""
-
-
-def _rows(text: str, separator: str) -> _Rows:
-    padded = re.sub(rf'" +(?={separator}|$)', '"', text, flags=re.MULTILINE)
-    reader = csv.reader(io.StringIO(padded), delimiter=separator, skipinitialspace=True, strict=True)
-    rows: _Rows = []
-    line = 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
-                rows.append((line, [cell.strip() for cell in cells]))
-            line = reader.line_num + 1
-    except csv.Error:
-        raise _BadQuotes(line) from None
-    return rows

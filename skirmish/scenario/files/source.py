@@ -2,17 +2,19 @@
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skirmish.errors import Problem, ScenarioError, SkirmishError
-from skirmish.files import read_text
+from skirmish.files import decode, read_bytes, read_text
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.values import plain_key
+from skirmish.spreadsheets.sheet import BadLine
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,6 +28,7 @@ class Source:
     file: str
     document: dict[str, Any]
     lines: Callable[[], dict[Where, int]] = dict  # called only when something is wrong
+    warnings: tuple[Fault, ...] = ()
 
     def problem(self, fault: Fault) -> Problem:
         lines, where = self.lines(), fault.where
@@ -38,11 +41,30 @@ def refusal(file: object, message: str, line: int | None = None) -> ScenarioErro
     return ScenarioError([Problem(str(file), line, "error", message)])
 
 
-def text_of(path: Path) -> str:
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Give what goes wrong in reading a file its name and line."""
     try:
-        return read_text(path)
+        yield
+    except ScenarioError:
+        raise
     except SkirmishError as error:
-        raise refusal(path, str(error), 1) from None
+        raise refusal(path, str(error), error.line if isinstance(error, BadLine) else 1) from None
+
+
+def text_of(path: Path) -> str:
+    with blaming(path):
+        return read_text(path)
+
+
+def file_warnings(warning: str | None) -> tuple[Fault, ...]:
+    return (Fault((), warning, "warning"),) if warning else ()
+
+
+def toml_file(path: Path) -> Source:
+    with blaming(path):
+        text, warning = decode(read_bytes(path))
+    return evolve(toml_source(text, str(path)), warnings=file_warnings(warning))
 
 
 def toml_source(text: str, file: str) -> Source:

@@ -12,6 +12,7 @@ from skirmish.files import bundled, creating
 from skirmish.scenario.files.loading import Reading
 from skirmish.scenario.files.rosters import load_roster
 from skirmish.scenario.files.source import toml_source
+from skirmish.spreadsheets.reading import is_file
 
 
 def starter_text() -> str:
@@ -28,7 +29,7 @@ def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
     for roster in rosters:
         load_roster(roster)
         relative = Path(os.path.relpath(roster.resolve(), path.resolve().parent)).as_posix()
-        relative = relative if roster.exists() else str(roster)  # a bundled one goes by its name
+        relative = relative if is_file(roster) else str(roster)  # a bundled one goes by its name
         line = f"roster = {tomlkit.string(relative).as_string()}\n"
         sample = re.search(r"\n\[\[forces\.units\]\]\n(?:.+\n)+", text)
         assert sample

@@ -8,6 +8,8 @@ from fractions import Fraction
 import openpyxl
 import pytest
 from helpers import CASES
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from skirmish import SkirmishError
 from skirmish.solo import Dice, Tables
@@ -49,6 +51,7 @@ def test_the_cases(caplog):
         ("csv", "text\n1-3 Empty road\n4-5 Pedlar\n6 Ambush"),
         ("csv", "The road;\n\nWho;Roll (d6)\nEmpty road;1-3\nPedlar;4-5\nAmbush;6,0"),
         ("csv", "d6,Result,d6,Result\n1-3,Empty road,6,Ambush\n4-5,Pedlar,,"),
+        ("csv", "```csv\ntext,weight\nEmpty road,3\nPedlar,2\nAmbush,1\n```"),
         ("tsv", "Result\tWeight\nEmpty road\t3\nPedlar\t2\nAmbush\t1"),
         ("toml", 'rows = ["1-3 Empty road", "4-5 Pedlar", "6 Ambush"]'),
         ("toml", "rows=[{roll='1-3',text='Empty road'},{roll='4-5',text='Pedlar'},{roll=6,text='Ambush'}]"),
@@ -91,6 +94,7 @@ def test_dice(book, text, rolls, result, chance):
         ["2d6 wolves", "3 orcs", "A troll"],
         ["2 wolves", "2 bears", "3 orcs"],
         ["Event", "Rain, then fog", "Sun | moon"],
+        ["+", "-", "Nothing"],
         ["Rain", "Fog", "1 wolf", "2 bears"],
     ],
 )
@@ -113,6 +117,7 @@ def test_a_plain_list_keeps_its_quantities(book, rows):
         ("csv", "d6,text\n03-Jan,A\n4-6,B", ":2: `03-Jan` is a date"),
         ("csv", "d6,text\n1-6,A\n,B", ":3: `B` needs a `roll`"),
         ("csv", "text,wieght\nA,1", "did you mean `weight`?"),
+        ("csv", "weight\n3\n1", "only numbers"),
         ("csv", "Rain,3\nFog,1", "head the columns"),
         ("toml", 'die = "2d6"\nrows = ["A", "B"]', "needs 11 rows, and none has 4"),
         ("toml", 'die = "100d9999"\nrows = ["A"]', "too many totals"),
@@ -123,6 +128,39 @@ def test_a_fault_is_named(book, suffix, text, words):
     with pytest.raises(SkirmishError) as refusal:
         book(text, suffix)
     assert words in str(refusal.value)
+
+
+BITS = [
+    "1",
+    "2",
+    "0",
+    "00",
+    "6",
+    "1-3",
+    "4–6",
+    "+",
+    " ",
+    " A",
+    ",",
+    "\t",
+    "|",
+    "\n",
+    "\n",
+    "d6",
+    "2d4",
+    "text",
+    "weight",
+]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(BITS), max_size=16), st.sampled_from(["t.txt", "t.csv"]))
+def test_any_table_has_whole_odds_or_is_refused(tmp_path_factory, bits, name):
+    (path := tmp_path_factory.mktemp("table") / name).write_text("".join(bits), encoding="utf-8")
+    try:
+        assert sum(Tables(path).odds("t").values()) == 1
+    except SkirmishError as refusal:
+        assert f"{name}:" in str(refusal)
 
 
 def test_a_lost_last_row_is_suspected(book, caplog):

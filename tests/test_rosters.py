@@ -82,6 +82,13 @@ def test_a_damaged_workbook_is_refused(kind, tmp_path):
         assert "damaged" in refusal(path)
 
 
+def test_an_xls_whose_sectors_form_a_ring_is_refused(tmp_path):
+    raw = bytearray((FILES / "armies.xls").read_bytes())
+    raw[1660] = 1
+    (tmp_path / "a.xls").write_bytes(raw)
+    assert "damaged" in refusal(tmp_path / "a.xls")
+
+
 def test_a_sheet_serves_wherever_a_roster_does(cli, tmp_path, monkeypatch):
     shutil.copy(FILES / "armies.ods", tmp_path)
     assert cli("new", "a.toml", "--roster", "armies.ods#Orcs", "horde").code == 0
@@ -121,8 +128,9 @@ def test_a_workbook_that_unpacks_to_an_absurd_size_is_refused(workbook, tmp_path
     assert "unpacks to 32 MB" in refusal(path)
     with zipfile.ZipFile(FILES / "armies.ods") as whole, zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
         for name in whole.namelist():
-            repeated = b'<table:table-row table:number-rows-repeated="1000000" '
-            archive.writestr(name, whole.read(name).replace(b"<table:table-row ", repeated, 3))
+            wide = b'<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="99"/>'
+            rows = b'<table:table-row table:number-rows-repeated="999999">%s</table:table-row></table:table>' % wide
+            archive.writestr(name, whole.read(name).replace(b"</table:table>", rows, 1))
     assert "over the limit of 2,000,000 cells" in refusal(tmp_path / "a.ods")
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from skirmish.errors import SkirmishError
 from skirmish.scenario.values import DASHES
@@ -29,19 +29,18 @@ def is_roll(cell: str) -> bool:
     return bool(re.fullmatch(ROLL, cell, re.IGNORECASE))
 
 
-def totals_in(roll: str, die: Throw | None = None) -> list[int]:
-    """With the die, "6+" and "2 or less" run to its ends."""
-    totals: list[int] = []
+def _ranges(roll: str, lowest: int = 10_000, highest: int = 0) -> Iterator[range]:
+    """Given the ends of the die, "6+" and "2 or less" run to them."""
     for first, last, up, down in re.findall(_SPAN, roll, re.IGNORECASE):
-        low, high = int(float(first)), int(float(last or first))
-        if low and not high:  # 96-00
-            high = 10 ** len(last)
-        if die and (up or down):
-            reach = [total for total in die.odds() if (total >= low if up else total <= low)]
-            totals += reach or [low]
-        else:
-            totals += range(min(low, high), max(low, high) + 1)
-    return totals
+        start = int(float(first))
+        end = max(start, highest) if up else min(start, lowest) if down else int(float(last or first))
+        if start and last and not end:  # 96-00
+            end = 10 ** len(last)
+        yield range(min(start, end), max(start, end) + 1)
+
+
+def totals_in(roll: str) -> list[int]:
+    return [total for each in _ranges(roll) for total in each]
 
 
 def is_d66(totals: Iterable[int]) -> bool:
@@ -50,7 +49,7 @@ def is_d66(totals: Iterable[int]) -> bool:
 
 
 def likely_die(rolls: Sequence[str]) -> Throw:
-    totals = {total for roll in rolls for total in totals_in(roll)}
+    totals = {end for roll in rolls for each in _ranges(roll) for end in (each[0], each[-1])}
     low, high = min(totals), max(totals)
     if low == 0:
         return one_die(max(high, 100 if high > 10 else 10))
@@ -67,9 +66,10 @@ def is_unusual(die: Throw) -> bool:
 def rows_by_total(rolls: Sequence[str], die: Throw) -> list[int]:
     """For each total of the die, from the lowest, the place of its row. Raises BadRow."""
     possible = die.odds()
+    lowest, highest = min(possible), max(possible)
     owners: dict[int, int] = {}
     for place, roll in enumerate(rolls):
-        totals = totals_in(roll, die)
+        totals = [total for each in _ranges(roll, lowest, highest) for total in each]
         if die.is_one_die and die.sides in (10, 100, 1000):  # these show their highest face as noughts
             totals = [total or die.sides for total in totals]
         for total in [total for total in (totals[0], totals[-1]) if total not in possible][:1]:

@@ -15,7 +15,7 @@ _NUMBERED = re.compile(
     rf"(?is)(?P<roll>{ROLL})(?P<mark>\s*[|:;,)\t]|\.+(?!\d)|\s+[{DASHES}](?=\s)|\s)\s*(?P<text>\S.*)"
 )
 _DIE_IN = re.compile(rf"(?i)(?<!\w){NOTATION}(?!\w)")
-_ROLL_HEADING = re.compile(rf"(?i)(?:(?:die|dice|rolls?|range|number|no\.?|#|score|total|{NOTATION})[\s():]*)+")
+_ROLLS = {"die", "dice", "roll", "rolls", "range", "number", "no", "no.", "#", "score", "total"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}")
 _BULLET = re.compile(rf"[{DASHES}*•]\s+")
 _TEXTS = ("text", "result", "results", "outcome", "entry", "encounter", "event")
@@ -62,7 +62,8 @@ def _trimmed(rows: Rows) -> Rows:
 
 def _kind(heading: str) -> str:
     word = plain_key(heading := heading.strip("*_ ")[:80])
-    if _ROLL_HEADING.fullmatch(heading):
+    words = set(re.findall(r"[^\s():]+", _DIE_IN.sub(" die ", heading).casefold()))
+    if words and words <= _ROLLS:
         return "roll"
     return "weight" if word in _WEIGHTS else "text" if word in _TEXTS else "then" if word == "then" else ""
 
@@ -88,6 +89,8 @@ def from_rows(rows: Rows, is_text: bool) -> Printed:
     top = _heading_row(rows)
     if top is not None and (sum(map(bool, rows[top][1])) > 1 or (not is_text and "text" in map(_kind, rows[top][1]))):
         return _from_columns(rows, top)
+    if top == 0 and not is_text and rows[1:] and all(is_roll(cells[0]) and not any(cells[1:]) for _, cells in rows[1:]):
+        raise BadLine("there are only numbers here; add a column headed `text` for the results", rows[0][0])
     if not is_text and not any(is_roll(cells[0]) for _, cells in rows):
         for line, cells in rows:
             if any(cells[1:]):
@@ -151,7 +154,9 @@ def _row(kinds: list[str], cells: list[str], line: int) -> dict[str, str]:
             raise _date(cell, line)
         elif cell and kind != "ignored":
             row[kind] = re.sub(r",0+$|\s*%$", "", cell) if kind != "then" else cell
-    if "roll" in row and "roll" in kinds:
+    if row and "text" not in row:
+        raise BadLine("this row has no result", line)
+    if "roll" in row:
         row.pop("weight", None)  # a printed chance only repeats what the range says
     return row
 

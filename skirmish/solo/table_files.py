@@ -67,9 +67,9 @@ class Table:
         return one_die(max(self.die.sides if self.die else 0, sum(row.weight for row in self.rows)))
 
     @property
-    def by_total(self) -> dict[int, Row]:
-        rows = [row for row in self.rows for _ in range(row.weight)]
-        return dict(enumerate(rows, 1) if self.throw.is_one_die else zip(self.throw.odds(), rows, strict=True))
+    def faces(self) -> list[Row]:
+        """A row for each total of the die, from the lowest."""
+        return [row for row in self.rows for _ in range(row.weight)]
 
     def extended(self, more: "Table") -> "Table":
         return evolve(

@@ -136,13 +136,14 @@ class Tables:
             for part in self.parts(name):
                 self._roll(part, dice, results, depth, nesting + 1)
             return
-        throw, rows = table.throw, table.by_total if table.rows else {}
+        throw, rows = table.throw, table.faces
+        totals = list(throw.odds()) if rows and not throw.is_one_die else range(1, len(rows) + 1)
         total, rolled = throw.roll(dice, f"`{name}`")
-        while rows and total not in rows:
+        while rows and total not in totals:
             refuse_if_endless(f"`{name}`", len(rolled))
             total, again = throw.roll(dice, f"rolling `{name}` again")
             rolled += again
-        row = rows[total] if rows else Row(text=str(total))
+        row = rows[totals.index(total)] if rows else Row(text=str(total))
         results.append(Result(name, table.label or name, row.text, throw.sides, rolled, depth, throw.text))
         if row.then:
             self._roll(row.then, dice, results, depth + 1, nesting + 1)
@@ -174,6 +175,6 @@ class Tables:
             for row in table.rows:
                 odds[row.text] += Fraction(row.weight, faces)
         else:
-            for row, chance in zip(table.by_total.values(), table.throw.odds().values(), strict=True):
+            for row, chance in zip(table.faces, table.throw.odds().values(), strict=True):
                 odds[row.text] += chance
         return dict(odds)

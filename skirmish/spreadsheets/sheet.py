@@ -13,7 +13,7 @@ Place = tuple[int, int]  # a row and a column, counted from 0
 UNSAVED = "#UNSAVED!"  # stands for a formula that has no value in the file
 _FAILED = re.compile(r"#[^\W\d][\w/¡]*[!?]|#N/?[AVD]|Err:\d{3}")
 _TOTAL = re.compile(r"(?i)(?:(?:(?:grand|sub|army)[\s_-]*)?totals?(?:[\s_]+\(?(?:points|pts|cost)\)?)?|sum)\s*:?")
-_RULE = re.compile(r"[-=:+|\s]*")
+_NO_DATA = re.compile(r"\s*|(?=.*(--|==))[-=:+| ]{3,}|```\w*")  # a blank, a ruled line or a Markdown fence
 _INVISIBLE = str.maketrans("", "", "\u200b\ufeff")
 
 
@@ -36,8 +36,9 @@ class Sheet:
 def filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
     """Without padding, blank rows, or the ruled lines of a typed table."""
     for line, cells in rows:
-        if not _RULE.fullmatch("".join(cells)):
-            yield line, [cell.translate(_INVISIBLE).strip() for cell in cells]
+        bare = [cell.translate(_INVISIBLE).strip() for cell in cells]
+        if not (_NO_DATA.fullmatch("".join(bare)[:200]) or (bare.count("-") > 1 and set(bare) <= {"", "-"})):
+            yield line, bare
 
 
 def is_total(cell: str) -> bool:

@@ -25,6 +25,8 @@ def sheets_in(raw: bytes, name: str) -> list[Sheet]:
 
 
 def _sheets(raw: bytes, name: str) -> list[Sheet]:
+    if not raw.startswith(b"PK"):  # calamine refuses a damaged .xls on which the survey would loop for ever
+        CalamineWorkbook.from_filelike(io.BytesIO(raw)).close()
     surveys = survey(raw)
     with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]

@@ -77,7 +77,10 @@ _COMMANDS: dict[str, tuple[str, Callable[[Session, str], Dialogue[None]]]] = {
     "rest [haven]": ("Spend a day: heal, bring back casualties, tick every clock", upkeep.rest),
     "note TEXT": ("Write in the journal", upkeep.note),
     "oracle [RANK] QUESTION": ("Ask yes or no; rank 3 is near certain, and 12 a long shot", upkeep.oracle),
-    "roll [TABLE]": ("Roll on a table, or list them; `roll character with negative` adds a part", upkeep.roll),
+    "roll [TABLE]": (
+        "Roll on a table or roll 2d6+1, or list the tables; `roll character with negative` adds a part",
+        upkeep.roll,
+    ),
     "reroll PART": ("Roll one part of the last table again", upkeep.reroll),
     "thread [NAME]": ("Begin a thread", upkeep.thread),
     "goal [NAME]": ("Begin a goal", partial(upkeep.thread, goal=True)),

@@ -129,7 +129,7 @@ def value_of(key: str, heading: str, cell: str) -> object:
         return [part.replace(",", ".") for part in parts] if len(parts) > 1 else parts[0]
     # 1,250 may be a thousand and more or one and a quarter, so a price like that is left to be refused.
     if key in ("cost", "bounty") and re.fullmatch(r"[1-9]\d{0,2}[,.]\d{3}", cell):
-        return f"{cell} (ambiguous)"
+        return f"{cell} (ambiguous: write {cell[:-4]}{cell[-3:]})"
     if key == "cost":
         cell = re.sub(r"(?i)(?<=\d)\s*(pts?|points?)\.?$", "", cell)
     return cell.replace(",", ".") + (_key_and_unit(heading)[1] if cell[-1].isdigit() else "")

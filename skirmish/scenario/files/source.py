@@ -88,6 +88,8 @@ def _syntax_advice(reason: str, line: str) -> str:
     advice = reason[0].lower() + reason[1:]
     if re.search("[“”‘’]", line):
         advice = 'use straight quotes ("), not curly ones'
+    elif "\xa0" in line:
+        advice = "it has a no-break space, as text from a web page may; type its spaces again"
     elif re.search(r"=\s*[0-9.]+\s*(\"|in|mm|cm|%)", line):
         advice = 'a value with a unit goes in quotes, as in \'6"\', "25mm" or "45%"'
     elif re.search(r"=\s*[0-9]+,[0-9]+\s*$", line):

@@ -62,7 +62,7 @@ def opened(path: Path, kind: Kind, may_create: bool, alone: bool = False) -> Ite
         raise SkirmishError(f"there is no {kind.noun} {path}")
     with (
         explained(path, kind),
-        closing(sqlite3.connect(path.absolute(), 1 if alone else 3, isolation_level=None)) as database,
+        closing(sqlite3.connect(path.absolute(), timeout=1 if alone else 3, isolation_level=None)) as database,
     ):
         if alone:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")

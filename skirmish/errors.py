@@ -34,5 +34,16 @@ class ScenarioError(SkirmishError):
         return "\n".join(map(str, self.problems))
 
 
+class CannotWrite(SkirmishError):
+    """The system would not let a file be written."""
+
+    def __init__(self, path: object, reason: str) -> None:
+        self.path, self.reason = path, reason
+        super().__init__(path, reason)
+
+    def __str__(self) -> str:
+        return f"cannot write {self.path}: {self.reason}"
+
+
 class IllegalAction(SkirmishError):
     """The rules do not allow this action now."""

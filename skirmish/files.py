@@ -4,12 +4,11 @@ import codecs
 import csv
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from skirmish.errors import SkirmishError
+from skirmish.errors import CannotWrite, SkirmishError
 from skirmish.words import printable, spreadsheet_cell
 
 PathLike = str | os.PathLike[str]
@@ -66,36 +65,54 @@ def _decode(raw: bytes) -> str:
 
 
 @contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Blame the system's errors on this file."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CannotWrite(path, _reason(error)) from None
+
+
+def real_path(path: PathLike) -> Path:
+    """As `Path.resolve`, which on Python 3.11 raises RuntimeError for a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f".{os.getpid()}-{target.name[-50:]}")  # a letter may take four of a name's 255 bytes
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft to write; it takes the place of `path` only if the block finishes."""
-    try:
+    with writing_to(path):
         if path.is_dir():
-            raise SkirmishError(f"cannot write {path}: it is a folder")
+            raise CannotWrite(path, "it is a folder")
         if path.exists() and not path.is_file():  # a pipe or a device must be written to, not replaced
             yield path
             return
-        target = path.resolve()
-        draft = target.with_name(f".{os.getpid()}-{target.name[-100:]}")
+        target = real_path(path)
+        if target.exists() and not os.access(target, os.W_OK):
+            raise CannotWrite(path, "it is read-only")
+        draft = _draft_of(target)
         try:
             draft.touch()
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
-            if target.exists():
+            with suppress(OSError):  # it is new, or its drive has no permissions
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
 
 
 @contextmanager
 def creating(path: Path) -> Iterator[Path]:
     """As `replacing`, but a file that is there already, or appears meanwhile, is never lost."""
-    draft = path.with_name(f".{os.getpid()}-{path.name[-100:]}")
+    draft = _draft_of(path)
     try:
         draft.write_bytes(b"")
         yield draft
@@ -109,7 +126,7 @@ def creating(path: Path) -> Iterator[Path]:
     except FileExistsError:
         raise SkirmishError(f"{path} already exists; choose another name") from None
     except OSError as error:
-        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
+        raise CannotWrite(path, _reason(error)) from None
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -117,13 +134,16 @@ def creating(path: Path) -> Iterator[Path]:
 
 def check_writable(path: Path) -> None:
     """Say now if `path` cannot be written later."""
-    try:
+    with writing_to(path):
         if path.is_dir():
-            raise SkirmishError(f"cannot write {path}: it is a folder")
+            raise CannotWrite(path, "it is a folder")
         if path.is_file() or not path.exists():
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
-    except OSError as error:
-        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
+            draft = _draft_of(real_path(path))  # on Windows, `tempfile` tries two billion names in a forbidden folder
+            try:
+                draft.touch()
+            finally:
+                with suppress(OSError):
+                    draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

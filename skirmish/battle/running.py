@@ -18,7 +18,7 @@ from skirmish.engine import play
 from skirmish.engine.data.codes import Ending
 from skirmish.engine.data.state import copy_state
 from skirmish.engine.data.totals import MAP_SIDE, Outcome, Totals, UnitTotals
-from skirmish.engine.jit.compiling import cache_folder, must_compile
+from skirmish.engine.jit.compiling import announce, can_keep, prepare
 from skirmish.engine.jit.structs import zeros
 from skirmish.scenario.model import Scenario
 from skirmish.words import printable
@@ -44,28 +44,36 @@ def warn_of_illegal_proposal(scenario: Scenario, seed: int) -> None:
     )
 
 
-def warm_up(on_compile: Callable[[], None] = lambda: None) -> None:
+def warm_up(on_compile: Callable[[], None] = announce) -> None:
     """Load the engine's machine code, first calling `on_compile` if it has yet to be made."""
-    if must_compile(play.drive):
-        on_compile()
     collecting = gc.isenabled()
     gc.disable()  # Numba makes millions of objects that all live on, and sweeping them is a fifth of the wait
     try:
-        play.drive(play.Call(), 0)
+        prepare(play.drive, (play.Call(), 0), on_compile)
     finally:
         if collecting:
             gc.enable()
 
 
+class _NotCompiled(Exception):
+    pass
+
+
+def _do_not_compile() -> None:
+    raise _NotCompiled
+
+
 def warm_up_elsewhere(on_compile: Callable[[], None]) -> None:
     """As `warm_up`, but any compiling is done by another process, so that it does not starve a window of the GIL."""
-    if must_compile(play.drive):
+    try:
+        warm_up(_do_not_compile)
+    except _NotCompiled:
         on_compile()
-        if cache_folder():
+        if can_keep():
             package_parent = str(Path(__file__).parents[2])
             script = f"import sys; sys.path.append({package_parent!r}); import {__name__} as engine; engine.warm_up()"
             subprocess.run([sys.executable, "-P", "-c", script], check=False, capture_output=True)
-    warm_up()
+    warm_up(on_compile)
 
 
 class Runner:

@@ -1,29 +1,38 @@
 """Compiling an entry point with all the kernels that it calls, and where the machine code is kept."""
 
 import hashlib
+import logging
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
 import numba
 import platformdirs
+from numba.core import event
 from numba.extending import register_jitable
 
 from skirmish import limits
-from skirmish.engine.jit import lowering_lanes  # noqa: F401 - importing it teaches Numba
+from skirmish.engine.jit import caching, lowering_lanes  # noqa: F401 - importing the second teaches Numba
 from skirmish.engine.jit.kernels import MARKED, Function
 from skirmish.engine.jit.lowering import allow_on_stack
 from skirmish.engine.jit.structs import STRUCTS
+from skirmish.errors import CannotWrite
+from skirmish.files import check_writable
+from skirmish.words import COMPILING, printable
 
 COMPILED = not numba.config.DISABLE_JIT
 # The versions on which `fast_linking` has been tried. Others take longer to compile, and play the same.
 FAST_LINKING = (0, 62) <= numba.version_info.short <= (0, 68) and not os.environ.get("SKIRMISH_PLAIN_NUMBA")
 # The engine allocates nothing, so it needs no reference counts; and it guards its own divisions.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LOADING = threading.RLock()
+_log = logging.getLogger("skirmish")
 
 
 def entry(function: Function) -> Function:
@@ -34,12 +43,93 @@ def entry(function: Function) -> Function:
         allow_on_stack(STRUCTS.pop())
     while MARKED:
         _register(*MARKED.pop())
-    folder = cache_folder()
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    return cast(Function, _Entry(function))
+
+
+def announce() -> None:
+    _log.warning(COMPILING)
+
+
+def prepare(function: Callable[..., Any], arguments: tuple[object, ...], on_compile: Callable[[], None]) -> None:
+    """Load an entry point's machine code. If that has yet to be made, `on_compile` is called first, and may raise."""
+    if isinstance(function, _Entry):
+        function.prepare(arguments, on_compile)
+
+
+class _Entry:
+    """It is compiled once, for the types of its first arguments."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._compiled: Callable[..., Any] | None = None
+
+    def __call__(self, *arguments: object) -> Any:
+        return (self._compiled or self.prepare(arguments, announce))(*arguments)
+
+    def prepare(self, arguments: tuple[object, ...], on_compile: Callable[[], None]) -> Callable[..., Any]:
+        with _LOADING:
+            self._compiled = self._compiled or _load(self._function, tuple(map(numba.typeof, arguments)), on_compile)
+            return self._compiled
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Only Numba knows for sure that it will compile: it also minds the processor, and where the sources are."""
+
+    def __init__(self, dispatcher: object, on_compile: Callable[[], None]) -> None:
+        self._dispatcher, self._on_compile, self.began = dispatcher, on_compile, False
+
+    def on_start(self, compiling: Any) -> None:
+        if compiling.data["dispatcher"] is self._dispatcher:
+            self.began = True
+            self._on_compile()
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+def _load(function: Callable[..., Any], types: tuple[Any, ...], on_compile: Callable[[], None]) -> Callable[..., Any]:
+    with ExitStack() as stack:
+        try:
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="skirmish-", ignore_cleanup_errors=True))
+        except OSError as error:
+            _warn_not_kept("the temporary folder", str(error.strerror))
+            folder = ""
+        dispatcher = _dispatcher(function, folder)
+        scratch = Path(dispatcher.stats.cache_path or "")
+        kept = cache_folder() / scratch.name
+        if folder:
+            caching.fetch(kept, scratch)
+        compiling = _Compiling(dispatcher, on_compile)
+        try:
+            with event.install_listener("numba:compile", compiling):
+                dispatcher.compile(types)
+            if folder and compiling.began:
+                caching.keep(scratch, kept)
+        except CannotWrite as error:
+            _warn_not_kept(cache_folder().parent, error.reason)
+        except OSError as error:
+            if not dispatcher.signatures:
+                raise
+            _warn_not_kept("the temporary folder", str(error.strerror))
+    dispatcher.disable_compile()
+    return cast(Callable[..., Any], dispatcher)
+
+
+def _dispatcher(function: Callable[..., Any], folder: str) -> Any:
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
     try:
-        return cast(Function, numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function))
+        return numba.njit(nogil=True, cache=bool(folder), **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual
+
+
+def _warn_not_kept(where: object, reason: str) -> None:
+    _log.warning(
+        "Warning: the compiled engine cannot be kept in %s (%s), so it will be compiled again next time. "
+        "SKIRMISH_CACHE names the cache's folder.",
+        printable(str(where)),
+        printable(reason),
+    )
 
 
 def _register(function: Callable[..., Any], inline: bool) -> None:
@@ -52,8 +142,8 @@ def _register(function: Callable[..., Any], inline: bool) -> None:
 
 
 @cache
-def cache_folder() -> Path | None:
-    """A folder for this exact engine, or None if none can be written.
+def cache_folder() -> Path:
+    """The folder for this exact engine.
 
     Numba's own check misses edits to a callee in another file, and its bounds-checking flag.
     """
@@ -63,18 +153,13 @@ def cache_folder() -> Path | None:
     root = (
         os.environ.get("SKIRMISH_CACHE") or os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("skirmish")
     )
-    folder = Path(root) / f"engine-{digest.hexdigest()[:16]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    return Path(root) / f"engine-{digest.hexdigest()[:16]}"
 
 
-def must_compile(function: Callable[..., Any]) -> bool:
-    """Whether calling this entry point will take a while."""
-    if not COMPILED or cast(Any, function).signatures:
-        return False
-    folder = cache_folder()
-    return not (folder and any(folder.rglob(f"*.{function.__name__}-*.nbc")))
+def can_keep() -> bool:
+    """Whether what one process compiles can be left for another."""
+    with suppress(OSError, CannotWrite):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        check_writable(cache_folder() / "probe")
+        return True
+    return False

@@ -15,7 +15,6 @@ from skirmish.battle.running import warm_up
 from skirmish.battle.seeds import whole_number
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Chunk, Job, Runners, play_chunk
-from skirmish.words import COMPILING
 
 CONNECT_SECONDS = 5.0
 WAIT_FOR_WORKERS = 30.0
@@ -56,7 +55,7 @@ class Threads:
     chunk_seconds = 0.05  # short enough for a lively progress bar and a prompt Ctrl-C
 
     def __init__(self, workers: int) -> None:
-        warm_up(lambda: log.warning(COMPILING))
+        warm_up()
         self.size = min(workers, _THREADS_PER_CORE * worker_count(None))
         self._pool, self._runners = ThreadPoolExecutor(self.size), Runners()
 

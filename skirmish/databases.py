@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from attrs import frozen
@@ -36,12 +36,6 @@ def explained(path: Path, kind: Kind) -> Iterator[None]:
         raise damaged(path, kind, str(error)) from None
 
 
-def is_database(path: Path) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
-    return False
-
-
 def damaged(path: Path, kind: Kind, reason: str) -> SkirmishError:
     return SkirmishError(f"the {kind.noun} {path} is damaged ({reason}); it has not been changed")
 
@@ -60,6 +54,7 @@ def opened(path: Path, kind: Kind, may_create: bool, alone: bool = False) -> Ite
         raise SkirmishError(f"{path} is a folder, not a {kind.noun}")
     if not (may_create or os.path.exists(path)):  # noqa: PTH110
         raise SkirmishError(f"there is no {kind.noun} {path}")
+    fresh = may_create and _is_fresh(path)
     with (
         explained(path, kind),
         closing(sqlite3.connect(path.absolute(), timeout=1 if alone else 3, isolation_level=None)) as database,
@@ -69,7 +64,7 @@ def opened(path: Path, kind: Kind, may_create: bool, alone: bool = False) -> Ite
             database.execute("BEGIN EXCLUSIVE")
             database.execute("ROLLBACK")
         blank = not database.execute("SELECT 1 FROM sqlite_master").fetchone()
-        if may_create and blank and path.stat().st_size == 0:
+        if fresh and blank:
             with transaction(database):
                 for statement in (
                     f"PRAGMA application_id = {kind.mark}",
@@ -79,6 +74,15 @@ def opened(path: Path, kind: Kind, may_create: bool, alone: bool = False) -> Ite
                     database.execute(statement)
         _vet(database, path, kind)
         yield database
+
+
+def _is_fresh(path: Path) -> bool:
+    """On a Mac's FAT drive, SQLite writes an S to an empty file as it opens it."""
+    try:
+        size = path.stat().st_size
+        return size == 0 or (size == 1 and path.read_bytes() == b"S")
+    except OSError:
+        return True
 
 
 def _vet(database: sqlite3.Connection, path: Path, kind: Kind) -> None:

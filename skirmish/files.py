@@ -80,6 +80,14 @@ def real_path(path: PathLike) -> Path:
     return Path(os.path.realpath(path))
 
 
+def link_to(file: Path, holder: Path) -> str:
+    """How the file `holder` should name `file`."""
+    try:
+        return Path(os.path.relpath(file, holder.parent.resolve())).as_posix()
+    except ValueError:  # they are on different Windows drives
+        return file.as_posix()
+
+
 def _draft_of(target: Path) -> Path:
     return target.with_name(f".{os.getpid()}-{target.name[-50:]}")  # a letter may take four of a name's 255 bytes
 

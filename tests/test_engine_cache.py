@@ -55,7 +55,7 @@ def forbid_writing(monkeypatch, folder, number):
 def test_only_the_first_start_compiles_and_no_scratch_is_left(start, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     assert (start(), start()) == ([COMPILING], [])
-    assert os.listdir(tmp_path) == ["cache"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "cache"]
 
 
 def flip_a_bit(content):

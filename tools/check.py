@@ -1,5 +1,6 @@
 """Run every check, installing what they need first: python3 tools/check.py [PYTEST ARGS]"""
 
+import os
 import subprocess
 import sys
 
@@ -16,6 +17,7 @@ CHECKS = [
 
 def main() -> int:
     environment.prepare("dev")
+    os.environ["PYTHONPATH"] = str(environment.ROOT)  # in an iCloud folder, Python skips the link that pip made
     failed = []
     for program, *arguments in CHECKS:
         print("$", program, *arguments, flush=True)

@@ -6,4 +6,4 @@ import environment
 
 if __name__ == "__main__":
     environment.prepare()
-    environment.hand_over("-P", "-m", "skirmish", *sys.argv[1:])
+    environment.hand_over(*sys.argv[1:])

@@ -15,6 +15,7 @@ from skirmish.solo.scar import RANKS, Track
 
 LARGEST_SEED = 10**15
 LARGEST_WARBAND = MOST_UNITS - 1  # a mission may add a unit
+DEEPEST_TRACKS = 1000
 RESULTS = ("critical", "success", "complication", "draw", "failure")
 
 _COUNT = v.Whole(0, 10**9)

@@ -13,7 +13,8 @@ from attrs import frozen
 
 from skirmish import databases
 from skirmish.battle.replays.files import Replay, as_document, replay_from
-from skirmish.campaign.model import Campaign, campaign_from
+from skirmish.campaign.model import DEEPEST_TRACKS, Campaign, campaign_from
+from skirmish.campaign.status import in_tree_order
 from skirmish.errors import SkirmishError
 from skirmish.files import creating, read_text, write_text
 from skirmish.scenario.files.document import unstructure
@@ -168,6 +169,17 @@ def write_export(save: Save, path: Path) -> None:
         if not own:
             raise SkirmishError(f"{path} is not an export of this campaign, and would be lost; choose another name")
     write_text(path, json.dumps(save.to_json()) + "\n")
+
+
+def read_import(path: Path) -> Sequence[Step]:
+    """An export that is fit to play on."""
+    steps = read_export(path)
+    deepest = max(depth for step in steps for _, depth in in_tree_order(step.state))
+    if deepest >= DEEPEST_TRACKS:
+        raise SkirmishError(
+            f"cannot import {path}: its tracks are nested {deepest + 1:,} deep, and the limit is {DEEPEST_TRACKS:,}"
+        )
+    return steps
 
 
 def read_export(path: Path) -> Sequence[Step]:

@@ -1,5 +1,6 @@
 """A campaign at a glance. `ascii_only` is for a terminal that cannot show the bars' own marks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from skirmish.campaign.model import Campaign
@@ -24,11 +25,14 @@ def track_state(track: Track, ascii_only: bool = False) -> str:
 
 def in_tree_order(campaign: Campaign) -> Iterator[tuple[int, int]]:
     """Each track's place, and how deep it is nested."""
-    waiting = [(place, 0) for place, track in reversed(list(enumerate(campaign.tracks))) if track.parent is None]
+    children: dict[int | None, list[int]] = defaultdict(list)
+    for place, track in reversed(list(enumerate(campaign.tracks))):
+        children[track.parent].append(place)
+    waiting = [(place, 0) for place in children[None]]
     while waiting:
         place, depth = waiting.pop()
         yield place, depth
-        waiting += [(n, depth + 1) for n, track in reversed(list(enumerate(campaign.tracks))) if track.parent == place]
+        waiting += [(child, depth + 1) for child in children[place]]
 
 
 def track_lines(campaign: Campaign, ascii_only: bool = False) -> list[str]:

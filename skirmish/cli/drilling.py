@@ -1,12 +1,13 @@
 """What the commands that take --drill have in common."""
 
 import os
-import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from skirmish.cli.result_files import deliver
 from skirmish.cli.studying import RunOptions, check_target, say_parts
 from skirmish.errors import SkirmishError
 from skirmish.words import command_line
@@ -47,17 +48,16 @@ def keep(drill: "Drill", scenario: str, target: Path | None = None) -> str:
     from skirmish.scenario.files.loading import find
 
     source = find(scenario)
+
+    def write(path: Path) -> None:
+        writing.save(drill.scenario, source, path, _alone(drill))
+
     if target is None:
         folder = Path(os.environ.get("SKIRMISH_CACHE") or platformdirs.user_cache_dir("skirmish")) / "drilled"
         target = folder / f"{source.stem}-{digest(unstructure(drill.scenario))[:8]}.toml"
-        try:
+        with suppress(OSError):  # then the file will go elsewhere
             folder.mkdir(parents=True, exist_ok=True)
-            writing.save(drill.scenario, source, target, _alone(drill))
-            return str(target)
-        except (OSError, SkirmishError):  # minutes of work must not be lost for want of a cache
-            target = Path(tempfile.mkdtemp(prefix="skirmish-")) / target.name
-    writing.save(drill.scenario, source, target, _alone(drill))
-    return str(target)
+    return str(deliver(target, None, write, quietly=True) or target)
 
 
 def _alone(drill: "Drill") -> str:

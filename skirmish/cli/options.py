@@ -1,12 +1,13 @@
 """The arguments that several commands share."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from skirmish.cli.output import warn
+from skirmish.cli.result_files import check_results
+from skirmish.cli.result_kinds import PLOT
 from skirmish.errors import SkirmishError
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def changes(settings: list[str] | None) -> dict[str, object]:
 def check_plot(path: Path | None) -> None:
     if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise SkirmishError(f"cannot draw to {path}: the name must end in .png, .svg or .pdf")
+    check_results((path, PLOT))
 
 
 def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
@@ -73,21 +75,12 @@ def open_either(name: str, seed: int | None, battle: int | None, settings: list[
     return load_replay(name)
 
 
-def refuse_to_overwrite(output: Path | None, *inputs: str, is_store: bool = False) -> None:
-    """A result must not take the place of a scenario or a roster, which people write by hand."""
-    if output is None or not os.path.isfile(output):  # noqa: PTH113 - this never raises
-        return
+def is_the_replay(path: Path, name: str) -> bool:
+    """Whether `path` is the replay file that `name` opens."""
     from skirmish.battle.replays.files import is_replay
-    from skirmish.databases import is_database
-    from skirmish.scenario.files.rosters import is_roster
+    from skirmish.files import real_path
 
-    read = any(output.resolve() in (Path(name).resolve(), Path(name + ".toml").resolve()) for name in inputs)
-    if read and not is_replay(output):
-        raise SkirmishError(f"{output} is the file being read; write to another")
-    if not is_store and is_database(output):
-        raise SkirmishError(f"{output} is a store or a campaign, which would be lost; write to another file")
-    if output.suffix.lower() == ".toml" or is_roster(output):
-        raise SkirmishError(f"{output} looks like a scenario or a roster, which would be lost; write to another file")
+    return real_path(path) == real_path(name) and is_replay(path)
 
 
 def flags(**values: object) -> list[object]:

@@ -10,6 +10,7 @@ from datetime import timedelta
 from skirmish.words import COMPILING, percent, printable
 
 _QUIET_SECONDS = 5
+UNSAVED: list[str] = []  # errors that fail the command, but only after it has printed its results
 
 
 def say(*lines: str) -> None:

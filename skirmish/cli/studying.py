@@ -1,6 +1,6 @@
 """What the commands that play many battles have in common."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +10,7 @@ from cyclopts import Parameter
 
 from skirmish.cli import options as o
 from skirmish.cli.output import progress, say, say_table, warn
+from skirmish.cli.stopping import Terminated
 from skirmish.errors import SkirmishError
 
 if TYPE_CHECKING:
@@ -43,22 +44,10 @@ def running(run_options: RunOptions, label: str) -> Iterator["Running"]:
                 "scheduler": run_options.scheduler,
                 "progress": show,
             }
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Terminated):
         if run_options.store:
             warn(f"What was finished is in {run_options.store}. Repeat the command to carry on.")
         raise
-
-
-def check_outputs(run_options: RunOptions, inputs: Iterable[str], *outputs: Path | None) -> None:
-    """Refuse now what would otherwise fail, or lose something, at the end of a long run."""
-    from skirmish.files import check_writable
-
-    named = [path for path in (*outputs, run_options.store) if path]
-    if len({path.resolve() for path in named}) < len(named):
-        raise SkirmishError("two results cannot go to one file; give each its own")
-    for path in named:
-        o.refuse_to_overwrite(path, *inputs, is_store=path == run_options.store)
-        check_writable(path)
 
 
 def check_target(target: Path, source: Path, scenario: "Scenario", run_options: RunOptions) -> None:

@@ -6,7 +6,9 @@ from functools import partial
 from attrs import evolve
 
 from skirmish.campaign import consequences
+from skirmish.campaign.model import DEEPEST_TRACKS
 from skirmish.campaign.prompts import Dialogue, Question, ShowOdds, say
+from skirmish.campaign.status import in_tree_order
 from skirmish.campaign.steps.asking import pick
 from skirmish.campaign.steps.session import Session
 from skirmish.campaign.steps.start import ask_for_hero
@@ -33,7 +35,11 @@ def thread(session: Session, typed: str, goal: bool = False) -> Dialogue[None]:
     goals = [str(place + 1) for place, track in enumerate(session.state.tracks) if track.goal and not track.ending]
 
     def read_parent(typed: str) -> int | None:
-        return None if typed.casefold() == "none" else _open_track(session, typed)
+        if typed.casefold() == "none":
+            return None
+        if dict(in_tree_order(session.state))[place := _open_track(session, typed)] + 1 >= DEEPEST_TRACKS:
+            raise SkirmishError(f"tracks can be nested only {DEEPEST_TRACKS:,} deep")
+        return place
 
     question = Question("Part of which track, or none", goals[0] if goals else "none")
     parent = None if goal else (yield from ask.value(question, read_parent))

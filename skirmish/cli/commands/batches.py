@@ -6,9 +6,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
+from skirmish.cli import result_kinds as kinds
 from skirmish.cli.drilling import DrillFlag, check_drilled_file, invitation, keep, say_drilled_change
 from skirmish.cli.output import say, say_json, warn
-from skirmish.cli.studying import USUAL, Report, RunOptions, check_outputs, running, say_parts
+from skirmish.cli.result_files import check_results, deliver, spooled
+from skirmish.cli.studying import USUAL, Report, RunOptions, running, say_parts
 from skirmish.words import command_line, count, percent
 
 
@@ -32,7 +34,7 @@ def batch(
     run_options: RunOptions = USUAL,
 ) -> None:
     """Play many battles, and say who is favoured and how surely."""
-    check_outputs(run_options, [scenario], csv, report)
+    check_results((csv, kinds.BATCH_ROWS), (report, kinds.REPORT), store=run_options.store)
     loaded = o.open_scenario(scenario, settings)
     check_drilled_file(write, drill, scenario, loaded, run_options, csv, report)
 
@@ -49,7 +51,7 @@ def batch(
         running(run_options, loaded.name) as options,
         open_scheduler(options, batch_inputs(loaded, most, margin, drill)) as scheduler,
     ):
-        with battle_rows(csv, loaded) as rows:
+        with spooled(csv, kinds.BATCH_ROWS) as spool, battle_rows(spool, loaded) as rows:
             result = run_to_end((play_drilled if drill else play_batch)(scheduler, loaded, most, margin, rows))
         if result.drill:
             loaded = result.drill.scenario
@@ -63,8 +65,8 @@ def batch(
         from skirmish.lab.reports.pages import batch_report
 
         again = o.flags(n=result.battles, seed=result.seed, set=settings, explain=explain, drill=drill)
-        batch_report(report, result, loaded, why, to_watch, command_line(["batch", scenario, *again]))
-        warn(f"Wrote {report}")
+        command = command_line(["batch", scenario, *again])
+        deliver(report, kinds.REPORT, lambda path: batch_report(path, result, loaded, why, to_watch, command))
     if as_json:
         commands = dict(zip(result.watch, (row[1] for row in to_watch.rows[1:]), strict=True))
         files = {"drilled_file": kept} if kept else {}
@@ -100,7 +102,7 @@ def compare(
     run_options: RunOptions = USUAL,
 ) -> None:
     """Measure a change against the original, on the same battles."""
-    check_outputs(run_options, [scenario])
+    check_results(store=run_options.store)
     loaded = o.open_scenario(scenario, settings)
 
     from skirmish.lab.reports import caveats, summaries

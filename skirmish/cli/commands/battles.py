@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
+from skirmish.cli import result_kinds as kinds
 from skirmish.cli.output import say, say_json, wake_engine, warn
+from skirmish.cli.result_files import check_results, deliver
 
 if TYPE_CHECKING:
     from skirmish.battle.replays.files import Replay
@@ -23,11 +25,12 @@ def run(
     as_json: o.Json = False,
 ) -> None:
     """Fight one battle, and print it blow by blow."""
-    o.refuse_to_overwrite(save, scenario)
+    if save and o.is_the_replay(save, scenario):
+        save = None  # it holds this very battle
+    check_results((save, kinds.REPLAY))
     replay = fought(o.open_either(scenario, seed, battle, settings))
-    if save:
-        replay.save(save)
-        warn(f"Saved the replay to {save}")
+    if save and (path := deliver(save, kinds.REPLAY, replay.save, quietly=True)):
+        warn(f"Saved the replay to {path}")
     report(replay, as_json)
 
 

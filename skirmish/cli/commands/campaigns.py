@@ -40,7 +40,7 @@ def new(
     seed = whole_number("the seed", settle_seed(seed), 0, LARGEST_SEED)
     try:
         steps = (
-            saves.read_export(exported) if exported else [Console(patient=True).run(found(Tables(*(own or ())), seed))]
+            saves.read_import(exported) if exported else [Console(patient=True).run(found(Tables(*(own or ())), seed))]
         )
     except Cancelled:
         raise SkirmishError("the questions were not all answered, so nothing was saved") from None

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import App, Parameter
 
 from skirmish.cli import options as o
+from skirmish.cli import result_kinds as kinds
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, say_table, wake_engine, warn
+from skirmish.cli.result_files import check_results, deliver
 from skirmish.words import count, percent
 
 if TYPE_CHECKING:
@@ -76,8 +78,7 @@ def shot(
 def _plot(path: Path, kind: str, *about: Any) -> None:
     from skirmish.lab.reports.plots import figures, odds
 
-    figures.save(lambda figure: getattr(odds, kind)(figure, *about), path)
-    warn(f"Wrote {path}")
+    deliver(path, kinds.PLOT, lambda target: figures.save(lambda figure: getattr(odds, kind)(figure, *about), target))
 
 
 def _names(units: Sequence["model.Unit"]) -> list[str]:
@@ -227,7 +228,7 @@ def table(
     from skirmish.odds.tables import odds_table
 
     o.check_plot(plot)
-    o.refuse_to_overwrite(csv)
+    check_results((csv, kinds.ODDS_TABLE), (plot, kinds.PLOT))
     changes = o.changes(settings)
     odds = odds_table(
         measure,
@@ -244,8 +245,8 @@ def table(
         rows = (
             [attack, *(round(value, 9) for value in row)] for attack, row in zip(odds.attack, odds.values, strict=True)
         )
-        write_csv(csv, [["attack", *(f"defence {dice}" for dice in odds.defence)], *rows])
-        warn(f"Wrote {csv}")
+        cells: list[list[Any]] = [["attack", *(f"defence {dice}" for dice in odds.defence)], *rows]
+        deliver(csv, kinds.ODDS_TABLE, lambda path: write_csv(path, cells))
     if plot:
         _plot(plot, "table", odds)
     if as_json:

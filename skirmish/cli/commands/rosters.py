@@ -5,8 +5,10 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli.output import say, say_heat_map, say_json, warn
-from skirmish.cli.studying import USUAL, Report, RunOptions, check_outputs, running, say_parts
+from skirmish.cli import result_kinds as kinds
+from skirmish.cli.output import say, say_heat_map, say_json
+from skirmish.cli.result_files import check_results, deliver
+from skirmish.cli.studying import USUAL, Report, RunOptions, running, say_parts
 from skirmish.words import command_line, count, listing, percent
 
 Rosters = Annotated[list[str], Parameter(help="Roster files, SCENARIO:Force, or a scenario for both its forces.")]
@@ -36,15 +38,15 @@ def tournament(
     from skirmish.lab.reports import summaries
     from skirmish.lab.studies import tournaments
 
-    check_outputs(run_options, [*rosters, *(on or ())], report)
+    check_results((report, kinds.REPORT), store=run_options.store)
     with running(run_options, "Tournament") as options:
         result = tournaments.tournament(rosters, on, battles, changes=o.changes(settings), **options)
     if report:
         from skirmish.lab.reports.pages import tournament_report
 
         again = o.flags(on=on, n=battles, seed=result.seed, set=settings)
-        tournament_report(report, result, command_line(["tournament", *rosters, *again]))
-        warn(f"Wrote {report}")
+        command = command_line(["tournament", *rosters, *again])
+        deliver(report, kinds.REPORT, lambda path: tournament_report(path, result, command))
     if as_json:
         say_json(result.to_json())
     else:
@@ -75,7 +77,7 @@ def price(
     from skirmish.lab.reports import summaries
     from skirmish.lab.studies import pricing
 
-    check_outputs(run_options, [*rosters, *(on or ())])
+    check_results(store=run_options.store)
     with running(run_options, "Pricing") as options:
         result = pricing.price(rosters, on, battles, changes=o.changes(settings), **options)
     if as_json:

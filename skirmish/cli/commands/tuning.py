@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
+from skirmish.cli import result_kinds as kinds
 from skirmish.cli.drilling import DrillFlag, say_drill
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, warn
-from skirmish.cli.studying import USUAL, Report, RunOptions, check_outputs, check_target, running, say_parts
+from skirmish.cli.result_files import check_results, deliver
+from skirmish.cli.studying import USUAL, Report, RunOptions, check_target, running, say_parts
 from skirmish.words import command_line, count
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ def sweep(
 ) -> None:
     """Play a batch for every combination of some values."""
     o.check_plot(plot)
-    check_outputs(run_options, [scenario], csv, plot, report)
+    check_results((csv, kinds.SWEEP_ROWS), (plot, kinds.PLOT), (report, kinds.REPORT), store=run_options.store)
     loaded = o.open_scenario(scenario, settings)
 
     from skirmish.files import write_csv
@@ -43,18 +45,17 @@ def sweep(
     with running(run_options, loaded.name) as options:
         result = sweeping.sweep(loaded, parse_choices(vary), battles, **options)
     if csv:
-        write_csv(csv, sweeping.sweep_rows(result))
+        deliver(csv, kinds.SWEEP_ROWS, lambda path: write_csv(path, sweeping.sweep_rows(result)))
     if plot:
         from skirmish.lab.reports.plots import figures, studies
 
-        figures.save(lambda figure: studies.sweep(figure, result), plot)
+        deliver(plot, kinds.PLOT, lambda path: figures.save(lambda figure: studies.sweep(figure, result), path))
     if report:
         from skirmish.lab.reports.pages import sweep_report
 
         again = o.flags(vary=vary, n=battles, seed=result.seed, set=settings)
-        sweep_report(report, result, loaded, command_line(["sweep", scenario, *again]))
-    for path in filter(None, (csv, plot, report)):
-        warn(f"Wrote {path}")
+        command = command_line(["sweep", scenario, *again])
+        deliver(report, kinds.REPORT, lambda path: sweep_report(path, result, loaded, command))
     say_json(result.to_json()) if as_json else _describe_sweep(loaded.name, result)
 
 
@@ -101,7 +102,7 @@ def balance(
     from skirmish.scenario.files.loading import changed, find
     from skirmish.scenario.files.source import text_of
 
-    check_outputs(run_options, [scenario])
+    check_results(store=run_options.store)
     loaded, source = o.open_scenario(scenario, settings), find(scenario)
     text = text_of(source)
     if write:
@@ -117,8 +118,7 @@ def balance(
     elif write and write.resolve() == source.resolve() and text_of(source) != text:
         warn(f"{write} was not written, as it was changed during the search.")
     elif write:
-        writing.save(changed(loaded, result.set), source, write, text)
-        warn(f"Wrote {write}")
+        deliver(write, None, lambda path: writing.save(changed(loaded, result.set), source, path, text))
     say_json(result.to_json()) if as_json else _describe_balance(loaded.name, loaded.forces[0].name, result)
     if result.drill and not as_json:
         say_drill(result.drill, result.score, scenario)

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
+from skirmish.cli import result_kinds as kinds
 from skirmish.cli.commands.battles import fought, report
 from skirmish.cli.output import progress, say, warn
+from skirmish.cli.result_files import check_results, deliver
 from skirmish.errors import SkirmishError
 from skirmish.words import command_line, same_name, suggestion
 
@@ -74,6 +76,7 @@ def watch(
 
     if export and export.suffix.lower() not in (".gif", ".png"):
         raise SkirmishError(f"cannot export to {export}: the name must end in .gif or .png")
+    check_results((export, kinds.PICTURE))
     replay = evolve(_opened(scenario, seed, battle, settings), players=())
     if export:
         _export(fought(replay), export, moment)
@@ -95,12 +98,15 @@ def watch(
 def _export(replay: "Replay", path: Path, moment: str) -> None:
     from skirmish.tabletop.export import export_gif, export_png
 
-    if path.suffix.lower() == ".png":
-        export_png(replay, path, moment)
-    else:
-        with progress("Drawing frames") as show:
-            export_gif(replay, path, show)
-    say(f"Wrote {path}: seed {replay.seed}, battle {replay.battle}")
+    def draw(target: Path) -> None:
+        if path.suffix.lower() == ".png":
+            export_png(replay, target, moment)
+        else:
+            with progress("Drawing frames") as show:
+                export_gif(replay, target, show)
+
+    if written := deliver(path, kinds.PICTURE, draw, quietly=True):
+        say(f"Wrote {written}: seed {replay.seed}, battle {replay.battle}")
 
 
 def play(
@@ -119,15 +125,16 @@ def play(
     """Play a battle against a commander, or hot-seat. The game is saved after each action."""
     from attrs import evolve
 
+    from skirmish.battle.replays.files import is_replay
     from skirmish.tabletop.saves import unused_path
     from skirmish.tabletop.screens.battle.game import Game
     from skirmish.tabletop.screens.battle.screen import BattleScreen
 
-    o.refuse_to_overwrite(save, scenario)
     opened = _opened(scenario, seed, battle, settings)
     replay = evolve(opened, players=_players(opened, force))
-    if save and save.exists() and save.resolve() != Path(scenario).resolve():
-        raise SkirmishError(f"{save} already exists; carry it on with `skirmish play {save}`, or choose another name")
+    if save and save.exists() and not o.is_the_replay(save, scenario):
+        carry_on = f"carry it on with `{command_line(['play', save])}`, or " * is_replay(save)
+        raise SkirmishError(f"{save} already exists; {carry_on}choose another name")
     if (window := open_window()) is None:
         raise SkirmishError("there is no display to play on; `skirmish run` prints a battle as text")
     in_progress = opened.players and not opened.position.result

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ KIND = databases.Kind(
         "CREATE TABLE jobs (key TEXT PRIMARY KEY, battles INTEGER NOT NULL, tally BLOB NOT NULL)",
     ),
 )
+_RETRY_SECONDS = 30
 _OF_JOB = "key >= :job AND key < :job || '!'"  # the job's key, alone or before a space
 
 
@@ -37,7 +39,7 @@ class Store:
         self._database, self._path, self.seed, self._begun_by = database, path, seed, begun_by
         self._suffix = "" if begun_by == engine_version() else f" {engine_version()}"
         self._players: set[str] = set()  # the versions whose battles are in this run's result
-        self._restarted = False
+        self._restarted, self._retry_at = False, 0.0
 
     def get(self, job: Job) -> Tally:
         """The job's battles so far. Another version's are used only if it finished the job."""
@@ -93,12 +95,22 @@ class Store:
         return tally
 
     def put(self, tallies: Mapping[str, Tally]) -> None:
-        with databases.transaction(self._database):
-            self._database.executemany(
-                "INSERT INTO jobs VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE "
-                "SET battles = excluded.battles, tally = excluded.tally WHERE excluded.battles > battles",
-                [(key + self._suffix, tally.battles, tally.to_bytes()) for key, tally in tallies.items()],
-            )
+        """A store that cannot be written costs a warning, and not the run."""
+        if time.monotonic() < self._retry_at:
+            return
+        try:
+            with databases.transaction(self._database):
+                self._database.executemany(
+                    "INSERT INTO jobs VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE "
+                    "SET battles = excluded.battles, tally = excluded.tally WHERE excluded.battles > battles",
+                    [(key + self._suffix, tally.battles, tally.to_bytes()) for key, tally in tallies.items()],
+                )
+        except sqlite3.OperationalError as error:
+            if not self._retry_at:
+                log.warning(
+                    "Warning: cannot write %s (%s), so it will lack some battles.", printable(str(self._path)), error
+                )
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from skirmish.scenario.files.rosters import bundled_rosters, force_keys, is_rost
 from skirmish.scenario.files.source import Source, refusal, text_of, toml_source
 from skirmish.scenario.model import Scenario
 from skirmish.scenario.values import plain_key, shown
-from skirmish.words import same_name, suggestion
+from skirmish.words import command_line, same_name, suggestion
 
 _MOST_PROBLEMS = 200
 
@@ -59,7 +59,8 @@ def read_file(path: Path, changes: Mapping[str, object] | None = None) -> "Readi
     else:
         if (reading.scenario and reading.scenario.forces) or not is_roster(path):
             return reading
-    raise refusal(path, f"this is a roster; `skirmish new FILE --roster {path.name}` makes a scenario of it", 1)
+    command = command_line(["new", "FILE", "--roster", path])
+    raise refusal(path, f"this is a roster; `{command}` makes a scenario of it", 1)
 
 
 def from_document(document: dict[str, Any], file: str = "") -> Scenario:

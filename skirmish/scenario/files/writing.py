@@ -1,7 +1,6 @@
 """Writing scenarios as TOML: afresh, or into the file that they came from with its comments and layout kept."""
 
 import contextlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from skirmish.errors import SkirmishError
-from skirmish.files import replacing
+from skirmish.files import link_to, replacing
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import default_of, kinds, listed, structure, unstructure
 from skirmish.scenario.files.loading import Reading
@@ -70,7 +69,7 @@ def _edited(text: str, source: Path, scenario: Scenario, target: Path, way: int)
 
 def _moved(path: str, source: Path, target: Path) -> str:
     file = source.parent.resolve() / path.strip().replace("\\", "/")
-    return Path(os.path.relpath(file, target.parent.resolve())).as_posix()
+    return link_to(file, target)
 
 
 def _with_images_moved(scenario: Scenario, source: Path, target: Path) -> Scenario:

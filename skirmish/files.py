@@ -73,6 +73,9 @@ def writing_to(path: Path) -> Iterator[None]:
         raise
     except OSError as error:
         raise CannotWrite(path, _reason(error)) from None
+    except UnicodeEncodeError as error:
+        line = error.object[error.object.rfind("\n", 0, error.start) + 1 :].partition("\n")[0]
+        raise CannotWrite(path, f"a name in `{printable(line[:200])}` is not UTF-8 text; rename it") from None
 
 
 def real_path(path: PathLike) -> Path:
@@ -121,23 +124,22 @@ def replacing(path: Path) -> Iterator[Path]:
 def creating(path: Path) -> Iterator[Path]:
     """As `replacing`, but a file that is there already, or appears meanwhile, is never lost."""
     draft = _draft_of(path)
-    try:
-        draft.write_bytes(b"")
-        yield draft
+    with writing_to(path):
         try:
-            os.link(draft, path)
+            draft.write_bytes(b"")
+            yield draft
+            try:
+                os.link(draft, path)
+            except FileExistsError:
+                raise
+            except OSError:  # some drives have no links
+                path.touch(exist_ok=False)
+                draft.replace(path)
         except FileExistsError:
-            raise
-        except OSError:  # some drives have no links
-            path.touch(exist_ok=False)
-            draft.replace(path)
-    except FileExistsError:
-        raise SkirmishError(f"{path} already exists; choose another name") from None
-    except OSError as error:
-        raise CannotWrite(path, _reason(error)) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+            raise SkirmishError(f"{path} already exists; choose another name") from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
 
 
 def check_writable(path: Path) -> None:

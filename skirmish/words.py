@@ -10,7 +10,6 @@ from decimal import Decimal
 from fractions import Fraction
 
 COMPILING = "Compiling the battle engine. This takes about half a minute, and happens only once."
-VERBATIM = "--%"  # PowerShell reads the rest of a line as cmd would; cmd passes this on, and we drop it
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -76,20 +75,19 @@ def percent(share: float, places: int = 1) -> str:
 
 def command_line(arguments: Iterable[object]) -> str:
     """A `skirmish` command, quoted so that it can be pasted into this system's shell."""
-    words = list(map(str, arguments))
-    if os.name != "nt":
-        return shlex.join(["skirmish", *words])
-    quoted = list(map(_quoted_for_windows, words))
-    # Inside double quotes, these mean more to PowerShell than to cmd.
-    differs = any(re.search(r'[$`"“”„]|^$|\\$', word[1:-1]) for word in quoted if word.startswith('"'))
-    return " ".join(["skirmish", *[VERBATIM] * differs, *quoted])
+    return " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, ["skirmish", *map(str, arguments)]))
 
 
 def _quoted_for_windows(word: str) -> str:
+    """For cmd and PowerShell alike, as we cannot tell which it will be."""
     if re.fullmatch(r"(?!-[^-]*[.:])[\w./\\:=+-]+", word):  # PowerShell would cut -a.b in two
         return word
     inside = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')
-    return '"' + re.sub(r"(?<=%)\w+(?=%)", r'"\g<0>"', inside) + '"'  # so that %NAME% names no variable
+    # Quotes do not stop $name or %NAME%, but a break in them does. PowerShell allows that if the word starts bare.
+    variable = re.compile(r"(?<=\$)\w+|(?<=%)\w+(?=%)")
+    if variable.search(inside) and re.match(r"[\w.$%]", inside):
+        return inside[0] + '"' + variable.sub(r'"\g<0>"', inside[1:]) + '"'
+    return f'"{inside}"'
 
 
 def fraction(chance: Fraction) -> str:

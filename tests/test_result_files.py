@@ -139,7 +139,7 @@ def test_with_nowhere_to_write_the_results_are_still_printed(cli, tmp_path, monk
 def test_a_balanced_scenario_is_kept_when_its_file_is_held_open(cli, monkeypatch):
     refuse(monkeypatch, lambda target: target.name == "fair.toml")
     ran = cli(
-        "balance", "benchmark", "--tune", "rules.cap=8..9", "--tolerance", "40%", "--write", "fair.toml", "--json"
+        "balance", "benchmark", "--tune", "rules.cap=8..9", "--tolerance", "25%", "--write", "fair.toml", "--json"
     )
     assert load("fair-2.toml").rules.cap == ran.json["set"]["rules.cap"]
 

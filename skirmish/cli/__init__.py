@@ -105,15 +105,12 @@ def _run(words: list[str]) -> int:
 
     from skirmish.cli.output import UNSAVED, warn
     from skirmish.errors import SkirmishError
-    from skirmish.words import VERBATIM
 
     # The matrices here are tiny, and a pool of BLAS threads would only spin against the battles' own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdin, io.TextIOWrapper):
         with contextlib.suppress(io.UnsupportedOperation):  # it has been read from already
             sys.stdin.reconfigure(errors="replace")
-    if words[:1] == [VERBATIM]:
-        words = words[1:]
     UNSAVED.clear()
     try:
         code = _app(words[0] if words else "")(words, exit_on_error=False, print_error=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 import tomlkit
 
 from skirmish.errors import SkirmishError
-from skirmish.files import bundled, creating
+from skirmish.files import bundled, creating, link_to
 from skirmish.scenario.files.loading import Reading
 from skirmish.scenario.files.rosters import load_roster
 from skirmish.scenario.files.source import toml_source
@@ -27,7 +27,7 @@ def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
     text = starter_text()
     for roster in rosters:
         load_roster(roster)
-        relative = Path(os.path.relpath(roster.resolve(), path.resolve().parent)).as_posix()
+        relative = link_to(roster.resolve(), path)
         relative = relative if roster.exists() else str(roster)  # a bundled one goes by its name
         line = f"roster = {tomlkit.string(relative).as_string()}\n"
         sample = re.search(r"\n\[\[forces\.units\]\]\n(?:.+\n)+", text)

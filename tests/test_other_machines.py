@@ -103,14 +103,15 @@ def test_a_file_name_that_is_not_utf8_works_or_gets_one_line(cli, tmp_path, monk
     shutil.copy(ROOT / "scenarios/rosters/horde.csv", f"{name}.csv")
     ran = cli("new", "a.toml", "--roster", f"{name}.csv")
     assert ran.code == 2 and re.fullmatch(r"Error: .*Jos.*not UTF-8.*\n", ran.err) and len([*tmp_path.iterdir()]) == 1
-    monkeypatch.setattr(sys, "stdin", io.StringIO("scene A raid\n2\n\nA gate\neasy\nno\nbattle\n\n\nresolve\n"))
+    scripts = {"play": "scene A raid\n2\n\nA gate\neasy\nno\nbattle\n\n\n"}
     for command in (
         ("new", f"{name}.toml"),
         ("check", "."),
         ("batch", f"{name}.toml", "-n", 5, "--csv", f"{name}-rows.csv", "--store", f"{name}-store.db"),
-        ("campaign", "new", f"{name}.db", "--from", FIXTURES / "campaign-1.json"),
+        ("campaign", "new", f"{name}.db", "--seed", 1),
         ("campaign", "play", f"{name}.db"),
     ):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(scripts.get(command[1], "")))
         ran = cli(*command)
         assert ran.code == 0, ran.err
     assert list(tmp_path.glob("Jos*-scene-*.toml"))

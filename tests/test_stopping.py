@@ -86,12 +86,14 @@ def ctrl_c():
     assert signal.signal(signal.SIGINT, usual) is signal.default_int_handler
 
 
-def test_ctrl_c_is_not_lost_in_a_library(ctrl_c):
+def test_ctrl_c_is_not_lost_in_a_library(ctrl_c, capsys):
     with pytest.raises(KeyboardInterrupt), heeding_signals():
         try:
             ctrl_c()
         except KeyboardInterrupt:
+            sys.excepthook(*sys.exc_info())
             raise ImportError("NumPy's C extensions failed") from None
+    assert capsys.readouterr().err == ""
     with pytest.raises(KeyboardInterrupt), heeding_signals():
         type("Module", (), {"__del__": ctrl_c})()
         for _ in range(3000):

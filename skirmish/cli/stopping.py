@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from types import TracebackType
 
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all four
 _UNWINDING_SECONDS = 5
@@ -26,7 +27,7 @@ def _stop(number: int) -> BaseException:
 def heeding_signals() -> Iterator[None]:
     """A signal that the caller ignores or handles, as `nohup` does, is left so."""
     heard: list[tuple[int, float]] = []
-    usual_hook = sys.unraisablehook
+    usual_hook, usual_printer = sys.unraisablehook, sys.excepthook
 
     def hear(number: int, _frame: object) -> None:
         heard.append((number, time.monotonic()))
@@ -42,13 +43,19 @@ def heeding_signals() -> Iterator[None]:
         elif not heard:  # a stop leaves objects half made
             usual_hook(lost)
 
+    def print_unless_stopped(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        """An extension that is stopped as it loads prints the traceback itself."""
+        if not heard:
+            usual_printer(kind, error, trace)
+
     with ExitStack() as restoring:
         if threading.current_thread() is threading.main_thread():
             for number in (getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)):
                 if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
                     restoring.callback(signal.signal, number, signal.signal(number, hear))
             restoring.callback(setattr, sys, "unraisablehook", usual_hook)
-            sys.unraisablehook = try_again
+            restoring.callback(setattr, sys, "excepthook", usual_printer)
+            sys.unraisablehook, sys.excepthook = try_again, print_unless_stopped
         try:
             yield
         except Exception:  # libraries turn a stop into errors of their own, as NumPy does while it is imported

@@ -2,8 +2,8 @@
 
 import difflib
 import os
+import re
 import shlex
-import subprocess
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
@@ -87,8 +87,19 @@ def percent(share: float, places: int = 1) -> str:
 
 def command_line(arguments: Iterable[object]) -> str:
     """A `skirmish` command, quoted so that it can be pasted into this system's shell."""
-    words = ["skirmish", *map(str, arguments)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, ["skirmish", *map(str, arguments)]))
+
+
+def _quoted_for_windows(word: str) -> str:
+    """For cmd and PowerShell alike, as we cannot tell which it will be."""
+    if re.fullmatch(r"(?!-[^-]*[.:])[\w./\\:=+-]+", word):  # PowerShell would cut -a.b in two
+        return word
+    inside = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')
+    # Quotes do not stop $name or %NAME%, but a break in them does. PowerShell allows that if the word starts bare.
+    variable = re.compile(r"(?<=\$)\w+|(?<=%)\w+(?=%)")
+    if variable.search(inside) and re.match(r"[\w.$%]", inside):
+        return inside[0] + '"' + variable.sub(r'"\g<0>"', inside[1:]) + '"'
+    return f'"{inside}"'
 
 
 def fraction(chance: Fraction) -> str:

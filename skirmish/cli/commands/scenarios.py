@@ -47,13 +47,29 @@ def new(
         list[Path] | None,
         Parameter(consume_multiple=True, help="A CSV or TOML roster for each force, in place of the samples."),
     ] = None,
+    map_file: Annotated[
+        Path | None,
+        Parameter(name="--map", help="A Universal VTT file, or a picture with --set table.width=36, for the table."),
+    ] = None,
+    square: Annotated[float | None, Parameter(help="The inches in one of the map's squares. Without it, 1.")] = None,
+    settings: Annotated[
+        list[str] | None, Parameter(name="--set", help="Change a value, as in table.width=36. May be repeated.")
+    ] = None,
 ) -> None:
-    """Write a short, commented scenario to start from."""
+    """Write a short, commented scenario to start from, or make one of a map."""
     from skirmish.lab.checking import problems_in
     from skirmish.scenario.files.starter import write_starter
 
     file = file if file.suffix or file.exists() else file.with_name(file.name + ".toml")
-    write_starter(file, roster or ())
+    if map_file:
+        from skirmish.scenario.files.maps.importing import write_from_map
+
+        for warning in write_from_map(file, map_file, square, roster or (), changes(settings)):
+            warn(f"Warning: {warning}")
+    elif square is not None:
+        raise SkirmishError("--square is the size of a map's squares, so it needs --map")
+    else:
+        write_starter(file, roster or (), changes(settings))
     for problem in problems_in([file]):
         warn(f"Warning: {problem}")
     say(f"Wrote {file}. Change it in a text editor, or on the tabletop:")

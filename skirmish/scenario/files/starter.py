@@ -2,29 +2,39 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import tomlkit
 
 from skirmish.errors import SkirmishError
 from skirmish.files import bundled, creating
-from skirmish.scenario.files.loading import Reading
+from skirmish.scenario.files.loading import Reading, changed
 from skirmish.scenario.files.rosters import load_roster
 from skirmish.scenario.files.source import toml_source
+from skirmish.scenario.files.writing import rewritten
+from skirmish.scenario.model import Scenario
 
 
-def starter_text() -> str:
-    return (bundled("assets") / "starter.toml").read_text(encoding="utf-8")
+def starter_text(name: str = "starter.toml") -> str:
+    return (bundled("assets") / name).read_text(encoding="utf-8")
 
 
-def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
-    """Each roster takes the place of one force's sample units."""
+def write_starter(path: Path, rosters: Sequence[Path] = (), changes: Mapping[str, object] | None = None) -> None:
+    text, scenario = starter(path, rosters)
+    if changes:
+        text = rewritten(text, path, changed(scenario, changes), path)
+    with creating(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def starter(path: Path, rosters: Sequence[Path], name: str = "starter.toml") -> tuple[str, Scenario]:
+    """The text for a new file, and what it holds. Each roster takes the place of one force's sample units."""
     if os.path.lexists(path):
         raise SkirmishError(f"{path} already exists; choose another name")
     if len(rosters) > 2:
         raise SkirmishError("a scenario has two forces, so give at most two rosters")
-    text = starter_text()
+    text = starter_text(name)
     for roster in rosters:
         load_roster(roster)
         relative = Path(os.path.relpath(roster.resolve(), path.resolve().parent)).as_posix()
@@ -36,5 +46,4 @@ def write_starter(path: Path, rosters: Sequence[Path] = ()) -> None:
     scenario = Reading(toml_source(text, str(path)), {}, path).accepted()
     if all(each.unit.cost is not None for each in scenario.fielded()):
         text = text.replace("\n# losses =", "\nlosses =")
-    with creating(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    return text, Reading(toml_source(text, str(path)), {}, path).accepted()

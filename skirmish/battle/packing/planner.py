@@ -9,9 +9,9 @@ from skirmish.engine.commanders.planner import Commander, Planner, SightMap
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.game import Game
 from skirmish.engine.jit.structs import Byte, Short, array_of, zeros
-from skirmish.engine.space.routes.nodes import TRIED_SIZE
+from skirmish.engine.space.routes.nodes import FLIPPED_SIZE
 from skirmish.engine.space.routes.roadmap import CORNER_SIZE, MOST_CORNERS, Link, Roadmap, Spread
-from skirmish.engine.space.routes.search import Search
+from skirmish.engine.space.routes.search import KEPT_GOALS, Search, Survey
 from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Scenario
 from skirmish.words import suggestion
@@ -87,13 +87,18 @@ def pack_search(game: Game, radii: Sequence[float]) -> Search:
         )
         for _ in sizes
     ]
+    distances, bits = zeros(Short, KEPT_GOALS * corners), zeros(int, 2 * KEPT_GOALS * corners)
+    by_goal = zip(distances.reshape(KEPT_GOALS, corners), *bits.reshape(2, KEPT_GOALS, corners), strict=True)
+    surveys = [Survey(distances=each, checked=checked, clear=clear) for each, checked, clear in by_goal]
     search = Search(
         known=zeros(int, len(game.terrain.shapes) + len(radii)),
         added=zeros(int, corners),
+        node_of=zeros(Short, corners),
         to_goal=Spread(distances=zeros(Short, corners), heap=zeros(int, links + 2)),
         spare=Spread(distances=zeros(Short, corners), heap=zeros(int, links + 2)),
         roadmaps=array_of(Roadmap, roadmaps),
+        surveys=array_of(Survey, surveys),
     )
-    search.nodes.tried = zeros(int, TRIED_SIZE)
+    search.nodes.flipped = zeros(int, FLIPPED_SIZE)
     search.roadmap_of[: len(radii)] = [sizes.index(radius) for radius in radii]
     return search

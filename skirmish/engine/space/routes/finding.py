@@ -27,11 +27,28 @@ from skirmish.engine.space.routes.corners import (
     quarter_arc,
     take_step,
 )
-from skirmish.engine.space.routes.guidance import FINE_RING, add_ways_on, measure_to_goal, roadmap_for
-from skirmish.engine.space.routes.nodes import MOST_NODES, close, corner_of, most_promising, rethink, settle
+from skirmish.engine.space.routes.guidance import (
+    add_ways_on,
+    is_walled_off,
+    measure_to_goal,
+    offer_new_nodes,
+    ring_by_survey,
+    roadmap_for,
+)
+from skirmish.engine.space.routes.nodes import (
+    MOST_NODES,
+    clear,
+    close,
+    corner_of,
+    hope_of,
+    most_promising,
+    offer,
+    rethink,
+    settle,
+)
 from skirmish.engine.space.routes.roadmap import prepare
-from skirmish.engine.space.routes.search import Search, add_goal, add_node, is_taken, straight_to_goal
-from skirmish.engine.space.shapes import share_inside
+from skirmish.engine.space.routes.search import FINE_RING, Search, add_goal, add_node, is_taken, straight_to_goal
+from skirmish.engine.space.shapes import passes_near, share_inside
 
 TANGLED = 6  # obstacles in the way, counting one more for each eight corners that one has
 _COARSE_RING = 12, 0.8660254037844387
@@ -84,6 +101,11 @@ def _obstacle_on(
     ground = ground_on(game, unit, ax, ay, bx, by)
     if ground != NOBODY:
         return ground
+    return _tray_on(game, state, search, unit, ax, ay, bx, by)
+
+
+@kernel
+def _tray_on(game: Game, state: State, search: Search, unit: Unit, ax: float, ay: float, bx: float, by: float) -> int:
     among = range(state.unit_count) if search.avoid_friends else enemies_of(game, unit)
     tray = tray_on(state, unit, ax, ay, bx, by, among, search.horizon)
     return NOBODY if tray == NOBODY else len(game.terrain.shapes) + tray
@@ -92,9 +114,10 @@ def _obstacle_on(
 @kernel
 def _search(game: Game, state: State, search: Search, unit: Unit) -> int:
     """The node at which the route ends, or NOBODY."""
-    nodes, closest = search.nodes, 0
+    nodes, closest, ring_heard = search.nodes, 0, 0
     search.stamp += 1
-    nodes.count, nodes.heard, nodes.settled_count, search.trays, search.ground, search.ringed = 0, 0, 0, 0, 0, False
+    clear(nodes)
+    search.trays, search.ground, search.ringed, search.last_wall = 0, 0, False, NOBODY
     add_node(search, unit, open_place(unit.x, unit.y), straight_to_goal(search, unit.x, unit.y), NOBODY, False)
     if nodes.count == 0:
         return NOBODY
@@ -102,20 +125,25 @@ def _search(game: Game, state: State, search: Search, unit: Unit) -> int:
     if search.guided:
         measure_to_goal(game, state, search, unit)
     while nodes.count < MOST_NODES:
+        if search.guided:
+            offer_new_nodes(game, search, unit, ring_heard)
+            ring_heard = search.on_ring
         best = most_promising(nodes, search.limit)
         if best == NOBODY or _wants_guiding(game, search, unit):
             return NOBODY
-        if nodes.hope[best] < nodes.cost[best]:
-            _try_leg(game, state, search, unit, best)
-        elif nodes.is_goal[best]:
+        if nodes.hope[best] < nodes.cost[best] and not _try_leg(game, state, search, unit, best):
+            continue
+        if nodes.is_goal[best]:
             return best
-        else:
-            if nodes.ahead[best] < least_ahead:
-                closest, least_ahead = best, nodes.ahead[best]
-            settle(nodes, best)
-            _try_for_goal(game, state, search, unit, corner_of(nodes, best), best == 0)
-            if search.guided:
-                add_ways_on(search, unit, best)
+        if nodes.ahead[best] < least_ahead:
+            closest, least_ahead = best, nodes.ahead[best]
+        settle(nodes, best)
+        at = corner_of(nodes, best)
+        walled_off = is_walled_off(search, best, straight_to_goal(search, at.x, at.y))
+        if not (walled_off and (search.ringed or search.near == 0)):
+            _try_for_goal(game, state, search, unit, at, best == 0)
+        if search.guided:
+            add_ways_on(game, search, unit, best, ring_heard)
     return closest if closest and search.limit == FAR else NOBODY  # out of room: at least get nearer
 
 
@@ -126,7 +154,7 @@ def _try_for_goal(game: Game, state: State, search: Search, unit: Unit, at: Corn
     x, y = search.goal_x + dx * scale, search.goal_y + dy * scale
     if grazes(at, x - at.x, y - at.y, True) or scale == 1:
         before = search.nodes.count
-        add_goal(game, state, search, unit, x, y)
+        _add_own_goal(game, state, search, unit, at, x, y)
         if search.nodes.count == before or search.fine:
             _ring_goal(game, state, search, unit)
     if search.fine and not is_start:
@@ -141,7 +169,17 @@ def _slide_to_goal(game: Game, state: State, search: Search, unit: Unit, at: Cor
     aside = (search.goal_x - at.x) * dy - (search.goal_y - at.y) * dx
     if along > 0 and abs(aside) < search.near:
         along -= math.sqrt(search.near * search.near - aside * aside)
-        add_goal(game, state, search, unit, at.x + dx * along, at.y + dy * along)
+        _add_own_goal(game, state, search, unit, at, at.x + dx * along, at.y + dy * along)
+
+
+@kernel
+def _add_own_goal(game: Game, state: State, search: Search, unit: Unit, at: Corner, x: float, y: float) -> None:
+    """One for the node that has just been settled. No other corner of the roadmap is offered it."""
+    nodes = search.nodes
+    goal, place = nodes.count, nodes.settled_count - 1
+    add_goal(game, state, search, unit, x, y)
+    if nodes.count > goal and nodes.on_roadmap[nodes.settled[place]] != NOBODY:
+        offer(nodes, place, goal, hope_of(nodes, at, nodes.cost[nodes.settled[place]], False, goal))
 
 
 @routine
@@ -150,6 +188,9 @@ def _ring_goal(game: Game, state: State, search: Search, unit: Unit) -> None:
     if search.ringed or search.near == 0:
         return
     search.ringed = True
+    if search.guided:
+        ring_by_survey(game, state, search, unit)
+        return
     dx, dy = unit.x - search.goal_x, unit.y - search.goal_y
     scale = search.near / length(dx, dy)
     dx, dy = dx * scale, dy * scale
@@ -161,31 +202,48 @@ def _ring_goal(game: Game, state: State, search: Search, unit: Unit) -> None:
 
 
 @kernel
-def _try_leg(game: Game, state: State, search: Search, unit: Unit, node: int) -> None:
+def _try_leg(game: Game, state: State, search: Search, unit: Unit, node: int) -> bool:
+    """Check the leg that the node hopes for. True if it is sure to be the most promising node still."""
     nodes = search.nodes
     source, hope = nodes.settled[nodes.hope_from[node]], nodes.hope[node]
     a, b = corner_of(nodes, source), corner_of(nodes, node)
     obstacle = search.straight_obstacle
-    if (source != 0) | (b.x != search.straight_x) | (b.y != search.straight_y):
+    if (nodes.on_roadmap[source] != NOBODY) & (nodes.on_roadmap[node] != NOBODY):  # a link is clear of the ground
+        obstacle = _tray_on(game, state, search, unit, a.x, a.y, b.x, b.y)
+    elif search.guided and _meets_last_wall(game, search, unit, a, b):
+        obstacle = search.last_wall
+    elif (source != 0) | (b.x != search.straight_x) | (b.y != search.straight_y):
         obstacle = _obstacle_on(game, state, search, unit, a.x, a.y, b.x, b.y)
     if obstacle == NOBODY:
         cost = hope if search.rough else nodes.cost[source] + leg_cost(game, unit, a.x, a.y, b.x, b.y)
         if cost < nodes.cost[node]:
             nodes.cost[node], nodes.parent[node] = cost, source
         if search.rough:
-            return
+            return True
         if cost > hope + search.worth_detour + 1e-9:
             obstacle = _worst_going(game, a, b)
-    elif nodes.is_goal[node]:
+    elif nodes.is_goal[node] and not search.guided:
         under = ground_under(game, unit, b.x, b.y)
         if under != NOBODY:
             obstacle = under
             close(nodes, node)  # no leg can end there
             _ring_goal(game, state, search, unit)
+    if 0 <= obstacle < game.terrain.barring.end:
+        search.last_wall = obstacle
     if obstacle != NOBODY and search.known[obstacle] != search.stamp:
         search.known[obstacle] = search.stamp
         _go_round(game, state, search, unit, obstacle, node)
     rethink(nodes, node)
+    return False
+
+
+@kernel
+def _meets_last_wall(game: Game, search: Search, unit: Unit, a: Corner, b: Corner) -> bool:
+    """One wall often bars many legs in a row."""
+    if search.last_wall == NOBODY:
+        return False
+    shape = game.terrain.shapes[search.last_wall]
+    return passes_near(game.terrain, shape, a.x, a.y, b.x, b.y, clearance(unit, shape))
 
 
 @kernel
@@ -218,6 +276,8 @@ def _go_round(game: Game, state: State, search: Search, unit: Unit, obstacle: in
         if search.guided:  # the roadmap has its corners
             return
         search.ground += 1 + arcs_in(shape) // 8
+        if _wants_guiding(game, search, unit):
+            return
     for number in range(arcs_in(shape)):
         sticks_out, arc = arc_of(terrain, shape, number, clearance(unit, shape))
         if sticks_out:
@@ -232,6 +292,8 @@ def _add_arc(game: Game, search: Search, unit: Unit, arc: Arc, towards: int) -> 
         if on_table(game, unit, corner.x, corner.y):
             remaining = straight_to_goal(search, corner.x, corner.y)
             if search.guided:
+                if ground_under(game, unit, corner.x, corner.y) != NOBODY:
+                    continue
                 apart = length(search.nodes.x[towards] - corner.x, search.nodes.y[towards] - corner.y)
                 remaining = larger(remaining, search.nodes.remaining[towards] - apart)
             add_node(search, unit, corner, remaining, NOBODY, False)

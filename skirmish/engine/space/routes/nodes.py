@@ -1,6 +1,7 @@
 """The places that a route might pass through, and the best way to each that is known or hoped for.
 
 A node is settled once the best way to it is known. Every other node then hopes for a straight leg from it.
+From a corner of the roadmap most legs are known to meet a wall, so only those that may not are offered.
 """
 
 from typing import Annotated
@@ -17,8 +18,9 @@ from skirmish.engine.space.routes.corners import Corner, grazes
 MOST_NODES = 2048
 _ROOM = MOST_NODES + RUN  # arrays whose size is a power of two would fight for the same lines of the cache
 _WORD_BITS = 5
-_WORD = 1 << _WORD_BITS  # settled nodes in each word of `tried`
-TRIED_SIZE = MOST_NODES * (MOST_NODES // _WORD + 1)
+_WORD = 1 << _WORD_BITS  # settled nodes in each word of bits
+_WORDS = MOST_NODES // _WORD + 1
+FLIPPED_SIZE = MOST_NODES * _WORDS
 
 
 class Nodes(Struct):
@@ -44,7 +46,16 @@ class Nodes(Struct):
     settled_count: int
     count: int
     heard: int  # how many nodes have had their offers
-    tried: list[int]  # bits, by settled node and then by node
+    loose: Annotated[list[int], _ROOM]  # the corners that are not on the roadmap
+    loose_count: int
+    # A leg is yet to be tried if its bits in these two differ: one is flipped when it is tried, or offered singly.
+    offers_all: Annotated[list[int], _WORDS]  # by settled node
+    flipped: list[int]  # by settled node and then by node
+
+
+@kernel
+def clear(nodes: Nodes) -> None:
+    nodes.count = nodes.heard = nodes.settled_count = nodes.loose_count = nodes.offers_all[0] = 0
 
 
 @kernel
@@ -61,8 +72,9 @@ def append(nodes: Nodes, at: Corner, remaining: float, ahead: float, on_roadmap:
     nodes.remaining[node], nodes.ahead[node], nodes.cost[node], nodes.hope[node] = remaining, ahead, FAR, FAR
     nodes.on_roadmap[node], nodes.is_goal[node], nodes.estimate[node] = on_roadmap, is_goal, FAR
     for word in range((nodes.settled_count >> _WORD_BITS) + 1):
-        nodes.tried[word * MOST_NODES + node] = 0
-    nodes.count = node + 1
+        nodes.flipped[word * MOST_NODES + node] = 0
+    nodes.count, nodes.loose[nodes.loose_count] = node + 1, node
+    nodes.loose_count += (on_roadmap == NOBODY) & (not is_goal)
 
 
 @kernel
@@ -73,15 +85,19 @@ def close(nodes: Nodes, node: int) -> None:
 @kernel
 def settle(nodes: Nodes, node: int) -> None:
     close(nodes, node)
-    nodes.settled[nodes.settled_count] = node
-    nodes.settled_count += 1
-    for other in range(nodes.count if nodes.settled_count % _WORD == 0 else 0):
-        nodes.tried[nodes.settled_count // _WORD * MOST_NODES + other] = 0
-    _offer_all(nodes, nodes.settled_count - 1, 0, nodes.count)
+    place = nodes.settled_count
+    nodes.settled[place], nodes.settled_count = node, place + 1
+    if nodes.settled_count % _WORD == 0:
+        nodes.offers_all[nodes.settled_count // _WORD] = 0
+        for other in range(nodes.count):
+            nodes.flipped[nodes.settled_count // _WORD * MOST_NODES + other] = 0
+    if nodes.on_roadmap[node] == NOBODY:
+        nodes.offers_all[place >> _WORD_BITS] |= 1 << (place & _WORD - 1)
+        _offer_all(nodes, place, 0, nodes.count)
 
 
 @kernel
-def _hope(nodes: Nodes, source: Corner, cost: float, is_start: bool, node: int) -> float:
+def hope_of(nodes: Nodes, source: Corner, cost: float, is_start: bool, node: int) -> float:
     at = corner_of(nodes, node)
     dx, dy = at.x - source.x, at.y - source.y
     tangent = grazes(source, dx, dy, nodes.is_goal[node] != 0) & grazes(at, dx, dy, is_start)
@@ -92,11 +108,28 @@ def _hope(nodes: Nodes, source: Corner, cost: float, is_start: bool, node: int) 
 def _offer_all(nodes: Nodes, place: int, first: int, end: int) -> None:
     source, cost = corner_of(nodes, nodes.settled[place]), nodes.cost[nodes.settled[place]]
     for node in range(first, end):
-        hope = _hope(nodes, source, cost, place == 0, node)
-        better = hope < nodes.hope[node] - 1e-9
-        nodes.hope[node] = pick(better, hope, nodes.hope[node])
-        nodes.hope_from[node] = pick(better, place, nodes.hope_from[node])
-        _estimate(nodes, node)
+        _take_if_better(nodes, place, node, hope_of(nodes, source, cost, place == 0, node))
+
+
+@kernel
+def offer(nodes: Nodes, place: int, node: int, hope: float) -> None:
+    """A leg from a settled corner of the roadmap. Each is offered only once."""
+    if hope < nodes.cost[node]:
+        _flip(nodes, place, node)
+        _take_if_better(nodes, place, node, hope)
+
+
+@kernel
+def _flip(nodes: Nodes, place: int, node: int) -> None:
+    nodes.flipped[(place >> _WORD_BITS) * MOST_NODES + node] ^= 1 << (place & _WORD - 1)
+
+
+@kernel
+def _take_if_better(nodes: Nodes, place: int, node: int, hope: float) -> None:
+    better = hope < nodes.hope[node] - 1e-9
+    nodes.hope[node] = pick(better, hope, nodes.hope[node])
+    nodes.hope_from[node] = pick(better, place, nodes.hope_from[node])
+    _estimate(nodes, node)
 
 
 @kernel
@@ -107,12 +140,14 @@ def _estimate(nodes: Nodes, node: int) -> None:
 @kernel
 def rethink(nodes: Nodes, node: int) -> None:
     """The leg that the node hoped for has been checked: find the most promising one that has not."""
-    place, best = nodes.hope_from[node], FAR
-    nodes.tried[(place >> _WORD_BITS) * MOST_NODES + node] |= 1 << (place & _WORD - 1)
-    for place in range(nodes.settled_count):
-        if not nodes.tried[(place >> _WORD_BITS) * MOST_NODES + node] >> (place & _WORD - 1) & 1:
+    _flip(nodes, nodes.hope_from[node], node)
+    best = FAR
+    for word in range((nodes.settled_count >> _WORD_BITS) + 1):
+        untried = nodes.offers_all[word] ^ nodes.flipped[word * MOST_NODES + node]
+        while untried:
+            place, untried = word * _WORD + lowest_bit(untried), untried & untried - 1
             source = nodes.settled[place]
-            hope = _hope(nodes, corner_of(nodes, source), nodes.cost[source], place == 0, node)
+            hope = hope_of(nodes, corner_of(nodes, source), nodes.cost[source], place == 0, node)
             if hope < best - 1e-9:
                 best, nodes.hope_from[node] = hope, place
     nodes.hope[node] = best
@@ -124,7 +159,8 @@ def most_promising(nodes: Nodes, limit: float) -> int:
     """The first of the open nodes with the least estimate, if that is under the limit; or NOBODY."""
     if nodes.heard < nodes.count:
         for place in range(nodes.settled_count):
-            _offer_all(nodes, place, nodes.heard, nodes.count)
+            if nodes.on_roadmap[nodes.settled[place]] == NOBODY:
+                _offer_all(nodes, place, nodes.heard, nodes.count)
         for spare in range(RUN):
             nodes.estimate[nodes.count + spare] = FAR
         nodes.heard = nodes.count

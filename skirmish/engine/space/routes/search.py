@@ -9,10 +9,29 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Short, Struct
 from skirmish.engine.rules.profiles import run_of
 from skirmish.engine.space.geometry import larger, length, on_grain
-from skirmish.engine.space.movement import FAR, check_stop, on_table
+from skirmish.engine.space.movement import FAR, check_stop, ground_under, on_table
 from skirmish.engine.space.routes.corners import MARGIN, Corner, open_place
 from skirmish.engine.space.routes.nodes import MOST_NODES, Nodes, append
 from skirmish.engine.space.routes.roadmap import Roadmap, Spread
+
+FINE_RING = 64, 0.9951847266721969  # places round a goal, and the cosine of the step between them
+KEPT_GOALS = 61
+
+
+class Survey(Struct):
+    """A goal whose distance from each of a roadmap's corners is kept. Many units make for the same few goals."""
+
+    radius: float  # of the tray, and 0 while this is unused
+    x: float
+    y: float
+    near: float
+    ring_x: Annotated[list[float], FINE_RING[0]]  # places all round it, at which a route may end
+    ring_y: Annotated[list[float], FINE_RING[0]]
+    free: int  # bits for those where a tray can stand
+    ends: int  # and for those of them that are beside a cut that the ground makes in the ring
+    distances: list[Short]
+    checked: list[int]  # for each corner, bits for the places to which its leg has been checked
+    clear: list[int]  # and for those legs that the ground does not bar
 
 
 class Search(Struct):
@@ -38,16 +57,22 @@ class Search(Struct):
     guided: bool  # by the roadmap
     met_solid: bool
     ringed: bool
+    survey: int  # which is the goal's, if the search is guided
+    on_ring: int  # bits for the survey's places that have become nodes
+    ring_node: Annotated[list[Short], FINE_RING[0]]
+    last_wall: int  # the last shape to bar a leg
     trays: int  # that have barred a leg
     ground: int  # how much impassable and deep ground has
     stamp: int
     known: list[int]  # for each shape and then each unit, the stamp of the last search that it barred
     added: list[int]  # the same, for each of the roadmap's corners that has become a node
+    node_of: list[Short]  # which node that is, or NOBODY if it is too far
     to_goal: Spread
     spare: Spread
     # Kept between battles
     roadmaps: list[Roadmap]
     roadmap_of: Annotated[list[Short], ALL_UNITS]
+    surveys: list[Survey]
 
 
 @kernel
@@ -90,7 +115,7 @@ def add_goal(game: Game, state: State, search: Search, unit: Unit, x: float, y: 
     if away <= search.limit and on_table(game, unit, x, y):
         if is_taken(game, state, search, unit, x, y, away):
             search.met_solid = True
-        else:
+        elif not search.guided or ground_under(game, unit, x, y) == NOBODY:
             add_node(search, unit, open_place(x, y), 0.0, NOBODY, True)
 
 

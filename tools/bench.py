@@ -1,9 +1,10 @@
-"""Time Skirmish beside its peers, and print the ratios: python3 tools/bench.py [PART...]
+"""Time Skirmish beside its peers, and print the ratios: python3 tools/bench.py [PART...] [MAP...]
 
 A shared machine speeds up and slows down, so the two sides of a ratio take turns, and medians are shown.
 """
 
 import importlib.util
+import json
 import os
 import subprocess
 import sys
@@ -158,6 +159,28 @@ def frames() -> None:
         print(f"A frame at {size[0]}×{size[1]}, {miniatures} miniatures: {spent[450]:.1f} ms; 99% in {spent[891]:.1f}")
 
 
+def maps(*files: str) -> None:
+    """Each map as `new --map` sets it out, with the sample forces. With none, a generated dungeon."""
+    import generated_maps
+
+    from skirmish import load
+    from skirmish.battle.running import Runner, warm_up
+    from skirmish.scenario.files.maps.importing import write_from_map
+
+    warm_up()
+    with tempfile.TemporaryDirectory() as folder:
+        (dungeon := Path(folder) / "dungeon.uvtt").write_text(json.dumps(generated_maps.dungeon(1)))
+        for number, file in enumerate([*map(Path, files)] or [dungeon]):
+            write_from_map(path := Path(folder) / f"{number}.toml", file, None, (), {})
+            runner, rates = Runner(load(path)), []
+            for seed in range(7):
+                start = time.process_time()
+                runner.play(seed, 0, 500)
+                rates.append(500 / (time.process_time() - start))
+            spread = f"from {min(rates):,.0f} to {max(rates):,.0f}"
+            print(f"{file.name}, battles a second on 1 core: {median(rates):,.0f} ({spread})", flush=True)
+
+
 def processes() -> None:
     import generated
 
@@ -199,13 +222,21 @@ def sweeps() -> None:
     race("Six points' bare battles, a minute", lambda: 60 * bare(), "as a stored sweep", lambda: 60 * whole(), 5)
 
 
-PARTS = {part.__name__: part for part in (volleys, battles, release, odds, growth, frames, sweeps, processes)}
+PARTS: dict[str, Callable[[], None]] = {
+    part.__name__: part for part in (volleys, battles, release, odds, growth, maps, frames, sweeps, processes)
+}
 
 if __name__ == "__main__":
-    if not all(map(importlib.util.find_spec, ("skirmish", "magent2", "icepool"))):
+    files = [argument for argument in sys.argv[1:] if argument not in PARTS]
+    if unknown := [file for file in files if not Path(file).is_file()]:
+        sys.exit(f"There is no part or map {unknown[0]}; the parts are {', '.join(PARTS)}.")
+    names = [name for name in sys.argv[1:] if name in PARTS and not (files and name == "maps")]
+    names = names if sys.argv[1:] else list(PARTS)
+    rivals = ("magent2", "icepool") if set(names) - {"maps"} else ()
+    if not all(map(importlib.util.find_spec, ("skirmish", *rivals))):
         environment.prepare("peers")
         environment.hand_over(*sys.argv)
-    if unknown := set(sys.argv[1:]) - set(PARTS):
-        sys.exit(f"There is no part {unknown.pop()}; choose from {', '.join(PARTS)}.")
-    for name in sys.argv[1:] or PARTS:
+    for name in names:
         PARTS[name]()
+    if files:
+        maps(*files)

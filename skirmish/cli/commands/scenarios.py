@@ -51,7 +51,7 @@ def new(
         Path | None,
         Parameter(name="--map", help="A Universal VTT file, or a picture with --set table.width=36, for the table."),
     ] = None,
-    square: Annotated[float | None, Parameter(help="The inches in one of the map's squares. Without it, 1.")] = None,
+    square: Annotated[str | None, Parameter(help="The inches in one of the map's squares. Without it, 1.")] = None,
     settings: Annotated[
         list[str] | None, Parameter(name="--set", help="Change a value, as in table.width=36. May be repeated.")
     ] = None,

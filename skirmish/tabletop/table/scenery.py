@@ -197,6 +197,8 @@ def _trees(piece: Terrain) -> list[tuple[Point, float]]:
 def _draw_label(surface: Surface, piece: Terrain, camera: Camera) -> None:
     """The piece's name, where there is room, and its cover on a shield."""
     size, cover = round(camera.border * 0.5), piece.effects[0]
+    if camera.table.image and piece.line and piece.effects[1] == "blocks":  # a map's walls would hide it with shields
+        cover = 0
     if camera.inch < size * 0.45 or not (cover or piece.name):
         return
     shape = shape_of(piece).grown()

@@ -51,9 +51,10 @@ class Tiles:
     def __init__(self, ground: BaseGeometry) -> None:
         west, south, east, north = ground.bounds
         side = max(east - west, north - south, _TILES / 2) / _TILES
-        xs, ys = np.arange(west, east, side), np.arange(south, north, side)
-        strips = shapely.intersection(ground, shapely.box(xs, south, xs + side, north))
-        parts = shapely.get_parts(shapely.intersection(strips[:, None], shapely.box(west, ys, east, ys + side)).ravel())
+        columns = [shapely.box(x, south, x + side, north) for x in np.arange(west, east, side)]
+        rows = [shapely.box(west, y, east, y + side) for y in np.arange(south, north, side)]
+        strips = shapely.intersection(ground, columns)
+        parts = shapely.get_parts(shapely.intersection(strips[:, None], rows).ravel())
         parts = parts[shapely.area(parts) > 0]
         self.areas = shapely.area(parts)
         self.places = shapely.get_coordinates(shapely.point_on_surface(parts))

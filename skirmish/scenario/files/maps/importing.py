@@ -1,8 +1,8 @@
 """From a map to a scenario's file, and the picture beside it."""
 
 import itertools
-import math
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -22,7 +22,7 @@ from skirmish.scenario.files.maps.reading import Map, read_map
 from skirmish.scenario.files.starter import starter
 from skirmish.scenario.files.writing import rewritten
 from skirmish.scenario.model import LONGEST_SIDE, Scenario, Table
-from skirmish.scenario.values import plain_key
+from skirmish.scenario.values import BadValue, Length, plain_key
 from skirmish.words import count, inches
 
 _SIZES = (["table", "width"], ["table", "depth"])
@@ -31,15 +31,20 @@ _CLOSING = 24.0  # inches a round, when both forces run
 
 
 def write_from_map(
-    path: Path, map_file: Path, square: float | None, rosters: Sequence[Path], changes: Mapping[str, object]
+    path: Path, map_file: Path, square: str | None, rosters: Sequence[Path], changes: Mapping[str, object]
 ) -> list[str]:
-    """Write the scenario, and give any warnings. `square` is in inches."""
+    """Write the scenario, and give any warnings. `square` is a length, as it was typed."""
+    try:
+        square_inches = None if square is None else Length(0.01, LONGEST_SIDE).read(square)
+    except BadValue as error:
+        raise SkirmishError(f"--square {error}") from None
     text, blank = starter(path, rosters, "starter-map.toml")
     sizes = {key: value for key, value in changes.items() if list(map(plain_key, key.split("."))) in _SIZES}
     others = {key: value for key, value in changes.items() if key not in sizes}
+    asked = _with(blank, sizes).table
     try:
         drawn = read_map(map_file)
-        table = _table(drawn, square, _with(blank, sizes).table, {plain_key(key.split(".")[1]) for key in sizes})
+        table = _table(drawn, square_inches, asked, {plain_key(key.split(".")[1]) for key in sizes})
         across, down = drawn.squares or (table.width, table.depth)
         scale = table.width / across, table.depth / down
         doors = walls.segments([[door[0], door[-1]] for door in drawn.doors if door], scale, table)
@@ -49,7 +54,8 @@ def write_from_map(
         raise SkirmishError(f"{map_file}: {error}") from None
     picture_file = _home_of(drawn.picture, None if drawn.squares else map_file, path) if drawn.picture else None
     table = evolve(table, image=_relative(picture_file, path)) if picture_file else evolve(table, mat="dungeon")
-    scenario, layout = _set_out(evolve(blank, table=table, terrain=terrain), others, doors, drawn, scale[0])
+    enlarge = "a larger table.width" if sizes else f"a larger --square than {scale[0]:g}"
+    scenario, layout = _set_out(evolve(blank, table=table, terrain=terrain), others, doors, drawn.picture, enlarge)
     text = rewritten(text, path, scenario, path)
     with ExitStack() as undo:
         if drawn.picture and picture_file and not picture_file.exists():
@@ -81,8 +87,6 @@ def _table(drawn: Map, square: float | None, asked: Table, given: set[str]) -> T
         raise SkirmishError("a picture has no squares, so say how many inches wide it is, as in --set table.width=36")
     if square is not None and given:
         raise SkirmishError("give either --square or the table's size, not both")
-    if square is not None and not 0 < square < math.inf:
-        raise SkirmishError(f"--square must be a number of inches above 0, not {square:g}")
     across, down = drawn.squares or (drawn.picture.aspect if drawn.picture else 1.0, 1.0)
     scale = asked.width / across if "width" in given else asked.depth / down if given else square or 1.0
     width, depth = round(across * scale, 4), asked.depth if "depth" in given else round(down * scale, 4)
@@ -96,10 +100,12 @@ def _table(drawn: Map, square: float | None, asked: Table, given: set[str]) -> T
 
 
 def _set_out(
-    bare: Scenario, changes: Mapping[str, object], doors: Any, drawn: Map, square: float
+    bare: Scenario, changes: Mapping[str, object], doors: Any, picture: Picture | None, enlarge: str
 ) -> tuple[Scenario, Layout]:
     """The first layout that has room for the forces. The user's changes have the last word."""
-    for layout in layouts(_with(bare, changes), doors, drawn.picture):
+    wanted = _with(bare, changes)
+    own_zones = {force.name for force in wanted.forces if force.zone}
+    for layout in layouts(wanted, doors, picture):
         scenario = evolve(
             bare,
             rounds=bare.round_limit + int(layout.walk / _CLOSING),
@@ -109,11 +115,15 @@ def _set_out(
         try:
             return changed(scenario, changes), layout
         except ScenarioError as error:
-            if not error.problems[0].message.startswith("there is no room"):
+            crowded = re.match(r"there is no room to deploy (.+?)\.", error.problems[0].message)
+            if not crowded or crowded[1] in own_zones:
                 raise
-    cure = f"a larger --square than {square:g}" if drawn.squares else "a larger table.width"
-    size = f"{inches(bare.table.width)} by {inches(bare.table.depth)}"
-    raise SkirmishError(f"at {size}, the map has no connected ground with room for both forces; use {cure}")
+    widest = max(wanted.fielded(), key=lambda each: each.unit.radius)
+    raise SkirmishError(
+        f"at {inches(bare.table.width)} by {inches(bare.table.depth)}, the map has no connected ground with room for "
+        f"both forces, whose widest tray is {widest.address} ({inches(2 * widest.unit.radius)}); "
+        f"use {enlarge}, or fewer or smaller units"
+    )
 
 
 def _home_of(picture: Picture, original: Path | None, path: Path) -> Path:

@@ -101,7 +101,8 @@ def _under(centres: BaseGeometry, radius: float) -> BaseGeometry:
 
 def _zone(room: BaseGeometry, end: Point, radius: float, size: float, table: Table) -> Zone:
     """The room's part of a square round `end`, which grows until it is of this size."""
-    at, reach, zone = shapely.Point(end), 0.5, shapely.Point(end).buffer(radius, cap_style="square")
+    at, reach = shapely.Point(end), 0.5
+    zone: BaseGeometry = at.buffer(radius, cap_style="square")
     while zone.area < size and reach < max(table.width, table.depth):
         parts = shapely.get_parts(room.intersection(at.buffer(reach, cap_style="square")))
         zone = _under(min((part for part in parts if part.area), key=at.distance, default=at), radius) or zone

@@ -16,7 +16,7 @@ from skirmish.scenario.model import Point
 MOST_MEGABYTES = 100
 MOST_POINTS = 500_000
 _FURTHEST = 1e6  # squares
-_VTT_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt", ".json")
+_EXPORT = "export it as Universal VTT (.dd2vtt, .df2vtt or .uvtt), or as a PNG or JPEG picture"
 
 Line = list[Point]
 
@@ -41,11 +41,8 @@ def read_map(path: Path) -> Map:
         raise SkirmishError(f"cannot be read: {reason}") from None
     if len(raw) > MOST_MEGABYTES * MEGABYTE:
         raise SkirmishError(f"the map is over the limit of {MOST_MEGABYTES} MB; export it with fewer pixels a square")
-    if path.suffix.lower() in _VTT_SUFFIXES:
-        return _universal_vtt(raw)
-    if picture := read_picture(raw):
-        return Map(picture)
-    raise SkirmishError("a map is a Universal VTT file (.dd2vtt, .df2vtt or .uvtt), or a PNG, JPEG or WebP picture")
+    picture = read_picture(raw)
+    return Map(picture) if picture else _universal_vtt(raw)
 
 
 def _universal_vtt(raw: bytes) -> Map:
@@ -54,10 +51,10 @@ def _universal_vtt(raw: bytes) -> Map:
     try:
         document = json.loads(raw)
     except (ValueError, RecursionError):
-        raise SkirmishError("this is not a Universal VTT file, or it is damaged; export it again") from None
+        raise SkirmishError(f"this is damaged, or it is not a map; {_EXPORT}") from None
     resolution = document.get("resolution") if isinstance(document, dict) else None
     if not isinstance(resolution, dict):
-        raise SkirmishError("this is not a Universal VTT file, as it has no `resolution`")
+        raise SkirmishError(f"this is not a Universal VTT file, as it has no `resolution`; {_EXPORT}")
     across, down = _point(resolution.get("map_size"), "map_size")
     if min(across, down) <= 0:
         raise SkirmishError(f"its `map_size` is {across:g} by {down:g} squares, which has no area")

@@ -20,8 +20,9 @@ THICKNESS = 0.12  # any thinner, and trays on either side would be in contact
 JAMB = 0.02  # taken off each side of a doorway, so that a base of one square passes a door of one
 WALL = Terrain(kind="wall", sight="blocks", going="impassable", thickness=THICKNESS)
 _OBJECT = Terrain(kind="rocks", thickness=THICKNESS)
-_STRAYS = (0.02, 0.05, 0.1, 0.2)  # how far a simplified line may stray from the map's
+_STRAYS = (0.05, 0.1, 0.2)  # how far a simplified line may stray; at the first, it still covers the map's
 _SPECK = 0.02
+_PILLAR = 6.5  # inches round
 _IN_LINE = 0.9  # the cosine of the widest angle between a door and the wall that it is in
 _MOST_CROSSINGS = 10_000
 
@@ -39,7 +40,7 @@ def segments(lines: Sequence[Line], scale: Point, table: Table) -> Segments:
 def with_doorways(walls: Segments, doors: Segments) -> Segments:
     """Some map makers run the wall on through its door. Walls that only meet the door are left whole."""
     walls = walls.copy()
-    gaps = shapely.buffer(shapely.buffer(doors, THICKNESS, cap_style="flat"), JAMB, join_style="mitre")
+    gaps: Any = shapely.buffer(shapely.buffer(doors, THICKNESS, cap_style="flat"), JAMB, join_style="mitre")
     near_doors, near_walls = shapely.STRtree(walls).query(gaps, "intersects")
     in_line = abs((_headings(doors)[near_doors] * _headings(walls)[near_walls]).sum(axis=1)) > _IN_LINE
     for door, wall in zip(near_doors[in_line], near_walls[in_line], strict=True):
@@ -50,12 +51,15 @@ def with_doorways(walls: Segments, doors: Segments) -> Segments:
 
 def _headings(lines: Segments) -> Any:
     ends = shapely.get_coordinates(lines).reshape(-1, 2, 2)
-    return (ends[:, 1] - ends[:, 0]) / shapely.length(lines)[:, None]
+    return (ends[:, 1] - ends[:, 0]) / np.reshape(shapely.length(lines), (-1, 1))
 
 
 def pieces(walls: Segments, objects: Segments) -> tuple[tuple[Terrain, ...], int]:
     """The terrain, and how many of the smallest objects had to be left out. A wall never is."""
     long_walls, outlines = _joined(walls), _joined(objects)
+    if len(long_walls) > MOST_PIECES:  # pillars and trees are often drawn with the wall tool
+        pillars = shapely.is_closed(long_walls) & (shapely.length(long_walls) < _PILLAR)
+        long_walls, outlines = long_walls[~pillars], np.concatenate([outlines, long_walls[pillars]])
     for stray in _STRAYS:
         built = _simplified(long_walls, stray)
         things = sorted(_simplified(outlines, stray), key=lambda line: -shapely.LineString(line).convex_hull.area)
@@ -73,8 +77,8 @@ def pieces(walls: Segments, objects: Segments) -> tuple[tuple[Terrain, ...], int
             terrain = tuple(evolve(kind, line=tuple(line)) for kind, lines in kinds for line in lines)
             return terrain, len(things) - len(kept)
     raise SkirmishError(
-        f"its walls make {len(built):,} pieces with {_count(built):,} segments, and a table takes {MOST_PIECES} "
-        f"with {MOST_SEGMENTS:,}; export a smaller part of the map"
+        f"its {len(walls):,} stretches of wall do not fit in a table's {MOST_PIECES} pieces and "
+        f"{MOST_SEGMENTS:,} segments; export a smaller part of the map"
     )
 
 

@@ -1,27 +1,27 @@
 """Reading text as people save it, writing atomically, and finding the bundled files."""
 
-import codecs
 import csv
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from skirmish.errors import SkirmishError
+from skirmish.errors import CannotWrite, SkirmishError
 from skirmish.words import printable, spreadsheet_cell
 
 PathLike = str | os.PathLike[str]
 
 MEGABYTE = 1024 * 1024
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CODE_PAGES = {
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1252": "Windows-1252 (Western European)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp932": "Shift JIS (Japanese)",
+    "gb18030": "GB18030 (Chinese)",
+}
 
 
 def bundled(folder: str) -> Path:
@@ -33,6 +33,10 @@ def bundled(folder: str) -> Path:
 
 def read_text(path: Path, megabytes: int = 1) -> str:
     """The file's text with plain line ends, whichever common encoding it was saved in."""
+    return decode(read_bytes(path, megabytes))[0]
+
+
+def read_bytes(path: Path, megabytes: int = 1) -> bytes:
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an over-long name
         raise SkirmishError("this is a folder, not a file")
     try:
@@ -42,88 +46,120 @@ def read_text(path: Path, megabytes: int = 1) -> str:
         raise SkirmishError(f"cannot be read: {_reason(error)}") from None
     if len(raw) > megabytes * MEGABYTE:
         raise SkirmishError(f"the file is over the limit of {megabytes} MB")
+    return raw
+
+
+def decode(raw: bytes) -> tuple[str, str | None]:
+    """The text with plain line ends, and a warning if it was not Unicode, as its letters are then a guess."""
+    import chardet
+
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        raise SkirmishError("this is a workbook or a word-processor document; save it as CSV or plain text")
+        raise SkirmishError(
+            "this is a workbook or a word-processor document; save it as plain text, or a sheet as .xlsx or CSV"
+        )
+    found = chardet.detect(raw, include_encodings=[*_UNICODE, *_CODE_PAGES], max_bytes=len(raw) + 1, compat_names=False)
+    encoding = found["encoding"] or "utf-8"  # it names none for text with control characters in it
     try:
-        text = _decode(raw)
+        text = raw.decode(encoding)
     except UnicodeError:
         text = "\0"
     if "\0" in text:
         raise SkirmishError("this is not a text file, or it is damaged; save it as UTF-8 text")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    page = _CODE_PAGES.get(encoding)
+    warning = page and f"this is not Unicode, so it was read as {page}; if a letter is wrong, save it as UTF-8"
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), warning
 
 
-def _decode(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding)
-    if raw.count(0) > len(raw) // 8:  # UTF-16 with no mark: plain letters leave every other byte empty
-        return raw.decode("utf-16-be" if raw[::2].count(0) > raw[1::2].count(0) else "utf-16-le")
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Blame the system's errors on this file."""
     try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CannotWrite(path, _reason(error)) from None
+    except UnicodeEncodeError as error:
+        line = error.object[error.object.rfind("\n", 0, error.start) + 1 :].partition("\n")[0]
+        raise CannotWrite(path, f"a name in `{printable(line[:200])}` is not UTF-8 text; rename it") from None
+
+
+def real_path(path: PathLike) -> Path:
+    """As `Path.resolve`, which on Python 3.11 raises RuntimeError for a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def link_to(file: Path, holder: Path) -> str:
+    """How the file `holder` should name `file`."""
+    try:
+        return Path(os.path.relpath(file, holder.parent.resolve())).as_posix()
+    except ValueError:  # they are on different Windows drives
+        return file.as_posix()
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f".{os.getpid()}-{target.name[-50:]}")  # a letter may take four of a name's 255 bytes
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft to write; it takes the place of `path` only if the block finishes."""
-    try:
+    with writing_to(path):
         if path.is_dir():
-            raise SkirmishError(f"cannot write {path}: it is a folder")
+            raise CannotWrite(path, "it is a folder")
         if path.exists() and not path.is_file():  # a pipe or a device must be written to, not replaced
             yield path
             return
-        target = path.resolve()
-        draft = target.with_name(f".{os.getpid()}-{target.name[-100:]}")
+        target = real_path(path)
+        if target.exists() and not os.access(target, os.W_OK):
+            raise CannotWrite(path, "it is read-only")
+        draft = _draft_of(target)
         try:
             draft.touch()
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
-            if target.exists():
+            with suppress(OSError):  # it is new, or its drive has no permissions
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
 
 
 @contextmanager
 def creating(path: Path) -> Iterator[Path]:
     """As `replacing`, but a file that is there already, or appears meanwhile, is never lost."""
-    draft = path.with_name(f".{os.getpid()}-{path.name[-100:]}")
-    try:
-        draft.write_bytes(b"")
-        yield draft
+    draft = _draft_of(path)
+    with writing_to(path):
         try:
-            os.link(draft, path)
+            draft.write_bytes(b"")
+            yield draft
+            try:
+                os.link(draft, path)
+            except FileExistsError:
+                raise
+            except OSError:  # some drives have no links
+                path.touch(exist_ok=False)
+                draft.replace(path)
         except FileExistsError:
-            raise
-        except OSError:  # some drives have no links
-            path.touch(exist_ok=False)
-            draft.replace(path)
-    except FileExistsError:
-        raise SkirmishError(f"{path} already exists; choose another name") from None
-    except OSError as error:
-        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+            raise SkirmishError(f"{path} already exists; choose another name") from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
 
 
 def check_writable(path: Path) -> None:
     """Say now if `path` cannot be written later."""
-    try:
+    with writing_to(path):
         if path.is_dir():
-            raise SkirmishError(f"cannot write {path}: it is a folder")
+            raise CannotWrite(path, "it is a folder")
         if path.is_file() or not path.exists():
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
-    except OSError as error:
-        raise SkirmishError(f"cannot write {path}: {_reason(error)}") from None
+            draft = _draft_of(real_path(path))  # on Windows, `tempfile` tries two billion names in a forbidden folder
+            try:
+                draft.touch()
+            finally:
+                with suppress(OSError):
+                    draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:
@@ -133,9 +169,15 @@ def write_text(path: Path, text: str) -> None:
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
     """Text cells are made safe for a spreadsheet."""
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        safe = ([spreadsheet_cell(printable(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    safe = [[spreadsheet_cell(printable(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    encoding = csv_encoding(cell for row in safe for cell in row)
+    with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
         csv.writer(file).writerows(safe)
+
+
+def csv_encoding(cells: Iterable[object]) -> str:
+    """Excel garbles accents unless a mark says that the file is UTF-8. Plain letters need none, which suits scripts."""
+    return "utf-8" if all(str(cell).isascii() for cell in cells) else "utf-8-sig"
 
 
 def _reason(error: Exception) -> str:

@@ -5,13 +5,19 @@ become likelier. No bundled scenario is played, nor any mirror below seed 100, s
 """
 
 import argparse
+import gc
 import json
+import os
+import sys
 import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+# With huge pages, every table would take all the memory that it has reserved.
+os.environ |= {"NUMPY_MADVISE_HUGEPAGE": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 import fit_gradients
 import generated
@@ -31,12 +37,12 @@ FIRST_SEED = 100
 REPORT = 1000  # steps
 TEAMS = 2  # threads, each with tables of its own, so that a seed repeats
 VISITS, BATTLES = 16, 8  # tables that a team visits for each step, and battles at each
-TABLES, TURNOVER = 250, 0.5  # that a team has at once, and that it replaces at each step
+TABLES, TURNOVER = 300, 0.15  # that a team has at once, and that it replaces at each step
 MOMENTS = 16_000  # kept from one visit
 PLAIN_RIVALS = 0.3  # the share of visits at which one force has only the plain evaluation
 MEMORY = 0.88  # of surprises, from one activation to the one before
 MARGIN = 0.25  # the part of a reward that goes by the margin, so that a lost cause is still fought well
-RATE, VARIETY, DECAY, DAMPING = 0.002, 0.012, 0.03, 0.3
+RATE, VARIETY, DECAY, DAMPING = 0.003, 0.012, 0.03, 0.3
 
 
 def singles(records: Array) -> Array:
@@ -165,6 +171,7 @@ def first_weights(random: Any, afresh: bool) -> tuple[Array, Array]:
 
 def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path: Path) -> None:
     warm_up()
+    sys.setswitchinterval(1e-4)  # or a thread that is making a table holds up the other
     tests = [Table(generated.mirror(seed), networks) for seed in range(20, 100)]
     teams = [Team(networks, critic, team, seed) for team in range(TEAMS)]
     actors, judge, start = [Soap(network) for network in networks], Soap(critic), time.monotonic()
@@ -179,6 +186,7 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
                 actor.step(gradient, rate * left * min(1.0, (step / 150) ** 2))  # the critic learns first
             if step % REPORT == 0 or step == steps:
                 write(networks, path)
+                gc.collect()  # of retired tables
                 print(
                     f"step {step:6,}  {time.monotonic() - start:5.0f} s  entropy {teams[0].entropy:.2f}  "
                     f"surprise {teams[0].error:.3f}  against the plain evaluation {against_plain(tests):.1%}",

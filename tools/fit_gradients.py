@@ -10,7 +10,7 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from skirmish.battle.packing.policy import blank_networks, first_row
+from skirmish.battle.packing.policy import blank_networks, first_row, inputs_of
 from skirmish.engine.commanders.policy.features import Heading, Profile, Situation
 from skirmish.engine.commanders.policy.network import INPUTS, WIDTH
 from skirmish.engine.jit.lanes import Lanes, total
@@ -23,9 +23,19 @@ inlined: Any = numba.njit(forceinline=True, fastmath=True, _nrt=False)
 _SITUATION, _PROFILE, _HEADING = (len(features.hints) for features in (Situation, Profile, Heading))
 _WOUNDS = list(Profile.hints).index("wounds")  # 0 for a unit that is not on the table
 _BIAS, _OUTPUT = first_row("bias"), first_row("output")
-_PARTS = ("situation", "actor", "heading", "subject", "option")
-_FIRST_ROWS = np.add.outer(np.arange(len(INPUTS)) * blank_networks().shape[1], [first_row(part) for part in _PARTS])
-_SIZES = np.array([[len(shown[part].hints) if part in shown else 0 for part in _PARTS] for shown in INPUTS.values()])
+_PARTS = [
+    ("situation", "actor", "heading", "enemy" if "enemy" in inputs else "subject", "option")
+    for inputs in INPUTS.values()
+]
+_FIRST_ROWS = np.array(
+    [[kind * blank_networks().shape[1] + first_row(part) for part in parts] for kind, parts in enumerate(_PARTS)]
+)
+_SIZES = np.array(
+    [
+        [len(inputs_of(part, inputs[part])) if part in inputs else 0 for part in parts]
+        for parts, inputs in zip(_PARTS, INPUTS.values(), strict=True)
+    ]
+)
 
 # The critic's rows. Each force has a layer for its units; then come the upper layer, and the output.
 _TOP = _SITUATION + 2  # the inputs that every layer has: the situation, a constant, and who is the plain rival

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from skirmish.engine.commanders import policy
 from skirmish.engine.commanders.policy.network import INPUTS, WIDTH, Network, Row
-from skirmish.engine.jit.structs import size_of, zeros
+from skirmish.engine.jit.structs import Struct, size_of, zeros
 
 FITTED = Path(policy.__file__).with_name("fitted.json")
 SCALE = 10_000  # the file holds whole numbers
@@ -23,8 +23,12 @@ def named_rows(networks: NDArray[np.float32]) -> Iterator[tuple[str, NDArray[np.
         for part in ("bias", "output"):
             yield f"{kind}.{part}", rows[first_row(part)]
         for part, features in inputs.items():
-            for place, name in enumerate(features.hints):
+            for place, name in enumerate(inputs_of(part, features)):
                 yield f"{kind}.{part}.{name}", rows[first_row(part) + place]
+
+
+def inputs_of(part: str, features: type[Struct]) -> list[str]:
+    return list(features.hints)[: getattr(Network, part).size // size_of(Row)]
 
 
 def first_row(part: str) -> int:

@@ -70,7 +70,7 @@ def marshal(game: Game, state: State, planner: Planner, ahead: Lookahead, action
         _rank(ahead, alive)
         alive = (alive + 1) // 2
     copy_action(ahead.options[ahead.ranking[0]], action)
-    if ahead.ranking[0]:
+    if ahead.ranking[0] and action.reason == Reason.NONE:
         action.reason, action.about = Reason.LOOKED_AHEAD, ahead.count
 
 

@@ -104,6 +104,8 @@ class Candidates(Struct):
     cell: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map
     gap: Annotated[list[float], _MOST_CANDIDATES]  # to one enemy
     entry: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map, for that enemy
+    worth: Annotated[list[float], MOST_MOVES]  # by the plain evaluation
+    rank: Annotated[list[float], MOST_MOVES]  # for the shortlist
     progress: Annotated[list[float], MOST_MOVES]  # inches towards the goal
     threats: Annotated[list[Threat], 2]  # from enemies yet to act, and from the rest
     prospect: Annotated[list[float], MOST_MOVES]  # the worth of the best charge from there
@@ -119,6 +121,9 @@ class Might(Struct):
     worth: float
     threat: float  # the range of its guns, after a walk
     nearest: float  # enemy, in inches
+    stride: float  # how far it may yet move this round
+    holding: int  # a bit for each objective that it stands on
+    may_hold: int  # and for each that it could yet reach this round
 
 
 class Muster(Struct):
@@ -132,6 +137,7 @@ class Muster(Struct):
     x: float  # their middle, by worth
     y: float
     may_exit: bool
+    sole_holds: int  # a bit for each objective on which it has just one unit
 
 
 class Contest(Struct):

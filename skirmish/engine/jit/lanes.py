@@ -9,7 +9,7 @@ from operator import add
 from typing import Any, TypeVar, cast
 
 RUN = 8
-STRANDS = 2  # sums that need not wait for each other
+STRANDS = 4  # sums that need not wait for each other
 Lanes = Any  # they take + - * /, abs, comparisons, & | ^ and a constant index
 Numbers = TypeVar("Numbers")
 

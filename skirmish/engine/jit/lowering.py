@@ -214,6 +214,11 @@ def _lowest_bit(_context: Any, builder: Any, _signature: Any, values: Any) -> An
     return builder.cttz(values[0], ir.IntType(1)(1))
 
 
+@define(primitives.bit_count, lambda bits: types.int64, types.int64)
+def _bit_count(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    return builder.ctpop(values[0])
+
+
 @define(primitives.pick, lambda condition, chosen, otherwise: chosen if chosen == otherwise else None, *[types.Any] * 3)
 def _pick(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     choice = builder.select(*values)

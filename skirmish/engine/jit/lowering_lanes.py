@@ -71,7 +71,7 @@ def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @define(lanes.weighted, lambda rows, singles: _lanes_in(ArrayType(rows.item, "weights")), ArrayType, StructType)
 def _weighted(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     (rows, singles), kind, terms = signature.args, signature.return_type, []
-    for place, name in enumerate(singles.struct.hints):
+    for place, name in enumerate(list(singles.struct.hints)[: unpack(rows.struct.hints[rows.field])[1]]):
         row = item_at(context, builder, rows, values[0], ir.IntType(64)(place))
         weights = tag(builder.load(builder.bitcast(row, kind.vector.as_pointer()), align=4), rows.item, "weights")
         factor = get_field(context, builder, singles, values[1], name)

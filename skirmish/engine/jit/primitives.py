@@ -26,6 +26,10 @@ def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def bit_count(bits: int) -> int:
+    return bits.bit_count()
+
+
 def pick(condition: bool, chosen: Item, otherwise: Item) -> Item:
     """A choice that cannot be predicted, and so is made without a branch."""
     return chosen if condition else otherwise

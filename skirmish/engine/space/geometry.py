@@ -8,6 +8,11 @@ from skirmish.engine.jit.primitives import floor
 
 
 @kernel
+def squared_length(dx: float, dy: float) -> float:
+    return dx * dx + dy * dy
+
+
+@kernel
 def length(dx: float, dy: float) -> float:
     return math.sqrt(dx * dx + dy * dy)
 

@@ -6,39 +6,47 @@ from typing import Annotated
 from skirmish.engine.commanders.candidates.choosing import WORST
 from skirmish.engine.commanders.evaluation.attacks import bout_worth
 from skirmish.engine.commanders.evaluation.places import BARRED, gained, is_at_goal
-from skirmish.engine.commanders.planner import MOST_MOVES, Planner, Way, tie_break
+from skirmish.engine.commanders.planner import Candidates, Planner, Way, tie_break
 from skirmish.engine.commanders.policy.aims import gap_from, spare_rounds, turns_for
 from skirmish.engine.commanders.policy.features import Bout, Heading, Place, squash
 from skirmish.engine.commanders.policy.holding import claim_of
 from skirmish.engine.commanders.policy.lessons import note_prior
 from skirmish.engine.commanders.policy.muster import COMPANY
-from skirmish.engine.commanders.policy.network import FOR_BOUT, FOR_PLACE, about, heading_backdrop, rate
+from skirmish.engine.commanders.policy.network import FOR_BOUT, FOR_PLACE, against, heading_backdrop, rate
 from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.jit.primitives import pick
+from skirmish.engine.jit.lanes import bits_of, lanes
+from skirmish.engine.jit.primitives import bit_count, lowest_bit, pick
 from skirmish.engine.jit.structs import Struct
 from skirmish.engine.rules.profiles import charge_of, run_of
-from skirmish.engine.space.geometry import larger, length, smaller
+from skirmish.engine.space.geometry import larger, length, smaller, squared_length
 
+_SHORTLIST = 8  # moves that are rated
+_SURE, _LAST_RESORT = 100.0, 1e4
 _SLIGHT = 0.004  # a shortfall in worth that costs one unit of log-odds; four times as much costs two
 _STANCE = 3.0  # log-odds of wariness, for each step of caution that a stance adds
 
 
 class Surroundings(Struct):
-    """Of each move's end."""
+    """Of each shortlisted move's end."""
 
-    nearest: Annotated[list[float], MOST_MOVES]
-    mobbed: Annotated[list[float], MOST_MOVES]
-    backing: Annotated[list[float], MOST_MOVES]
-    company: Annotated[list[float], MOST_MOVES]
-    escorting: Annotated[list[float], MOST_MOVES]
-    holding: Annotated[list[float], MOST_MOVES]
-    wanted: Annotated[list[float], MOST_MOVES]
-    needed: Annotated[list[float], MOST_MOVES]
-    opposed: Annotated[list[float], MOST_MOVES]
-    ahead: Annotated[list[float], MOST_MOVES]
+    count: int
+    move: Annotated[list[int], _SHORTLIST]
+    prior: Annotated[list[float], _SHORTLIST]
+    x: Annotated[list[float], _SHORTLIST]
+    y: Annotated[list[float], _SHORTLIST]
+    nearest: Annotated[list[float], _SHORTLIST]
+    mobbed: Annotated[list[float], _SHORTLIST]
+    backing: Annotated[list[float], _SHORTLIST]
+    company: Annotated[list[float], _SHORTLIST]
+    escorting: Annotated[list[float], _SHORTLIST]
+    holding: Annotated[list[float], _SHORTLIST]
+    wanted: Annotated[list[float], _SHORTLIST]
+    needed: Annotated[list[float], _SHORTLIST]
+    opposed: Annotated[list[float], _SHORTLIST]
+    ahead: Annotated[list[float], _SHORTLIST]
 
 
 @routine
@@ -47,14 +55,43 @@ def rate_candidates(game: Game, state: State, planner: Planner, unit: Unit, move
     candidates, most = planner.candidates, WORST
     for place in range(candidates.count):
         most = larger(most, candidates.score[place])
-    for place in range(candidates.count):
-        score = candidates.score[place]
-        candidates.score[place] = pick(score > BARRED / 2, -math.sqrt((most - score) / _SLIGHT), WORST)
+    for place in range(moves, candidates.count):
+        candidates.score[place] = _log_odds(candidates.score[place], most)
     _describe_heading(game, state, planner, unit, breaking_off)
     if moves:
-        _rate_moves(game, state, planner, unit, moves)
+        _rate_moves(game, state, planner, unit, moves, most)
     if candidates.count > moves:
         _rate_bouts(game, state, planner, unit, moves)
+
+
+@kernel
+def _log_odds(worth: float, most: float) -> float:
+    return -math.sqrt((most - worth) * (1 / _SLIGHT))
+
+
+@kernel
+def _shortlist(moves: Candidates, count: int, most: float, around: Surroundings) -> None:
+    """Staying, the moves along the route, the safest, and the best of the rest. Others are left as a last resort."""
+    safest, least = 0, 1e9
+    for move in range(count):
+        now, later, worth = moves.threats[0], moves.threats[1], moves.score[move]
+        danger = now.fire[move] + now.charge[move] + later.fire[move] + later.charge[move] - 0.1 * worth
+        safest, least = (move, danger) if danger < least else (safest, least)
+        moves.worth[move] = worth
+        moves.rank[move] = pick(moves.way[move] == Way.STEP, worth, worth + _SURE)
+    moves.rank[safest] += _SURE
+    ranks, listed, chosen = lanes(moves.rank), (1 << count) - 1, 0
+    for move in range(count):
+        worth = moves.score[move]
+        chosen |= (
+            int((bit_count(bits_of(ranks > moves.rank[move]) & listed) < _SHORTLIST) & (worth > BARRED / 2)) << move
+        )
+        moves.score[move] = pick(worth > BARRED / 2, worth - _LAST_RESORT, WORST)
+    around.count = min(_SHORTLIST, bit_count(chosen))
+    for place in range(around.count):
+        move, chosen = lowest_bit(chosen), chosen & chosen - 1
+        around.move[place], around.x[place], around.y[place] = move, moves.x[move], moves.y[move]
+        around.prior[place] = _log_odds(moves.worth[move], most)
 
 
 @kernel
@@ -73,16 +110,16 @@ def _describe_heading(game: Game, state: State, planner: Planner, unit: Unit, br
 
 @kernel
 def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surroundings) -> None:
-    moves, friends, enemies = planner.candidates, planner.musters[unit.side], planner.musters[1 - unit.side]
+    friends, enemies = planner.musters[unit.side], planner.musters[1 - unit.side]
     their_way = length(enemies.x - friends.x, enemies.y - friends.y)
-    for move in range(MOST_MOVES):
-        ahead = their_way - length(enemies.x - moves.x[move], enemies.y - moves.y[move])
+    for move in range(_SHORTLIST):
+        ahead = their_way - length(enemies.x - around.x[move], enemies.y - around.y[move])
         around.nearest[move], around.ahead[move] = 1e6, squash(0.1 * ahead) * (enemies.count > 0)
     for place in range(enemies.count):
         enemy, might = state.units[enemies.numbers[place]], planner.mights[enemies.numbers[place]]
         x, y, reach, melee = enemy.x, enemy.y, charge_of(enemy) + enemy.radius + unit.radius + 0.5, might.melee
-        for move in range(MOST_MOVES):
-            squared = _squared(x - moves.x[move], y - moves.y[move])
+        for move in range(_SHORTLIST):
+            squared = squared_length(x - around.x[move], y - around.y[move])
             around.nearest[move] = smaller(around.nearest[move], squared)
             around.mobbed[move] += pick(squared <= reach * reach, melee, 0.0)
     for place in range(friends.count):
@@ -97,18 +134,18 @@ def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surr
         precious = 1.0 * (
             friend.stats.vital | (planner.values.units[friend.number].may_exit & (might.fire + melee == 0))
         )
-        for move in range(MOST_MOVES if friend.number != unit.number else 0):
-            squared = _squared(x - moves.x[move], y - moves.y[move])
+        for move in range(_SHORTLIST if friend.number != unit.number else 0):
+            squared = squared_length(x - around.x[move], y - around.y[move])
             closeness = COMPANY / (COMPANY + squared)
             around.backing[move] += pick(squared <= reach * reach, melee, 0.0)
             around.company[move] += worth * closeness
             around.escorting[move] = larger(around.escorting[move], precious * closeness)
     for place in range(len(game.objectives)):
         objective = game.objectives[place]
-        reach, claim = objective.radius + unit.radius, claim_of(unit, objective, planner.contests[place])
+        reach, claim = objective.radius + unit.radius, claim_of(game, planner, unit, place)
         wanted, needed, opposed = squash(5 * claim.wanted), squash(5 * claim.needed), 1.0 * claim.opposed
-        for move in range(MOST_MOVES if objective.is_hold else 0):
-            there = 1.0 * (_squared(objective.x - moves.x[move], objective.y - moves.y[move]) <= reach * reach)
+        for move in range(_SHORTLIST if objective.is_hold else 0):
+            there = 1.0 * (squared_length(objective.x - around.x[move], objective.y - around.y[move]) <= reach * reach)
             around.holding[move] = larger(around.holding[move], there)
             around.wanted[move] = larger(around.wanted[move], there * wanted)
             around.needed[move] = larger(around.needed[move], there * needed)
@@ -116,22 +153,16 @@ def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surr
 
 
 @kernel
-def _squared(dx: float, dy: float) -> float:
-    return dx * dx + dy * dy
-
-
-@kernel
-def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: int) -> None:
+def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: int, most: float) -> None:
     plan, policy, weights, moves = planner.plan, planner.policy, planner.weights, planner.candidates
     around, now, later = Surroundings(), moves.threats[0], moves.threats[1]
+    _shortlist(moves, count, most, around)
     _survey(game, state, planner, unit, around)
     shared, per_run = heading_backdrop(policy, FOR_PLACE, unit.number), turns_for(unit, 1.0)
     per_worth, pace = 2 / planner.mights[unit.number].worth, weights.pace + weights.early_pace * (state.round <= 2)
     wariness = weights.wariness + _STANCE * (planner.values.units[unit.number].caution - 1)
-    for move in range(count):
-        prior, place = moves.score[move], Place()
-        if prior == WORST:
-            continue
+    for listed in range(around.count):
+        move, prior, place = around.move[listed], around.prior[listed], Place()
         place.prior, place.stays, place.runs = (
             larger(-2.0, 0.2 * prior),
             moves.way[move] == Way.STAY,
@@ -147,12 +178,18 @@ def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: i
         )
         place.charge_now = smaller(1.5, now.charge[move] * per_worth)
         place.charge_later = smaller(1.5, later.charge[move] * per_worth)
-        place.mobbed, place.prospect = smaller(1.5, 0.6 * around.mobbed[move]), smaller(1.5, 10 * moves.prospect[move])
+        place.mobbed, place.prospect = (
+            smaller(1.5, 0.6 * around.mobbed[listed]),
+            smaller(1.5, 10 * moves.prospect[move]),
+        )
         place.seen, place.cover = 0.25 * moves.seen[move], smaller(1.5, 0.15 * moves.cover[move])
-        place.nearest, place.ahead = smaller(1.5, 0.04 * math.sqrt(around.nearest[move])), around.ahead[move]
-        place.backing, place.company = smaller(1.5, 0.5 * around.backing[move]), smaller(1.5, 2 * around.company[move])
-        place.holding, place.escorting = around.holding[move], around.escorting[move]
-        place.wanted, place.needed, place.opposed = around.wanted[move], around.needed[move], around.opposed[move]
+        place.nearest, place.ahead = smaller(1.5, 0.04 * math.sqrt(around.nearest[listed])), around.ahead[listed]
+        place.backing, place.company = (
+            smaller(1.5, 0.5 * around.backing[listed]),
+            smaller(1.5, 2 * around.company[listed]),
+        )
+        place.holding, place.escorting = around.holding[listed], around.escorting[listed]
+        place.wanted, place.needed, place.opposed = around.wanted[listed], around.needed[listed], around.opposed[listed]
         danger = place.fire_now + place.fire_later + place.charge_now + place.charge_later
         prior += pace * place.progress - wariness * danger + weights.together * place.company
         moves.score[move] = prior + rate(policy, FOR_PLACE, shared, place, move, NOBODY)
@@ -176,12 +213,28 @@ def _rate_bouts(game: Game, state: State, planner: Planner, unit: Unit, first: i
         for number in range(len(game.objectives)):
             objective = game.objectives[number]
             reach = objective.radius + unit.radius
-            if objective.is_hold and _squared(objective.x - x, objective.y - y) <= reach * reach:
-                claim = claim_of(unit, objective, planner.contests[number])
+            if objective.is_hold and squared_length(objective.x - x, objective.y - y) <= reach * reach:
+                claim = claim_of(game, planner, unit, number)
                 bout.wanted, bout.needed = squash(5 * claim.wanted), squash(5 * claim.needed)
+        bout.mobbed, bout.backing = (
+            _within_charge(state, planner, enemy, x, y),
+            _within_charge(state, planner, unit, x, y),
+        )
         bout.progress = larger(-2.0, smaller(2.0, turns_for(unit, gained(plan, x, y))))
         bout.is_quarry, bout.threatens_vital = enemy.number == plan.quarry, plan.bounties[enemy.number] > 0
         prior += planner.weights.aggression + 10 * (tie_break(planner, enemy.number) - 1)
-        hidden = shared + about(policy, FOR_BOUT, enemy.number)
+        hidden = shared + against(policy, FOR_BOUT, enemy.number)
         bouts.score[place] = prior + rate(policy, FOR_BOUT, hidden, bout, place, enemy.number)
         note_prior(policy.lessons, prior)
+
+
+@kernel
+def _within_charge(state: State, planner: Planner, unit: Unit, x: float, y: float) -> float:
+    """The melee dice that the unit's friends could bring to x, y."""
+    friends, dice = planner.musters[unit.side], 0.0
+    for place in range(friends.count):
+        friend = state.units[friends.numbers[place]]
+        reach = charge_of(friend) + friend.radius + unit.radius
+        near = (squared_length(friend.x - x, friend.y - y) <= reach * reach) & (friend.number != unit.number)
+        dice += pick(near, planner.mights[friend.number].melee, 0.0)
+    return smaller(1.5, 0.6 * dice)

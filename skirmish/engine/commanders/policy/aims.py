@@ -12,8 +12,8 @@ from skirmish.engine.commanders.policy.network import (
     FOR_QUARRY,
     FOR_TARGET,
     SHARPNESS,
-    about,
     actor_backdrop,
+    against,
     favour,
     rate,
 )
@@ -23,8 +23,10 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.primitives import pick
 from skirmish.engine.rules.profiles import charge_of, run_of, walk_of
-from skirmish.engine.space.geometry import larger, length, smaller
+from skirmish.engine.space.geometry import larger, length, smaller, squared_length
 from skirmish.engine.space.trays import measured
+
+_LAST_RESORT = 0.02
 
 
 @kernel
@@ -45,27 +47,32 @@ def spare_rounds(game: Game, state: State, turns: float) -> float:
 @kernel
 def favour_goals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     plan, policy, objectives, goals = planner.plan, planner.policy, len(game.objectives), goal_count(game, unit.side)
-    most = 0.0
-    for goal in range(goals):
+    most, first, second = 0.0, 0.0, 0.0
+    for goal in range(objectives, goals):
+        first, second = larger(first, plan.appeal[goal]), larger(second, smaller(first, plan.appeal[goal]))
+    for goal in range(objectives):
         most = larger(most, plan.appeal[goal])
-    if objectives:
-        shared = actor_backdrop(policy, FOR_AIM, unit.number)
+    if most > 0:
+        shared, most = actor_backdrop(policy, FOR_AIM, unit.number), larger(most, first)
         for goal in range(objectives):
             if plan.appeal[goal] > 0:
                 aim = Aim()
                 aim.prior = plan.appeal[goal] / most
                 _describe_aim(game, state, planner, unit, goal, aim)
                 _favour(planner, goal, rate(policy, FOR_AIM, shared, aim, goal, NOBODY) + planner.weights.duty)
-    shared = actor_backdrop(policy, FOR_QUARRY, unit.number)
+    shared, most = actor_backdrop(policy, FOR_QUARRY, unit.number), larger(most, first)
     for goal in range(objectives, goals):
-        if plan.appeal[goal] > 0:
+        if plan.appeal[goal] < second:  # for speed, all but two enemies are a last resort
+            plan.favour[goal] = _LAST_RESORT
+            plan.appeal[goal] *= _LAST_RESORT
+        elif plan.appeal[goal] > 0:
             enemy, quarry = state.units[enemy_for(game, unit, goal)], Quarry()
             gap = gap_from(unit, enemy.x, enemy.y, enemy.radius)
             quarry.prior, quarry.stake = plan.appeal[goal] / most, smaller(1.5, 50 * plan.stake[goal])
             quarry.turns, quarry.gap = smaller(1.5, 0.3 * turns_for(unit, gap)), smaller(1.5, 0.04 * gap)
             quarry.in_range, quarry.in_charge = (gap <= unit.reach) & (unit.firepower > 0), gap <= charge_of(unit)
             quarry.threatens_vital = plan.bounties[enemy.number] > 0
-            hidden = shared + about(policy, FOR_QUARRY, enemy.number)
+            hidden = shared + against(policy, FOR_QUARRY, enemy.number)
             _favour(planner, goal, rate(policy, FOR_QUARRY, hidden, quarry, goal, enemy.number))
 
 
@@ -88,21 +95,22 @@ def _describe_aim(game: Game, state: State, planner: Planner, unit: Unit, goal: 
     aim.spare_rounds = spare_rounds(game, state, turns_for(unit, own))
     friends, enemies = planner.musters[unit.side], planner.musters[1 - unit.side]
     if objective.is_hold:
-        claim = claim_of(unit, objective, planner.contests[goal])
+        claim = claim_of(game, planner, unit, goal)
         aim.wanted, aim.needed = squash(5 * claim.wanted), squash(5 * claim.needed)
-    there = nearer = 0.0
+    own_squared, there, nearer = squared_length(marker.x - unit.x, marker.y - unit.y), 0.0, 0.0
     for place in range(friends.count):
         friend = state.units[friends.numbers[place]]
-        gap, other = gap_from(friend, marker.x, marker.y, objective.radius), friend.number != unit.number
-        there += other & (gap == 0)
-        nearer += other & (gap < own)
+        squared, reach = squared_length(marker.x - friend.x, marker.y - friend.y), objective.radius + friend.radius
+        there += (friend.number != unit.number) & (squared <= reach * reach)
+        nearer += squared < own_squared - 1e-6
     aim.friends_there, aim.friends_nearer = squash(there), squash(nearer)
     there = near = near_now = melee = 0.0
     for place in range(enemies.count):
         enemy, might = state.units[enemies.numbers[place]], planner.mights[enemies.numbers[place]]
-        gap = gap_from(enemy, marker.x, marker.y, objective.radius)
-        reaches = gap <= run_of(enemy)
-        there, near, near_now = there + (gap == 0), near + reaches, near_now + (reaches & (not enemy.acted))
+        squared, reach = squared_length(marker.x - enemy.x, marker.y - enemy.y), objective.radius + enemy.radius
+        there += squared <= reach * reach
+        reaches = squared <= (reach + run_of(enemy)) * (reach + run_of(enemy))
+        near, near_now = near + reaches, near_now + (reaches & (not enemy.acted))
         melee += pick(reaches, might.melee, 0.0)
     aim.enemies_there, aim.enemies_near, aim.enemies_near_now = squash(there), squash(near), squash(near_now)
     aim.enemy_melee_near = smaller(1.5, 0.6 * melee)
@@ -133,7 +141,7 @@ def favour_targets(game: Game, state: State, planner: Planner, unit: Unit, x: fl
                 gap <= charge_of(enemy),
             )
             target.is_quarry, target.threatens_vital = enemy.number == plan.quarry, plan.bounties[enemy.number] > 0
-            hidden = shared + about(policy, FOR_TARGET, enemy.number)
+            hidden = shared + against(policy, FOR_TARGET, enemy.number)
             plan.target_favour[enemy.number] = favour(
                 rate(policy, FOR_TARGET, hidden, target, enemy.number, enemy.number)
             )

@@ -46,7 +46,7 @@ class Situation(Struct):
 
 
 class Profile(Struct):
-    """A unit, and how it stands."""
+    """A unit, and how it stands. An enemy is shown only the first `SKETCHED` of these, which are cheap."""
 
     fire: Single
     melee: Single
@@ -62,6 +62,8 @@ class Profile(Struct):
     hidden: Single
     engaged: Single
     acted: Single
+    holding: Single
+    sole_holder: Single
     nearest: Single  # enemy
     best_charge: Single  # its edge in dice over the weakest enemy that it can reach
     best_range: Single  # how good its nearest shot would be
@@ -71,11 +73,12 @@ class Profile(Struct):
     under_charge_now: Single
     backing: Single  # friends' melee dice within a charge
     company: Single
-    holding: Single
     objective_near: Single
-    sole_holder: Single
     wanted: Single  # on an objective that it could yet reach
     needed: Single
+
+
+SKETCHED = list(Profile.hints).index("nearest")
 
 
 class Heading(Struct):
@@ -176,6 +179,8 @@ class Bout(Struct):
     kills: Single
     dies: Single
     is_quarry: Single
+    mobbed: Single
+    backing: Single
     gap: Single
     progress: Single
     at_goal: Single

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from skirmish.engine.commanders.evaluation.points import rounds_left
-from skirmish.engine.commanders.planner import Contest, Planner
+from skirmish.engine.commanders.planner import Might, Planner
 from skirmish.engine.data.game import Game, Objective
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.primitives import pick
-from skirmish.engine.rules.profiles import run_of, walk_of
+from skirmish.engine.space.geometry import squared_length
 
 _NOT_YET = 0.1  # the share of its points that an objective counts for, in a round in which it does not score
 
@@ -27,11 +27,12 @@ def sign(number: float) -> float:
 
 
 @kernel
-def approach(unit: Unit, objective: Objective) -> tuple[bool, bool]:
+def _approach(unit: Unit, might: Might, objective: Objective) -> tuple[bool, bool]:
     """Whether it is there, and whether it could yet come this round."""
-    dx, dy, reach = objective.x - unit.x, objective.y - unit.y, objective.radius + unit.radius
-    squared, farthest = dx * dx + dy * dy, reach + pick(unit.contacts > 0, walk_of(unit), run_of(unit))
-    return squared <= reach * reach, (squared > reach * reach) & (squared <= farthest * farthest) & (not unit.acted)
+    squared, reach = squared_length(objective.x - unit.x, objective.y - unit.y), objective.radius + unit.radius
+    return squared <= reach * reach, (squared > reach * reach) & (
+        squared <= (reach + might.stride) * (reach + might.stride)
+    )
 
 
 @kernel
@@ -51,9 +52,14 @@ def count_contests(game: Game, state: State, planner: Planner) -> tuple[float, f
         for force in range(2):
             there = coming = 0
             for listed in range(planner.musters[force].count):
-                is_there, may_come = approach(state.units[planner.musters[force].numbers[listed]], objective)
+                number = planner.musters[force].numbers[listed]
+                might = planner.mights[number]
+                is_there, may_come = _approach(state.units[number], might, objective)
+                might.holding |= int(is_there) << place
+                might.may_hold |= int(may_come) << place
                 there, coming = there + is_there, coming + may_come
             contest.there[force], contest.likely[force] = there, there + coming
+            planner.musters[force].sole_holds |= int(there == 1) << place
         contest.worth = worth * (_NOT_YET if objective.at_end and left > 1 else 1.0)
         expected += contest.worth * _swing(objective, side, contest.likely[side], contest.likely[1 - side])
         worth *= 1 if objective.at_end else left
@@ -62,8 +68,10 @@ def count_contests(game: Game, state: State, planner: Planner) -> tuple[float, f
 
 
 @kernel
-def claim_of(unit: Unit, objective: Objective, contest: Contest) -> Claim:
-    (is_there, may_come), side, theirs = approach(unit, objective), unit.side, contest.likely[1 - unit.side]
+def claim_of(game: Game, planner: Planner, unit: Unit, place: int) -> Claim:
+    objective, contest, might = game.objectives[place], planner.contests[place], planner.mights[unit.number]
+    is_there, may_come = might.holding >> place & 1, might.may_hold >> place & 1
+    side, theirs = unit.side, contest.likely[1 - unit.side]
     best = _swing(objective, side, 1, theirs) if objective.open_to[unit.number] else 0
     wanted = max(0, best - _swing(objective, side, contest.there[side] - is_there, theirs))
     needed = max(0, best - _swing(objective, side, contest.likely[side] - (is_there | may_come), theirs))

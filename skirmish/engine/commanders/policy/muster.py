@@ -14,7 +14,7 @@ from skirmish.engine.jit.primitives import pick
 from skirmish.engine.rules.profiles import charge_of, melee_dice, run_of, walk_of
 from skirmish.engine.rules.streams import random_bits
 from skirmish.engine.rules.victory import carrier, share_lost
-from skirmish.engine.space.geometry import larger, length, smaller
+from skirmish.engine.space.geometry import larger, length, smaller, squared_length
 
 COMPANY = 64.0  # squared inches, at which a friend counts by half
 _HORIZON = 8  # rounds; the networks were shown no longer clock
@@ -31,7 +31,10 @@ def muster(game: Game, state: State, planner: Planner) -> None:
     for side in range(2):
         for place in range(planner.musters[side].count):
             number = planner.musters[side].numbers[place]
-            _describe(game, state, planner, state.units[number], policy.profiles[number])
+            unit, profile = state.units[number], policy.profiles[number]
+            _sketch(planner, unit, profile)
+            if (side == state.to_act and not unit.acted) or policy.lessons.on:  # the fitting's critic sees everyone
+                _describe(game, state, planner, unit, profile)
     fading = quiet_rounds(state) / _FADING if rounds_left(game, state) > _HORIZON else 0.0
     policy.trust = policy.trusts[state.to_act] * larger(0.0, 1 - fading)
     policy.noise, policy.stream.counter = policy.noises[state.to_act] * (fading == 0), random_bits(planner.stream)
@@ -47,15 +50,17 @@ def _sum_up(game: Game, state: State, planner: Planner, side: int, sums: Muster)
         if unit.status == Status.ON_TABLE:
             might.fire, might.melee = 0.1 * min(game.cap, unit.firepower), 0.1 * min(game.cap, melee_dice(unit))
             might.worth, might.threat = value.worth * unit.wounds_left, unit.reach + walk_of(unit)
+            might.stride = pick(unit.acted, 0.0, pick(unit.contacts > 0, walk_of(unit), run_of(unit)))
+            might.holding = might.may_hold = 0
             sums.numbers[count], count, may_exit = number, count + 1, may_exit | value.may_exit
             fire, melee, worth = fire + might.fire, melee + might.melee, worth + might.worth
             x, y = x + might.worth * unit.x, y + might.worth * unit.y
     sums.count, sums.fire, sums.melee, sums.worth, sums.may_exit = count, fire, melee, worth, may_exit
-    sums.x, sums.y = x / worth, y / worth
+    sums.x, sums.y, sums.sole_holds = x / worth, y / worth, 0
 
 
 @kernel
-def _describe(game: Game, state: State, planner: Planner, unit: Unit, profile: Profile) -> None:
+def _sketch(planner: Planner, unit: Unit, profile: Profile) -> None:
     might, stats = planner.mights[unit.number], unit.stats
     profile.fire, profile.melee, profile.worth = might.fire, might.melee, smaller(2.0, 2 * might.worth)
     profile.move, profile.reach = smaller(1.5, stats.move * 0.1), smaller(1.5, unit.reach * 0.03) * (might.fire > 0)
@@ -64,32 +69,37 @@ def _describe(game: Game, state: State, planner: Planner, unit: Unit, profile: P
     profile.vital, profile.may_exit = stats.vital, planner.values.units[unit.number].may_exit
     profile.carrying, profile.hidden = unit.carrying != NOBODY, unit.hidden
     profile.engaged, profile.acted = unit.contacts > 0, unit.acted
+    profile.holding, profile.sole_holder = (
+        might.holding != 0,
+        might.holding & planner.musters[unit.side].sole_holds != 0,
+    )
+
+
+@kernel
+def _describe(game: Game, state: State, planner: Planner, unit: Unit, profile: Profile) -> None:
+    might = planner.mights[unit.number]
     _face_enemies(state, planner, unit, might, profile)
     friends, backing, company = planner.musters[unit.side], -might.melee, -might.worth  # it is among them
     for place in range(friends.count):
         friend, theirs = state.units[friends.numbers[place]], planner.mights[friends.numbers[place]]
-        squared, reach = _squared(friend.x - unit.x, friend.y - unit.y), charge_of(friend) + friend.radius + unit.radius
+        squared, reach = (
+            squared_length(friend.x - unit.x, friend.y - unit.y),
+            charge_of(friend) + friend.radius + unit.radius,
+        )
         backing += pick(squared <= reach * reach, theirs.melee, 0.0)
         company += theirs.worth * COMPANY / (COMPANY + squared)
     profile.backing, profile.company = smaller(1.5, 0.5 * backing), smaller(1.5, 2 * company)
-    holding, near, alone, wanted, needed = False, False, False, 0.0, 0.0
+    near, wanted, needed = False, 0.0, 0.0
     for place in range(len(game.objectives)):
-        objective, marker, contest = game.objectives[place], state.markers[place], planner.contests[place]
-        squared, reach = _squared(marker.x - unit.x, marker.y - unit.y), objective.radius + unit.radius
-        there, reach = squared <= reach * reach, reach + run_of(unit)
-        if squared <= reach * reach and not marker.taken:
-            near |= objective.is_hold | objective.open_to[unit.number]
-            if objective.is_hold:
-                holding, alone = holding | there, alone | (there & (contest.there[unit.side] == 1))
-                claim, may_come = claim_of(unit, objective, contest), not (there | unit.acted)
-                wanted, needed = larger(wanted, claim.wanted * may_come), larger(needed, claim.needed * may_come)
-    profile.holding, profile.objective_near, profile.sole_holder = holding, near, alone
+        objective, marker = game.objectives[place], state.markers[place]
+        reach = objective.radius + unit.radius + run_of(unit)
+        within = (squared_length(marker.x - unit.x, marker.y - unit.y) <= reach * reach) & (not marker.taken)
+        near |= within & (objective.is_hold | objective.open_to[unit.number])
+        if might.may_hold >> place & 1:
+            claim = claim_of(game, planner, unit, place)
+            wanted, needed = larger(wanted, claim.wanted), larger(needed, claim.needed)
+    profile.objective_near = near
     profile.wanted, profile.needed = squash(5 * wanted), squash(5 * needed)
-
-
-@kernel
-def _squared(dx: float, dy: float) -> float:
-    return dx * dx + dy * dy
 
 
 @kernel

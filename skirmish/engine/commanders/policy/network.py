@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from skirmish.engine.commanders.policy.features import (
+    SKETCHED,
     Aim,
     Bout,
     Heading,
@@ -27,16 +28,16 @@ from skirmish.engine.jit.structs import Constant, Single, Struct
 from skirmish.engine.rules.streams import Stream, random_bits
 from skirmish.engine.space.geometry import larger, smaller
 
-WIDTH = 32
+WIDTH = 16
 FOR_TURN, FOR_AIM, FOR_QUARRY, FOR_PLACE, FOR_BOUT, FOR_TARGET = range(6)
-# What each network is shown. The actor is the unit that is choosing, and the subject the one that an option is about.
+# What each network is shown. The actor is the unit that is choosing, and the subject or enemy is the option.
 INPUTS: dict[str, dict[str, type[Struct]]] = {
     "turn": {"situation": Situation, "subject": Profile, "option": Turn},
     "aim": {"situation": Situation, "actor": Profile, "option": Aim},
-    "quarry": {"situation": Situation, "actor": Profile, "subject": Profile, "option": Quarry},
+    "quarry": {"situation": Situation, "actor": Profile, "enemy": Profile, "option": Quarry},
     "place": {"situation": Situation, "actor": Profile, "heading": Heading, "option": Place},
-    "bout": {"situation": Situation, "actor": Profile, "heading": Heading, "subject": Profile, "option": Bout},
-    "target": {"situation": Situation, "actor": Profile, "subject": Profile, "option": Target},
+    "bout": {"situation": Situation, "actor": Profile, "heading": Heading, "enemy": Profile, "option": Bout},
+    "target": {"situation": Situation, "actor": Profile, "enemy": Profile, "option": Target},
 }
 SHARPNESS = 3.0  # log-odds for each factor of e, where the plain evaluation multiplies
 
@@ -53,6 +54,7 @@ class Network(Constant):
     actor: Annotated[list[Row], MOST_FEATURES]
     heading: Annotated[list[Row], MOST_FEATURES]
     subject: Annotated[list[Row], MOST_FEATURES]
+    enemy: Annotated[list[Row], SKETCHED]
     option: Annotated[list[Row], MOST_FEATURES]
     bias: Row
     output: Row
@@ -94,6 +96,11 @@ def about(policy: Policy, kind: int, subject: int) -> Lanes:
 
 
 @kernel
+def against(policy: Policy, kind: int, enemy: int) -> Lanes:
+    return weighted(policy.networks[kind].enemy, policy.profiles[enemy])
+
+
+@kernel
 def rate(policy: Policy, kind: int, hidden: Lanes, option: Any, label: int, subject: int) -> float:
     """What to add to the option's prior. `label` is the number by which `note_choice` will know it."""
     network = policy.networks[kind]
@@ -110,7 +117,7 @@ def rate(policy: Policy, kind: int, hidden: Lanes, option: Any, label: int, subj
 @kernel
 def favour(rating: float) -> float:
     """The rating as a factor: close to an exponential, by arithmetic that every machine does alike."""
-    small = smaller(larger(rating / SHARPNESS, -12.0), 12.0) / 32
+    small = smaller(larger(rating * (1 / SHARPNESS), -12.0), 12.0) / 32
     factor = (1 + small) / (1 - small)
     for _ in range(4):
         factor *= factor

@@ -7,7 +7,6 @@ become likelier. No bundled scenario is played, nor any mirror below seed 100, s
 import argparse
 import gc
 import json
-import os
 import sys
 import time
 from collections import deque
@@ -15,9 +14,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
-
-# With huge pages, every table would take all the memory that it has reserved.
-os.environ |= {"NUMPY_MADVISE_HUGEPAGE": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 import fit_gradients
 import generated
@@ -37,7 +33,7 @@ FIRST_SEED = 100
 REPORT = 1000  # steps
 TEAMS = 2  # threads, each with tables of its own, so that a seed repeats
 VISITS, BATTLES = 16, 8  # tables that a team visits for each step, and battles at each
-TABLES, TURNOVER = 300, 0.15  # that a team has at once, and that it replaces at each step
+TABLES, TURNOVER = 250, 0.15  # that a team has at once, and that it replaces at each step
 MOMENTS = 16_000  # kept from one visit
 PLAIN_RIVALS = 0.3  # the share of visits at which one force has only the plain evaluation
 MEMORY = 0.88  # of surprises, from one activation to the one before
@@ -178,9 +174,7 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
     with ThreadPoolExecutor(TEAMS) as threads:
         for step in range(1, steps + 1):
             left = min(1.0, 1.5 * (1 - step / (steps + 1)))
-            for_policy, for_critic = map(
-                sum, zip(*threads.map(Team.gradients, teams, [VARIETY * left] * TEAMS), strict=True)
-            )
+            for_policy, for_critic = map(sum, zip(*threads.map(Team.gradients, teams, [VARIETY] * TEAMS), strict=True))
             judge.step(for_critic, 0.002 * max(0.2, left))
             for actor, gradient in zip(actors, for_policy, strict=True):
                 actor.step(gradient, rate * left * min(1.0, (step / 150) ** 2))  # the critic learns first

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from skirmish.battle.packing.policy import fitted_networks
+from skirmish.battle.packing.policy import VARIETY, fitted_networks
 from skirmish.battle.packing.tactics import pack_tactics
 from skirmish.battle.packing.values import pack_values
 from skirmish.engine.commanders.planner import Commander, Planner, SightMap
@@ -36,6 +36,7 @@ def pack_planner(game: Game, scenario: Scenario) -> Planner:
     )
     planner.commanders[:] = [Commander.named(force.commander) for force in scenario.forces]
     planner.policy.networks, planner.policy.trusts[:] = cast(Any, fitted_networks()), [1.0, 1.0]
+    planner.policy.noises[:] = [VARIETY, VARIETY]
     set_weights(planner, scenario, {})
     return planner
 

@@ -8,6 +8,7 @@ from skirmish.engine.commanders.candidates.vantage import needs_vantage, seek_va
 from skirmish.engine.commanders.evaluation.goals import appeal_of, enemy_for, goal_count, place_of
 from skirmish.engine.commanders.evaluation.points import rounds_left
 from skirmish.engine.commanders.planner import Planner
+from skirmish.engine.commanders.policy.network import draw, favour
 from skirmish.engine.data.action import copy_path, extend_path, start_path
 from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
@@ -22,9 +23,18 @@ from skirmish.engine.space.routes.search import aim, aim_roughly, spare_crowds
 _MOST_ROUTES, _ENOUGH_ROUTES = 10, 3
 
 
+@kernel
+def favour_goals(game: Game, planner: Planner, unit: Unit) -> None:
+    """Vary their appeal, so that close ones each get a share of the battles."""
+    plan = planner.plan
+    for goal in range(goal_count(game, unit.side)):
+        plan.favour[goal] = favour(draw(planner.policy) + planner.weights.duty * (goal < len(game.objectives)))
+        plan.appeal[goal] *= plan.favour[goal]
+
+
 @routine
-def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> int:
-    """Set the plan's goal and route, by the appeal of those listed. Returns the goal, or NOBODY."""
+def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> None:
+    """Set the plan's goal and route, by the appeal of those listed."""
     plan = planner.plan
     plan.objective = plan.quarry = NOBODY
     plan.pull = plan.arrival = plan.goal_near = 0.0
@@ -32,13 +42,12 @@ def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> int:
     best = _route_best_goal(game, state, planner, unit)
     if best != NOBODY:
         _commit(game, state, planner, unit, best)
-    if plan.quarry != NOBODY and needs_vantage(game, planner, unit, state.units[plan.quarry]):
+    if plan.quarry != NOBODY and not unit.contacts and needs_vantage(game, planner, unit, state.units[plan.quarry]):
         seek_vantage(game, state, planner, unit, state.units[plan.quarry])
     plan.guide_x, plan.guide_y, plan.guide_near = plan.goal_x, plan.goal_y, plan.goal_near
     if plan.route.points > 2:
         plan.guide_x, plan.guide_y, plan.guide_near = plan.route.x[1], plan.route.y[1], -1.0
     plan.guide_gap = larger(0.0, length(plan.guide_x - unit.x, plan.guide_y - unit.y) - plan.guide_near)
-    return best
 
 
 @kernel
@@ -56,6 +65,9 @@ def _route_best_goal(game: Game, state: State, planner: Planner, unit: Unit) -> 
         plan.appeal[goal] = 0.0
         x, y, near = place_of(game, state, unit, goal)
         is_enemy = goal >= len(game.objectives)
+        if is_enemy and unit.contacts:  # it would not break off to go there, so it needs no route
+            start_path(plan.route, unit)
+            return goal
         aim(search, x, y, near, FAR, is_enemy)
         spare_crowds(search, plan.thorough)
         if not plan.thorough:

@@ -1,6 +1,7 @@
 """The default commander. It chooses a unit, a goal, an action and a target, in that order.
 
-Each option is first weighed in one currency, the expected worth of wounds and points, and then rated by the policy.
+Each option is weighed in one currency, the expected worth of wounds and points, and all but goals are then rated by
+the policy.
 """
 
 from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, open_fire, propose, stand, take_exit
@@ -17,12 +18,12 @@ from skirmish.engine.commanders.evaluation.guarding import keep_away
 from skirmish.engine.commanders.evaluation.melee import charge_worth, leaving_worth, weigh_fights
 from skirmish.engine.commanders.evaluation.places import gained, headway, is_at_goal, weigh_moves
 from skirmish.engine.commanders.evaluation.situation import take_stock
-from skirmish.engine.commanders.heading import choose_goal
+from skirmish.engine.commanders.heading import choose_goal, favour_goals
 from skirmish.engine.commanders.planner import Plan, Planner, Shot, Way, weights_of
 from skirmish.engine.commanders.policy.actions import rate_candidates
-from skirmish.engine.commanders.policy.aims import favour_goals, favour_targets
 from skirmish.engine.commanders.policy.lessons import note_choice
 from skirmish.engine.commanders.policy.muster import muster
+from skirmish.engine.commanders.policy.targets import favour_targets
 from skirmish.engine.commanders.policy.turns import choose_turn
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.action import Action, end_of
@@ -51,8 +52,8 @@ def best_action(game: Game, state: State, planner: Planner, unit: Unit, weights:
     take_stock(game, state, planner, unit)
     stake_goals(game, state, planner, unit)
     list_goals(game, state, planner, unit)
-    favour_goals(game, state, planner, unit)
-    _note(planner, unit, choose_goal(game, state, planner, unit))
+    favour_goals(game, planner, unit)
+    choose_goal(game, state, planner, unit)
     if unit.contacts:
         _fight_or_withdraw(game, state, planner, unit, action)
     else:

@@ -13,6 +13,7 @@ Structs are passed by reference. One that a kernel makes lives on its stack, zer
 
 import ctypes
 import inspect
+import mmap
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar, cast, get_args, get_origin
@@ -25,7 +26,7 @@ Single = Annotated[float, ctypes.c_float]
 Word = Annotated[int, ctypes.c_uint64]
 Ref = Annotated[Item, "by reference"]
 
-_CACHE_LINE = 64
+_CACHE_LINE, _LARGE = 64, 1 << 18
 _SCALARS: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
@@ -112,6 +113,8 @@ def zeros(item: Any, count: int) -> Any:
     import numpy as np
 
     kind = np.dtype(c_type(item))
+    if count * kind.itemsize >= _LARGE:  # the C library would clear recycled memory, and so touch it all
+        return np.frombuffer(mmap.mmap(-1, count * kind.itemsize, access=mmap.ACCESS_COPY), kind)
     memory = np.zeros(count * kind.itemsize + _CACHE_LINE, np.uint8)
     return np.ndarray(count, kind, memory, -memory.ctypes.data % _CACHE_LINE)
 

@@ -6,13 +6,14 @@ from typing import Annotated
 from skirmish.engine.commanders.candidates.choosing import WORST
 from skirmish.engine.commanders.evaluation.attacks import bout_worth
 from skirmish.engine.commanders.evaluation.places import BARRED, gained, is_at_goal
+from skirmish.engine.commanders.evaluation.points import rounds_left
 from skirmish.engine.commanders.planner import Candidates, Planner, Way, tie_break
-from skirmish.engine.commanders.policy.aims import gap_from, spare_rounds, turns_for
 from skirmish.engine.commanders.policy.features import Bout, Heading, Place, squash
 from skirmish.engine.commanders.policy.holding import claim_of
 from skirmish.engine.commanders.policy.lessons import note_prior
 from skirmish.engine.commanders.policy.muster import COMPANY
 from skirmish.engine.commanders.policy.network import FOR_BOUT, FOR_PLACE, against, heading_backdrop, rate
+from skirmish.engine.commanders.policy.targets import gap_from
 from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
@@ -65,6 +66,11 @@ def rate_candidates(game: Game, state: State, planner: Planner, unit: Unit, move
 
 
 @kernel
+def _turns_for(unit: Unit, inches: float) -> float:
+    return inches / larger(run_of(unit), 0.01)
+
+
+@kernel
 def _log_odds(worth: float, most: float) -> float:
     return -math.sqrt((most - worth) * (1 / _SLIGHT))
 
@@ -101,9 +107,12 @@ def _describe_heading(game: Game, state: State, planner: Planner, unit: Unit, br
         objective = game.objectives[plan.objective]
         heading.to_hold, heading.to_exit, heading.to_loot = objective.is_hold, objective.is_exit, objective.is_loot
         heading.scores_at_end = objective.at_end
-    turns = turns_for(unit, plan.route.cost)
+    turns = _turns_for(unit, plan.route.cost)
     heading.to_enemy, heading.stake = plan.quarry != NOBODY, squash(10 * plan.pull * run_of(unit))
-    heading.turns, heading.spare_rounds = smaller(1.5, 0.3 * turns), spare_rounds(game, state, turns)
+    heading.turns, heading.spare_rounds = (
+        smaller(1.5, 0.3 * turns),
+        squash(0.7 * (min(8, rounds_left(game, state)) - turns)),
+    )
     heading.bends, heading.breaking_off = plan.route.points > 2, squash(10 * breaking_off)
     planner.policy.heading = heading
 
@@ -158,7 +167,7 @@ def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: i
     around, now, later = Surroundings(), moves.threats[0], moves.threats[1]
     _shortlist(moves, count, most, around)
     _survey(game, state, planner, unit, around)
-    shared, per_run = heading_backdrop(policy, FOR_PLACE, unit.number), turns_for(unit, 1.0)
+    shared, per_run = heading_backdrop(policy, FOR_PLACE, unit.number), _turns_for(unit, 1.0)
     per_worth, pace = 2 / planner.mights[unit.number].worth, weights.pace + weights.early_pace * (state.round <= 2)
     wariness = weights.wariness + _STANCE * (planner.values.units[unit.number].caution - 1)
     for listed in range(around.count):
@@ -220,7 +229,7 @@ def _rate_bouts(game: Game, state: State, planner: Planner, unit: Unit, first: i
             _within_charge(state, planner, enemy, x, y),
             _within_charge(state, planner, unit, x, y),
         )
-        bout.progress = larger(-2.0, smaller(2.0, turns_for(unit, gained(plan, x, y))))
+        bout.progress = larger(-2.0, smaller(2.0, _turns_for(unit, gained(plan, x, y))))
         bout.is_quarry, bout.threatens_vital = enemy.number == plan.quarry, plan.bounties[enemy.number] > 0
         prior += planner.weights.aggression + 10 * (tie_break(planner, enemy.number) - 1)
         hidden = shared + against(policy, FOR_BOUT, enemy.number)

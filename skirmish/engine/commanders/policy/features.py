@@ -103,43 +103,6 @@ class Turn(Struct):
     passes: Single
 
 
-class Aim(Struct):
-    """Heading for an objective."""
-
-    prior: Single
-    worth: Single
-    is_exit: Single
-    is_loot: Single
-    at_end: Single
-    only_denies: Single
-    turns: Single
-    is_there: Single
-    one_walk: Single
-    one_run: Single
-    spare_rounds: Single
-    friends_there: Single
-    wanted: Single
-    needed: Single
-    friends_nearer: Single
-    enemies_there: Single
-    enemies_near: Single
-    enemies_near_now: Single
-    enemy_melee_near: Single
-    from_enemies: Single
-
-
-class Quarry(Struct):
-    """Heading for an enemy."""
-
-    prior: Single
-    turns: Single
-    gap: Single
-    in_range: Single
-    in_charge: Single
-    stake: Single
-    threatens_vital: Single
-
-
 class Place(Struct):
     """Ending a move somewhere."""
 

@@ -1,7 +1,7 @@
 """One hidden layer for each kind of option. Its rating is added to the plain evaluation's, which is the `prior`.
 
-Both are log-odds, so adding Gumbel noise and taking the best draws an option by softmax. The fitting and the marshal
-draw; the veteran takes the best.
+Both are log-odds, so adding Gumbel noise and taking the best draws an option by softmax. Goals have no network: one
+that was fitted for them cost a fifth of the speed, and won nothing.
 """
 
 from typing import Annotated, Any
@@ -10,12 +10,10 @@ import numpy as np
 
 from skirmish.engine.commanders.policy.features import (
     SKETCHED,
-    Aim,
     Bout,
     Heading,
     Place,
     Profile,
-    Quarry,
     Situation,
     Target,
     Turn,
@@ -29,12 +27,10 @@ from skirmish.engine.rules.streams import Stream, random_bits
 from skirmish.engine.space.geometry import larger, smaller
 
 WIDTH = 16
-FOR_TURN, FOR_AIM, FOR_QUARRY, FOR_PLACE, FOR_BOUT, FOR_TARGET = range(6)
+FOR_TURN, FOR_PLACE, FOR_BOUT, FOR_TARGET = range(4)
 # What each network is shown. The actor is the unit that is choosing, and the subject or enemy is the option.
 INPUTS: dict[str, dict[str, type[Struct]]] = {
     "turn": {"situation": Situation, "subject": Profile, "option": Turn},
-    "aim": {"situation": Situation, "actor": Profile, "option": Aim},
-    "quarry": {"situation": Situation, "actor": Profile, "enemy": Profile, "option": Quarry},
     "place": {"situation": Situation, "actor": Profile, "heading": Heading, "option": Place},
     "bout": {"situation": Situation, "actor": Profile, "heading": Heading, "enemy": Profile, "option": Bout},
     "target": {"situation": Situation, "actor": Profile, "enemy": Profile, "option": Target},
@@ -101,17 +97,21 @@ def against(policy: Policy, kind: int, enemy: int) -> Lanes:
 
 
 @kernel
+def draw(policy: Policy) -> float:
+    """The noise for one option."""
+    return policy.noise * float(_GUMBEL[random_bits(policy.stream) & _DRAWS - 1])
+
+
+@kernel
 def rate(policy: Policy, kind: int, hidden: Lanes, option: Any, label: int, subject: int) -> float:
     """What to add to the option's prior. `label` is the number by which `note_choice` will know it."""
     network = policy.networks[kind]
     hidden = hidden + weighted(network.option, option)
     rating = policy.trust * total((hidden + abs(hidden)) * lanes(network.output.weights))
-    if policy.noise:
-        noise = policy.noise * float(_GUMBEL[random_bits(policy.stream) & _DRAWS - 1])
-        if policy.lessons.on:
-            note_option(policy.lessons, kind, option, label, subject, rating, noise)
-        rating += noise
-    return rating
+    noise = draw(policy)
+    if policy.lessons.on:
+        note_option(policy.lessons, kind, option, label, subject, rating, noise)
+    return rating + noise
 
 
 @kernel

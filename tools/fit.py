@@ -22,7 +22,7 @@ import numpy as np
 from fit_gradients import Array
 
 from skirmish import Scenario
-from skirmish.battle.packing.policy import FITTED, SCALE, blank_networks, fitted_networks, named_rows
+from skirmish.battle.packing.policy import FITTED, SCALE, VARIETY, blank_networks, fitted_networks, named_rows
 from skirmish.battle.running import Runner, warm_up
 from skirmish.engine.commanders.policy.features import Profile
 from skirmish.engine.commanders.policy.lessons import Decision, Lessons, Moment, Option
@@ -38,7 +38,7 @@ MOMENTS = 16_000  # kept from one visit
 PLAIN_RIVALS = 0.3  # the share of visits at which one force has only the plain evaluation
 MEMORY = 0.88  # of surprises, from one activation to the one before
 MARGIN = 0.25  # the part of a reward that goes by the margin, so that a lost cause is still fought well
-RATE, VARIETY, DECAY, DAMPING = 0.003, 0.012, 0.03, 0.3
+RATE, CURIOSITY, DECAY, DAMPING = 0.003, 0.012, 0.03, 0.3
 
 
 def singles(records: Array) -> Array:
@@ -80,17 +80,17 @@ class Team:
         table.policy.lessons = Lessons(**self.records)
         return table
 
-    def gradients(self, variety: float) -> tuple[Array, Array]:
+    def gradients(self, curiosity: float) -> tuple[Array, Array]:
         if self.random.random() < TURNOVER:
             self.tables.append(self._new_table())
         sums = np.zeros_like(self.networks), np.zeros_like(self.critic)
         closeness = np.array([1.1 - table.lean**2 for table in self.tables])  # a foregone result teaches little
         for place in self.random.choice(len(self.tables), VISITS, p=closeness / closeness.sum()):
             edge = int(self.random.choice((-1, 1))) * (self.random.random() < PLAIN_RIVALS)
-            self._visit(self.tables[place], edge, variety, *sums)
+            self._visit(self.tables[place], edge, curiosity, *sums)
         return sums
 
-    def _visit(self, table: Table, edge: int, variety: float, for_policy: Array, for_critic: Array) -> None:
+    def _visit(self, table: Table, edge: int, curiosity: float, for_policy: Array, for_critic: Array) -> None:
         kept = table.policy.lessons
         kept.moment_count = kept.profile_count = kept.decision_count = kept.option_count = kept.first_open = 0
         kept.on = True
@@ -115,7 +115,7 @@ class Team:
         lessons = decisions, options, situations, profiles, headings, singles(options["features"])
         advantages = surprises * (1 - 2 * sides)
         self.entropy += 0.002 * (
-            fit_gradients.teach_policy(self.networks, for_policy, lessons, advantages, variety) - self.entropy
+            fit_gradients.teach_policy(self.networks, for_policy, lessons, advantages, curiosity) - self.entropy
         )
         self.error += 0.002 * (float(surprises.std()) - self.error)
 
@@ -145,7 +145,7 @@ class Soap:
 
 
 def against_plain(tables: Sequence[Table]) -> float:
-    nets = [table.play(50, [1, 0], 0)[0].mean() - table.play(50, [0, 1], 0)[0].mean() for table in tables]
+    nets = [table.play(50, [1, 0], VARIETY)[0].mean() - table.play(50, [0, 1], VARIETY)[0].mean() for table in tables]
     return float(0.5 + np.mean(nets) / 4)
 
 
@@ -174,7 +174,9 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
     with ThreadPoolExecutor(TEAMS) as threads:
         for step in range(1, steps + 1):
             left = min(1.0, 1.5 * (1 - step / (steps + 1)))
-            for_policy, for_critic = map(sum, zip(*threads.map(Team.gradients, teams, [VARIETY] * TEAMS), strict=True))
+            for_policy, for_critic = map(
+                sum, zip(*threads.map(Team.gradients, teams, [CURIOSITY] * TEAMS), strict=True)
+            )
             judge.step(for_critic, 0.002 * max(0.2, left))
             for actor, gradient in zip(actors, for_policy, strict=True):
                 actor.step(gradient, rate * left * min(1.0, (step / 150) ** 2))  # the critic learns first
@@ -190,7 +192,7 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=30_000, help=f"each of {TEAMS * VISITS * BATTLES} battles")
+    parser.add_argument("--steps", type=int, default=24_000, help=f"each of {TEAMS * VISITS * BATTLES} battles")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=RATE)
     parser.add_argument("--go-on", action="store_true", help="start from the present policy, and not from nothing")

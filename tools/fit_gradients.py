@@ -165,8 +165,8 @@ def surprises(values: Array, keys: Array, rewards: Array, memory: float) -> Arra
 
 
 @compiled
-def _slopes(options: Array, decision: Any, advantage: float, variety: float, slopes: Array) -> float:
-    """Each option's share of the gradient. Returns the entropy, which `variety` rewards."""
+def _slopes(options: Array, decision: Any, advantage: float, curiosity: float, slopes: Array) -> float:
+    """Each option's share of the gradient. Returns the entropy, which `curiosity` rewards."""
     chosen, first, count = options[decision.chosen], decision.first, decision.end - decision.first
     drawn, whole, entropy = chosen.prior + chosen.rating + chosen.noise, 0.0, 0.0
     for place in range(count):
@@ -180,7 +180,7 @@ def _slopes(options: Array, decision: Any, advantage: float, variety: float, slo
         entropy -= slopes[0, place] / whole * (slopes[1, place] - shift)
     for place in range(count):
         odds = slopes[0, place] / whole
-        slope = -odds * (advantage + variety * (slopes[1, place] - shift + entropy))
+        slope = -odds * (advantage + curiosity * (slopes[1, place] - shift + entropy))
         slopes[0, place] = slope if odds > _NEGLIGIBLE and first + place != decision.chosen else 0.0
         others += slopes[0, place]
     slopes[0, decision.chosen - first] = -others - _RESTRAINT * chosen.rating * (others != 0)  # only differences count
@@ -188,14 +188,14 @@ def _slopes(options: Array, decision: Any, advantage: float, variety: float, slo
 
 
 @compiled
-def teach_policy(networks: Array, gradient: Array, lessons: Any, advantages: Array, variety: float) -> float:
+def teach_policy(networks: Array, gradient: Array, lessons: Any, advantages: Array, curiosity: float) -> float:
     """Returns the mean entropy of a decision."""
     decisions, options, situations, profiles, headings, features = lessons
     slopes, entropy = np.zeros((2, 256), np.float32), 0.0
     for number in range(len(decisions)):
         decision = decisions[number]
         moment, place, actor = decision.moment, decision.first, decision.actor
-        entropy += _slopes(options, decision, advantages[moment], variety, slopes)
+        entropy += _slopes(options, decision, advantages[moment], curiosity, slopes)
         while place < decision.end:
             if slopes[0, place - decision.first] == 0:
                 place += 1

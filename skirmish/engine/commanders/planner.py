@@ -18,7 +18,7 @@ from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS
 LOTS = 1 << 20  # each force draws one for a battle, which picks its tactics
 POOL_SIZES = HIGHEST_CAP + 1
 _MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
-MOST_MOVES = 24
+MOST_MOVES = 16
 _MOST_CANDIDATES = MOST_MOVES + MOST_UNITS
 
 

@@ -17,9 +17,9 @@ from skirmish.engine.space.trays import in_contact
 
 _HALF = 0.7071067811865476
 _ROUND = ((1.0, 0.0), (_HALF, _HALF), (_HALF, -_HALF), (0.0, 1.0), (0.0, -1.0), (-_HALF, _HALF), (-_HALF, -_HALF))
-_SHORT = ((0.67, 0.0), (0.33, 0.0), (0.2, 0.45), (0.2, -0.45), (-0.5, 0.0))
+_SHORT = ((0.67, 0.0), (0.33, 0.0), (0.2, 0.45), (0.2, -0.45), (-0.7, 0.0))
 _RUNS = ((-2.0, 0.0),)
-_FORWARD, _LEFT = np.array((*_ROUND, (-1.0, 0.0), *_SHORT, *_RUNS)).T.copy()  # of each step, in moves
+_FORWARD, _LEFT = np.array((*_ROUND, *_SHORT, *_RUNS)).T.copy()  # of each step, in moves
 _WITHIN_A_MOVE = len(_FORWARD) - len(_RUNS)
 
 

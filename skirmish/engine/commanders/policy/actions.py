@@ -24,7 +24,9 @@ from skirmish.engine.jit.structs import Struct
 from skirmish.engine.rules.profiles import charge_of, run_of
 from skirmish.engine.space.geometry import larger, length, smaller, squared_length
 
-_SHORTLIST = 8  # moves that are rated
+_SHORTLIST = 7  # moves that are rated
+_ROOM = 8  # for them; a fixed count is surveyed at one stroke
+_HOPELESS = 0.1  # a shortfall in worth that no rating would make up for
 _SURE, _LAST_RESORT = 100.0, 1e4
 _SLIGHT = 0.004  # a shortfall in worth that costs one unit of log-odds; four times as much costs two
 _STANCE = 3.0  # log-odds of wariness, for each step of caution that a stance adds
@@ -34,20 +36,20 @@ class Surroundings(Struct):
     """Of each shortlisted move's end."""
 
     count: int
-    move: Annotated[list[int], _SHORTLIST]
-    prior: Annotated[list[float], _SHORTLIST]
-    x: Annotated[list[float], _SHORTLIST]
-    y: Annotated[list[float], _SHORTLIST]
-    nearest: Annotated[list[float], _SHORTLIST]
-    mobbed: Annotated[list[float], _SHORTLIST]
-    backing: Annotated[list[float], _SHORTLIST]
-    company: Annotated[list[float], _SHORTLIST]
-    escorting: Annotated[list[float], _SHORTLIST]
-    holding: Annotated[list[float], _SHORTLIST]
-    wanted: Annotated[list[float], _SHORTLIST]
-    needed: Annotated[list[float], _SHORTLIST]
-    opposed: Annotated[list[float], _SHORTLIST]
-    ahead: Annotated[list[float], _SHORTLIST]
+    move: Annotated[list[int], _ROOM]
+    prior: Annotated[list[float], _ROOM]
+    x: Annotated[list[float], _ROOM]
+    y: Annotated[list[float], _ROOM]
+    nearest: Annotated[list[float], _ROOM]
+    mobbed: Annotated[list[float], _ROOM]
+    backing: Annotated[list[float], _ROOM]
+    company: Annotated[list[float], _ROOM]
+    escorting: Annotated[list[float], _ROOM]
+    holding: Annotated[list[float], _ROOM]
+    wanted: Annotated[list[float], _ROOM]
+    needed: Annotated[list[float], _ROOM]
+    opposed: Annotated[list[float], _ROOM]
+    ahead: Annotated[list[float], _ROOM]
 
 
 @routine
@@ -78,26 +80,27 @@ def _log_odds(worth: float, most: float) -> float:
 @kernel
 def _shortlist(moves: Candidates, count: int, most: float, around: Surroundings) -> None:
     """Staying, the moves along the route, the safest, and the best of the rest. Others are left as a last resort."""
-    safest, least = 0, 1e9
+    safest, least, best = 0, 1e9, WORST
     for move in range(count):
         now, later, worth = moves.threats[0], moves.threats[1], moves.score[move]
         danger = now.fire[move] + now.charge[move] + later.fire[move] + later.charge[move] - 0.1 * worth
         safest, least = (move, danger) if danger < least else (safest, least)
-        moves.worth[move] = worth
+        moves.worth[move], best = worth, larger(best, worth)
         moves.rank[move] = pick(moves.way[move] == Way.STEP, worth, worth + _SURE)
     moves.rank[safest] += _SURE
     ranks, listed, chosen = lanes(moves.rank), (1 << count) - 1, 0
     for move in range(count):
         worth = moves.score[move]
-        chosen |= (
-            int((bit_count(bits_of(ranks > moves.rank[move]) & listed) < _SHORTLIST) & (worth > BARRED / 2)) << move
-        )
+        better = bit_count(bits_of(ranks > moves.rank[move]) & listed)
+        chosen |= int((better < _SHORTLIST) & (worth >= best - _HOPELESS)) << move
         moves.score[move] = pick(worth > BARRED / 2, worth - _LAST_RESORT, WORST)
     around.count = min(_SHORTLIST, bit_count(chosen))
     for place in range(around.count):
         move, chosen = lowest_bit(chosen), chosen & chosen - 1
         around.move[place], around.x[place], around.y[place] = move, moves.x[move], moves.y[move]
-        around.prior[place] = _log_odds(moves.worth[move], most)
+        around.prior[place] = moves.worth[move]
+    for place in range(_ROOM):
+        around.prior[place] = _log_odds(smaller(most, around.prior[place]), most)
 
 
 @kernel
@@ -121,13 +124,13 @@ def _describe_heading(game: Game, state: State, planner: Planner, unit: Unit, br
 def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surroundings) -> None:
     friends, enemies = planner.musters[unit.side], planner.musters[1 - unit.side]
     their_way = length(enemies.x - friends.x, enemies.y - friends.y)
-    for move in range(_SHORTLIST):
+    for move in range(_ROOM):
         ahead = their_way - length(enemies.x - around.x[move], enemies.y - around.y[move])
         around.nearest[move], around.ahead[move] = 1e6, squash(0.1 * ahead) * (enemies.count > 0)
     for place in range(enemies.count):
         enemy, might = state.units[enemies.numbers[place]], planner.mights[enemies.numbers[place]]
         x, y, reach, melee = enemy.x, enemy.y, charge_of(enemy) + enemy.radius + unit.radius + 0.5, might.melee
-        for move in range(_SHORTLIST):
+        for move in range(_ROOM):
             squared = squared_length(x - around.x[move], y - around.y[move])
             around.nearest[move] = smaller(around.nearest[move], squared)
             around.mobbed[move] += pick(squared <= reach * reach, melee, 0.0)
@@ -143,17 +146,21 @@ def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surr
         precious = 1.0 * (
             friend.stats.vital | (planner.values.units[friend.number].may_exit & (might.fire + melee == 0))
         )
-        for move in range(_SHORTLIST if friend.number != unit.number else 0):
+        for move in range(_ROOM if friend.number != unit.number else 0):
             squared = squared_length(x - around.x[move], y - around.y[move])
             closeness = COMPANY / (COMPANY + squared)
             around.backing[move] += pick(squared <= reach * reach, melee, 0.0)
             around.company[move] += worth * closeness
             around.escorting[move] = larger(around.escorting[move], precious * closeness)
+    for move in range(_ROOM):
+        around.nearest[move] = smaller(1.5, 0.04 * math.sqrt(around.nearest[move]))
     for place in range(len(game.objectives)):
-        objective = game.objectives[place]
+        objective, might = game.objectives[place], planner.mights[unit.number]
+        if not (might.holding | might.may_hold) >> place & 1:
+            continue
         reach, claim = objective.radius + unit.radius, claim_of(game, planner, unit, place)
         wanted, needed, opposed = squash(5 * claim.wanted), squash(5 * claim.needed), 1.0 * claim.opposed
-        for move in range(_SHORTLIST if objective.is_hold else 0):
+        for move in range(_ROOM):
             there = 1.0 * (squared_length(objective.x - around.x[move], objective.y - around.y[move]) <= reach * reach)
             around.holding[move] = larger(around.holding[move], there)
             around.wanted[move] = larger(around.wanted[move], there * wanted)
@@ -192,7 +199,7 @@ def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: i
             smaller(1.5, 10 * moves.prospect[move]),
         )
         place.seen, place.cover = 0.25 * moves.seen[move], smaller(1.5, 0.15 * moves.cover[move])
-        place.nearest, place.ahead = smaller(1.5, 0.04 * math.sqrt(around.nearest[listed])), around.ahead[listed]
+        place.nearest, place.ahead = around.nearest[listed], around.ahead[listed]
         place.backing, place.company = (
             smaller(1.5, 0.5 * around.backing[listed]),
             smaller(1.5, 2 * around.company[listed]),

@@ -32,9 +32,11 @@ def muster(game: Game, state: State, planner: Planner) -> None:
         for place in range(planner.musters[side].count):
             number = planner.musters[side].numbers[place]
             unit, profile = state.units[number], policy.profiles[number]
-            _sketch(planner, unit, profile)
             if (side == state.to_act and not unit.acted) or policy.lessons.on:  # the fitting's critic sees everyone
+                _sketch(planner, unit, profile)
                 _describe(game, state, planner, unit, profile)
+            elif side != state.to_act:
+                _sketch(planner, unit, profile)
     fading = quiet_rounds(state) / _FADING if rounds_left(game, state) > _HORIZON else 0.0
     policy.trust = policy.trusts[state.to_act] * larger(0.0, 1 - fading)
     policy.noise, policy.stream.counter = policy.noises[state.to_act] * (fading == 0), random_bits(planner.stream)

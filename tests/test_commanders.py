@@ -5,7 +5,7 @@ import math
 import generated
 import ladder
 import pytest
-from helpers import assert_near, scenario
+from helpers import CASES, assert_near, scenario
 
 from skirmish import Battle, load, simulate
 from skirmish.scenario.files.document import unstructure
@@ -97,11 +97,38 @@ def test_friends_turn_on_what_threatens_a_vital_unit():
     assert (target(False), target(True)) == ("Blue.A", "Blue.B")
 
 
-def test_every_choice_has_a_reason():
-    battle = Battle(load("convoy"), 1)
+@pytest.mark.parametrize("commander", ["veteran", "marshal"])
+def test_every_choice_has_a_reason(commander):
+    battle = Battle(load("convoy", {"Escort.commander": commander, "rounds": 4}), 1)
     battle.finish()
-    reasons = [event.reason for event in battle.events if event.type == "activation"]
-    assert all(reasons) and len(set(reasons)) > 4
+    reasons = [event.reason for event in battle.events if event.type == "activation" and "Escort" in event.unit]
+    assert all(reasons) and len(set(reasons)) > 2
+    assert not any("plans" in reason for reason in reasons)
+
+
+def test_the_veteran_does_not_open_every_battle_alike():
+    openings = {Battle(load("benchmark", {"first": "Red"}), 1, number).suggest() for number in range(30)}
+    assert len(openings) > 2
+
+
+def test_units_that_cannot_leave_in_time_fight():
+    lane, fired, platoons = load(CASES / "sunken-lane.toml"), 0, []
+    for number in range(40):
+        battle = Battle(lane, 1, number)
+        battle.finish()
+        platoons.append({e.unit for e in battle.events if e.type == "shot" and e.unit.startswith("Platoon")})
+        fired += "Platoon.Mortar" in platoons[-1]
+    assert fired >= 34 and all(platoons)
+
+
+@pytest.mark.parametrize("name", ["bridge", "crossroads"])
+def test_no_plain_upgrade_is_a_disaster(name):
+    table = load(name)
+    before = simulate(table, 4000, seed=1).score.value
+    for side, path, value in ladder.upgrades_of(table):
+        if path.endswith(".move"):
+            after = simulate(changed(table, {path: value}), 1000, seed=2).score.value
+            assert (after - before) * (1 - 2 * side) > -0.1, path
 
 
 RIVER = {"kind": "water", "rect": [0, 15, 48, 6]}

@@ -30,6 +30,7 @@ from skirmish.engine.commanders.policy.network import WIDTH
 from skirmish.engine.jit.structs import zeros
 
 FIRST_SEED = 100
+TESTS = range(20, FIRST_SEED)  # mirrors on which progress is reported
 REPORT = 1000  # steps
 TEAMS = 2  # threads, each with tables of its own, so that a seed repeats
 VISITS, BATTLES = 16, 8  # tables that a team visits for each step, and battles at each
@@ -167,8 +168,7 @@ def first_weights(random: Any, afresh: bool) -> tuple[Array, Array]:
 
 def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path: Path) -> None:
     warm_up()
-    sys.setswitchinterval(1e-4)  # or a thread that is making a table holds up the other
-    tests = [Table(generated.mirror(seed), networks) for seed in range(20, 100)]
+    tests = [Table(generated.mirror(seed), networks) for seed in TESTS]
     teams = [Team(networks, critic, team, seed) for team in range(TEAMS)]
     actors, judge, start = [Soap(network) for network in networks], Soap(critic), time.monotonic()
     with ThreadPoolExecutor(TEAMS) as threads:
@@ -198,5 +198,6 @@ if __name__ == "__main__":
     parser.add_argument("--go-on", action="store_true", help="start from the present policy, and not from nothing")
     parser.add_argument("--out", type=Path, default=FITTED)
     given = parser.parse_args()
+    sys.setswitchinterval(1e-4)  # or a thread that is making a table holds up the other
     weights = first_weights(np.random.default_rng(given.seed), not given.go_on)
     fit(*weights, given.steps, given.rate, given.seed, given.out)

@@ -19,7 +19,7 @@ from skirmish.lab.running.study import Steps
 from skirmish.lab.running.tally import Tally
 from skirmish.scenario.model import Scenario, Tactics
 
-BATTLES = 1_200_000  # for a drill and its test, on a scenario of the usual size or smaller
+BATTLES = 800_000  # for a drill and its test, on a scenario of the usual size or smaller
 CAMPS = 6
 LESSONS = 24  # for each learner
 PAIRS = 20  # of variations in a lesson

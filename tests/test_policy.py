@@ -59,7 +59,9 @@ def test_the_gradient_makes_welcome_choices_likelier(small_fit, monkeypatch):
     def likelihood(networks):
         total = 0.0
         for each in decisions:
-            odds = team.records["options"]["prior"][each["first"] : each["end"]] + [*ratings(networks, team, each)]
+            odds = np.add(
+                team.records["options"]["prior"][each["first"] : each["end"]], [*ratings(networks, team, each)]
+            )
             total += odds[each["chosen"] - each["first"]] - np.logaddexp.reduce(odds)
         return total
 

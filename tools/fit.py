@@ -192,7 +192,7 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=24_000, help=f"each of {TEAMS * VISITS * BATTLES} battles")
+    parser.add_argument("--steps", type=int, default=20_000, help=f"each of {TEAMS * VISITS * BATTLES} battles")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=RATE)
     parser.add_argument("--go-on", action="store_true", help="start from the present policy, and not from nothing")

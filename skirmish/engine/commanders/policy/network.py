@@ -109,7 +109,7 @@ def rate(policy: Policy, kind: int, hidden: Lanes, option: Any, label: int, subj
     hidden = hidden + weighted(network.option, option)
     rating = policy.trust * total((hidden + abs(hidden)) * lanes(network.output.weights))
     noise = draw(policy)
-    if policy.lessons.on:
+    if policy.lessons.on and policy.noise:  # only a choice that was drawn teaches anything
         note_option(policy.lessons, kind, option, label, subject, rating, noise)
     return rating + noise
 

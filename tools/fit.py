@@ -174,9 +174,8 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
     with ThreadPoolExecutor(TEAMS) as threads:
         for step in range(1, steps + 1):
             left = min(1.0, 1.5 * (1 - step / (steps + 1)))
-            for_policy, for_critic = map(
-                sum, zip(*threads.map(Team.gradients, teams, [CURIOSITY] * TEAMS), strict=True)
-            )
+            by_team = threads.map(Team.gradients, teams, [CURIOSITY] * TEAMS)
+            for_policy, for_critic = (np.sum(each, axis=0) for each in zip(*by_team, strict=True))
             judge.step(for_critic, 0.002 * max(0.2, left))
             for actor, gradient in zip(actors, for_policy, strict=True):
                 actor.step(gradient, rate * left * min(1.0, (step / 150) ** 2))  # the critic learns first

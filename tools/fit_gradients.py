@@ -4,6 +4,7 @@ This is advantage actor-critic with generalised advantage estimation (Schulman a
 hidden layer over each force's units, so that it takes any number of them. It is not needed in play.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -17,8 +18,9 @@ from skirmish.engine.jit.lanes import Lanes, total
 from skirmish.engine.jit.lowering_lanes import LanesType
 
 Array = Any
-compiled: Any = numba.njit(nogil=True, fastmath=True, error_model="numpy")
-inlined: Any = numba.njit(forceinline=True, fastmath=True, _nrt=False)
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+compiled: Decorator = numba.njit(nogil=True, fastmath=True, error_model="numpy")
+inlined: Decorator = numba.njit(forceinline=True, fastmath=True, _nrt=False)
 
 _SITUATION, _PROFILE, _HEADING = (len(features.hints) for features in (Situation, Profile, Heading))
 _WOUNDS = list(Profile.hints).index("wounds")  # 0 for a unit that is not on the table

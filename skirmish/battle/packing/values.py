@@ -18,16 +18,17 @@ from skirmish.scenario.model import Scenario
 
 _WHOLE_GAME = 2.5  # what all the points on offer are worth to a commander, where a force is worth 1
 _VITAL = 1.0
+_BY_COST = 0.5
 _CAUTION = {"balanced": 1.0, "aggressive": 0.3, "cautious": 2.5, "hold": 1.0}
 
 
 def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> Values:
-    point, strengths = _point(scenario), [_strength(game, number) for number in range(len(game.units))]
+    point, shares = _point(scenario), _shares(game, scenario)
     units, first_shot = [], 0
     for number, each in enumerate(scenario.fielded()):
         unit, stats = each.unit, game.units[number]
         exits = [o.points * point for o in game.objectives if o.is_exit and o.open_to[number]]
-        whole = 2 * strengths[number] / math.fsum(strengths) + _VITAL * unit.vital + max(exits, default=0) / 2
+        whole = 2 * shares[number] + _VITAL * unit.vital + max(exits, default=0) / 2
         worth = (whole + stats.bounty * point) / stats.wounds
         value = UnitValue(worth=worth, focus=worth * (0.8 if unit.fear else 0.4) / stats.wounds, may_exit=bool(exits))
         value.caution, value.holds = _CAUTION[unit.stance], unit.stance == "hold"
@@ -37,6 +38,18 @@ def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> 
         units.append(value)
     objectives = array_of(float, [objective.points * point for objective in game.objectives])
     return Values(point=point, objectives=objectives, units=array_of(UnitValue, units), **_matchups(game))
+
+
+def _shares(game: Game, scenario: Scenario) -> list[float]:
+    """Each unit's part in all that is on the table. Where losses go by cost, so does half of that."""
+    strengths = [_strength(game, number) for number in range(len(game.units))]
+    costs = [each.unit.cost or 0 for each in scenario.fielded()]
+    strength, cost = math.fsum(strengths), math.fsum(costs)
+    if scenario.rules.losses != "cost" or not cost:
+        return [each / strength for each in strengths]
+    return [
+        (1 - _BY_COST) * own / strength + _BY_COST * paid / cost for own, paid in zip(strengths, costs, strict=True)
+    ]
 
 
 def _point(scenario: Scenario) -> float:

@@ -14,8 +14,8 @@ from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.rules.profiles import run_of
-from skirmish.engine.space.geometry import larger, length
+from skirmish.engine.rules.profiles import melee_dice, run_of
+from skirmish.engine.space.geometry import larger, length, smaller
 from skirmish.engine.space.movement import FAR
 from skirmish.engine.space.routes.finding import find_route
 from skirmish.engine.space.routes.search import aim, aim_roughly, spare_crowds
@@ -98,5 +98,13 @@ def _commit(game: Game, state: State, planner: Planner, unit: Unit, goal: int) -
         plan.objective = goal
         if game.objectives[goal].at_end and game.objectives[goal].is_hold and rounds_left(game, state) > 1:
             stake /= larger(1.0, planner.weights.spare_round * (rounds_left(game, state) - plan.route.cost / pace))
+        if game.objectives[goal].is_exit and unit.firepower + melee_dice(unit) and unit.carrying == NOBODY:
+            stake /= 1 + planner.weights.far_exit * _doubt(game, state, plan.route.cost / pace)
         plan.arrival = planner.weights.arrival * stake
     plan.pull = stake / pace
+
+
+@kernel
+def _doubt(game: Game, state: State, turns: float) -> float:
+    """Why one turn's run matters little: the unit may fall on a long way, and can spare the time on a short one."""
+    return larger(0.0, turns - 1) * (1 + 0.5 * smaller(2.0, larger(0.0, rounds_left(game, state) - turns - 1)))

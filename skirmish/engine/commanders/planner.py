@@ -105,6 +105,7 @@ class Candidates(Struct):
     gap: Annotated[list[float], _MOST_CANDIDATES]  # to one enemy
     entry: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map, for that enemy
     worth: Annotated[list[float], MOST_MOVES]  # by the plain evaluation
+    care: Annotated[list[float], MOST_MOVES]  # for auras, hiding and guarding, which the networks are not shown
     rank: Annotated[list[float], MOST_MOVES]  # for the shortlist
     progress: Annotated[list[float], MOST_MOVES]  # inches towards the goal
     threats: Annotated[list[Threat], 2]  # from enemies yet to act, and from the rest

@@ -107,8 +107,9 @@ def _reason(game: Game, plan: Plan, way: Way, x: float, y: float, target: int) -
     closer = way == Way.WALK or way == Way.RUN or gained(plan, x, y) > 0
     if plan.objective != NOBODY:
         if game.objectives[plan.objective].is_exit:
-            return Reason.SEEKS_EXIT, plan.objective
-        if game.objectives[plan.objective].is_loot:
+            if closer or is_at_goal(plan, x, y):
+                return Reason.SEEKS_EXIT, plan.objective
+        elif game.objectives[plan.objective].is_loot:
             if closer or is_at_goal(plan, x, y):
                 return Reason.FETCHES_LOOT, plan.objective
         elif is_at_goal(plan, x, y):

@@ -27,6 +27,7 @@ class Weights(Struct):
     denial: float = 0.8  # for an objective that only the enemy can score
     decisive: float = 6.0  # for an objective on which the result now hangs
     exit: float = 1.5
+    far_exit: float = 1.0  # how much each turn of the way, and each round in hand, puts off leaving for a fighter
     loot: float = 1.0
     hunt: float = 0.08
     melee_hunt: float = 1.67

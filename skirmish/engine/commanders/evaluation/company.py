@@ -37,4 +37,4 @@ def _draw_to(planner: Planner, unit: Unit, friend: Unit, radius: float, worth: f
     moves, walk = planner.candidates, larger(1.0, walk_of(unit) + walk_of(friend))
     for move in range(moves.count):
         outside = length(friend.x - moves.x[move], friend.y - moves.y[move]) - unit.radius - friend.radius - radius
-        moves.score[move] += worth if outside <= 0 else 0.5 * worth * larger(0.0, 1 - outside / walk)
+        moves.care[move] += worth if outside <= 0 else 0.5 * worth * larger(0.0, 1 - outside / walk)

@@ -46,4 +46,4 @@ def keep_away(game: Game, state: State, planner: Planner, unit: Unit) -> None:
             for move in range(moves.count):
                 gap = length(enemy.x - moves.x[move], enemy.y - moves.y[move]) - enemy.radius - unit.radius
                 if gap <= room:
-                    moves.score[move] -= menace * (2 - gap / room)
+                    moves.care[move] -= menace * (2 - gap / room)

@@ -70,7 +70,7 @@ def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         weigh_auras(game, state, planner, unit)
     for move in range(moves.count if unit.hidden else 0):  # any move too long to shoot after is a run
         exposure = planner.weights.stealth * prize(planner, unit) * unit.wounds_left
-        moves.score[move] -= exposure * (1 - moves.may_shoot[move])
+        moves.care[move] -= exposure * (1 - moves.may_shoot[move])
 
 
 @kernel
@@ -79,7 +79,7 @@ def _weigh_headway(game: Game, planner: Planner) -> None:
     for move in range(MOST_MOVES):  # a fixed count is quicker, though the last few are stale
         x, y = moves.x[move], moves.y[move]
         moves.progress[move], moves.score[move] = gained(plan, x, y), headway(plan, x, y) - 1e-9 * move
-        moves.shot[move] = moves.prospect[move] = moves.seen[move] = moves.cover[move] = 0.0
+        moves.shot[move] = moves.prospect[move] = moves.seen[move] = moves.cover[move] = moves.care[move] = 0.0
         for acted in range(2):
             moves.threats[acted].fire[move] = moves.threats[acted].charge[move] = 0.0
     for move in range(moves.count):

@@ -8,11 +8,11 @@ from skirmish.engine.commanders.evaluation.attacks import bout_worth
 from skirmish.engine.commanders.evaluation.places import BARRED, gained, is_at_goal
 from skirmish.engine.commanders.evaluation.points import rounds_left
 from skirmish.engine.commanders.planner import Candidates, Planner, Way, tie_break
-from skirmish.engine.commanders.policy.features import Bout, Heading, Place, squash
+from skirmish.engine.commanders.policy.features import Bout, Heading, squash
 from skirmish.engine.commanders.policy.holding import claim_of
 from skirmish.engine.commanders.policy.lessons import note_prior
 from skirmish.engine.commanders.policy.muster import COMPANY
-from skirmish.engine.commanders.policy.network import FOR_BOUT, FOR_PLACE, against, heading_backdrop, rate
+from skirmish.engine.commanders.policy.network import FOR_BOUT, FOR_PLACE, MOST_PLACES, against, heading_backdrop, rate
 from skirmish.engine.commanders.policy.targets import gap_from
 from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
@@ -25,10 +25,10 @@ from skirmish.engine.rules.profiles import charge_of, run_of
 from skirmish.engine.space.geometry import larger, length, smaller, squared_length
 
 _SHORTLIST = 7  # moves that are rated
-_ROOM = 8  # for them; a fixed count is surveyed at one stroke
 _HOPELESS = 0.1  # a shortfall in worth that no rating would make up for
 _SURE, _LAST_RESORT = 100.0, 1e4
 _SLIGHT = 0.004  # a shortfall in worth that costs one unit of log-odds; four times as much costs two
+_PER_CARE = 150.0  # log-odds
 _STANCE = 3.0  # log-odds of wariness, for each step of caution that a stance adds
 
 
@@ -36,20 +36,20 @@ class Surroundings(Struct):
     """Of each shortlisted move's end."""
 
     count: int
-    move: Annotated[list[int], _ROOM]
-    prior: Annotated[list[float], _ROOM]
-    x: Annotated[list[float], _ROOM]
-    y: Annotated[list[float], _ROOM]
-    nearest: Annotated[list[float], _ROOM]
-    mobbed: Annotated[list[float], _ROOM]
-    backing: Annotated[list[float], _ROOM]
-    company: Annotated[list[float], _ROOM]
-    escorting: Annotated[list[float], _ROOM]
-    holding: Annotated[list[float], _ROOM]
-    wanted: Annotated[list[float], _ROOM]
-    needed: Annotated[list[float], _ROOM]
-    opposed: Annotated[list[float], _ROOM]
-    ahead: Annotated[list[float], _ROOM]
+    move: Annotated[list[int], MOST_PLACES]
+    prior: Annotated[list[float], MOST_PLACES]
+    x: Annotated[list[float], MOST_PLACES]
+    y: Annotated[list[float], MOST_PLACES]
+    nearest: Annotated[list[float], MOST_PLACES]
+    mobbed: Annotated[list[float], MOST_PLACES]
+    backing: Annotated[list[float], MOST_PLACES]
+    company: Annotated[list[float], MOST_PLACES]
+    escorting: Annotated[list[float], MOST_PLACES]
+    holding: Annotated[list[float], MOST_PLACES]
+    wanted: Annotated[list[float], MOST_PLACES]
+    needed: Annotated[list[float], MOST_PLACES]
+    opposed: Annotated[list[float], MOST_PLACES]
+    ahead: Annotated[list[float], MOST_PLACES]
 
 
 @routine
@@ -85,21 +85,21 @@ def _shortlist(moves: Candidates, count: int, most: float, around: Surroundings)
         now, later, worth = moves.threats[0], moves.threats[1], moves.score[move]
         danger = now.fire[move] + now.charge[move] + later.fire[move] + later.charge[move] - 0.1 * worth
         safest, least = (move, danger) if danger < least else (safest, least)
-        moves.worth[move], best = worth, larger(best, worth)
-        moves.rank[move] = pick(moves.way[move] == Way.STEP, worth, worth + _SURE)
+        moves.worth[move], best = worth, larger(best, worth + moves.care[move])
+        moves.rank[move] = worth + moves.care[move] + pick(moves.way[move] == Way.STEP, 0.0, _SURE)
     moves.rank[safest] += _SURE
     ranks, listed, chosen = lanes(moves.rank), (1 << count) - 1, 0
     for move in range(count):
         worth = moves.score[move]
         better = bit_count(bits_of(ranks > moves.rank[move]) & listed)
-        chosen |= int((better < _SHORTLIST) & (worth >= best - _HOPELESS)) << move
+        chosen |= int((better < _SHORTLIST) & (worth + moves.care[move] >= best - _HOPELESS)) << move
         moves.score[move] = pick(worth > BARRED / 2, worth - _LAST_RESORT, WORST)
     around.count = min(_SHORTLIST, bit_count(chosen))
     for place in range(around.count):
         move, chosen = lowest_bit(chosen), chosen & chosen - 1
         around.move[place], around.x[place], around.y[place] = move, moves.x[move], moves.y[move]
         around.prior[place] = moves.worth[move]
-    for place in range(_ROOM):
+    for place in range(MOST_PLACES):
         around.prior[place] = _log_odds(smaller(most, around.prior[place]), most)
 
 
@@ -124,13 +124,13 @@ def _describe_heading(game: Game, state: State, planner: Planner, unit: Unit, br
 def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surroundings) -> None:
     friends, enemies = planner.musters[unit.side], planner.musters[1 - unit.side]
     their_way = length(enemies.x - friends.x, enemies.y - friends.y)
-    for move in range(_ROOM):
+    for move in range(MOST_PLACES):
         ahead = their_way - length(enemies.x - around.x[move], enemies.y - around.y[move])
         around.nearest[move], around.ahead[move] = 1e6, squash(0.1 * ahead) * (enemies.count > 0)
     for place in range(enemies.count):
         enemy, might = state.units[enemies.numbers[place]], planner.mights[enemies.numbers[place]]
         x, y, reach, melee = enemy.x, enemy.y, charge_of(enemy) + enemy.radius + unit.radius + 0.5, might.melee
-        for move in range(_ROOM):
+        for move in range(MOST_PLACES):
             squared = squared_length(x - around.x[move], y - around.y[move])
             around.nearest[move] = smaller(around.nearest[move], squared)
             around.mobbed[move] += pick(squared <= reach * reach, melee, 0.0)
@@ -146,13 +146,13 @@ def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surr
         precious = 1.0 * (
             friend.stats.vital | (planner.values.units[friend.number].may_exit & (might.fire + melee == 0))
         )
-        for move in range(_ROOM if friend.number != unit.number else 0):
+        for move in range(MOST_PLACES if friend.number != unit.number else 0):
             squared = squared_length(x - around.x[move], y - around.y[move])
             closeness = COMPANY / (COMPANY + squared)
             around.backing[move] += pick(squared <= reach * reach, melee, 0.0)
             around.company[move] += worth * closeness
             around.escorting[move] = larger(around.escorting[move], precious * closeness)
-    for move in range(_ROOM):
+    for move in range(MOST_PLACES):
         around.nearest[move] = smaller(1.5, 0.04 * math.sqrt(around.nearest[move]))
     for place in range(len(game.objectives)):
         objective, might = game.objectives[place], planner.mights[unit.number]
@@ -160,7 +160,7 @@ def _survey(game: Game, state: State, planner: Planner, unit: Unit, around: Surr
             continue
         reach, claim = objective.radius + unit.radius, claim_of(game, planner, unit, place)
         wanted, needed, opposed = squash(5 * claim.wanted), squash(5 * claim.needed), 1.0 * claim.opposed
-        for move in range(_ROOM):
+        for move in range(MOST_PLACES):
             there = 1.0 * (squared_length(objective.x - around.x[move], objective.y - around.y[move]) <= reach * reach)
             around.holding[move] = larger(around.holding[move], there)
             around.wanted[move] = larger(around.wanted[move], there * wanted)
@@ -178,7 +178,7 @@ def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: i
     per_worth, pace = 2 / planner.mights[unit.number].worth, weights.pace + weights.early_pace * (state.round <= 2)
     wariness = weights.wariness + _STANCE * (planner.values.units[unit.number].caution - 1)
     for listed in range(around.count):
-        move, prior, place = around.move[listed], around.prior[listed], Place()
+        move, prior, place = around.move[listed], around.prior[listed], policy.places[listed]
         place.prior, place.stays, place.runs = (
             larger(-2.0, 0.2 * prior),
             moves.way[move] == Way.STAY,
@@ -206,9 +206,12 @@ def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: i
         )
         place.holding, place.escorting = around.holding[listed], around.escorting[listed]
         place.wanted, place.needed, place.opposed = around.wanted[listed], around.needed[listed], around.opposed[listed]
+        around.prior[listed] += _PER_CARE * (moves.care[move] - moves.care[0])
         danger = place.fire_now + place.fire_later + place.charge_now + place.charge_later
-        prior += pace * place.progress - wariness * danger + weights.together * place.company
-        moves.score[move] = prior + rate(policy, FOR_PLACE, shared, place, move, NOBODY)
+        around.prior[listed] += pace * place.progress - wariness * danger + weights.together * place.company
+    for listed in range(around.count):  # in a loop of their own, several ratings are worked out at once
+        move, prior = around.move[listed], around.prior[listed]
+        moves.score[move] = prior + rate(policy, FOR_PLACE, shared, policy.places[listed], move, NOBODY)
         note_prior(policy.lessons, prior)
 
 

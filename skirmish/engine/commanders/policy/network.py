@@ -27,6 +27,7 @@ from skirmish.engine.rules.streams import Stream, random_bits
 from skirmish.engine.space.geometry import larger, smaller
 
 WIDTH = 16
+MOST_PLACES = 8  # they are surveyed at one stroke
 FOR_TURN, FOR_PLACE, FOR_BOUT, FOR_TARGET = range(4)
 # What each network is shown. The actor is the unit that is choosing, and the subject or enemy is the option.
 INPUTS: dict[str, dict[str, type[Struct]]] = {
@@ -66,6 +67,7 @@ class Policy(Struct):
     lessons: Lessons
     situation: Situation
     heading: Heading
+    places: Annotated[list[Place], MOST_PLACES]
     profiles: Annotated[list[Profile], ALL_UNITS]
 
 

@@ -19,6 +19,8 @@ from skirmish.engine.rules.profiles import charge_of
 from skirmish.engine.space.geometry import larger, length, smaller
 from skirmish.engine.space.trays import measured
 
+_WANTED = 2.5  # a factor for carriers and for threats to a vital unit, which are too rare to be learned well
+
 
 @kernel
 def gap_from(unit: Unit, x: float, y: float, radius: float) -> float:
@@ -50,7 +52,7 @@ def favour_targets(game: Game, state: State, planner: Planner, unit: Unit, x: fl
             )
             target.is_quarry, target.threatens_vital = enemy.number == plan.quarry, plan.bounties[enemy.number] > 0
             hidden = shared + against(policy, FOR_TARGET, enemy.number)
-            plan.target_favour[enemy.number] = favour(
-                rate(policy, FOR_TARGET, hidden, target, enemy.number, enemy.number)
-            )
-            note_factor(policy.lessons, SHARPNESS, worth)
+            rating = rate(policy, FOR_TARGET, hidden, target, enemy.number, enemy.number)
+            urgency = _WANTED if plan.bounties[enemy.number] > 0 else 1.0
+            plan.target_favour[enemy.number] = urgency * favour(rating)
+            note_factor(policy.lessons, SHARPNESS, urgency * worth)

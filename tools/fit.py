@@ -31,15 +31,16 @@ from skirmish.engine.jit.structs import zeros
 
 FIRST_SEED = 100
 TESTS = range(20, FIRST_SEED)  # mirrors on which progress is reported
+KINDS = (generated.mirror, generated_missions.mission, generated_missions.land_grab)
 REPORT = 1000  # steps
 TEAMS = 2  # threads, each with tables of its own, so that a seed repeats
 VISITS, BATTLES = 16, 8  # tables that a team visits for each step, and battles at each
 TABLES, TURNOVER = 250, 0.15  # that a team has at once, and that it replaces at each step
 MOMENTS = 16_000  # kept from one visit
-PLAIN_RIVALS = 0.3  # the share of visits at which one force has only the plain evaluation
+PLAIN_RIVALS = 0.4  # the share of visits at which one force has only the plain evaluation
 MEMORY = 0.88  # of surprises, from one activation to the one before
 MARGIN = 0.25  # the part of a reward that goes by the margin, so that a lost cause is still fought well
-RATE, CURIOSITY, DECAY, DAMPING = 0.003, 0.012, 0.03, 0.3
+RATE, CURIOSITY, DECAY, DAMPING = 0.003, 0.008, 0.03, 0.3
 
 
 def singles(records: Array) -> Array:
@@ -77,7 +78,7 @@ class Team:
 
     def _new_table(self) -> Table:
         seed = FIRST_SEED + int(self.random.integers(10**9))
-        table = Table(generated_missions.mission(seed) if seed % 2 else generated.mirror(seed), self.networks)
+        table = Table(KINDS[seed % len(KINDS)](seed), self.networks)
         table.policy.lessons = Lessons(**self.records)
         return table
 
@@ -178,7 +179,7 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
             for_policy, for_critic = (np.sum(each, axis=0) for each in zip(*by_team, strict=True))
             judge.step(for_critic, 0.002 * max(0.2, left))
             for actor, gradient in zip(actors, for_policy, strict=True):
-                actor.step(gradient, rate * left * min(1.0, (step / 150) ** 2))  # the critic learns first
+                actor.step(gradient, rate * left * min(1.0, (step / 500) ** 2))  # the critic learns first
             if step % REPORT == 0 or step == steps:
                 write(networks, path)
                 gc.collect()  # of retired tables

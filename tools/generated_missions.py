@@ -1,8 +1,8 @@
-"""Seeded scenarios in which the forces and their aims differ, for fitting the commander."""
+"""More kinds of seeded scenario, for fitting the commander: missions in which the forces differ, and land grabs."""
 
 from random import Random
 
-from generated import Document, any_piece, any_unit, first_valid
+from generated import Document, any_piece, any_unit, first_valid, moved
 
 from skirmish import Scenario
 
@@ -82,3 +82,36 @@ def _aim(random: Random, aim: str, width: float, depth: float, forces: list[Docu
     if aim == "survive":
         red["points"], red["units"][0]["vital"] = 1, random.random() < 0.6
     return []
+
+
+def _squad(random: Random, name: str) -> Document:
+    unit: Document = {"name": name, "miniatures": random.randint(3, 7), "move": random.choice((4, 5, 6, 6, 7, 8))}
+    unit |= {"defence": random.randint(2, 4), "agility": random.randint(1, 3), "wounds": random.choice((1, 1, 2))}
+    if random.random() < 0.3:
+        return unit | {"melee_each": random.randint(1, 2), "melee": random.randint(0, 1)}
+    unit |= {"attack_each": 1, "attack": random.choice((0, 0, 1, 2)), "range": random.choice((12, 18, 24, 30))}
+    return unit | random.choice(({}, {}, {"melee": 2}, {"melee_each": 1}, {"melee": 2, "fear": random.randint(4, 6)}))
+
+
+def land_grab(seed: int) -> Scenario:
+    """Hardy squads race for a row of objectives, so that points decide it more often than losses do."""
+
+    def make(random: Random) -> Document:
+        width, depth = random.choice((40, 44, 48)), random.choice((30, 32, 34, 36))
+
+        def turned(x: float, y: float) -> list[float]:
+            return [round(width - x, 4), round(depth - y, 4)]
+
+        half = [any_piece(random, width, depth, margin=8) for _ in range(random.randint(2, 5))]
+        flank = [random.randint(4, width // 3), depth / 2 + random.choice((0, 0, -2, 2))]
+        places = [flank, turned(*flank), *[[width / 2, depth / 2]] * (random.random() < 0.8)]
+        units = [_squad(random, f"Unit {n}") for n in range(random.randint(3, 5))]
+        return {
+            "rounds": random.randint(5, 7),
+            "table": {"width": width, "depth": depth},
+            "terrain": half + [moved(piece, turned, reflects=False) for piece in half],
+            "objectives": [{"at": at} for at in places],
+            "forces": [{"name": name, "units": units} for name in ("Red", "Blue")],
+        }
+
+    return first_valid(seed, make)

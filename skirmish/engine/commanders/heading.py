@@ -28,7 +28,8 @@ def favour_goals(game: Game, planner: Planner, unit: Unit) -> None:
     """Vary their appeal, so that close ones each get a share of the battles."""
     plan = planner.plan
     for goal in range(goal_count(game, unit.side)):
-        plan.favour[goal] = favour(draw(planner.policy) + planner.weights.duty * (goal < len(game.objectives)))
+        duty = planner.weights.duty * (goal < len(game.objectives))
+        plan.favour[goal] = favour(planner.weights.whim * draw(planner.policy) + duty)
         plan.appeal[goal] *= plan.favour[goal]
 
 

@@ -31,6 +31,7 @@ class Weights(Struct):
     loot: float = 1.0
     hunt: float = 0.08
     melee_hunt: float = 1.67
+    whim: float = 0.5  # how freely it draws among goals of much the same appeal
     friend_there: float = 0.34
     friend_nearer: float = 0.62
     turn_discount: float = 0.82

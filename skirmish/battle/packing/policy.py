@@ -16,7 +16,7 @@ from skirmish.engine.jit.structs import Struct, size_of, zeros
 FITTED = Path(policy.__file__).with_name("fitted.json")
 # How freely the veteran draws among close options; the fitting uses 1. At 0 it would repeat one opening in every
 # battle, and any change of a stat could tip it into another, for better or worse.
-VARIETY = 0.5
+VARIETY = 0.4
 SCALE = 10_000  # the file holds whole numbers
 
 

@@ -172,6 +172,7 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
     tests = [Table(generated.mirror(seed), networks) for seed in TESTS]
     teams = [Team(networks, critic, team, seed) for team in range(TEAMS)]
     actors, judge, start = [Soap(network) for network in networks], Soap(critic), time.monotonic()
+    mean = networks.astype(float)  # over the later steps, which plays more steadily than the last alone
     with ThreadPoolExecutor(TEAMS) as threads:
         for step in range(1, steps + 1):
             left = min(1.0, 1.5 * (1 - step / (steps + 1)))
@@ -180,8 +181,9 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
             judge.step(for_critic, 0.002 * max(0.2, left))
             for actor, gradient in zip(actors, for_policy, strict=True):
                 actor.step(gradient, rate * left * min(1.0, (step / 500) ** 2))  # the critic learns first
+            mean += (networks - mean) / max(1, step - steps * 2 // 3)
             if step % REPORT == 0 or step == steps:
-                write(networks, path)
+                write(mean, path)
                 gc.collect()  # of retired tables
                 print(
                     f"step {step:6,}  {time.monotonic() - start:5.0f} s  entropy {teams[0].entropy:.2f}  "
@@ -192,7 +194,7 @@ def fit(networks: Array, critic: Array, steps: int, rate: float, seed: int, path
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=20_000, help=f"each of {TEAMS * VISITS * BATTLES} battles")
+    parser.add_argument("--steps", type=int, default=25_000, help=f"each of {TEAMS * VISITS * BATTLES} battles")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=RATE)
     parser.add_argument("--go-on", action="store_true", help="start from the present policy, and not from nothing")

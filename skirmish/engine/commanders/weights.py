@@ -1,7 +1,7 @@
 """What a commander cares about. Every unit has weights of its own, which are data: changing one compiles nothing.
 
-Most scale an expected worth, where a whole force is worth 1. The defaults were fitted together by self-play, on the
-bundled scenarios and on generated mirrors from seed 100 up. The ladder's mirrors are others, so they are a fair test.
+Most scale an expected worth, where a whole force is worth 1. The policy's networks were fitted with these defaults, so
+a large change to one calls for `tools/fit.py`.
 """
 
 import math
@@ -31,9 +31,9 @@ class Weights(Struct):
     loot: float = 1.0
     hunt: float = 0.08
     melee_hunt: float = 1.67
-    whim: float = 0.5  # how freely it draws among goals of much the same appeal
+    whim: float = 0.2  # how freely it draws among goals of much the same appeal
     friend_there: float = 0.34
-    friend_nearer: float = 0.62
+    friend_nearer: float = 0.54
     turn_discount: float = 0.82
     arrival: float = 0.52
     spare_round: float = 2.4  # how much each round in hand puts off an objective that scores at the end

@@ -18,6 +18,7 @@ from skirmish.engine.space.geometry import larger, length, smaller, squared_leng
 
 COMPANY = 64.0  # squared inches, at which a friend counts by half
 _HORIZON = 8  # rounds; the networks were shown no longer clock
+_OPENING, _LATER_NOISE = 2, 0.1  # after so many rounds the dice have made battles differ, and little noise is needed
 _FADING = 3  # quiet rounds over which they give way to the plain evaluation, which always closes in
 _ROOM = 512  # for one activation's options
 
@@ -40,6 +41,8 @@ def muster(game: Game, state: State, planner: Planner) -> None:
     fading = quiet_rounds(state) / _FADING if rounds_left(game, state) > _HORIZON else 0.0
     policy.trust = policy.trusts[state.to_act] * larger(0.0, 1 - fading)
     policy.noise, policy.stream.counter = policy.noises[state.to_act] * (fading == 0), random_bits(planner.stream)
+    if state.round > _OPENING and not policy.lessons.on:
+        policy.noise *= _LATER_NOISE
     if policy.lessons.on:
         _note_moment(state, policy)
 

@@ -1,7 +1,7 @@
 """The two plain commanders against which the others are measured."""
 
 from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, open_fire, propose, stand, take_exit
-from skirmish.engine.commanders.candidates.listing import list_charges, list_fights
+from skirmish.engine.commanders.candidates.listing import is_walk, list_charges, list_fights
 from skirmish.engine.commanders.candidates.paths import charge_path, may_charge, skirt_friends, step_to
 from skirmish.engine.commanders.evaluation.attacks import best_shot, bout_worth
 from skirmish.engine.commanders.evaluation.goals import list_goals, stake_enemies_alike
@@ -81,7 +81,7 @@ def _close_in(game: Game, state: State, planner: Planner, unit: Unit, action: Ac
     open_fire(action, shot)
     if shot.target == NOBODY and check_path(game, state, unit, plan.run, run_of(unit), False) == Fault.LEGAL:
         copy_path(plan.run, path)
-        action.kind = ActionKind.RUN if path.cost > walk_of(unit) else ActionKind.ADVANCE
+        action.kind = ActionKind.ADVANCE if is_walk(unit, path) else ActionKind.RUN
     take_exit(game, unit, action)
     return shot.worth
 

@@ -49,7 +49,8 @@ def list_moves(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         if (armed or unit.hidden) and not is_walk(unit, plan.run):
             follow(game, state, unit, plan.route, walk_of(unit), False, plan.walk)
             _add_along_route(planner.candidates, unit, ActionKind.ADVANCE, Way.WALK, plan.walk)
-        _add_along_route(planner.candidates, unit, ActionKind.RUN, Way.RUN, plan.run)
+        fastest = ActionKind.RUN if may_run(unit) else ActionKind.ADVANCE  # rounding can push a route just over a move
+        _add_along_route(planner.candidates, unit, fastest, Way.RUN, plan.run)
     list_steps(game, planner, unit, ActionKind.ADVANCE if armed or unit.hidden or not may_run(unit) else ActionKind.RUN)
 
 

@@ -7,7 +7,7 @@ import ladder
 import pytest
 from helpers import CASES, assert_near, scenario
 
-from skirmish import Battle, load, simulate
+from skirmish import Action, Battle, load, simulate
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.files.loading import changed, from_document
 
@@ -92,7 +92,9 @@ def test_friends_turn_on_what_threatens_a_vital_unit():
     def target(vital):
         red = [{"attack": 6, "move": 0, "at": [24, 4]}, {"vital": vital, "move": 0, "wounds": 3, "at": [40, 4]}]
         blue = [{"melee": 4, "move": 2, "wounds": 3, "at": at} for at in ([24, 12], [40, 8])]
-        return Battle(scenario(red, blue), 1).suggest().target
+        battle = Battle(scenario(red, blue), 1)
+        battle.finish()
+        return next(event.target for event in battle.events if event.type == "shot")
 
     assert (target(False), target(True)) == ("Blue.A", "Blue.B")
 
@@ -107,8 +109,17 @@ def test_every_choice_has_a_reason(commander):
 
 
 def test_the_veteran_does_not_open_every_battle_alike():
-    openings = {Battle(load("benchmark", {"first": "Red"}), 1, number).suggest() for number in range(30)}
-    assert len(openings) > 2
+    def opening(number):
+        """Its first round's moves. Nobody shoots, so no dice tell the battles apart."""
+        battle = Battle(load("benchmark", {"first": "Red"}), 1, number)
+        while battle.position.round == 1:
+            action = battle.suggest()
+            path = action.path if battle.position.to_act == "Red" else ()
+            battle.push(Action(action.unit, action.kind if path else "advance", path))
+            if path:
+                yield action.unit, path
+
+    assert len({tuple(opening(number)) for number in range(30)}) > 2
 
 
 def test_units_that_cannot_leave_in_time_fight():

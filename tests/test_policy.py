@@ -54,7 +54,7 @@ def test_the_gradient_makes_welcome_choices_likelier(small_fit, monkeypatch):
 
     monkeypatch.setattr(fit.fit_gradients, "surprises", all_welcome)
     gradient, _ = team.gradients(0.0)
-    decisions = [each for each in team.records["decisions"][:150] if each["end"]]
+    decisions = [each for each in team.records["decisions"][:150] if each["end"] > each["first"] + 1]
 
     def likelihood(networks):
         total = 0.0

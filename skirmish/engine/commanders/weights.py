@@ -44,6 +44,7 @@ class Weights(Struct):
     unseen: float = 0.43  # an enemy with no line of sight may move to get one
     aura: float = 0.04  # of a unit's worth, for each die that it stands to gain
     stealth: float = 0.05  # of its worth, for staying hidden
+    steadiness: float = 0.3  # of the shot that a heavy gun would lose by moving
     thrift: float = 0.75  # of a shot's worth, if ammo may run out
 
     # Melee. The enemy's answer to a charge is a second bout.

@@ -11,15 +11,19 @@ from skirmish.engine.space.geometry import larger, length
 
 
 @routine
-def weigh_auras(game: Game, state: State, planner: Planner, unit: Unit) -> None:
-    """Favour the moves that keep the unit in its friends' auras, and them in its own."""
+def aura_care(game: Game, state: State, planner: Planner, unit: Unit, x: float, y: float) -> float:
+    """For keeping the unit in its friends' auras, and them in its own."""
+    care = 0.0
     for number in force_of(game, unit):
         friend = state.units[number]
         if number != unit.number and friend.status == Status.ON_TABLE:
+            gap = length(friend.x - x, friend.y - y) - unit.radius - friend.radius
+            walk = larger(1.0, walk_of(unit) + walk_of(friend))
             if friend.stats.has_aura:
-                _draw_to(planner, unit, friend, friend.stats.aura_radius, _aura_worth(planner, friend, unit))
+                care += _aura_worth(planner, friend, unit) * _nearness(gap - friend.stats.aura_radius, walk)
             if unit.stats.has_aura:
-                _draw_to(planner, unit, friend, unit.stats.aura_radius, _aura_worth(planner, unit, friend))
+                care += _aura_worth(planner, unit, friend) * _nearness(gap - unit.stats.aura_radius, walk)
+    return care
 
 
 @kernel
@@ -32,9 +36,6 @@ def _aura_worth(planner: Planner, giver: Unit, taker: Unit) -> float:
 
 
 @kernel
-def _draw_to(planner: Planner, unit: Unit, friend: Unit, radius: float, worth: float) -> None:
-    """Half of the worth is for being within the radius, and half fades over the walk that would close the gap."""
-    moves, walk = planner.candidates, larger(1.0, walk_of(unit) + walk_of(friend))
-    for move in range(moves.count):
-        outside = length(friend.x - moves.x[move], friend.y - moves.y[move]) - unit.radius - friend.radius - radius
-        moves.care[move] += worth if outside <= 0 else 0.5 * worth * larger(0.0, 1 - outside / walk)
+def _nearness(outside: float, walk: float) -> float:
+    """Half is for being within the radius, and half fades over the walk that would close the gap."""
+    return 1.0 if outside <= 0 else 0.5 * larger(0.0, 1 - outside / walk)

@@ -68,7 +68,8 @@ def _stake_objectives(game: Game, state: State, planner: Planner, unit: Unit) ->
     for place in range(len(game.objectives)):
         plan.stake[place] = _objective_stake(game, state, planner, unit, place)
         points, at_end = game.objectives[place].points, game.objectives[place].at_end
-        if abs(lead - plan.swing[place]) <= points if last_round else 0 < spare <= points and not at_end:
+        decides = abs(lead - plan.swing[place]) <= points if last_round else 0 < spare <= points and not at_end
+        if decides or (game.objectives[place].is_exit and state.sides[unit.side].on_table == 1 and -points < lead < 0):
             plan.stake[place] *= planner.weights.decisive
 
 

@@ -11,7 +11,7 @@ from skirmish.engine.commanders.evaluation.attacks import (
     thrift,
     wounds_in,
 )
-from skirmish.engine.commanders.evaluation.company import weigh_auras
+from skirmish.engine.commanders.evaluation.company import aura_care
 from skirmish.engine.commanders.evaluation.sight_map import SEEN, cell_at, own_cover, sight_row, survey, their_cover
 from skirmish.engine.commanders.planner import MOST_MOVES, Plan, Planner, Way
 from skirmish.engine.data.codes import Fault, Status
@@ -66,8 +66,10 @@ def weigh_moves(game: Game, state: State, planner: Planner, unit: Unit) -> None:
             _weigh_foe(game, state, planner, unit, enemy)
     for move in range(moves.count):
         moves.score[move] += moves.shot[move] * moves.may_shoot[move]
-    if game.has_auras:
-        weigh_auras(game, state, planner, unit)
+    for move in range(moves.count if game.has_auras else 0):
+        moves.care[move] += aura_care(game, state, planner, unit, moves.x[move], moves.y[move])
+    if unit.stats.weapons[0].heavy and not unit.contacts:  # the first move is to stay
+        moves.care[0] += planner.weights.steadiness * moves.shot[0]
     for move in range(moves.count if unit.hidden else 0):  # any move too long to shoot after is a run
         exposure = planner.weights.stealth * prize(planner, unit) * unit.wounds_left
         moves.care[move] -= exposure * (1 - moves.may_shoot[move])

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from skirmish.engine.commanders.candidates.choosing import WORST
 from skirmish.engine.commanders.evaluation.attacks import bout_worth
+from skirmish.engine.commanders.evaluation.company import aura_care
 from skirmish.engine.commanders.evaluation.places import BARRED, gained, is_at_goal
 from skirmish.engine.commanders.evaluation.points import rounds_left
 from skirmish.engine.commanders.planner import Candidates, Planner, Way, tie_break
@@ -219,6 +220,7 @@ def _rate_moves(game: Game, state: State, planner: Planner, unit: Unit, count: i
 def _rate_bouts(game: Game, state: State, planner: Planner, unit: Unit, first: int) -> None:
     plan, policy, bouts = planner.plan, planner.policy, planner.candidates
     shared = heading_backdrop(policy, FOR_BOUT, unit.number)
+    care_here = aura_care(game, state, planner, unit, unit.x, unit.y) if game.has_auras else 0.0
     for place in range(first, bouts.count):
         enemy, prior, bout = state.units[bouts.target[place]], bouts.score[place], Bout()
         dealt, taken = bout_worth(game, state, planner, unit, enemy)
@@ -242,6 +244,8 @@ def _rate_bouts(game: Game, state: State, planner: Planner, unit: Unit, first: i
         bout.progress = larger(-2.0, smaller(2.0, _turns_for(unit, gained(plan, x, y))))
         bout.is_quarry, bout.threatens_vital = enemy.number == plan.quarry, plan.bounties[enemy.number] > 0
         prior += planner.weights.aggression + 10 * (tie_break(planner, enemy.number) - 1)
+        if game.has_auras:
+            prior += _PER_CARE * (aura_care(game, state, planner, unit, x, y) - care_here)
         hidden = shared + against(policy, FOR_BOUT, enemy.number)
         bouts.score[place] = prior + rate(policy, FOR_BOUT, hidden, bout, place, enemy.number)
         note_prior(policy.lessons, prior)

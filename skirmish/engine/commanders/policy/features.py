@@ -161,4 +161,3 @@ class Target(Struct):
     was_hit: Single
     can_charge: Single
     is_quarry: Single
-    threatens_vital: Single

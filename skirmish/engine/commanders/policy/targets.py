@@ -19,7 +19,7 @@ from skirmish.engine.rules.profiles import charge_of
 from skirmish.engine.space.geometry import larger, length, smaller
 from skirmish.engine.space.trays import measured
 
-_WANTED = 2.5  # a factor for carriers and for threats to a vital unit, which are too rare to be learned well
+_WANTED = 2.5  # a factor for carriers and for threats to a vital unit, which are too rare to be learned
 
 
 @kernel
@@ -31,12 +31,14 @@ def gap_from(unit: Unit, x: float, y: float, radius: float) -> float:
 def favour_targets(game: Game, state: State, planner: Planner, unit: Unit, x: float, y: float) -> None:
     """For a shot from x, y."""
     plan, policy, enemies = planner.plan, planner.policy, planner.musters[1 - unit.side]
-    targets = 0
+    targets, wanted = 0, False
     for place in range(enemies.count):
         enemy = state.units[enemies.numbers[place]]
-        plan.hopes[place], plan.target_favour[enemy.number] = gap_from(enemy, x, y, unit.radius), 1.0
-        targets += (enemy.contacts == 0) & (plan.hopes[place] <= unit.reach)
-    if targets < 2:
+        plan.hopes[place], has_bounty = gap_from(enemy, x, y, unit.radius), plan.bounties[enemy.number] > 0
+        plan.target_favour[enemy.number] = _WANTED if has_bounty else 1.0
+        in_range = (enemy.contacts == 0) & (plan.hopes[place] <= unit.reach)
+        targets, wanted = targets + in_range, wanted | (in_range & has_bounty)
+    if targets < 2 or wanted:
         return
     shared = actor_backdrop(policy, FOR_TARGET, unit.number)
     for place in range(enemies.count):
@@ -50,9 +52,8 @@ def favour_targets(game: Game, state: State, planner: Planner, unit: Unit, x: fl
                 enemy.was_hit,
                 gap <= charge_of(enemy),
             )
-            target.is_quarry, target.threatens_vital = enemy.number == plan.quarry, plan.bounties[enemy.number] > 0
+            target.is_quarry = enemy.number == plan.quarry
             hidden = shared + against(policy, FOR_TARGET, enemy.number)
             rating = rate(policy, FOR_TARGET, hidden, target, enemy.number, enemy.number)
-            urgency = _WANTED if plan.bounties[enemy.number] > 0 else 1.0
-            plan.target_favour[enemy.number] = urgency * favour(rating)
-            note_factor(policy.lessons, SHARPNESS, urgency * worth)
+            plan.target_favour[enemy.number] = favour(rating)
+            note_factor(policy.lessons, SHARPNESS, worth)

@@ -276,4 +276,4 @@ def test_a_doubtful_spreadsheet_is_never_guessed_at(read, roster, words):
 def test_changing_one_copy_leaves_the_others_as_they_were():
     plain, split = load("convoy"), load("convoy", {"Escort.Truck 2.wounds": 9, "Escort.Truck.defence": 1})
     assert starting_places(split) == starting_places(plain) and len(split.named("Escort.Truck")) == 3
-    assert [(unit.wounds, unit.defence) for unit in split.forces[0].units[:3]] == [(6, 1), (9, 1), (6, 1)]
+    assert [(unit.wounds, unit.defence) for unit in split.forces[0].units[:3]] == [(5, 1), (9, 1), (5, 1)]

@@ -235,7 +235,7 @@ if __name__ == "__main__":
     rivals = ("magent2", "icepool") if set(names) - {"maps"} else ()
     if not all(map(importlib.util.find_spec, ("skirmish", *rivals))):
         environment.prepare("peers")
-        environment.hand_over(*sys.argv)
+        environment.become_python(*sys.argv)
     for name in names:
         PARTS[name]()
     if files:

@@ -99,7 +99,11 @@ def hand_over(*arguments: str) -> None:
     """Become Skirmish in the private Python, so that it alone acts on Ctrl-C and gives the exit code."""
     # The link cannot be relied on: iCloud marks the files in .venv as hidden, and Python then skips it.
     start = f"import sys; sys.path.insert(0, {str(ROOT)!a}); from skirmish.cli import main; sys.exit(main())"
-    command = [str(PYTHON), "-P", "-c", start, *arguments]
+    become_python("-P", "-c", start, *arguments)
+
+
+def become_python(*arguments: str) -> None:
+    command = [str(PYTHON), *arguments]
     if not _WINDOWS:
         os.execv(PYTHON, command)
     signal.signal(signal.SIGINT, lambda *_: None)  # the child hears it too, and needs time to save

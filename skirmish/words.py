@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-COMPILING = "Compiling the battle engine. This takes about half a minute, and happens only once."
+COMPILING = "Compiling the battle engine. This takes about a minute, and happens only once."
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 

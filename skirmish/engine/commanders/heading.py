@@ -15,7 +15,7 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.profiles import melee_dice, run_of
-from skirmish.engine.space.geometry import larger, length, smaller
+from skirmish.engine.space.geometry import TIE, larger, length, smaller
 from skirmish.engine.space.movement import FAR
 from skirmish.engine.space.routes.finding import find_route
 from skirmish.engine.space.routes.search import aim, aim_roughly, spare_crowds
@@ -45,7 +45,7 @@ def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         _commit(game, state, planner, unit, best)
     if plan.quarry != NOBODY and not unit.contacts and needs_vantage(game, planner, unit, state.units[plan.quarry]):
         seek_vantage(game, state, planner, unit, state.units[plan.quarry])
-    plan.guide_x, plan.guide_y, plan.guide_near = plan.goal_x, plan.goal_y, plan.goal_near
+    plan.guide_x, plan.guide_y, plan.guide_near = plan.goal_x, plan.goal_y, plan.goal_near + TIE
     if plan.route.points > 2:
         plan.guide_x, plan.guide_y, plan.guide_near = plan.route.x[1], plan.route.y[1], -1.0
     plan.guide_gap = larger(0.0, length(plan.guide_x - unit.x, plan.guide_y - unit.y) - plan.guide_near)

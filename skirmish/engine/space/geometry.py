@@ -6,6 +6,8 @@ from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.lanes import clamp
 from skirmish.engine.jit.primitives import floor
 
+TIE = 1e-9  # lengths this close are equal, or rounding would settle the tie for one table edge
+
 
 @kernel
 def squared_length(dx: float, dy: float) -> float:

@@ -12,7 +12,7 @@ from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.space.geometry import larger, length, on_grain, smaller
+from skirmish.engine.space.geometry import TIE, larger, length, on_grain, smaller
 from skirmish.engine.space.index import Nearby, find_along, has_next
 from skirmish.engine.space.movement import FAR, clearance, ground_on, ground_under, leg_cost, on_table, tray_on
 from skirmish.engine.space.routes.corners import (
@@ -60,7 +60,7 @@ def find_route(game: Game, state: State, search: Search, unit: Unit, route: Path
     start_path(route, unit)
     dx, dy = search.goal_x - unit.x, search.goal_y - unit.y
     span = length(dx, dy)
-    if span <= search.near:
+    if span <= search.near + TIE:
         return True
     x, y = on_grain(search.goal_x - dx * search.near / span), on_grain(search.goal_y - dy * search.near / span)
     search.straight_x, search.straight_y = x, y

@@ -46,6 +46,12 @@ def test_neither_side_of_a_mirror_is_favoured(seed):
     assert_near(red, red + blue, 0.5)
 
 
+def test_a_unit_exactly_on_an_objectives_rim_plays_alike_from_either_edge():
+    table = generated.mirror(8)  # its middle unit walks straight up the table's axis
+    turned = changed(table, {"Red.edge": "north", "Blue.edge": "south"})
+    assert abs(simulate(table, 2000, seed=1).wins["Red"] - simulate(turned, 2000, seed=1).wins["Red"]) <= 5
+
+
 def test_the_order_of_forces_and_a_reflection_change_nothing():
     document = unstructure(load("crossroads"))
 

@@ -16,7 +16,7 @@ from skirmish.engine.rules.presence import count_auras, count_contacts, leave_ta
 from skirmish.engine.rules.profiles import allowance, attack_dice, is_unseen, may_run
 from skirmish.engine.rules.streams import FOR_DICE, open_stream
 from skirmish.engine.rules.victory import score
-from skirmish.engine.space.geometry import hundredths
+from skirmish.engine.space.geometry import TIE, hundredths
 from skirmish.engine.space.movement import check_path
 from skirmish.engine.space.sight import aim_at, look_at
 from skirmish.engine.space.trays import CONTACT, distance_from, is_within, reaches_objective
@@ -56,7 +56,7 @@ def _check_all_but_shot(game: Game, state: State, action: Action) -> Fault:
         return Fault.CARRYING
     melee = kind == ActionKind.CHARGE or kind == ActionKind.FIGHT
     reach = allowance(unit.stats.move, kind)
-    if not (action.path.cleared and action.path.cost <= reach + 1e-9):
+    if not (action.path.cleared and action.path.cost <= reach + TIE):
         fault = check_path(game, state, unit, action.path, reach, melee)
         if fault != Fault.LEGAL:
             return fault

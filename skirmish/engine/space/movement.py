@@ -6,7 +6,7 @@ from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.data.terrain import Shape
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.space.geometry import length, squared_gap_to_leg
+from skirmish.engine.space.geometry import TIE, length, squared_gap_to_leg
 from skirmish.engine.space.index import Nearby, find_along, find_within, has_next
 from skirmish.engine.space.shapes import is_near, passes_near, share_inside
 from skirmish.engine.space.trays import CONTACT, is_within
@@ -110,7 +110,7 @@ def check_path(game: Game, state: State, unit: Unit, path: Path, allowance: floa
     fault = _check_legs(game, state, unit, path)
     if fault != Fault.LEGAL:
         return fault
-    if path.cost > allowance + 1e-9:
+    if path.cost > allowance + TIE:
         return Fault.TOO_FAR
     if path.points == 1:
         return Fault.ENDS_IN_CONTACT if unit.contacts and not charging else Fault.LEGAL

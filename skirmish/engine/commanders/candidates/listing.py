@@ -10,7 +10,7 @@ from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.profiles import allowance, may_run, walk_of
-from skirmish.engine.space.geometry import length
+from skirmish.engine.space.geometry import TIE, length
 from skirmish.engine.space.movement import on_table
 from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.trays import in_contact
@@ -56,7 +56,7 @@ def list_moves(game: Game, state: State, planner: Planner, unit: Unit) -> None:
 
 @kernel
 def is_walk(unit: Unit, path: Path) -> bool:
-    return path.cost <= walk_of(unit) + 1e-9
+    return path.cost <= walk_of(unit) + TIE
 
 
 @kernel

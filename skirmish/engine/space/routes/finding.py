@@ -220,7 +220,7 @@ def _try_leg(game: Game, state: State, search: Search, unit: Unit, node: int) ->
             nodes.cost[node], nodes.parent[node] = cost, source
         if search.rough:
             return True
-        if cost > hope + search.worth_detour + 1e-9:
+        if cost > hope + search.worth_detour + TIE:
             obstacle = _worst_going(game, a, b)
     elif nodes.is_goal[node] and not search.guided:
         under = ground_under(game, unit, b.x, b.y)

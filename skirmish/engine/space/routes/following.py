@@ -5,7 +5,7 @@ from skirmish.engine.data.codes import Fault
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.space.geometry import larger, length, on_grain, smaller
+from skirmish.engine.space.geometry import TIE, larger, length, on_grain, smaller
 from skirmish.engine.space.movement import check_stop, leg_cost
 
 _BACK_OFF = 0.25
@@ -45,13 +45,13 @@ def follow(game: Game, state: State, unit: Unit, route: Path, allowance: float, 
 def _share_for(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float, cost: float, budget: float) -> float:
     """How much of a leg the budget buys. An inch costs 1 or 2, which brackets the answer from both sides."""
     span = length(bx - ax, by - ay)
-    if cost <= span + 1e-9 or budget <= 0:
+    if cost <= span + TIE or budget <= 0:
         return budget / span
     low, high = budget / 2, smaller(budget, span)
     reach = high
     for _ in range(12):
         over = leg_cost(game, unit, ax, ay, ax + (bx - ax) * reach / span, ay + (by - ay) * reach / span) - budget
-        if over > 1e-9:
+        if over > TIE:
             low, high = larger(low, reach - over), reach - over / 2
         else:
             low, high = larger(low, reach - over / 2), smaller(high, reach - over)

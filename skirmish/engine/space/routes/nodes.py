@@ -11,7 +11,7 @@ from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.lanes import RUN, bits_of, run_from, smallest
 from skirmish.engine.jit.primitives import lowest_bit, pick
 from skirmish.engine.jit.structs import Struct
-from skirmish.engine.space.geometry import length, smaller
+from skirmish.engine.space.geometry import TIE, length, smaller
 from skirmish.engine.space.movement import FAR
 from skirmish.engine.space.routes.corners import Corner, grazes
 
@@ -126,7 +126,7 @@ def _flip(nodes: Nodes, place: int, node: int) -> None:
 
 @kernel
 def _take_if_better(nodes: Nodes, place: int, node: int, hope: float) -> None:
-    better = hope < nodes.hope[node] - 1e-9
+    better = hope < nodes.hope[node] - TIE
     nodes.hope[node] = pick(better, hope, nodes.hope[node])
     nodes.hope_from[node] = pick(better, place, nodes.hope_from[node])
     _estimate(nodes, node)
@@ -148,7 +148,7 @@ def rethink(nodes: Nodes, node: int) -> None:
             place, untried = word * _WORD + lowest_bit(untried), untried & untried - 1
             source = nodes.settled[place]
             hope = hope_of(nodes, corner_of(nodes, source), nodes.cost[source], place == 0, node)
-            if hope < best - 1e-9:
+            if hope < best - TIE:
                 best, nodes.hope_from[node] = hope, place
     nodes.hope[node] = best
     _estimate(nodes, node)

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     from skirmish.errors import IllegalAction as IllegalAction
     from skirmish.errors import ScenarioError as ScenarioError
     from skirmish.errors import SkirmishError as SkirmishError
+    from skirmish.handouts.printing import sheet as sheet
     from skirmish.lab.checking import check as check
+    from skirmish.lab.rosters.armies import armies as armies
+    from skirmish.lab.rosters.pricing import price as price
+    from skirmish.lab.rosters.tournaments import tournament as tournament
     from skirmish.lab.studies.balancing import balance as balance
     from skirmish.lab.studies.batch import Batch as Batch
     from skirmish.lab.studies.batch import simulate as simulate
@@ -25,9 +29,7 @@ if TYPE_CHECKING:
     from skirmish.lab.studies.expectations import verify as verify
     from skirmish.lab.studies.explaining import explain as explain
     from skirmish.lab.studies.fights import fight_odds as fight_odds
-    from skirmish.lab.studies.pricing import price as price
     from skirmish.lab.studies.sweeping import sweep as sweep
-    from skirmish.lab.studies.tournaments import tournament as tournament
     from skirmish.odds.questions import bout_odds as bout_odds
     from skirmish.odds.questions import shot_odds as shot_odds
     from skirmish.odds.tables import odds_table as odds_table
@@ -44,6 +46,7 @@ _HOMES = {
     "Scenario": "scenario.model",
     "ScenarioError": "errors",
     "SkirmishError": "errors",
+    "armies": "lab.rosters.armies",
     "balance": "lab.studies.balancing",
     "bout_odds": "odds.questions",
     "check": "lab.checking",
@@ -54,12 +57,13 @@ _HOMES = {
     "load": "scenario.files.loading",
     "load_replay": "battle.replays.files",
     "odds_table": "odds.tables",
-    "price": "lab.studies.pricing",
+    "price": "lab.rosters.pricing",
+    "sheet": "handouts.printing",
     "shot_odds": "odds.questions",
     "simulate": "lab.studies.batch",
     "solo": "solo",
     "sweep": "lab.studies.sweeping",
-    "tournament": "lab.studies.tournaments",
+    "tournament": "lab.rosters.tournaments",
     "verify": "lab.studies.expectations",
 }
 

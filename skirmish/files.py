@@ -167,12 +167,21 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+def write_page(path: Path, template: str, **values: object) -> None:
+    """Fill one of the bundled HTML templates. Every value goes in as text."""
+    import jinja2
+
+    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    page = pages.from_string((bundled("assets") / template).read_text(encoding="utf-8"))
+    write_text(path, printable(page.render(**values)))
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[object]], separator: str = ",") -> None:
     """Text cells are made safe for a spreadsheet."""
     safe = [[spreadsheet_cell(printable(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows]
     encoding = csv_encoding(cell for row in safe for cell in row)
     with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
-        csv.writer(file).writerows(safe)
+        csv.writer(file, delimiter=separator).writerows(safe)
 
 
 def csv_encoding(cells: Iterable[object]) -> str:

@@ -67,7 +67,8 @@ def _steers(letter: str) -> bool:
 
 def spreadsheet_cell(text: str) -> str:
     """`text` in a form that a spreadsheet will not run as a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    harmless = re.fullmatch(r"-+|[-+]\d+([.,]\d+)?", text)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) and not harmless else text
 
 
 def sentence(text: object) -> str:

@@ -88,6 +88,8 @@ CALLS = {
     "sweep": (skirmish.sweep, STUDY | {"vary": {"rules.cap": [3, 4]}}),
     "balance": (skirmish.balance, {"scenario": BRAWL, "tune": {"rules.cap": [3]}, "tolerance": 0.25} | RUNNING),
     "tournament": (skirmish.tournament, ROSTERS),
+    "armies": (skirmish.armies, {"roster": "warband", "budget": 50, "on": [BRAWL], "battles": 1} | RUNNING),
+    "sheet": (skirmish.sheet, {"scenario": BRAWL, "file": "a.html"}),
     "price": (skirmish.price, ROSTERS),
     "verify": (skirmish.verify, STUDY),
     "solo.Character": (then(solo.Character, str, lambda hero: hero.is_out), attrs.asdict(HERO, recurse=False)),

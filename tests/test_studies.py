@@ -7,6 +7,9 @@ import pytest
 from helpers import CASES
 
 import skirmish
+from skirmish.lab.rosters.armies import armies_study
+from skirmish.lab.rosters.pricing import price_study
+from skirmish.lab.rosters.tournaments import tournament_study
 from skirmish.lab.running import background
 from skirmish.lab.running.background import BackgroundStudy
 from skirmish.lab.running.study import run_to_end
@@ -15,9 +18,7 @@ from skirmish.lab.studies.batch import batch_study
 from skirmish.lab.studies.comparing import compare_study
 from skirmish.lab.studies.expectations import verify_study
 from skirmish.lab.studies.explaining import explain_study
-from skirmish.lab.studies.pricing import price_study
 from skirmish.lab.studies.sweeping import sweep_study
-from skirmish.lab.studies.tournaments import tournament_study
 
 BRAWL, BRIDGE = skirmish.load(CASES / "brawl.toml"), skirmish.load("bridge")
 ROSTERS, TABLES = ["high-noon", "benchmark:Red"], ["high-noon", "crossroads"]
@@ -29,7 +30,8 @@ STUDIES = {
     "sweep": (skirmish.sweep, (BRAWL, {"rules.cap": "3..6"}, 500), sweep_study, []),
     "balance": (skirmish.balance, (BRAWL, {"Red.Swords.melee_each": "1..3"}, 0.8), balance_study, [0.02]),
     "tournament": (skirmish.tournament, (ROSTERS, TABLES, 40), tournament_study, [None]),
-    "price": (skirmish.price, (["benchmark:Red"], ["high-noon"], 2), price_study, [None]),
+    "price": (skirmish.price, ([CASES / "brawl.toml"], [BRAWL], 2), price_study, [None, None]),
+    "armies": (skirmish.armies, ("warband", 150, None, ["high-noon"], 100), armies_study, [None]),
     "verify": (skirmish.verify, (BRIDGE, 300), verify_study, []),
     "smoke test": (skirmish.verify, (BRAWL, 2000), verify_study, []),
 }
@@ -71,8 +73,12 @@ def test_partial_results_converge_on_the_blocking_one(name):
     if name == "balance":  # its last step is the confirming run, which only the whole result has
         assert partials[-1].set == whole.set and not partials[0].reached and not partials[0].confirmed_on
     elif name == "price":
-        assert [each.matchups + each.unseen for each in partials] == [60, 120, 180, 240]
+        assert [each.matchups for each in partials] == sorted({each.matchups for each in partials})
         assert [cost.value for cost in partials[-1].costs.values()] == [cost.value for cost in whole.costs.values()]
+    elif name == "armies":
+        assert not partials[-1].confirmed_on and whole.confirmed_on and len(partials[-1].lists) == len(whole.lists)
+    elif name == "explain":
+        assert partials[-1].force == whole.force and not partials[-1].units and whole.units
     elif name == "verify":  # a verdict is given between stages
         assert [each.measured for each in partials[-1].findings] == [each.measured for each in whole.findings]
     else:

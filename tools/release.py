@@ -1,4 +1,4 @@
-"""The last release, in a process of its own, as a baseline for `bench.py`."""
+"""The last release, in a process of its own, as a baseline for `bench.py` and `fair_prices.py`."""
 
 import json
 import subprocess
@@ -18,18 +18,23 @@ def battles_a_second(path: str, commander: str, battles: int, seed: int) -> floa
     return battles / skirmish.simulate(skirmish.load(path, changes), battles, seed=seed, workers=1).seconds
 
 
+def installed() -> Path:
+    """The Python of an environment that has the release."""
+    from environment import PROGRAMS, PYTHON, ROOT
+
+    home = Path(tempfile.gettempdir()) / f"skirmish-release-{RELEASE}"
+    python = home / PROGRAMS.name / PYTHON.name
+    if not (home / "ready").exists():
+        venv.create(home, clear=True, with_pip=True)
+        subprocess.run([python, "-m", "pip", "install", "-q", f"git+{ROOT.as_uri()}@{RELEASE}"], check=True)
+        (home / "ready").touch()
+    return python
+
+
 class Release:
     def __init__(self) -> None:
-        from environment import PROGRAMS, PYTHON, ROOT
-
-        home = Path(tempfile.gettempdir()) / f"skirmish-release-{RELEASE}"
-        python = home / PROGRAMS.name / PYTHON.name
-        if not (home / "ready").exists():
-            venv.create(home, clear=True, with_pip=True)
-            subprocess.run([python, "-m", "pip", "install", "-q", f"git+{ROOT.as_uri()}@{RELEASE}"], check=True)
-            (home / "ready").touch()
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen([python, "-I", __file__], stdin=pipe, stdout=pipe, text=True)
+        self.process = subprocess.Popen([installed(), "-I", __file__], stdin=pipe, stdout=pipe, text=True)
 
     def battles_a_second(self, path: str, commander: str, battles: int, seed: int) -> float:
         assert self.process.stdout

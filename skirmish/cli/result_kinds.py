@@ -47,9 +47,12 @@ def _headed(pattern: str) -> Callable[[Path], bool]:
     return holds
 
 
-def _is_report(path: Path) -> bool:
-    text = _text(path)
-    return text.startswith("<!doctype html>") and " - Skirmish</title>" in text and "default-src 'none'" in text
+def _titled(ending: str) -> Callable[[Path], bool]:
+    def holds(path: Path) -> bool:
+        text = _text(path)
+        return text.startswith("<!doctype html>") and f" - {ending}</title>" in text and "default-src 'none'" in text
+
+    return holds
 
 
 def _is_plot(path: Path) -> bool:
@@ -92,6 +95,7 @@ SWEEP_ROWS = Kind(
     _headed(rf"({_CELL}\t)+battles(\t{_CELL} wins){{2}}\tdraws\tscore\tlow\thigh\tmean_rounds"),
 )
 ODDS_TABLE = Kind("a CSV file that `odds table` wrote", _headed(r"attack(\tdefence \d+)+"))
-REPORT = Kind("a report that Skirmish wrote", _is_report)
+REPORT = Kind("a report that Skirmish wrote", _titled("Skirmish"))
+SHEET = Kind("a sheet that Skirmish wrote", _titled("Skirmish sheet"))
 PLOT = Kind("a plot that Skirmish drew", _is_plot)
 PICTURE = Kind("a picture that `watch` exported", _is_picture)

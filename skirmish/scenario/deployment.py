@@ -25,7 +25,7 @@ class NoRoom(SkirmishError):
         self.unit = unit
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=256)  # a study checks that a round of armies fit, and only then sets them out
 def starting_places(scenario: Scenario) -> tuple[Point, ...]:
     """A legal place for each of `scenario.fielded()`; for a reserve, the one that it wants. Raises NoRoom."""
     try:

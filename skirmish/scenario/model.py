@@ -182,6 +182,7 @@ class Unit:
     vital: bool = v.key(v.Flag(), False)
     stance: str = v.key(v.Choice(STANCES), "balanced")
     cost: float | None = v.key(v.Number(0, 1_000_000), None)
+    most: int | None = v.key(v.Whole(0, 9999), None)
     at: Point | None = v.key(_POINT, None)
     pierce: int = v.key(_DICE, 0)
     damage: int = v.key(_DAMAGE, 1)
@@ -261,6 +262,14 @@ class Force:
     units: tuple[Unit, ...] = v.key(v.Sections(Unit, "units", 16 * MOST_UNITS), ())
     tactics: tuple[Tactics, ...] = v.key(v.Sections(Tactics, "tactics", 256), ())
 
+    @property
+    def cost(self) -> float | None:
+        """The total for the units that it fields, or None if one of them has no cost."""
+        fielded = [unit for unit in self.units if unit.count]
+        if any(unit.cost is None for unit in fielded):
+            return None
+        return round(math.fsum(unit.count * (unit.cost or 0) for unit in fielded), 6)
+
 
 @frozen(kw_only=True)
 class Expectation:
@@ -306,6 +315,10 @@ class Scenario:
     @property
     def round_limit(self) -> int:
         return self.rounds or ROUNDS_TO_THE_FINISH
+
+    @property
+    def costs(self) -> dict[str, float | None]:
+        return {force.name: force.cost for force in self.forces}
 
     def fielded(self) -> tuple[Fielded, ...]:
         """Every unit on the table, copies included, in listed order."""

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.scenario.ground import Ground, ground_of
 from skirmish.scenario.model import Fielded, Point, Scenario, Table
 
-_STRIP = 6.0  # how deep `random` deployment is
+RANDOM_STRIP = 6.0  # how deep `random` deployment is
 _FROM_EDGE = 3.0
 _TOUCHING = 0.1
 _SLACK = 0.02  # the ground is drawn a hair too tight, and a gap that a tray just fits is open
@@ -106,7 +106,7 @@ class Pockets:
         table, edge = self.scenario.table, self.scenario.edge_of(side)
         if zone := self.scenario.forces[side].zone:
             return inside(zone, table, radius)
-        depth = max(_STRIP - radius, radius + 0.01, _FROM_EDGE)
+        depth = max(RANDOM_STRIP - radius, radius + 0.01, _FROM_EDGE)
         corners = seen_from(table, edge, 0, 0), seen_from(table, edge, size_from(table, edge)[0], depth)
         return shapely.MultiPoint(corners).envelope
 

@@ -6,21 +6,21 @@ import re
 from collections.abc import Callable
 
 from skirmish.errors import SkirmishError
-from skirmish.spreadsheets.sheet import BadLine, Rows, filled
+from skirmish.spreadsheets.sheet import BadLine, Rows, Sheet, filled
 
 Fit = Callable[[Rows], int]  # how much rows look like what is wanted: 0 not at all, and 2 or more clearly
 
 
-def split(text: str, fit: Fit) -> Rows:
+def split(text: str, fit: Fit) -> Sheet:
     """The filled rows, by whichever separator fits best."""
     found, trouble = [], None
     for separator in ",;\t|":
         try:
-            found.append(_rows(text, separator))
+            found.append(Sheet("", _rows(text, separator), separator=separator))
         except BadLine as error:
             trouble = trouble or error
-    best = max(found, key=fit, default=[])
-    if trouble and fit(best) < 2:
+    best = max(found, key=lambda sheet: fit(sheet.rows), default=Sheet("", []))
+    if trouble and fit(best.rows) < 2:
         raise trouble
     return best
 

@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from attrs import evolve
+
 from skirmish.errors import SkirmishError
 from skirmish.files import decode, read_bytes
 from skirmish.spreadsheets.delimited import Fit, split
@@ -42,7 +44,7 @@ def read_sheets(path: Path, fit: Fit) -> list[Sheet]:
     raw = read_bytes(file, _WORKBOOK_MB if is_workbook else 1)
     if not is_workbook:
         text, warning = decode(raw)
-        return [Sheet("", split(text, fit), warning=warning)]
+        return [evolve(split(text, fit), warning=warning)]
     from skirmish.spreadsheets.workbooks import sheets_in
 
     sheets = sheets_in(raw, name)

@@ -31,6 +31,7 @@ class Sheet:
     rows: Rows
     merged: Mapping[tuple[int, int], str] = Factory(dict)
     warning: str | None = None
+    separator: str = ","
 
 
 def filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:

@@ -23,7 +23,7 @@ def batch(
     ] = None,
     precision: Annotated[str | None, Parameter(help="Play until shares are known to within this, as in 0.5%.")] = None,
     explain: Annotated[
-        bool, Parameter(help="Split an imbalance into force, edge and first move.", show_default=False)
+        bool, Parameter(help="Trace a lead to the edges, the first move and each unit.", show_default=False)
     ] = False,
     drill: DrillFlag = False,
     write: Annotated[Path | None, Parameter(help="With --drill, write the scenario and its tactics here.")] = None,
@@ -130,6 +130,7 @@ def compare(
             [["", f"{first} wins", f"{second} wins", "draws", f"{first} scores", "rounds"], *rows], "<>>>>>"
         ),
         f"The result was different in {percent(result.other_results / battles)} of the battles.",
+        *summaries.costs_line(result.changed.costs, result.original.costs),
     )
     if result.drill:
         say_drilled_change(result.drill, scenario)

@@ -1,15 +1,17 @@
-"""Rosters against each other: a tournament, and fair prices."""
+"""Rosters against each other: a tournament, the strongest lists, and fair prices."""
 
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
 from skirmish.cli import result_kinds as kinds
-from skirmish.cli.output import say, say_heat_map, say_json
+from skirmish.cli.output import say, say_heat_map, say_json, warn
 from skirmish.cli.result_files import check_results, deliver
 from skirmish.cli.studying import USUAL, Report, RunOptions, running, say_parts
-from skirmish.words import command_line, count, listing, percent
+from skirmish.errors import SkirmishError
+from skirmish.words import command_line, count, listing
 
 Rosters = Annotated[list[str], Parameter(help="Roster files, SCENARIO:Force, or a scenario for both its forces.")]
 Tables = Annotated[
@@ -36,7 +38,7 @@ def tournament(
 ) -> None:
     """Play every roster against every other, with sides swapped, and rate them."""
     from skirmish.lab.reports import summaries
-    from skirmish.lab.studies import tournaments
+    from skirmish.lab.rosters import tournaments
 
     check_results((report, kinds.REPORT), store=run_options.store)
     with running(run_options, "Tournament") as options:
@@ -49,6 +51,8 @@ def tournament(
         deliver(report, kinds.REPORT, lambda path: tournament_report(path, result, command))
     if as_json:
         say_json(result.to_json())
+        for warning in summaries.role_warnings(result):
+            warn(warning)
     else:
         grid, cells, note = summaries.tournament_grid(result)
         places = range(1, len(grid) + 1)
@@ -56,11 +60,63 @@ def tournament(
             f"{count(result.battles, 'battle')} a pair on {listing(result.tables, 'and')}, seed {result.seed}",
             summaries.SCORES,
         )
-        say_parts(*summaries.ratings(result))
+        say_parts(*summaries.role_warnings(result), *summaries.ratings(result))
         say("", note)
         say_heat_map(
             grid, cells, [f"{name} ({n})" for n, name in enumerate(result.ratings, 1)], [f"({n})" for n in places], True
         )
+
+
+def armies(
+    roster: Annotated[str, Parameter(help="A roster file, or SCENARIO:Force. Every unit needs a cost.")],
+    /,
+    *,
+    budget: Annotated[float, Parameter(help="The most that a list may cost.")],
+    against: Annotated[
+        list[str] | None,
+        Parameter(consume_multiple=True, help="Rosters to beat, as written. Without it, the lists play each other."),
+    ] = None,
+    on: Tables = None,
+    battles: Annotated[
+        int | None, Parameter(name=["--battles", "-n"], help="About how many in all. Without it, up to 36,000.")
+    ] = None,
+    write: Annotated[
+        Path | None, Parameter(help="Write each list as a roster in this folder, or one to this .csv or .toml file.")
+    ] = None,
+    number: Annotated[int, Parameter(name="--list", help="Which list to write to a file.")] = 1,
+    settings: Changes = None,
+    report: Report = None,
+    as_json: o.Json = False,
+    run_options: RunOptions = USUAL,
+) -> None:
+    """Find the strongest lists that a roster allows, and its bargains and duds."""
+    from skirmish.cli.roster_files import list_files
+    from skirmish.lab.reports import rosters as words
+    from skirmish.lab.reports import summaries
+    from skirmish.lab.rosters import armies as searching
+
+    copy, paths = list_files(roster, write, number) if write else (None, {})
+    written = [(path, copy.kind) for path in paths.values() if copy]
+    check_results((report, kinds.REPORT), *written, store=run_options.store)
+    with running(run_options, "Armies") as options:
+        result = searching.armies(roster, budget, against, on, battles, changes=o.changes(settings), **options)
+    for place, each in enumerate(result.lists, 1):
+        if copy and place in paths:
+            copy.write(paths[place], [each.units.get(unit.name, 0) for unit in copy.force.units])
+    if report:
+        from skirmish.lab.reports.pages import armies_report
+
+        again = o.flags(budget=f"{budget:.10g}", against=against, on=on, n=battles, seed=result.seed, set=settings)
+        command = command_line(["armies", roster, *again])
+        deliver(report, kinds.REPORT, lambda path: armies_report(path, result, command))
+    if as_json:
+        say_json(result.to_json())
+    else:
+        say(words.armies_heading(result), "", words.armies_verdict(result), summaries.SCORES)
+        for parts in (words.army_lists(result), words.bargains_and_duds(result), words.head_to_head(result)):
+            say_parts(*parts)
+    if len(paths) == 1 and number > len(result.lists):
+        raise SkirmishError(f"there is no list {number}, so {write} was not written")
 
 
 def price(
@@ -68,37 +124,38 @@ def price(
     /,
     *,
     on: Tables = None,
-    battles: Annotated[int, Parameter(name=["--battles", "-n"], help="Battles for each match-up.")] = 100,
+    battles: Annotated[int, Parameter(name=["--battles", "-n"], help="Battles for each match-up.")] = 30,
+    budget: Annotated[
+        float | None, Parameter(help="The size of game to price for. Without it, that of the rosters as written.")
+    ] = None,
+    write: Annotated[Path | None, Parameter(help="Write priced copies of the rosters in this folder.")] = None,
     settings: Changes = None,
+    report: Report = None,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
 ) -> None:
-    """Fit a fair cost for each unit, from battles between random armies."""
-    from skirmish.lab.reports import summaries
-    from skirmish.lab.studies import pricing
+    """Fit a fair cost for each unit, from battles between armies of equal cost."""
+    from skirmish.cli.roster_files import copies_of, paths_in
+    from skirmish.lab.reports import rosters as words
+    from skirmish.lab.rosters import pricing
 
-    check_results(store=run_options.store)
+    copies = copies_of(rosters, "cost") if write else []
+    files = list(zip(copies, paths_in(write, copies) if write else (), strict=True))
+    check_results((report, kinds.REPORT), *((path, copy.kind) for copy, path in files), store=run_options.store)
     with running(run_options, "Pricing") as options:
-        result = pricing.price(rosters, on, battles, changes=o.changes(settings), **options)
+        result = pricing.price(rosters, on, battles, budget=budget, changes=o.changes(settings), **options)
+    costs = iter(words.rounded_costs(result).values())
+    for copy, path in files:
+        copy.write(path, [next(costs) for _ in copy.force.units])
+    if report:
+        from skirmish.lab.reports.pages import price_report
+
+        again = o.flags(on=on, n=battles, budget=budget, seed=result.seed, set=settings)
+        command = command_line(["price", *rosters, *again])
+        deliver(report, kinds.REPORT, lambda path: price_report(path, result, command))
     if as_json:
         say_json(result.to_json())
-        return
-    places = 0 if max(cost.value for cost in result.costs.values()) >= 50 else 1
-    rows = [
-        [
-            name,
-            f"{cost.value:.{places}f}",
-            f"{cost.low:.{places}f} to {cost.high:.{places}f}",
-            f"{listed:g}" if listed else "-",
-        ]
-        for (name, cost), listed in zip(result.costs.items(), result.listed.values(), strict=True)
-    ]
-    rival = "The listed costs" if all(result.listed.values()) else "Equal costs"
-    say(f"Fitted to {result.matchups:,} match-ups; {count(result.battles, 'battle')} in all, seed {result.seed}")
-    say_parts(
-        summaries.Table([["", "fair cost", "95% interval", "listed"], *rows], "<>>>"),
-        f"On {result.unseen:,} match-ups that the fit did not see, these costs miss the score by "
-        f"{100 * result.error:.1f} points on average.",
-        f"The dice alone would give {100 * result.noise:.1f}. {rival} miss by {100 * result.listed_error:.1f}.",
-        f"An army that costs a tenth more than its enemy scores about {percent(result.ten_percent, 0)}.",
-    )
+    else:
+        say(words.prices_heading(result))
+        say_parts(*words.price_list(result), *words.price_fit(result))
+        say_parts("Match-ups that no price can mend:", *words.unmendable(result))

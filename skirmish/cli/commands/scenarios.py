@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from skirmish.cli.options import Json, Settings, Workers, changes, open_scenario
+from skirmish.cli.options import Json, ScenarioName, Settings, Workers, changes, open_scenario
 from skirmish.cli.output import progress, say, say_json, warn
 from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.words import command_line, count
@@ -74,6 +74,25 @@ def new(
         warn(f"Warning: {problem}")
     say(f"Wrote {file}. Change it in a text editor, or on the tabletop:")
     say(*(f"  {command_line([command, file])}" for command in ("edit", "check", "watch", "batch", "test")))
+
+
+def sheet(
+    scenario: ScenarioName,
+    file: Annotated[Path, Parameter(help="The HTML file to write. Open it in a browser to print it.")],
+    /,
+    *,
+    settings: Settings = None,
+) -> None:
+    """Write a page to print and play from: the map, how to win, unit cards and the rules."""
+    from skirmish.cli.result_files import check_results, deliver
+    from skirmish.cli.result_kinds import SHEET
+    from skirmish.handouts import printing
+
+    if file.suffix.lower() == ".pdf":
+        raise SkirmishError(f"a sheet is a web page, so name it {file.stem}.html; a browser can then print it to PDF")
+    check_results((file, SHEET))
+    loaded = open_scenario(scenario, settings)
+    deliver(file, SHEET, lambda path: printing.sheet(loaded, path))
 
 
 def schema() -> None:

@@ -16,6 +16,7 @@ from skirmish.words import command_line, count
 if TYPE_CHECKING:
     from skirmish.lab.studies.balancing import Balance
     from skirmish.lab.studies.sweeping import Sweep
+    from skirmish.scenario.model import Scenario
 
 _VALUES = "PATH=1..6, PATH=6..24:6 to step by 6, or a list such as PATH=rush,veteran. May be repeated."
 
@@ -25,9 +26,9 @@ def sweep(
     /,
     *,
     vary: Annotated[list[str], Parameter(consume_multiple=True, help=f"What to vary: {_VALUES}")],
-    battles: Annotated[int, Parameter(name=["--battles", "-n"], help="Battles for each point.")] = 10_000,
+    battles: Annotated[int, Parameter(name=["--battles", "-n"], help="Battles for each setting.")] = 10_000,
     settings: o.Settings = None,
-    csv: Annotated[Path | None, Parameter(help="Write a row for each point to this file.")] = None,
+    csv: Annotated[Path | None, Parameter(help="Write a row for each setting to this file.")] = None,
     plot: o.Plot = None,
     report: Report = None,
     as_json: o.Json = False,
@@ -65,10 +66,10 @@ def _describe_sweep(name: str, result: "Sweep") -> None:
 
     points, first = result.points, next(iter(result.points[0].wins))
     say(
-        f"{name}: {count(len(points), 'point')}, {count(points[0].battles, 'battle')} each, seed {result.seed}",
+        f"{name}: {count(len(points), 'setting')}, {count(points[0].battles, 'battle')} each, seed {result.seed}",
         summaries.SCORES,
     )
-    say_parts(summaries.sweep_table(result))
+    say_parts(summaries.sweep_table(result), *summaries.sweep_costs(result))
     varied = {path: list(map(spelled, values)) for path, values in result.values.items() if len(values) > 1}
     if len(varied) == 1:
         ((path, values),) = varied.items()
@@ -119,17 +120,18 @@ def balance(
         warn(f"{write} was not written, as it was changed during the search.")
     elif write:
         deliver(write, None, lambda path: writing.save(changed(loaded, result.set), source, path, text))
-    say_json(result.to_json()) if as_json else _describe_balance(loaded.name, loaded.forces[0].name, result)
+    say_json(result.to_json()) if as_json else _describe_balance(loaded, result)
     if result.drill and not as_json:
         say_drill(result.drill, result.score, scenario)
 
 
-def _describe_balance(name: str, first: str, result: "Balance") -> None:
+def _describe_balance(scenario: "Scenario", result: "Balance") -> None:
     from skirmish.lab.reports import caveats, summaries
     from skirmish.lab.stats.verdicts import with_interval
     from skirmish.lab.studies.varying import spelled
 
-    aim = f"{result.target * 100:g}% for {first}, give or take {count(result.tolerance * 100, 'point')}"
+    name, first, was = scenario.name, scenario.forces[0].name, scenario.costs
+    aim = f"{result.target * 100:g}% for {first}, give or take {count(result.tolerance * 100, 'percentage point')}"
     say(f"{name}: aiming at {aim}; seed {result.seed}", "")
     if not result.reached and abs(result.score - result.target) - result.interval.margin < result.tolerance:
         say("The nearest setting is on the edge of the tolerance, and could not be confirmed:")
@@ -154,6 +156,7 @@ def _describe_balance(name: str, first: str, result: "Balance") -> None:
     say_parts(
         summaries.Table([["", "now", "set to"], *rows], "<>>"),
         f"{first} then scores {with_interval(result.interval)}, on {count(result.confirmed_on, 'fresh battle')}.",
+        *summaries.costs_line(result.costs, was),
         *["It was within the tolerance when it was chosen, but these battles put it near the edge."] * strays,
         summaries.SCORES,
         f"Tried {result.tried:,} of {count(result.settings, 'setting')}, in {count(result.battles, 'battle')}.",

@@ -12,7 +12,7 @@ def summary(drill: Drill, score: float) -> list[Part]:
     first = drill.scenario.forces[0].name
     return [
         f"Before the drill, {first} scored {with_interval(drill.before)}; after it, {percent(score)}.",
-        f"The score's range includes the luck of the drilling, which alone is ±{100 * drill.luck:.1f} points.",
+        f"The score's range includes the luck of the drilling, alone ±{100 * drill.luck:.1f} percentage points.",
         *_doubts(drill),
         *learned(drill),
     ]
@@ -32,7 +32,7 @@ def _doubts(drill: Drill) -> list[Part]:
     keenest, gain = max(drill.gains.items(), key=lambda each: each[1])
     parts: list[Part] = []
     if drill.learned:
-        gained = f"{keenest} {100 * gain:.1f} points more" if gain >= 0.0005 else "neither force anything"
+        gained = f"{keenest} {100 * gain:.1f} percentage points more" if gain >= 0.0005 else "neither force anything"
         parts.append(f"A fresh drill, against an enemy that had stopped learning, gained {gained}.")
     if gain >= _UNSETTLED:
         parts.append("So play has not settled, and the score is only a rough guide.")

@@ -1,4 +1,4 @@
-"""One self-contained HTML page for a batch, a sweep or a tournament."""
+"""One self-contained HTML page for each kind of study."""
 
 import base64
 from collections.abc import Mapping, Sequence
@@ -6,19 +6,20 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-import jinja2
 from attrs import frozen
 
-from skirmish.files import bundled, write_text
-from skirmish.lab.reports import caveats, drills, summaries
+from skirmish.files import write_page
+from skirmish.lab.reports import caveats, drills, rosters, summaries
 from skirmish.lab.reports.plots import studies
 from skirmish.lab.reports.plots.figures import Drawing, as_svg
+from skirmish.lab.rosters.armies import Armies
+from skirmish.lab.rosters.pricing import Prices
+from skirmish.lab.rosters.tournaments import Tournament
 from skirmish.lab.studies.batch import Batch
 from skirmish.lab.studies.explaining import Explanation
 from skirmish.lab.studies.sweeping import Sweep
-from skirmish.lab.studies.tournaments import Tournament
 from skirmish.scenario.model import Scenario
-from skirmish.words import count, listing, printable
+from skirmish.words import count, listing
 
 
 @frozen
@@ -33,10 +34,7 @@ class _Picture:
 
 
 def _write(path: Path, sections: Mapping[str, Sequence[summaries.Part | _Picture]], **words: str) -> None:
-    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    page = pages.from_string((bundled("assets") / "report.html").read_text(encoding="utf-8"))
-    text = page.render(sections=sections, version=version("skirmish"), scores=summaries.SCORES, **words)
-    write_text(path, printable(text))
+    write_page(path, "report.html", sections=sections, version=version("skirmish"), scores=summaries.SCORES, **words)
 
 
 def batch_report(
@@ -70,12 +68,12 @@ def sweep_report(path: Path, sweep: Sweep, scenario: Scenario, command: str) -> 
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
         "Scores": [
             *caveats.harmful_upgrades(sweep.harmful_upgrades),
-            _Picture("The score at each point", partial(studies.sweep, result=sweep)),
+            _Picture("The score for each setting", partial(studies.sweep, result=sweep)),
         ],
-        "Every point": [summaries.sweep_table(sweep)],
+        "Every setting": [summaries.sweep_table(sweep), *summaries.sweep_costs(sweep)],
     }
     each = count(sweep.points[0].battles, "battle")
-    about = f"A sweep of {count(len(sweep.points), 'point')}, {each} each, seed {sweep.seed}"
+    about = f"A sweep of {count(len(sweep.points), 'setting')}, {each} each, seed {sweep.seed}"
     _write(path, sections, title=scenario.name, about=about, verdict=summaries.sweep_summary(sweep), command=command)
 
 
@@ -86,7 +84,11 @@ def tournament_report(path: Path, result: Tournament, command: str) -> None:
         [["", *names], *([name, *row] for name, row in zip(names, cells, strict=True))], "<" + ">" * len(names)
     )
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
-        "Ratings": [_Picture("Ratings", partial(studies.ratings, result=result)), *summaries.ratings(result)],
+        "Ratings": [
+            *summaries.role_warnings(result),
+            _Picture("Ratings", partial(studies.ratings, result=result)),
+            *summaries.ratings(result),
+        ],
         "Every pair": [note, _Picture("Scores by pair", partial(studies.matrix, result=result)), grid],
     }
     about = f"{count(result.battles, 'battle')} a pair on {listing(result.tables, 'and')}, seed {result.seed}"
@@ -96,4 +98,31 @@ def tournament_report(path: Path, result: Tournament, command: str) -> None:
         if rating.low > next_rating.high
         else f"{best} and {second} are too close to tell apart."
     )
+    verdict += " But the role, not the roster, decided many of the games." * bool(result.deciding_roles)
     _write(path, sections, title="Tournament", about=about, verdict=verdict, command=command)
+
+
+def armies_report(path: Path, result: Armies, command: str) -> None:
+    sections: dict[str, Sequence[summaries.Part | _Picture]] = {
+        "The best lists": [
+            _Picture("What each list takes, and its score", partial(studies.army_lists, result=result)),
+            *rosters.army_lists(result),
+        ],
+        "Bargains and duds": rosters.bargains_and_duds(result),
+        **({"List against list": grid} if (grid := rosters.head_to_head(result)) else {}),
+    }
+    about, verdict = rosters.armies_heading(result), rosters.armies_verdict(result)
+    _write(path, sections, title=f"Armies of {result.roster}", about=about, verdict=verdict, command=command)
+
+
+def price_report(path: Path, result: Prices, command: str) -> None:
+    verdict, *fit = rosters.price_fit(result)
+    sections: dict[str, Sequence[summaries.Part | _Picture]] = {
+        "Costs": [
+            *fit,
+            _Picture("Fair and listed costs", partial(studies.prices, result=result)),
+            *rosters.price_list(result),
+        ],
+        "Match-ups that no price can mend": rosters.unmendable(result),
+    }
+    _write(path, sections, title="Fair prices", about=rosters.prices_heading(result), verdict=verdict, command=command)

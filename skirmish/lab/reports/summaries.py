@@ -1,16 +1,17 @@
 """Results as sentences and tables, for both the terminal and the HTML reports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
+from skirmish.lab.rosters.tournaments import Tournament
 from skirmish.lab.stats.intervals import Estimate, share
 from skirmish.lab.stats.verdicts import as_range, favourite, in_points, with_interval
 from skirmish.lab.studies.batch import Batch, length_of
 from skirmish.lab.studies.expectations import Finding, TestRun, figure
 from skirmish.lab.studies.explaining import Explanation
 from skirmish.lab.studies.sweeping import Sweep
-from skirmish.lab.studies.tournaments import Tournament
+from skirmish.lab.studies.units_worth import Activations
 from skirmish.lab.studies.varying import spelled
 from skirmish.scenario.model import Scenario
 from skirmish.words import command_line, count, percent
@@ -28,6 +29,23 @@ class Table:
 
 
 Part = str | Table
+
+
+def amount(cost: float | None) -> str:
+    return "-" if cost is None else f"{round(cost, 2):,.10g}"
+
+
+def costs_line(costs: Mapping[str, float | None], before: Mapping[str, float | None] | None = None) -> list[str]:
+    """Empty if no force has a cost."""
+
+    def total(force: str, cost: float | None) -> str:
+        was = (before or costs).get(force)
+        return f"{force} {'not given' if cost is None else amount(cost)}" + f" (was {amount(was)})" * (
+            was not in (cost, None)
+        )
+
+    totals = ", ".join(total(force, cost) for force, cost in costs.items())
+    return [f"Total cost: {totals}."] * any(cost is not None for cost in costs.values())
 
 
 def watch_command(scenario: str, settings: Sequence[str], seed: int, battle: int) -> str:
@@ -49,6 +67,7 @@ def batch_results(batch: Batch) -> list[Part]:
         f"How they ended: {endings}.",
         f"They lasted {length.value:.2f} rounds on average (± {length.margin:.2f}; from {min(batch.rounds)} to "
         f"{max(batch.rounds)}), and {percent(batch.timeouts / batch.battles)} reached the round limit.",
+        *costs_line(batch.costs),
     ]
 
 
@@ -100,22 +119,68 @@ def explanation(result: Explanation, scenario: Scenario) -> list[Part]:
         else "The verdict survives a change of commander."
         if result.survives
         else "The verdict does not survive a change of commander: it depends on how the forces are played.",
+        *_units_worth(result, scenario),
+        *_activations(result.activations),
     ]
+
+
+def _units_worth(result: Explanation, scenario: Scenario) -> list[Part]:
+    lines = {f"{force.name}.{unit.name}": unit for force in scenario.forces for unit in force.units}
+    rows = [
+        [name, amount(lines[name].cost), in_points(worth) if worth else "the force cannot do without it"]
+        for name, worth in result.units.items()
+    ]
+    return [
+        Table([["Each unit", "cost", "adds to its force's score"], *rows], "<><"),
+        "That is against leaving one copy out. Units help each other, so these do not add up.",
+    ] * bool(rows)
+
+
+def _activations(more: Activations | None) -> list[Part]:
+    if more is None:
+        return ["The forces have as many units as each other, so neither has more activations."]
+    lines: list[Part] = [f"{more.force} has more activations: {more.units[0]} units against {more.units[1]}."]
+    if more.waiting is None:
+        lines.append("The enemy may pass, so the extra activations do not let it wait and act last.")
+    else:
+        lines.append(
+            f"Waiting, to act last, adds {in_points(more.waiting)} to its score. rules.passes=true takes that away."
+        )
+    if more.splitting:
+        lines.append(
+            f"Being split up adds {in_points(more.splitting)}, against the same miniatures in "
+            f"{count(more.joined or 0, 'unit')}."
+        )
+        if more.splitting.low > 0:
+            lines.append(
+                "Each activation is a pool of its own, and a shot at a small unit wastes its spare hits. "
+                "Passes do not change that."
+            )
+    return lines
 
 
 def sweep_table(sweep: Sweep) -> Table:
     first, second = sweep.points[0].wins
+    costed = [force for force in (first, second) if len({each.costs[force] for each in sweep.points}) > 1]
     rows = [
         [
             *map(spelled, each.set.values()),
             *(percent(battles / each.battles) for battles in (*each.wins.values(), each.draws)),
             percent(each.score.value),
             as_range(each.score),
+            *(amount(each.costs[force]) for force in costed),
         ]
         for each in sweep.points
     ]
     heads = [*sweep.values, f"{first} wins", f"{second} wins", "draws", f"{first} scores", "95% interval"]
+    heads += [f"{force} cost" for force in costed]
     return Table([heads, *rows], ">" * len(heads))
+
+
+def sweep_costs(sweep: Sweep) -> list[str]:
+    """The totals that are the same in every setting. The table has the others."""
+    first = sweep.points[0].costs
+    return costs_line({force: first[force] for force in first if len({e.costs[force] for e in sweep.points}) == 1})
 
 
 def sweep_summary(sweep: Sweep) -> str:
@@ -131,12 +196,21 @@ def ratings(result: Tournament) -> list[Part]:
             f"{rating.value:.0f}",
             f"{rating.low:.0f} to {rating.high:.0f}",
             percent(sum(e.value for e in scores.values()) / len(scores)),
+            amount(result.costs[name]),
         ]
         for (name, rating), scores in zip(result.ratings.items(), result.scores.values(), strict=True)
     ]
     return [
-        Table([["", "rating", "95% interval", "mean score"], *rows], "<>>>"),
+        Table([["", "rating", "95% interval", "mean score", "total cost"], *rows], "<>>>>"),
         "Ratings average 1500, and a lead of 100 means a score of about 64%.",
+    ]
+
+
+def role_warnings(result: Tournament) -> list[str]:
+    return [
+        f"Warning: on {each.table}, the role decided the games, not the roster. Whichever roster plays as {each.role} "
+        f"scores {with_interval(each.score)}, which hides their differences. Try another table with --on."
+        for each in result.deciding_roles
     ]
 
 
@@ -147,7 +221,7 @@ def tournament_grid(result: Tournament) -> tuple[list[list[float]], list[list[st
     ]
     margin = max(each.margin for row in result.scores.values() for each in row.values())
     cells = [[percent(value) if value == value else "-" for value in row] for row in grid]
-    return grid, cells, f"Each row's score against each column, within ±{100 * margin:.1f} points."
+    return grid, cells, f"Each row's score against each column, within ±{100 * margin:.1f} percentage points."
 
 
 def finding(each: Finding, run: TestRun, name: str, settings: Sequence[str]) -> list[str]:

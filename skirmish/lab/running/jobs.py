@@ -55,8 +55,9 @@ def canonical_form(scenario: Scenario) -> dict[str, Any]:
 
 
 def plain(unit: Unit) -> Unit:
-    """The unit without its looks."""
-    return evolve(unit, figure=None, image=None) if unit.figure or unit.image else unit
+    """The unit without what has no bearing on a battle."""
+    idle = unit.figure or unit.image or unit.most is not None
+    return evolve(unit, figure=None, image=None, most=None) if idle else unit
 
 
 def digest(document: object) -> str:

@@ -18,7 +18,7 @@ def with_interval(estimate: Estimate) -> str:
 
 def in_points(estimate: Estimate) -> str:
     parts = (max(-100, min(100, 100 * part)) for part in (estimate.value, estimate.low, estimate.high))
-    return "{:+z.1f} points ({:+z.1f} to {:+z.1f})".format(*parts)
+    return "{:+z.1f} percentage points ({:+z.1f} to {:+z.1f})".format(*parts)
 
 
 def favourite(score: Estimate) -> int | None:

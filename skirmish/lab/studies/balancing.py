@@ -65,6 +65,7 @@ class Balance:
     exhaustive: bool
     refused: int  # settings that could not be fought
     refusal: str | None  # why one of them could not
+    costs: Mapping[str, float | None]  # each force's total, with `set`
     harmful_upgrades: tuple[HarmfulUpgrade, ...] = ()
     drill: Drill | None = None
 
@@ -303,6 +304,7 @@ class _Search:
     def _result(self, trial: _Trial, exhaustive: bool) -> Balance:
         return Balance(
             seed=self.scheduler.seed,
+            costs=trial.scenario.costs,
             target=self.target,
             tolerance=self.tolerance,
             reached=trial.fresh.battles > 0 and self._within(trial.fresh),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import asdict, evolve, field, frozen
+from attrs import Factory, asdict, evolve, field, frozen
 
 from skirmish.arguments import expect, expect_flags, expect_number
 from skirmish.battle.running import ENDINGS
@@ -44,6 +44,7 @@ class Batch:
 
     `rounds` counts battles by their length. `watch` numbers the typical battle, the closest and the biggest upset.
     `seconds` is the simulation alone. After a `drill`, all is for drilled play, and `score` allows for its luck.
+    `costs` has each force's total, or None if one of its units has no cost.
     """
 
     seed: int
@@ -62,6 +63,7 @@ class Batch:
     seconds: float = field(eq=False)
     _maps: Mapping[str, Any] = field(eq=False, repr=False)
     drill: Drill | None = None
+    costs: Mapping[str, float | None] = Factory(dict)
 
     def win_share(self, force: str) -> Estimate:
         expect("the force", force, str, "a name")
@@ -210,6 +212,7 @@ def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch
         watch=_worth_watching(tally),
         seconds=scheduler.seconds,
         maps={key: tally[key] for key in ("deaths", "shots")},
+        costs=scenario.costs,
     )
 
 

@@ -1,23 +1,27 @@
-"""Where an imbalance comes from: the forces, the table's edges or the first move."""
+"""Where an imbalance comes from: the forces, the table's edges, the first move, and each unit."""
 
 import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import asdict, evolve, frozen
+from attrs import Factory, asdict, evolve, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
-from skirmish.lab.stats.intervals import Z_95, Estimate, around
+from skirmish.lab.stats.intervals import Z_95, Estimate, around, unpaired_difference
 from skirmish.lab.stats.verdicts import favourite
+from skirmish.lab.studies import units_worth
 from skirmish.lab.studies.batch import USUAL_BATTLES
+from skirmish.lab.studies.units_worth import Activations
 from skirmish.scenario.deployment import nudged
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Objective, Point, Scenario
+
+_UNIT_BATCHES = 4  # the battles of so many batches are shared out among the units
 
 
 @frozen
@@ -26,6 +30,8 @@ class Explanation:
 
     `going_first` is what the first move of round one is worth to whoever has it. `commanders` has the score
     with each commander leading both forces, and `survives` says whether they all agree with `score` on who is ahead.
+    `units` has what one copy of each adds to its own force's score, or None if it is vital or the only one.
+    `activations` is None if the forces have as many units.
     """
 
     seed: int
@@ -37,6 +43,8 @@ class Explanation:
     going_first: Estimate
     commanders: Mapping[str, Estimate]
     survives: bool
+    units: Mapping[str, Estimate | None] = Factory(dict)
+    activations: Activations | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -48,7 +56,7 @@ def explain(scenario: Scenario, battles: int = USUAL_BATTLES, **running: Unpack[
 
 
 def explain_study(scenario: Scenario, battles: int, running: Running) -> Study[Explanation]:
-    """There is a partial result once all four ways have been begun. The other commanders join it afterwards."""
+    """There is a partial result once all four ways have been begun. The commanders and the units join it later."""
     scenario, battles = changed(scenario, {}), battle_count(battles)
     with open_scheduler(
         running, {"command": "explain", "scenario": canonical_form(scenario), "number of battles": battles}
@@ -73,7 +81,41 @@ def play_explanation(scheduler: Scheduler, scenario: Scenario, swapped: Scenario
         begun = list(itertools.takewhile(lambda tally: tally.battles, tallies))
         return _explanation(scheduler.seed, scenario, list(others), begun) if len(begun) >= len(ways) else None
 
-    return _explanation(scheduler.seed, scenario, list(others), (yield from scheduler.steps(jobs, so_far)))
+    scheduler.plan((len(jobs) + _UNIT_BATCHES + 1) * battles)
+    causes = _explanation(scheduler.seed, scenario, list(others), (yield from scheduler.steps(jobs, so_far)))
+    return (yield from _with_units(scheduler, scenario, causes, jobs[-1].battles.stop))
+
+
+def _with_units(scheduler: Scheduler, scenario: Scenario, causes: Explanation, first: int) -> Study[Explanation]:
+    counts = units_worth.unit_counts(scenario)
+    larger = int(counts[1] > counts[0])
+    passing = units_worth.with_passes(scenario) if counts[0] != counts[1] else None
+    joined = units_worth.with_like_units_joined(passing or scenario, larger)
+    lines = []
+    for line in units_worth.without_each(scenario):
+        lines.append(line)
+        yield scheduler.progress(lambda: causes)
+    versions = [each for each in (*(line[2] for line in lines), passing, joined) if each]
+    each = min(causes.battles, max(200, _UNIT_BATCHES * causes.battles // max(1, len(versions))))
+    starts = itertools.count(first + causes.battles, each)
+    jobs = [Job(version, scheduler.seed, range(n, n + each)) for version, n in zip(versions, starts, strict=False)]
+    whole = Job(scenario, scheduler.seed, range(first, first + causes.battles))
+    as_written, *tallies = yield from scheduler.steps([whole, *jobs], lambda _: causes)
+    played = dict(zip(versions, tallies, strict=True))
+
+    def worth(side: int, without: Scenario | None, having: Scenario | None = None) -> Estimate | None:
+        before = played[having] if having else as_written
+        return unpaired_difference(played[without].score(side), before.score(side)) if without else None
+
+    more = Activations(
+        force=scenario.forces[larger].name,
+        units=(counts[larger], counts[1 - larger]),
+        waiting=worth(larger, passing),
+        splitting=worth(larger, joined, passing),
+        joined=units_worth.unit_counts(joined)[larger] if joined else None,
+    )
+    units = {address: worth(side, without) for address, side, without in lines}
+    return evolve(causes, units=units, activations=more if counts[0] != counts[1] else None)
 
 
 def _explanation(seed: int, scenario: Scenario, others: Sequence[str], tallies: list[Tally]) -> Explanation:

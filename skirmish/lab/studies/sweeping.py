@@ -34,11 +34,12 @@ class Point:
     score: Estimate
     timeouts: int
     mean_rounds: float
+    costs: Mapping[str, float | None]
 
 
 def point(scenario: Scenario, changes: Mapping[str, object], tally: Tally) -> Point:
-    timeouts = int(tally["timeouts"])
-    return Point(changes, tally.battles, tally.wins(scenario), tally.draws, tally.score(), timeouts, tally.mean_rounds)
+    counts = tally.battles, tally.wins(scenario), tally.draws
+    return Point(changes, *counts, tally.score(), int(tally["timeouts"]), tally.mean_rounds, scenario.costs)
 
 
 @frozen
@@ -65,7 +66,9 @@ def sweep_study(scenario: Scenario, vary: Choices, battles: int, running: Runnin
     scenario, battles = changed(scenario, {}), battle_count(battles)
     values = read_choices(scenario, vary)
     if (size := math.prod(map(len, values.values()))) > MOST_POINTS:
-        raise SkirmishError(f"a sweep of {size:,} points is over the limit of {MOST_POINTS:,}; try `skirmish balance`")
+        raise SkirmishError(
+            f"a sweep of {size:,} settings is over the limit of {MOST_POINTS:,}; try `skirmish balance`"
+        )
     sets = [dict(zip(values, each, strict=True)) for each in itertools.product(*values.values())]
     scenarios = []
     for changes in sets:

@@ -33,6 +33,8 @@ def idle_keys(unit: Unit, name: str, where: Where) -> Warnings:
                 named = listing((f"`{key}`" for key in idle), "and")
                 apart = "; each weapon has keys of its own" * bool(unit.weapons)
                 yield (*at, idle[0]), f"{name} has no attack dice of its own, so its {named} can never count{apart}"
+    if unit.most is not None and unit.count > unit.most:
+        yield (*where, "count"), f"{name} has a `count` of {unit.count}, but its `most` is {unit.most}"
     for key in ("charge", "flies"):
         if getattr(unit, key) and not unit.move:
             yield (*where, key), f"{name} has a `move` of 0, so `{key}` can never count"

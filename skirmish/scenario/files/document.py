@@ -122,7 +122,7 @@ def _advice(typed: str, model: type) -> str:
 
 def default_of(thing: Any, key: str) -> Any:
     """A default may depend on the other keys, as an objective's radius does on its kind."""
-    default: Any = attrs.fields_dict(type(thing))[key].default
+    default: Any = getattr(attrs.fields(type(thing)), key).default
     return default.factory(thing) if hasattr(default, "factory") else default
 
 

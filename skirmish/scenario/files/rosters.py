@@ -77,7 +77,7 @@ def roster_sheets(path: Path) -> list[str]:
     try:
         return [sheet.name for sheet in read_sheets(path, roster_fit) if roster_fit(sheet.rows) > 1]
     except BadLine:  # a stray quotation mark makes it no less a roster
-        return [""] if roster_fit(split(text_of(path).replace('"', ""), roster_fit)) > 1 else []
+        return [""] if roster_fit(split(text_of(path).replace('"', ""), roster_fit).rows) > 1 else []
     except SkirmishError:
         return []
 

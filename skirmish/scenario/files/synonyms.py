@@ -25,6 +25,7 @@ PLAIN = _by_word(
     range="rng max_range",
     base="base_size base_diameter",
     cost="points pts point_cost points_cost pts_cost points_value unit_cost",
+    most="max_copies max_count max_qty max_units at_most",
     min_range="minimum_range",
     flies="fly flying",
     damage="dmg",
@@ -43,6 +44,7 @@ _DOUBTFUL = _by_word(
     move="m",
     fear="morale leadership ld courage bravery nerve",
     cost="price",
+    most="max maximum limit",
     pierce="ap penetration armour_piercing armor_piercing",
 )
 _NOT_A_UNITS = _by_word(
@@ -65,7 +67,8 @@ _MEANINGS = {
     "wounds": "what each miniature can take",
     "move": "a length",
     "fear": "a rank from 3 to 12 that 2d6 must reach, so lower is braver",
-    "cost": "the points for each copy",
+    "cost": "the price of each copy",
+    "most": "the most copies that an army may take",
     "pierce": "the number of defence dice that a shot takes away",
 }
 

@@ -1,4 +1,4 @@
-"""Plots of batches, sweeps and tournaments."""
+"""Plots of batches, sweeps, tournaments, army lists and prices."""
 
 import itertools
 from collections.abc import Sequence
@@ -14,10 +14,12 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from skirmish.lab.reports.plots.figures import GREY, INK, RED, heat_map, label
 from skirmish.lab.reports.summaries import tournament_grid
+from skirmish.lab.rosters.armies import Armies
+from skirmish.lab.rosters.pricing import Prices
+from skirmish.lab.rosters.tournaments import Tournament
 from skirmish.lab.stats.intervals import Estimate
 from skirmish.lab.studies.batch import Batch, maps_of
 from skirmish.lab.studies.sweeping import Sweep
-from skirmish.lab.studies.tournaments import Tournament
 from skirmish.lab.studies.varying import spelled
 from skirmish.scenario.colours import force_colours
 from skirmish.scenario.ground import shape_of
@@ -160,3 +162,27 @@ def ratings(figure: Figure, result: Tournament) -> None:
     axes.set_yticks(range(len(estimates)), [label(name) for name in result.ratings])
     axes.axvline(1500, color=GREY, linestyle="--")
     axes.set(title="Ratings, with 95% intervals", ylim=(len(estimates) - 0.5, -0.5))
+
+
+def army_lists(figure: Figure, result: Armies) -> None:
+    names = [*dict.fromkeys(name for each in result.lists for name in each.units)]
+    rows = [f"List {number}" for number in range(1, len(result.lists) + 1)]
+    figure.set_size_inches(9, 2 + 0.35 * len(rows))
+    taken, scores = figure.subplots(1, 2, width_ratios=(3, 2))
+    copies = [[each.units.get(name, 0) for name in names] for each in result.lists]
+    heat_map(taken, copies, [[str(each or "") for each in row] for row in copies], rows, names, diverging=False)
+    taken.set_title("Copies taken")
+    _shares(scores, rows, [each.score for each in result.lists], [RED if e.strong else GREY for e in result.lists])
+    scores.set_title("Score against the field")
+
+
+def prices(figure: Figure, result: Prices) -> None:
+    costs, rows = list(result.costs.values()), range(len(result.costs))
+    figure.set_size_inches(9, 1.2 + 0.26 * len(rows))
+    axes = figure.subplots()
+    axes.errorbar([each.value for each in costs], rows, xerr=_errors(costs), fmt="o", color=RED, label="fair")
+    if listed := [(cost, row) for row, cost in enumerate(result.listed.values()) if cost is not None]:
+        axes.plot(*zip(*listed, strict=True), "x", color=INK, label="listed")
+    axes.set_yticks(rows, [label(name, 36) for name in result.costs])
+    axes.set(title="Costs, with 95% intervals", xlim=(0, None), ylim=(len(rows) - 0.5, -0.5))
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))

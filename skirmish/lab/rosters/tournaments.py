@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,27 +10,38 @@ from attrs import asdict, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
+from skirmish.lab.rosters.matchups import forces_and_tables, with_forces
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.study import Progress, Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.fitting import fit
 from skirmish.lab.stats.intervals import Estimate, around, score
-from skirmish.lab.studies.matchups import forces_and_tables, with_forces
 from skirmish.scenario.model import Force, Scenario
 
 USUAL_BATTLES = 3000
 MOST_GAMES = 50_000  # each is a scenario held in memory
+_DECIDING, _SURELY = 0.75, 0.6  # a role's score, and the least that its interval may reach
 _ELO = 400 / math.log(10)
 
 Game = tuple[int, int, int]  # the places in their lists of the first force, the second and the table
 
 
 @frozen
+class Role:
+    """One of a table's two forces, and the score of whichever roster took its place."""
+
+    table: str
+    role: str
+    score: Estimate
+
+
+@frozen
 class Tournament:
     """`scores[a][b]` is a's wins plus half the draws against b, over `battles`. `ratings` has the strongest first.
 
-    Ratings are on the Elo scale: they average 1500, and a lead of 100 means a score of about 64%.
+    Ratings are on the Elo scale: they average 1500, and a lead of 100 means a score of about 64%. `deciding_roles`
+    are those that win whichever roster plays them.
     """
 
     seed: int
@@ -38,6 +49,8 @@ class Tournament:
     tables: tuple[str, ...]
     scores: Mapping[str, Mapping[str, Estimate]]
     ratings: Mapping[str, Estimate]
+    costs: Mapping[str, float | None]
+    deciding_roles: tuple[Role, ...]
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -108,8 +121,23 @@ def _standings(seed: int, forces: list[Force], tables: list[Scenario], tallies: 
         names[a]: {names[b]: score(int(wins[a, b]), int(draws[a, b]), played) for b in order if b != a} for a in order
     }
     return Tournament(
-        seed, played, tuple(table.name for table in tables), scores, {names[a]: ratings[a] for a in order}
+        seed=seed,
+        battles=played,
+        tables=tuple(table.name for table in tables),
+        scores=scores,
+        ratings={names[a]: ratings[a] for a in order},
+        costs={names[a]: forces[a].cost for a in order},
+        deciding_roles=tuple(_deciding_roles(tables, len(forces), tallies)),
     )
+
+
+def _deciding_roles(tables: list[Scenario], forces: int, tallies: Mapping[Game, Tally]) -> Iterator[Role]:
+    """Every roster plays both roles, so a fair table gives each half, however the rosters differ."""
+    for place, table in enumerate(tables):
+        total = sum((tallies[*pair, place] for pair in itertools.permutations(range(forces), 2)), Tally({}))
+        for side, force in enumerate(table.forces):
+            if total.score(side).value >= _DECIDING and total.score(side).low > _SURELY:
+                yield Role(table.name, force.name, total.score(side))
 
 
 def _game(table: Scenario, first: Force, second: Force) -> Scenario:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from skirmish.arguments import at_most, file_name, read_changes
+from skirmish.arguments import at_most, expect_number, file_name, read_changes
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.running.executors import log
@@ -15,8 +15,8 @@ from skirmish.scenario.changes import after_name, change_force, wherever_found
 from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.files.rosters import SPREADSHEETS, find_roster, is_roster, load_roster
-from skirmish.scenario.model import Force, Objective, Scenario
-from skirmish.scenario.values import plain_key
+from skirmish.scenario.model import Force, Objective, Scenario, Unit
+from skirmish.scenario.values import BadValue, Number, plain_key
 from skirmish.spreadsheets.reading import suffix_of
 from skirmish.words import printable, same_name, suggestion
 
@@ -26,10 +26,10 @@ MOST_LISTED = 500
 Item = TypeVar("Item")
 
 
-def _read_forces(rosters: Sequence[PathLike]) -> list[Force]:
+def read_forces(rosters: Sequence[PathLike], quietly: bool = False) -> list[Force]:
     """Each is a roster file, SCENARIO:Force, or a scenario for both its forces. Names are made distinct."""
     forces: list[Force] = []
-    for force in (force for each in _as_list("rosters", rosters) for force in _forces(file_name("each roster", each))):
+    for force in (force for each in as_list("rosters", rosters) for force in forces_in(each, quietly)):
         taken, name, copy = {same_name(each.name) for each in forces}, force.name, 1
         while same_name(name) in taken:
             name = f"{force.name} ({(copy := copy + 1)})"
@@ -37,17 +37,30 @@ def _read_forces(rosters: Sequence[PathLike]) -> list[Force]:
     return forces
 
 
-def _as_list(name: str, given: Iterable[Item]) -> list[Item]:
+def as_list(name: str, given: Iterable[Item]) -> list[Item]:
     """One on its own stands for a list of one."""
     items = [given] if isinstance(given, str | os.PathLike | Scenario) else given
     return at_most(f"`{name}`", items, MOST_LISTED)  # type: ignore[arg-type]
 
 
-def _forces(typed: str) -> Sequence[Force]:
+def read_budget(budget: float) -> float:
+    expect_number("the budget", budget)
+    try:
+        return Number(0.01, 100_000_000).read(budget)
+    except BadValue as bad:
+        raise SkirmishError(f"the budget {bad}") from None
+
+
+def roster_file(typed: PathLike) -> Path | None:
+    """None if this names a scenario, or one of its forces."""
     path = find_roster(Path(typed))
-    if suffix_of(path) in SPREADSHEETS or is_roster(path):
+    return path if suffix_of(path) in SPREADSHEETS or is_roster(path) else None
+
+
+def forces_in(roster: PathLike, quietly: bool) -> Sequence[Force]:
+    if path := roster_file(typed := file_name("each roster", roster)):
         force, problems = load_roster(path)
-        for problem in problems:
+        for problem in () if quietly else problems:
             log.warning("Warning: %s", printable(str(problem)))
         return [force]
     file, colon, name = typed.rpartition(":")
@@ -63,7 +76,7 @@ def forces_and_tables(
     rosters: Sequence[PathLike], on: Sequence[PathLike | Scenario] | None, changes: Mapping[str, object] | None
 ) -> tuple[list[Force], list[Scenario]]:
     """The forces and the tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
-    forces, others = _read_forces(rosters), {}
+    forces, others = read_forces(rosters), {}
     for path, value in read_changes(changes).items():
         owners = [n for n, force in enumerate(forces) if "." in (after_name(force.name, path) or "")]
         if owners:
@@ -75,7 +88,7 @@ def forces_and_tables(
             raise SkirmishError(f"cannot set {path}: it names no roster; {suggestion(path.partition('.')[0], names)}")
         else:
             others[path] = value
-    given = [] if on is None or (isinstance(on, str) and not on) else _as_list("on", on)
+    given = [] if on is None or (isinstance(on, str) and not on) else as_list("on", on)
     tables = [changed(each, {}) if isinstance(each, Scenario) else load(each) for each in given or USUAL_TABLES]
     tables = [_as_template(table, others) for table in tables]
     unpriced = [f"{f.name}.{unit.name}" for f in forces for unit in f.units if unit.count and unit.cost is None]
@@ -108,12 +121,22 @@ def by_wounds(table: Scenario) -> Scenario:
 
 def with_forces(table: Scenario, first: Force, second: Force) -> Scenario:
     """The two forces in the places of the table's own, of which they take over all but the units and the budget."""
-    seats = zip(table.forces, (first, second), strict=True)
-    forces = tuple(evolve(seat, units=force.units, budget=None, tactics=()) for seat, force in seats)
+    return changed(seated(open_to_all(table), first.units, second.units), {})
+
+
+def open_to_all(table: Scenario) -> Scenario:
+    """The table with nothing left that names its own units."""
 
     def opened(objective: Objective) -> Objective:
         sides = {each.side for each in table.may_score(objective)}
         owner = table.forces[sides.pop()].name if len(sides) == 1 else objective.force
         return evolve(objective, units=(), force=owner or (table.forces[0].name if objective.kind == "exit" else None))
 
-    return changed(evolve(table, forces=forces, objectives=tuple(map(opened, table.objectives)), expect=()), {})
+    forces = tuple(evolve(force, units=(), budget=None, tactics=()) for force in table.forces)
+    return evolve(table, forces=forces, objectives=tuple(map(opened, table.objectives)), expect=())
+
+
+def seated(table: Scenario, *armies: tuple[Unit, ...]) -> Scenario:
+    """Unchecked, so the units may not fit."""
+    seats = zip(table.forces, armies, strict=True)
+    return evolve(table, forces=tuple(evolve(seat, units=units) for seat, units in seats))

@@ -1,0 +1,94 @@
+"""How to set a scenario up and how to win it, in plain sentences."""
+
+from skirmish.scenario.model import Objective, Scenario, Terrain, Unit
+from skirmish.words import count, inches, listing
+
+_GOING = {
+    "difficult": "moves cost double",
+    "deep": "no unit's centre may enter it",
+    "impassable": "no tray may enter it",
+}
+_SIGHT = {"blocks": "blocks sight", "screens": "blocks sight, except into or out of it"}
+
+
+def how_to_win(scenario: Scenario) -> list[str]:
+    """What scores, what loses the battle at once, and how it is judged otherwise."""
+    scoring = [_objective(scenario, each) for each in scenario.objectives]
+    for force, enemy in zip(scenario.forces, scenario.forces[::-1], strict=True):
+        scoring += [f"{force.name} starts with {count(force.points, 'point')}."] * bool(force.points)
+        scoring += [
+            f"{enemy.name} scores {count(unit.bounty, 'point')} for {_any_of(unit)} dead, fled or surrendered."
+            for unit in force.units
+            if unit.count and unit.bounty
+        ]
+    measure = "cost" if scenario.rules.losses == "cost" else "wounds"
+    losing = ["A force loses at once if all its units are dead, fled or surrendered."]
+    for force in scenario.forces:
+        if vital := [f"any {u.name}" if u.count > 1 else u.name for u in force.units if u.count and u.vital]:
+            losing.append(f"{force.name} also loses at once if {listing(vital)} is dead, fled or surrendered.")
+        if force.breaks_at:
+            whole = force.cost if measure == "cost" else sum(u.count * sum(u.wounds_each) for u in force.units)
+            losing.append(
+                f"{force.name} breaks, and loses, at the end of a round in which its losses have reached "
+                f"{round(force.breaks_at * 100, 2):g}% of its {measure} "
+                f"({round(force.breaks_at * (whole or 0), 2):,g} of {whole:,g})."
+            )
+    ending = f"The battle ends after round {scenario.round_limit}"
+    if any(each.kind == "exit" for each in scenario.objectives):
+        ending += ", or when a force that has used an exit has nobody left to fight"
+    smaller = f"the force that has lost the smaller share of its {measure} wins"
+    judged = f"The force with more points then wins. On equal points, {smaller}" if scoring else f"Then {smaller}"
+    return [*scoring, *losing, f"{ending}. {judged}; if the shares are equal, it is a draw."]
+
+
+def _any_of(unit: Unit) -> str:
+    return f"each {unit.name} that is" if unit.count > 1 else f"{unit.name}, if it is"
+
+
+def _objective(scenario: Scenario, objective: Objective) -> str:
+    units, near = scenario.may_score(objective), f"within {inches(objective.radius)} of it"
+    points, sides = count(objective.points, "point"), {each.side for each in units}
+    if not units:
+        return f"{objective.name}: no unit in this battle can use it."
+    if objective.units:
+        who = listing(each.unit.name if len(sides) == 1 else each.address for each in units)
+    else:
+        who = f"a unit of {scenario.forces[units[0].side].name}" if len(sides) == 1 else "a unit"
+    if objective.kind == "exit":
+        gain = f", and scores {points}" if objective.points else ""
+        return f"{objective.name} is an exit: {who} that ends its move {near} may leave the table{gain}."
+    if objective.kind == "loot":
+        prize = f"{points} to the force that has it at the end"
+        home = ", or has carried it off by an exit" * any(each.kind == "exit" for each in scenario.objectives)
+        return f"{objective.name} is loot, which {who} {near} picks up: {prize}{home}."
+    when = "each round" if objective.scored == "each-round" else "the battle"
+    return f"Hold {objective.name}: {points} at the end of {when} for having {who} {near}, and no enemy."
+
+
+def who_starts(scenario: Scenario) -> str:
+    side = scenario.side_of(scenario.first)
+    if side is None:
+        return "Roll off at the start of each round to see who goes first."
+    return f"{scenario.forces[side].name} goes first in round one. In each later round, roll off."
+
+
+def arrival(unit: Unit) -> str:
+    """For a unit in reserve."""
+    if unit.arrives_on is None:
+        return f"It arrives at the start of round {unit.arrives}."
+    return f"At the start of each round from round {unit.arrives}, it arrives if 2d6 reach {unit.arrives_on}."
+
+
+def terrain_effects(piece: Terrain, heights: bool) -> str:
+    """`heights` matter only on a table with hills."""
+    cover, sight, going = piece.effects
+    parts = [f"{count(cover, 'die', 'dice')} of cover"] * bool(cover) + ([] if sight == "clear" else [_SIGHT[sight]])
+    if going != "open":
+        parts.append(_GOING[going])
+    elif piece.kind in ("road", "bridge"):
+        parts.append("open going, even over water or rough ground")
+    if piece.kind == "hill":
+        parts.append(f"a unit on it is at level {piece.levels}")
+    elif heights and (cover or sight != "clear"):
+        parts.append(f"height {piece.levels}")
+    return "; ".join(parts) or "no effect"

@@ -1,0 +1,152 @@
+"""Army lists and prices as sentences and tables."""
+
+from collections.abc import Mapping
+
+from skirmish.lab.reports.summaries import Part, Table, amount, costs_line
+from skirmish.lab.rosters.armies import NEAR_THE_BEST, Armies
+from skirmish.lab.rosters.circles import links
+from skirmish.lab.rosters.counters import Beating
+from skirmish.lab.rosters.pricing import Prices
+from skirmish.lab.stats.verdicts import as_range, with_interval
+from skirmish.words import count, listing, percent
+
+
+def spelled_out(units: Mapping[str, int]) -> str:
+    return ", ".join(f"{copies} × {name}" for name, copies in sorted(units.items(), key=lambda each: -each[1]))
+
+
+def armies_heading(result: Armies) -> str:
+    tried = f"{result.tried:,} tried" + (f", of {count(result.choices, 'full list')}" if result.choices else "")
+    return (
+        f"Lists of up to {amount(result.budget)} on {listing(result.tables, 'and')}: {tried}; "
+        f"{count(result.battles, 'battle')}, seed {result.seed}"
+    )
+
+
+def armies_verdict(result: Armies) -> str:
+    best, *rest = result.lists
+    if result.choices == 1 and not rest:
+        return f"The budget allows only one full list: {spelled_out(best.units)}."
+    close = [str(number) for number, each in enumerate(rest, 2) if each.score.high >= best.score.low]
+    tied = f" It is too close to tell from list {listing(close)}." if close else ""
+    return f"The strongest list found is {spelled_out(best.units)}.{tied}"
+
+
+def army_lists(result: Armies) -> list[Part]:
+    rows = [
+        [
+            str(number),
+            amount(each.cost),
+            percent(each.score.value),
+            as_range(each.score),
+            percent(each.share, 0) if each.share else "-",
+            spelled_out(each.units),
+        ]
+        for number, each in enumerate(result.lists, 1)
+    ]
+    enemies = listing(result.against, "and") if result.against else ""
+    field = {
+        0.0: "The field is these lists themselves, weighted to those that are hardest to beat, so 50% is a good score.",
+        1.0: f"The field is {enemies}, as written.",
+    }.get(result.against_share, f"Strong lists nearly always beat {enemies}, so they are half of the field themselves.")
+    return [
+        Table([["", "cost", "score", "95% interval", "of the field", "units"], *rows], ">>>>><"),
+        field,
+        *costs_line(result.against),
+        f"The scores are from {count(result.confirmed_on, 'fresh battle')}, played after the lists were chosen.",
+        *[f"{count(result.too_large, 'list')} found no room to deploy, and could not be tried."]
+        * bool(result.too_large),
+    ]
+
+
+def bargains_and_duds(result: Armies) -> list[Part]:
+    strong = sum(each.strong for each in result.lists)
+    near = f"within {100 * NEAR_THE_BEST:.0f} percentage points"
+    lines: list[Part] = [
+        f"Lists 1 to {strong} are {near} of the best. Going by those:"
+        if strong > 1
+        else f"No other list is {near} of the best. Going by that one:",
+        f"Bargains, taken nearly as often as allowed: {listing(result.bargains or ['none'], 'and')}.",
+        f"Duds, never taken: {listing(result.duds or ['none'], 'and')}.",
+    ]
+    if result.bargains and len(result.duds) > 1:
+        lines.append("A bargain crowds out fair units too. Raise its cost, or give it a `most`, and search again.")
+    for circle in result.circles:
+        wins = (
+            f"{a + 1} beats {b + 1} ({percent(met.value, 0)})" for a, b in links(circle) if (met := result.scores[a][b])
+        )
+        lines.append(f"These lists beat each other in a circle, so none of them is safe: {listing(wins, 'and')}.")
+    return lines
+
+
+def head_to_head(result: Armies) -> list[Part]:
+    """Empty if the lists never met."""
+    if not (met := [each for row in result.scores for each in row if each]):
+        return []
+    margin = max(each.margin for each in met)
+    rows = [
+        [str(number), *(percent(each.value, 0) if each else "-" for each in row)]
+        for number, row in enumerate(result.scores, 1)
+    ]
+    return [
+        f"Each row's score against each column, within ±{100 * margin:.0f} percentage points:",
+        Table([["", *(row[0] for row in rows)], *rows], ">" * (len(rows) + 1)),
+    ]
+
+
+def prices_heading(result: Prices) -> str:
+    return (
+        f"Fitted to {result.matchups:,} match-ups of armies that cost about {result.budget:,.0f}; "
+        f"{count(result.battles, 'battle')} in all, seed {result.seed}"
+    )
+
+
+def rounded_costs(result: Prices) -> dict[str, float]:
+    """As they are printed and written. Nothing is free."""
+    places = _places(result)
+    return {name: max(round(cost.value, places), 10.0**-places) for name, cost in result.costs.items()}
+
+
+def _places(result: Prices) -> int:
+    dearest = max(cost.value for cost in result.costs.values())
+    return (dearest < 50) + (dearest < 5)
+
+
+def price_list(result: Prices) -> list[Part]:
+    places = _places(result)
+    rows = [
+        [name, f"{rounded:.{places}f}", f"{cost.low:.{places}f} to {cost.high:.{places}f}", amount(result.listed[name])]
+        for (name, cost), rounded in zip(result.costs.items(), rounded_costs(result).values(), strict=True)
+    ]
+    totals = [[name, f"{fair:.{places}f}", amount(listed)] for name, (fair, listed) in result.totals.items()]
+    return [
+        Table([["", "fair cost", "95% interval", "listed"], *rows], "<>>>"),
+        Table([["Each roster as written", "total fair cost", "listed"], *totals], "<>>"),
+    ]
+
+
+def price_fit(result: Prices) -> list[str]:
+    rival = "The listed costs" if all(result.listed.values()) else "Equal costs"
+    tested = f"{result.unseen:,} match-ups that the fit did not see" if result.unseen else "the few match-ups there are"
+    return [
+        f"On {tested}, these costs miss the score by {100 * result.error:.1f} percentage points on average.",
+        f"The dice alone would give {100 * result.noise:.1f}. {rival} miss by {100 * result.listed_error:.1f}.",
+        f"An army that costs a tenth more than its enemy scores about {percent(result.ten_percent, 0)}.",
+    ]
+
+
+def unmendable(result: Prices) -> list[Part]:
+    def row(label: str, each: Beating) -> list[str]:
+        return [label, f"{each.winners} × {each.winner}", f"{each.losers} × {each.loser}", with_interval(each.score)]
+
+    parts: list[Part] = []
+    for reason, words in {
+        "circle": "These beat each other in circles at equal cost, so a price that mends one match-up worsens another.",
+        "outclassed": "In these, the loser still loses with twice as much to spend.",
+    }.items():
+        found = [each.beatings for each in result.unmendable if each.reason == reason]
+        rows = [
+            row("" if n else str(number), each) for number, own in enumerate(found, 1) for n, each in enumerate(own)
+        ]
+        parts += [words, Table([["", "winner", "loser", "score"], *rows], "><<>")] * bool(rows)
+    return parts or ["None was found among armies of one kind of unit."]

@@ -1,0 +1,60 @@
+"""How far from even random armies of equal cost are: at the rosters' own costs, the last release's prices and today's.
+
+The armies are drawn here, and not by `price`. Each takes random units from one roster until no more can be bought.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from attrs import evolve
+from release import installed
+
+from skirmish import price, simulate
+from skirmish.lab.rosters.matchups import forces_and_tables, with_forces
+from skirmish.scenario.model import Force
+
+
+def draw(roster: Force, costs: Mapping[str, float], budget: float, random: Random) -> Force:
+    """Within 3% of the budget."""
+    while True:
+        left, taken = budget, []
+        while choices := [unit for unit in roster.units if costs[f"{roster.name}.{unit.name}"] <= left]:
+            taken.append(random.choice(choices))
+            left -= costs[f"{roster.name}.{taken[-1].name}"]
+        if left < 0.03 * budget and len(taken) <= 24:
+            return Force(units=tuple(evolve(unit, name=f"Unit {n}", count=1) for n, unit in enumerate(taken)))
+
+
+def unfairness(rosters: Sequence[str], costs: Mapping[str, float], budget: float, pairs: int, battles: int) -> str:
+    (forces, tables), random, gaps = forces_and_tables(rosters, None, None), Random(2), []
+    for pair in range(pairs):
+        armies = [draw(random.choice(forces), costs, budget, random) for _ in range(2)]
+        each, lead = battles // (2 * len(tables)), 0.0
+        for table in tables:
+            for sign in (1, -1):
+                lead += sign * simulate(with_forces(table, *armies[::sign]), each, seed=10**6 + pair).score.value
+        gaps.append(100 * abs(lead) / (2 * len(tables)))
+    return f"{statistics.mean(gaps):.1f} ± {1.96 * statistics.stdev(gaps) / pairs**0.5:.1f} percentage points from even"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rosters", nargs="+")
+    parser.add_argument("--budget", type=float, default=500)
+    parser.add_argument("--pairs", type=int, default=150)
+    parser.add_argument("-n", type=int, default=300, help="battles for each pair")
+    arguments = parser.parse_args()
+    command = [str(installed()), "-I", "-m", "skirmish", "price", *arguments.rosters, "--seed", "1", "--json"]
+    old = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    start = time.perf_counter()
+    new = price(arguments.rosters, seed=1).to_json()
+    print(f"`price` took {time.perf_counter() - start:.0f} s")
+    fitted = ({name: cost["value"] for name, cost in each["costs"].items()} for each in (old, new))
+    for label, costs in zip(("the release", "today", "as listed"), (*fitted, new["listed"]), strict=True):
+        if all(costs.values()):
+            print(f"{label:12}", unfairness(arguments.rosters, costs, arguments.budget, arguments.pairs, arguments.n))

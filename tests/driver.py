@@ -5,6 +5,7 @@ from unittest import mock
 
 import pygame
 
+from skirmish.tabletop.table import labels
 from skirmish.tabletop.widgets import fonts
 from skirmish.tabletop.window import Window
 
@@ -52,6 +53,7 @@ class Driver:
 
     def words(self):
         """All the text in a fresh frame, with wrapped lines joined again."""
+        labels.plate.cache_clear()
         with mock.patch.object(fonts, "picture", wraps=fonts.picture) as picture:
             self.window.draw()
         return " ".join(call.args[0] for call in picture.call_args_list if call.args[0])
@@ -72,3 +74,28 @@ class Driver:
 
     def type(self, text):
         self.post(pygame.TEXTINPUT, text=text)
+
+    def enter(self, field, text):
+        self.press(field)
+        self.type(text) if text else self.key("delete")
+        self.key("return")
+
+    def pick(self, label):
+        """From the list that is open."""
+        rows = self.window.modal.element
+        self.point(rows.rect.center)
+        for _ in range(100):
+            row = next(item["button_element"] for item in rows.item_list if item["text"] == label)
+            if row and rows.rect.contains(row.rect):
+                break
+            self.post(pygame.MOUSEWHEEL, x=0, y=-1)
+            self.window.frame(0.1)
+        self.drag_pixels(row.rect.center, row.rect.center)
+        for _ in range(2):  # pygame_gui passes it on by events of its own
+            self.window.frame(0)
+
+    def name_file(self, path):
+        """In the file dialog that is open."""
+        self.key("a", pygame.KMOD_LCTRL)
+        self.type(str(path))
+        self.key("return")

@@ -13,9 +13,12 @@ from skirmish.scenario.model import Aura, Unit, Weapon
 from skirmish.tabletop.file_watcher import ScenarioReloader
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
-from skirmish.tabletop.screens.editor import handles, live_estimate
+from skirmish.tabletop.screens.editor import live_estimate
 from skirmish.tabletop.screens.editor.draft import open_draft
 from skirmish.tabletop.screens.editor.screen import Editor
+from skirmish.tabletop.screens.editor.table import handles
+
+ELSEWHERE = ("", "Watch", "Play", "Lab", "Balance", "Test them", "Save", "File", "Choose…")
 
 
 @pytest.fixture
@@ -28,12 +31,6 @@ def path(tmp_path, monkeypatch):
 @pytest.fixture
 def hand(path):
     return Driver(lambda window: Editor(window, open_draft(str(path))))
-
-
-def enter(hand, key, text):
-    hand.press(key)
-    hand.type(text)
-    hand.key("return")
 
 
 def problems(hand):
@@ -67,10 +64,11 @@ def test_adding_and_changing_stats_moves_the_win_shares(hand, path):
         return hand.screen.estimate.study.result.wins
 
     before = live()
-    hand.press("Add unit to Red")
-    enter(hand, "name", "Snipers")
+    hand.press("Add unit")
+    hand.press("Red")
+    hand.enter("name", "Snipers")
     hand.press("defence +")
-    enter(hand, "agility", "0")
+    hand.enter("agility", "0")
     assert "lower is better" in hand.screen.notice[0]
     hand.key("escape")
     hand.press("Add objective")
@@ -98,24 +96,31 @@ def test_weapons_auras_and_special_rules_are_edited_and_saved(hand, path):
     hand.key("tab")
     for label in ("Weapons", "pierce +", "Add weapon", "Add weapon", "heavy", "ignores", "ignores", "damage +"):
         hand.press(label)
-    enter(hand, "name", "Mortar")
-    enter(hand, "ammo", "3")
-    for label in ("Weapon", "Remove weapon", "Special", "armour +", "hidden", "figure", "Aura", "melee +"):
+    hand.enter("name", "Mortar")
+    hand.enter("ammo", "3")
+    for label in ("Weapon", "Remove weapon", "Special", "armour +", "hidden", "figure"):
         hand.press(label)
-    enter(hand, "radius", "6")
-    for label in ("Table", "mat", "Save"):
-        hand.press(label)
+    hand.pick("wizard")
+    hand.press("Aura")
+    hand.press("melee +")
+    hand.enter("radius", "6")
+    hand.press("Table")
+    hand.press("mat")
+    hand.pick("desert")
+    hand.press("Save")
     unit = load(path).forces[0].units[0]
     assert unit.weapons == (
         Weapon(name="Mortar", attack=3, range=18, damage=2, ignores=("cover",), heavy=True, ammo=3),
     )
-    assert (unit.pierce, unit.armour, unit.hidden, unit.figure) == (1, 1, True, "rifleman")
+    assert (unit.pierce, unit.armour, unit.hidden, unit.figure) == (1, 1, True, "wizard")
     assert (unit.aura, load(path).table.mat) == (Aura(radius=6, melee=1), "desert")
 
 
 def test_lines_hills_and_loot_are_added(hand, path):
-    for label in ("Add terrain", "Line", "Wall"):
+    for label in ("Add terrain", "Draw a line", "Wall"):
         hand.press(label)
+    for point in ((14, 11), (18, 13), (22, 11), (22, 11)):
+        hand.click(point)
     hand.drag((18, 13), (18, 16))
     for label in ("Add point", "Add point", "Remove point", "Add terrain", "Circle", "Hill", "height +", "Add loot"):
         hand.press(label)
@@ -123,8 +128,8 @@ def test_lines_hills_and_loot_are_added(hand, path):
     *_, wall, hill = load(path).terrain
     assert (wall.line, hill.kind, hill.height) == (((14, 11), (18, 16), (22, 11), (24, 8.5)), "hill", 2)
     assert (load(path).objectives[-1].kind, load(path).objectives[-1].radius) == ("loot", 1)
-    enter(hand, "radius", "4")
-    enter(hand, "radius", "")
+    hand.enter("radius", "4")
+    hand.enter("radius", "")
     assert not hand.screen.draft.unsaved
     hand.press("kind")
     assert hand.screen.draft.scenario.objectives[-1].radius == 3
@@ -142,11 +147,11 @@ def test_zones_and_reserves_are_shown_and_moved(hand, path):
     assert hand.screen.draft.scenario.forces[0].zone is None
     hand.key("z")
     hand.press("Red")
-    enter(hand, "zone", "1, 1, 20, 6")
-    for label in ("Add unit to Red", "Special", "arrives +"):
+    hand.enter("zone", "1, 1, 20, 6")
+    for label in ("Add unit", "Red", "Special", "arrives +"):
         hand.press(label)
     assert "Squad, round 2" in hand.words()
-    hand.drag((18, 12), (30, 4))
+    hand.drag(hand.screen.draft.scenario.forces[0].units[-1].at, (30, 4))
     hand.key("s")
     red = load(path).forces[0]
     assert (red.zone, red.units[-1].at, red.units[-1].arrives) == ((1, 1, 20, 6), (30, 4), 2)
@@ -166,17 +171,24 @@ def test_a_roster_stays_linked_when_its_units_are_edited(path):
     assert (scouts.attack, scouts.aura.fear, len(scouts.weapons)) == (5, 1, 1)
 
 
+def test_a_new_objective_has_a_place_of_its_own(hand):
+    hand.press("Add objective")
+    old, new = hand.screen.draft.scenario.objectives
+    hand.drag(new.at, (30, 20))
+    assert [each.at for each in hand.screen.draft.scenario.objectives] == [old.at, (30, 20)] and old.at != new.at
+
+
 def test_problems_show_as_they_arise(hand, path):
     assert problems(hand) == ""
     hand.key("tab")
-    enter(hand, "at", "90, 5")
+    hand.enter("at", "90, 5")
     assert "off the" in problems(hand)
     hand.key("s")
     assert open_draft(str(path)).scenario == hand.screen.draft.scenario
 
 
 def test_a_change_on_disk_is_joined_to_unsaved_work(hand, path):
-    enter(hand, "rounds", "9")
+    hand.enter("rounds", "9")
     on_disk(hand, path, "range = 18", "range = 30  # longer")
     assert (hand.screen.draft.scenario.rounds, hand.screen.draft.scenario.forces[0].units[0].range) == (9, 30)
     on_disk(hand, path, "rounds = 6", "rounds = 2")
@@ -186,7 +198,7 @@ def test_a_change_on_disk_is_joined_to_unsaved_work(hand, path):
 
 
 def test_a_broken_file_is_not_saved_over(hand, path):
-    enter(hand, "rounds", "9")
+    hand.enter("rounds", "9")
     on_disk(hand, path, "[table]", "[table")
     hand.key("s")
     assert "[table\n" in path.read_text() and load(path.with_name("a-edited.toml")).rounds == 9
@@ -206,7 +218,7 @@ def test_closing_asks_about_unsaved_work(hand, path):
 def test_any_clicks_can_be_saved_and_undone(hand, path, seed):
     chance, start = random.Random(seed), hand.screen.draft.scenario
     for _ in range(150):
-        spots = [spot.name for spot in hand.window.canvas.hotspots if spot.name not in ("", "Watch", "Save")]
+        spots = [spot.name for spot in hand.window.canvas.hotspots if spot.name not in ELSEWHERE]
         deed = chance.randrange(5)
         if deed < 2:
             hand.press(chance.choice(spots))
@@ -215,13 +227,13 @@ def test_any_clicks_can_be_saved_and_undone(hand, path, seed):
         elif deed == 3:
             hand.type(chance.choice(("3", "0", "x", "1, 2", "[[0,0],[1,1],[2,2]]", "Red")))
             hand.key("return")
-            if hand.screen.inspector.typing:  # it was refused, and would hold up all that follows
+            if hand.window.typing:  # it was refused, and would hold up all that follows
                 hand.key("escape")
         else:
             hand.key(chance.choice(("tab", "tab", "c", "r", "delete", "up", "escape")))
-    hand.screen.stop()
     draft = hand.screen.draft
     assert draft.save() and open_draft(str(path)).scenario == draft.scenario != start
+    hand.screen.stop()
     while draft.can_undo:
         draft.undo()
     assert draft.scenario == start

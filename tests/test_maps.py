@@ -19,8 +19,8 @@ from skirmish.engine import play
 from skirmish.engine.data.codes import Fault
 from skirmish.engine.questions import Ask
 from skirmish.scenario.ground import ground_of, shape_of
+from skirmish.tabletop.art.scenery import scenery
 from skirmish.tabletop.table.camera import Camera
-from skirmish.tabletop.table.scenery import scenery
 
 ROOMS = dungeon(1, 3, 2)
 WIDE = "--set", "table.width=36"

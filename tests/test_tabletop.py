@@ -11,7 +11,7 @@ from PIL import Image
 from skirmish import Battle, Replay, load, load_replay
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
-from skirmish.tabletop.screens.home import HomeScreen
+from skirmish.tabletop.screens.home.screen import HomeScreen
 
 RIFLES = {"miniatures": 3, "attack": 6, "defence": 1, "wounds": 2}
 
@@ -19,6 +19,8 @@ RIFLES = {"miniatures": 3, "attack": 6, "defence": 1, "wounds": 2}
 def opened(replay, save=None, size=(1280, 720)):
     hand = Driver(lambda window: BattleScreen(window, Game(replay, save)), size)
     hand.until(lambda: hand.screen.game.events and not hand.screen.game.busy, 0)
+    if hand.screen.dialog == "briefing":
+        hand.press("Begin")
     return hand
 
 
@@ -91,7 +93,7 @@ def test_previews_and_overlays_never_change_the_dice():
 def test_an_illegal_click_says_why():
     hand = duel()
     hand.click((10, 25))
-    assert "force to act" in hand.screen.notice[0]
+    assert not hand.screen.notice[0] and "yet to act" in hand.words()  # looking at an enemy is no mistake
     hand.click((10, 5))
     hand.click((40, 30))
     assert hand.screen.notice[0] and not hand.screen.player.orders.draft.action.path
@@ -127,6 +129,9 @@ def test_real_dice_are_typed_in():
     hand.click((10, 25))
     for roll in ("111116", "123", "66"):
         assert hand.screen.game.awaited.roll.count == len(roll)
+        words = hand.words()
+        assert ("Attack: 6 dice" in words, "is a hit: 6" in words) == (roll != "111116", roll == "66")
+        assert "safe" not in words and "1 left" not in words
         for face in (*roll, "return"):
             hand.key(face)
     shot = next(event for event in hand.screen.game.events if event.type == "shot")
@@ -152,11 +157,13 @@ def test_a_watched_battle_is_the_one_that_run_plays_and_can_be_taken_over(size):
 
 def test_the_picker_opens_a_battle_and_comes_back():
     hand = Driver(HomeScreen)
-    hand.press("Play Horde")
-    assert hand.screen.game.players == ("Horde",)
-    hand.press("Scenarios")
+    for label in ("Play", "Blue", "Marshal", "Start"):
+        hand.press(label)
+    assert (hand.screen.game.players, hand.screen.game.scenario.forces[0].commander) == (("Blue",), "marshal")
+    hand.press("Begin")
+    hand.press("Home")
     hand.post(pygame.DROPFILE, file="missing.toml")
-    assert "no such file" in hand.screen.trouble
+    assert "no such file" in hand.words()
 
 
 def test_export(cli, tmp_path):

@@ -13,8 +13,8 @@ from skirmish.battle.losses import count_losses
 from skirmish.battle.narration import Narrator
 from skirmish.engine.data import events as e
 from skirmish.odds.shots import expected_landed
-from skirmish.tabletop.table import sprites
-from skirmish.tabletop.table.pictures import located
+from skirmish.tabletop.art import sprites
+from skirmish.tabletop.art.pictures import located
 
 SHOW = CASES / "on-show.toml"
 
@@ -201,7 +201,7 @@ def test_mats_figures_and_pictures(tmp_path):
         return hand.colour((33, 15)), hand.colour((10, 10)), pygame.image.tobytes(figure, "RGB")
 
     usual = looks({}, {})
-    assert looks({"mat": "lava", "image": "bad.png"}, {"figure": "dragon", "image": "gone.png"}) == usual
+    assert looks({"mat": "lava", "image": "bad.png"}, {"figure": "unicorn", "image": "gone.png"}) == usual
     chosen = looks({"mat": "Snow"}, {"figure": "swordsman"})
     assert min(chosen[0]) > 150 and chosen[2] != looks({"mat": "snow"}, {})[2]
     for colour in looks({"image": "pink.png"}, {"image": "pink.png"})[:2]:

@@ -1,4 +1,4 @@
-"""Draw the pictures in `assets/`. Each texture is a seamless tile that stands for 8 inches of table."""
+"""Draw the pictures in `assets/textures`. Each is a seamless tile that stands for 8 inches of table."""
 
 import math
 from pathlib import Path
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-ASSETS = Path(__file__).resolve().parent.parent / "assets"
+ASSETS = Path(__file__).resolve().parent.parent / "assets" / "textures"
 SIDE = 256
 Field = NDArray[np.float64]
 Colour = tuple[int, int, int]
@@ -52,6 +52,28 @@ def draw_tree() -> None:
     picture.resize((128, 128), Image.Resampling.LANCZOS).save(ASSETS / "tree.png", optimize=True)
 
 
+def draw_star(name: str, points: int, waist: float, colours: list[Colour]) -> None:
+    """A palm, a fir or some alien growth from above: stars, each smaller and lighter than the last."""
+    picture = Image.new("RGBA", (512, 512))
+    pen = ImageDraw.Draw(picture)
+    for layer, colour in enumerate([(0, 0, 0, 70), *colours]):
+        reach, middle = 230 * (1 - max(0, layer - 1) / (len(colours) + 0.4)), 270 if layer == 0 else 246
+        turns = [(n + max(1, layer) * 0.7) * math.pi / points for n in range(2 * points)]
+        spans = [reach * (waist if n % 2 else 1) for n in range(2 * points)]
+        corners = [(middle + r * math.cos(t), middle + r * math.sin(t)) for r, t in zip(spans, turns, strict=True)]
+        pen.polygon(corners, colour)
+    picture.resize((128, 128), Image.Resampling.LANCZOS).save(ASSETS / f"{name}.png", optimize=True)
+
+
+def draw_crate() -> None:
+    picture = Image.new("RGBA", (128, 128))
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((36, 36, 108, 108), (0, 0, 0, 90))
+    pen.rectangle((26, 26, 98, 98), (150, 112, 60), (52, 42, 30), 6)
+    pen.line((26, 26, 98, 98, 98, 26, 26, 98), (84, 64, 40), 6)
+    picture.save(ASSETS / "crate.png", optimize=True)
+
+
 def draw_icon() -> None:
     picture = Image.new("RGBA", (256, 256))
     pen = ImageDraw.Draw(picture)
@@ -80,3 +102,27 @@ if __name__ == "__main__":
     save_texture("street", (104, 104, 108), 2.6 * courses(8, 8) + 2 * noise(45) + 2 * noise(1.5))
     save_texture("deck", (92, 104, 116), 4.5 * courses(64, 128) + 1.2 * noise(40, 1.5))
     save_texture("dungeon", (96, 88, 80), 6 * courses(32, 32) + 3 * noise(14) + 3 * noise(2))
+    save_texture("moor", (70, 72, 66), 4 * noise(45) + 3 * noise(8) + 4 * noise(1.2))
+    save_texture("alien", (122, 88, 84), 2.4 * noise(55) + 5 * np.minimum(0, abs(noise(26)) * 9 - 1) + 2 * noise(1.4))
+    save_texture("mud", (104, 90, 70), 3 * noise(30) + 4 * noise(2))
+    save_texture("track", (150, 122, 84), 2 * noise(40, 3) + 3 * noise(2))
+    save_texture("dune", (210, 184, 130), 7 * np.tanh(2 * noise(34, 6)) + noise(1.2))
+    save_texture("scrub", (152, 138, 86), 5 * noise(8) + 5 * noise(2))
+    save_texture("sandstone", (164, 118, 80), 9 * np.round(noise(26)) + 4 * noise(3))
+    save_texture("adobe", (222, 200, 164), 2 * noise(20) + 1.5 * noise(2))
+    save_texture("ice", (120, 164, 200), 3 * noise(50) + 12 * np.maximum(0, 1 - 9 * abs(noise(40))))
+    save_texture("drift", (214, 222, 232), 3 * noise(24, 8) + noise(1.2))
+    save_texture("slush", (134, 138, 144), 4 * noise(30, 4) + 3 * noise(2))
+    save_texture("asphalt", (62, 63, 68), 3 * noise(40) + 5 * noise(1))
+    save_texture("concrete", (156, 154, 150), 2 * courses(64, 64) + 2 * noise(3))
+    save_texture("bulkhead", (44, 52, 64), 9 * courses(16, 64) + 2 * noise(30, 1.5))
+    save_texture("grating", (120, 130, 138), 7 * courses(8, 8).clip(-3.5, 0.2))
+    save_texture("scrap", (116, 100, 92), 20 * np.round(noise(16, 5) * 0.8) + 4 * noise(2))
+    save_texture("slime", (66, 150, 134), 14 * np.tanh(2 * noise(18)) + 3 * noise(3))
+    save_texture("masonry", (54, 50, 50), 10 * courses(16, 32) + 4 * noise(2))
+    save_texture("growth", (84, 56, 84), 7 * noise(8) + 5 * noise(2))
+    draw_star("palm", 7, 0.22, [(44, 96, 44), (84, 140, 60), (124, 96, 50)])
+    draw_star("fir", 11, 0.62, [(26, 58, 44), (44, 84, 62), (226, 234, 240)])
+    draw_star("thorn", 9, 0.16, [(30, 26, 24), (52, 44, 36), (84, 72, 56)])
+    draw_star("spore", 12, 0.7, [(70, 36, 96), (128, 70, 160), (120, 230, 210)])
+    draw_crate()

@@ -25,6 +25,7 @@ from skirmish.engine.rules.presence import count_auras, count_contacts
 from skirmish.engine.rules.profiles import (
     allowance,
     bout_profile,
+    charge_of,
     may_run,
     melee_armour,
     melee_damage,
@@ -97,6 +98,14 @@ class Adviser:
         """How far the unit may go by its shortest kind of move, and by its longest."""
         kinds, move = self._moves(unit), self._unit(unit).stats.move
         return allowance(move, ActionKind.named(kinds[0])), allowance(move, ActionKind.named(kinds[-1]))
+
+    def threat(self, unit: str) -> tuple[float, float]:
+        """The widest gaps across which it could charge and shoot in one activation, on open ground. 0 if it cannot."""
+        own, line = self._unit(unit), self._board.fielded[self._board.number(unit)].unit
+        ammo, step = dict(self._position.units[unit].ammo), allowance(own.stats.move, ActionKind.ADVANCE)
+        guns = [gun for gun in line.arms if (gun.attack or gun.attack_each) and ammo.get(gun.name or None, 1)]
+        shots = [(math.inf if gun.range is None else gun.range) + step * (not gun.heavy) for gun in guns]
+        return charge_of(own) * bool(any(line.melee_dice) or line.charge), max(shots, default=0.0)
 
     def _moves(self, unit: str) -> tuple[str, ...]:
         if self.is_engaged(unit):

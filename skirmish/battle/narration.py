@@ -59,6 +59,7 @@ def verdict(end: e.End) -> str:
         "wipe-out": "as the other force has nobody left",
         "vital": "as the other force has lost a vital unit",
         "broken": "as the other force has broken",
+        "conceded": "as the other force has conceded",
         "points": "on points",
         "losses": "on losses, with the points level",
     }
@@ -155,7 +156,7 @@ class Narrator:
             capped = f"   from {bout.melee[side]} dice, capped at {rules.cap}" if bout.melee[side] > rules.cap else ""
             source = f"   from {melee_sum(bout, side, rules.cap)}" if bonus else capped
             dice = _dice(bout.dice[side], bout.dice[1 - side], armour[side])
-            lines.append(f"    {name:{max(map(len, names))}}  {dice}{source}")
+            lines.append(f"    {name + ':':{max(map(len, names)) + 1}} {dice}{source}")
         for side, (_, struck, _) in enumerate(e.strikes(bout)):
             lines += self._armour(struck, armour[side]) if side or not bout.parting else []
         for side, (_, struck, rolls) in enumerate(e.strikes(bout)):

@@ -23,7 +23,7 @@ from skirmish.engine.jit.structs import zeros
 from skirmish.scenario.model import Scenario
 from skirmish.words import printable
 
-ENDINGS = ("", *Ending.words()[1:])
+ENDINGS = ("", *Ending.words()[1 : Ending.CONCEDED])
 Outcomes = NDArray[np.void]  # the fields of `Outcome`
 
 

@@ -13,7 +13,7 @@ _SIGHT = {"blocks": "blocks sight", "screens": "blocks sight, except into or out
 
 def how_to_win(scenario: Scenario) -> list[str]:
     """What scores, what loses the battle at once, and how it is judged otherwise."""
-    scoring = [_objective(scenario, each) for each in scenario.objectives]
+    scoring = [objective_rule(scenario, each) for each in scenario.objectives]
     for force, enemy in zip(scenario.forces, scenario.forces[::-1], strict=True):
         scoring += [f"{force.name} starts with {count(force.points, 'point')}."] * bool(force.points)
         scoring += [
@@ -45,7 +45,7 @@ def _any_of(unit: Unit) -> str:
     return f"each {unit.name} that is" if unit.count > 1 else f"{unit.name}, if it is"
 
 
-def _objective(scenario: Scenario, objective: Objective) -> str:
+def objective_rule(scenario: Scenario, objective: Objective) -> str:
     units, near = scenario.may_score(objective), f"within {inches(objective.radius)} of it"
     points, sides = count(objective.points, "point"), {each.side for each in units}
     if not units:

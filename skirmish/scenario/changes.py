@@ -67,7 +67,7 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
 def _change_side(scenario: Scenario, side: int, path: str, value: object) -> Scenario:
     if v.plain_key(path) == "roster":
         return _with_roster(scenario, side, value)
-    return with_force(scenario, side, change_force(_singled_out(scenario, side, path), path, value))
+    return with_force(scenario, side, change_force(singled_out(scenario, side, path), path, value))
 
 
 def _change_both(scenario: Scenario, path: str, value: object) -> Scenario:
@@ -159,7 +159,7 @@ def _with_roster(scenario: Scenario, side: int, value: object) -> Scenario:
     return attrs.evolve(scenario, forces=(force, scenario.forces[1]) if side == 0 else (scenario.forces[0], force))
 
 
-def _singled_out(scenario: Scenario, side: int, path: str) -> Force:
+def singled_out(scenario: Scenario, side: int, path: str) -> Force:
     """If `path` names one copy of a unit, the force with those copies listed singly, each where it stood."""
     force = scenario.forces[side]
     name = same_name(_unit_and_key(force, path)[0])

@@ -13,8 +13,9 @@ from skirmish.files import replacing
 from skirmish.tabletop.screens.battle.layout import Layout, caption_for, subtitle
 from skirmish.tabletop.screens.battle.panels import bars
 from skirmish.tabletop.screens.battle.panels.dice_tray import draw_tray
-from skirmish.tabletop.screens.battle.timeline import Beat, Timeline, agility_rolls
+from skirmish.tabletop.screens.battle.timeline import Beat, Timeline
 from skirmish.tabletop.table import overlays
+from skirmish.tabletop.table.moment import agility_rolls
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas

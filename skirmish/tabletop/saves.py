@@ -20,8 +20,11 @@ def unused_path(replay: Replay, folder: Path | None = None) -> Path:
     with contextlib.suppress(OSError):  # the save itself will say what is wrong
         folder.mkdir(parents=True, exist_ok=True)
     title = re.sub(r"\W+", "-", replay.scenario.name.casefold()).strip("-")[:40] or "battle"
-    stem = f"{title}-{replay.seed}-{replay.battle}"
-    paths = (folder / f"{stem}{f'-{copy}' if copy > 1 else ''}.json" for copy in itertools.count(1))
+    return unused_name(folder, f"{title}-{replay.seed}-{replay.battle}", ".json")
+
+
+def unused_name(folder: Path, stem: str, suffix: str = ".toml") -> Path:
+    paths = (folder / f"{stem}{f'-{copy}' * (copy > 1)}{suffix}" for copy in itertools.count(1))
     return next(path for path in paths if not os.path.lexists(path))
 
 

@@ -1,24 +1,52 @@
-"""The window itself, and the loop that feeds its screen."""
+"""The window itself: its stack of screens, the box or text field that is open, and the loop that feeds them."""
 
 import os
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import pygame
 
-from skirmish.tabletop.table.scenery import asset
+from skirmish.errors import SkirmishError
+from skirmish.tabletop.art.mats import asset
+from skirmish.tabletop.widgets import keys, theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
+from skirmish.tabletop.widgets.gui import Manager
+from skirmish.tabletop.widgets.modals import FileDialog, Modal, Question
+from skirmish.tabletop.widgets.text_box import Field, TextBox
+from skirmish.words import sentence
 
-_SMALLEST = (960, 540)
+_SMALLEST = (320, 180)
+_NOTICE_SECONDS = 7.0
+_MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
-class Screen(Protocol):
-    def handle(self, event: pygame.Event) -> None: ...
+class Screen:
+    """`notice` is a passing line for the user, with its colour and the seconds that it has left."""
 
-    def update(self, seconds: float) -> None: ...
+    notice: tuple[str, theme.Colour, float] = "", theme.INK, 0.0
 
-    def draw(self, canvas: Canvas) -> None: ...
+    def handle(self, event: pygame.Event) -> None:
+        """For what no button, field or box has taken."""
 
-    def may_close(self) -> bool: ...
+    def update(self, seconds: float) -> None:
+        """Once a frame."""
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def may_leave(self, then: Callable[[], object]) -> bool:
+        """A screen with unsaved work says no, asks, and calls `then` if the user goes on."""
+        return True
+
+    def resume(self) -> None:
+        """The screen above it has gone."""
+
+    def stop(self) -> None:
+        """It is gone for good."""
+
+    def tell(self, text: str, colour: theme.Colour = theme.GOOD) -> None:
+        self.notice = text, colour, _NOTICE_SECONDS
 
 
 def has_display() -> bool:
@@ -42,12 +70,92 @@ class Window:
         width, height = pygame.display.get_desktop_sizes()[0]
         scale = max(0.75, min(width / 1280, height / 720, max(1.0, 0.85 * min(width / 1280, height / 720))))
         surface = pygame.display.set_mode(size or (round(1280 * scale), round(720 * scale)), pygame.RESIZABLE)
-        pygame.key.set_repeat(350, 60)
+        pygame.key.stop_text_input()
         self.mouse: Pixel = (-1, -1)
-        self.shift = False
+        self.shift, self.open = False, True
         self.canvas = Canvas(surface)
         self.farewell: dict[str, str] = {}
-        self.open = True
+        self.modal: Modal | None = None
+        self.text_box: TextBox | None = None
+        self._under: list[Screen] = []
+        self._held: set[int] = set()
+        self._gui: Manager | None = None
+
+    # Screens
+
+    def push(self, screen: Screen) -> None:
+        self._under.append(self.screen)
+        self.screen = screen
+
+    def back(self) -> None:
+        if self.screen.may_leave(self.back):
+            if self._under:
+                self.screen.stop()
+                self.screen = self._under.pop()
+                self.screen.resume()
+            else:
+                self.open = False
+
+    @property
+    def can_go_back(self) -> bool:
+        return bool(self._under)
+
+    def close(self) -> None:
+        """Any screen with unsaved work may ask first."""
+        if self.modal:
+            self.modal.close()
+        if not self.finish_typing():
+            self.stop_typing()
+        self.open = not all(screen.may_leave(self.close) for screen in (self.screen, *reversed(self._under)))
+
+    def attempt(self, title: str, deed: Callable[[], object]) -> bool:
+        """If it is refused, say why in a box."""
+        try:
+            deed()
+        except SkirmishError as error:
+            self.modal = Question(title, "\n".join(map(sentence, str(error).splitlines()[:8])))
+            return False
+        return True
+
+    def ask_where(self, title: str, name: str, save: Callable[[Path], object]) -> None:
+        """A file dialog for saving, which asks before anything is replaced."""
+
+        def chosen(path: Path) -> None:
+            write = partial(self.attempt, "It could not be saved", partial(save, path))
+            if os.path.lexists(path):
+                choices = [("Replace it", write), ("Cancel", None)]
+                self.modal = Question("Replace the file?", f"{path.name} is already there.", choices)
+            else:
+                write()
+
+        self.modal = FileDialog(title, [Path(name).suffix], chosen, name)
+
+    # Typing
+
+    @property
+    def typing(self) -> str | None:
+        return self.text_box.field.name if self.text_box else None
+
+    def type_in(self, field: Field) -> None:
+        if self.finish_typing():
+            self.text_box = TextBox(self._manager(), field)
+
+    def finish_typing(self) -> bool:
+        """Says whether what was typed, if anything, was accepted."""
+        if (box := self.text_box) and box.accepted() and box is self.text_box:
+            self.stop_typing()
+        return self.text_box is None
+
+    def stop_typing(self) -> None:
+        if self.text_box:
+            self.text_box.close()
+            self.text_box = None
+
+    def _manager(self) -> Manager:
+        self._gui = self._gui or Manager(self.canvas.surface.size, self.canvas.scale)
+        return self._gui
+
+    # The loop
 
     def run(self) -> None:
         clock = pygame.time.Clock()
@@ -55,38 +163,103 @@ class Window:
             while self.open:
                 self.frame(min(0.1, clock.tick(60) / 1000))
         finally:
+            for screen in (self.screen, *self._under):
+                screen.stop()
             pygame.display.quit()
 
     def frame(self, seconds: float) -> None:
+        if not pygame.key.get_repeat()[0]:  # pygame_gui turns it off
+            pygame.key.set_repeat(350, 40)
         for event in pygame.event.get():
             self._handle(event)
+        self.screen.notice = (*self.screen.notice[:2], self.screen.notice[2] - seconds)
         self.screen.update(seconds)
-        self.draw()
+        self.draw(seconds)
 
-    def draw(self) -> None:
+    def draw(self, seconds: float = 0.0) -> None:
         surface = pygame.display.get_surface()
         assert surface
-        if surface.width < _SMALLEST[0] // 3 or surface.height < _SMALLEST[1] // 3:
+        if surface.width < _SMALLEST[0] or surface.height < _SMALLEST[1]:
             return
-        self.canvas = Canvas(surface, self.mouse)
-        self.screen.draw(self.canvas)
+        self.modal = None if self.modal and self.modal.done else self.modal
+        self.canvas = canvas = Canvas(surface, (-1, -1) if self.modal else self.mouse, self.type_in)
+        if self._gui and tuple(self._gui.window_resolution) != surface.size:
+            self._resize()
+        self.screen.draw(canvas)
+        if self.modal:
+            canvas.mouse = self.mouse
+            self.modal.draw(canvas, self._manager)
+        if box := self.text_box:
+            field = next((each for each in canvas.fields if each.name == box.field.name), None)
+            box.follow(field) if field else self.stop_typing()
+        if self._gui and (self.text_box or self.modal):
+            self._gui.pointer = round(self.mouse[0]), round(self.mouse[1])
+            self._gui.update(seconds)
+            self._gui.draw_ui(surface)
+        if self.text_box and self.text_box.composing:
+            x, y = (part / canvas.scale for part in self.text_box.field.area.bottomleft)
+            canvas.panel(pygame.FRect(x, y, canvas.width_of(self.text_box.composing, 14) + 12, 24), theme.GOLD, 4)
+            canvas.text(self.text_box.composing, x + 6, y + 12, 14, theme.DARK)
         pygame.display.flip()
 
+    def _resize(self) -> None:
+        box = self.text_box
+        self.stop_typing()
+        if self.modal:
+            self.modal.forget_element()
+        self._gui = None
+        self.text_box = box and TextBox(self._manager(), box.field, box.text)
+
     def _handle(self, event: pygame.Event) -> None:
-        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        repeated = event.type == pygame.KEYDOWN and event.key in self._held
+        if event.type in _MOUSE:
             self.mouse = event.pos
-        elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and event.key in (pygame.K_LSHIFT, pygame.K_RSHIFT):
-            self.shift = event.type == pygame.KEYDOWN
+        elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            (self._held.add if event.type == pygame.KEYDOWN else self._held.discard)(event.key)
+            event = keys.in_latin(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
-            self.shift = False
+            self._held.clear()
+        self.shift = not self._held.isdisjoint((pygame.K_LSHIFT, pygame.K_RSHIFT))
+        clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == 1
         if event.type == pygame.QUIT:
-            self.open = not self.screen.may_close()
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and self.canvas.press(event.pos):
-            self._settle()
-        else:
+            self.close()
+        elif repeated and event.key in (pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_TAB):
+            return
+        elif self.modal and not self.modal.done:
+            modal = self.modal
+            if clicked:
+                self.canvas.press(event.pos)
+            if not modal.done:
+                modal.handle(event)
+        elif self.text_box and self._type(self.text_box, event, clicked):
+            pass
+        elif not (clicked and self.canvas.press(event.pos)) and (
+            event.type != pygame.KEYDOWN or keys.is_shortcut(event, repeated)
+        ):
             self.screen.handle(event)
-            if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP):
-                self._settle()
+        if clicked or event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP):
+            self._settle()
+
+    def _type(self, box: TextBox, event: pygame.Event, clicked: bool) -> bool:
+        """Says whether the event was for the text box."""
+        if clicked and not box.field.area.collidepoint(event.pos):
+            if not self.finish_typing():
+                return True
+            self._settle()
+            return False
+        key = event.key if event.type == pygame.KEYDOWN and not box.composing else None
+        if key == pygame.K_ESCAPE:
+            self.stop_typing()
+        elif key == pygame.K_RETURN and self.finish_typing() and box.field.submit:
+            box.field.submit()
+        elif key == pygame.K_TAB and self.finish_typing():
+            self._settle()
+            names = [field.name for field in self.canvas.fields]
+            if box.field.name in names:
+                self.type_in(self.canvas.fields[(names.index(box.field.name) + (-1 if self.shift else 1)) % len(names)])
+        elif key not in (pygame.K_RETURN, pygame.K_TAB):
+            box.handle(event)
+        return event.type != pygame.MOUSEWHEEL
 
     def _settle(self) -> None:
         """Redraw at once, so that a second click in the same frame meets the buttons that the first one left."""

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skirmish.battle.replays.files import Replay
-from skirmish.cli.output import warn
+from skirmish.cli.commands.window import run_window
 from skirmish.errors import SkirmishError
 
 if TYPE_CHECKING:
@@ -16,17 +16,19 @@ def show_battle(replay: Replay, autosave: Path | None) -> Replay:
     from skirmish.tabletop.screens.battle.screen import BattleScreen
 
     window, game = _window(), Game(replay, autosave)
-    window.screen = BattleScreen(window, game, back=("Campaign", lambda: setattr(window, "open", False)))
+    window.screen = BattleScreen(window, game, back="Campaign")
     window.run()
     return game.replay
 
 
 def edit(path: Path) -> None:
     from skirmish.tabletop.screens.editor.draft import open_draft
-    from skirmish.tabletop.screens.editor.screen import run_editor
+    from skirmish.tabletop.screens.editor.screen import Editor
 
     draft = open_draft(str(path))
-    run_editor(_window(), draft, warn)
+    window = _window()
+    window.screen = Editor(window, draft)
+    run_window(window)
 
 
 def draw_picture(replay: Replay, path: Path) -> None:

@@ -126,41 +126,11 @@ def balance(
 
 
 def _describe_balance(scenario: "Scenario", result: "Balance") -> None:
-    from skirmish.lab.reports import caveats, summaries
-    from skirmish.lab.stats.verdicts import with_interval
-    from skirmish.lab.studies.varying import spelled
+    from skirmish.lab.reports import summaries
 
-    name, first, was = scenario.name, scenario.forces[0].name, scenario.costs
+    name, first = scenario.name, scenario.forces[0].name
     aim = f"{result.target * 100:g}% for {first}, give or take {count(result.tolerance * 100, 'percentage point')}"
     say(f"{name}: aiming at {aim}; seed {result.seed}", "")
-    if not result.reached and abs(result.score - result.target) - result.interval.margin < result.tolerance:
-        say("The nearest setting is on the edge of the tolerance, and could not be confirmed:")
-    elif not result.reached:
-        limits = "these values" if result.exhaustive else "the settings tried"
-        but = ", without a harmful upgrade" * bool(result.harmful_upgrades)
-        say(f"The target is out of reach of {limits}{but}. The nearest:")
-    elif result.set == result.before:
-        say("It is already there, with no change:")
-    else:
-        say(
-            "The smallest change that reaches it:"
-            if result.exhaustive
-            else "This reaches it, though a smaller change may:"
-        )
-    rows = [[path, spelled(result.before[path]), spelled(value)] for path, value in result.set.items()]
-    strays = (
-        result.reached
-        and not result.drill
-        and max(result.interval.high - result.target, result.target - result.interval.low) > result.tolerance
-    )
-    say_parts(
-        summaries.Table([["", "now", "set to"], *rows], "<>>"),
-        f"{first} then scores {with_interval(result.interval)}, on {count(result.confirmed_on, 'fresh battle')}.",
-        *summaries.costs_line(result.costs, was),
-        *["It was within the tolerance when it was chosen, but these battles put it near the edge."] * strays,
-        summaries.SCORES,
-        f"Tried {result.tried:,} of {count(result.settings, 'setting')}, in {count(result.battles, 'battle')}.",
-        *[f"{result.refused:,} of them could not be fought: {result.refusal}"] * bool(result.refused),
-    )
-    if result.harmful_upgrades:
-        say("", "Not offered as a fix:", *caveats.harmful_upgrades(result.harmful_upgrades))
+    headline, *parts = summaries.balance_outcome(result, scenario)
+    say(str(headline))
+    say_parts(*parts)

@@ -29,7 +29,7 @@ def _opened(name: str, seed: int | None, battle: int | None, settings: list[str]
     from attrs import evolve
 
     from skirmish.scenario.files.loading import find
-    from skirmish.tabletop.table.pictures import located
+    from skirmish.tabletop.art.pictures import located
 
     replay = o.open_either(name, seed, battle, settings)
     return evolve(replay, scenario=located(replay.scenario, find(name)))
@@ -40,25 +40,23 @@ def _as_text(replay: "Replay") -> None:
     report(fought(replay))
 
 
-def _run(window: "Window") -> None:
-    window.run()
-    _say_farewell(window)
-
-
-def _say_farewell(window: "Window") -> None:
-    for kind, path in window.farewell.items():
-        warn(f"To carry on: {command_line(['play', path])}" if kind == "autosave" else f"Saved {path}")
+def run_window(window: "Window") -> None:
+    try:
+        window.run()
+    finally:
+        for kind, path in window.farewell.items():
+            warn(f"To carry on: {command_line(['play', path])}" if kind == "autosave" else f"Saved {path}")
 
 
 def pick() -> None:
-    from skirmish.tabletop.screens.home import HomeScreen
+    from skirmish.tabletop.screens.home.screen import HomeScreen
 
     if (window := open_window()) is None:
         _as_text(o.open_either("crossroads", None, None, None))
         warn("`skirmish list` names the other scenarios, and `skirmish --help` the commands.")
         return
     window.screen = HomeScreen(window)
-    _run(window)
+    run_window(window)
 
 
 def watch(
@@ -92,7 +90,7 @@ def watch(
         window.screen = screen = BattleScreen(window, Game(replay))
         if not replay.events:
             screen.reloader = ScenarioReloader(find(scenario), o.changes(settings), replay.scenario)
-        _run(window)
+        run_window(window)
 
 
 def _export(replay: "Replay", path: Path, moment: str) -> None:
@@ -140,7 +138,7 @@ def play(
     in_progress = opened.players and not opened.position.result
     game = Game(replay, save or (Path(scenario) if in_progress else unused_path(replay)), real_dice)
     window.screen = BattleScreen(window, game)
-    _run(window)
+    run_window(window)
 
 
 def _players(replay: "Replay", force: str | None) -> tuple[str, ...]:
@@ -179,7 +177,7 @@ def brawl(
         from skirmish.tabletop.screens.battle.screen import BattleScreen
 
         window.screen = BattleScreen(window, Game(replay), close_up=True)
-        _run(window)
+        run_window(window)
 
 
 def edit(
@@ -187,10 +185,10 @@ def edit(
 ) -> None:
     """Lay out a scenario on the tabletop, with its win shares updating as you work."""
     from skirmish.tabletop.screens.editor.draft import open_draft
-    from skirmish.tabletop.screens.editor.screen import run_editor
+    from skirmish.tabletop.screens.editor.screen import Editor
 
     draft = open_draft(file)
     if (window := open_window()) is None:
         raise SkirmishError("there is no display to edit on; use a text editor, and then `skirmish check`")
-    run_editor(window, draft, warn)
-    _say_farewell(window)
+    window.screen = Editor(window, draft)
+    run_window(window)

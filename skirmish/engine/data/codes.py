@@ -74,6 +74,7 @@ class Ending(Code):
     LOSSES = auto()
     DRAW = auto()
     BROKEN = auto()
+    CONCEDED = auto()  # only by a player, so batches do not count it
 
 
 class Roll(Code):

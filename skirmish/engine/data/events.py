@@ -202,7 +202,7 @@ class OrderChange(Event):
 class End(Event):
     type = "end"
     winner: ForceName | None
-    ending: Annotated[str, Ending]  # wipe-out, vital, broken, points, losses or draw
+    ending: Annotated[str, Ending]  # wipe-out, vital, broken, points, losses, conceded or draw
     timed_out: bool
 
 

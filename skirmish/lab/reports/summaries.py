@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
+from skirmish.lab.reports.caveats import harmful_upgrades
 from skirmish.lab.rosters.tournaments import Tournament
 from skirmish.lab.stats.intervals import Estimate, share
 from skirmish.lab.stats.verdicts import as_range, favourite, in_points, with_interval
+from skirmish.lab.studies.balancing import Balance
 from skirmish.lab.studies.batch import Batch, length_of
 from skirmish.lab.studies.expectations import Finding, TestRun, figure
 from skirmish.lab.studies.explaining import Explanation
@@ -17,7 +19,7 @@ from skirmish.scenario.model import Scenario
 from skirmish.words import command_line, count, percent
 
 SCORES = "A score is wins plus half the draws. Ranges are 95% intervals."
-_WATCH = {"typical": "A typical one", "closest": "The closest", "upset": "The biggest upset"}
+WATCH = {"typical": "A typical one", "closest": "The closest", "upset": "The biggest upset"}
 
 
 @frozen
@@ -84,11 +86,11 @@ def batch_units(batch: Batch, scenario: Scenario) -> list[Part]:
 
 
 def batch_battles(batch: Batch, name: str, settings: Sequence[str]) -> Table:
-    rows = [[_WATCH[kind], watch_command(name, settings, batch.seed, battle)] for kind, battle in batch.watch.items()]
+    rows = [[WATCH[kind], watch_command(name, settings, batch.seed, battle)] for kind, battle in batch.watch.items()]
     return Table([["Battles to watch", ""], *rows], "<<")
 
 
-def explanation(result: Explanation, scenario: Scenario) -> list[Part]:
+def explanation(result: Explanation, scenario: Scenario, units: bool = True) -> list[Part]:
     names = [force.name for force in scenario.forces]
 
     def lean(score: Estimate) -> str:
@@ -120,7 +122,7 @@ def explanation(result: Explanation, scenario: Scenario) -> list[Part]:
         if result.survives
         else "The verdict does not survive a change of commander: it depends on how the forces are played.",
         *_units_worth(result, scenario),
-        *_activations(result.activations),
+        *_activations(result.activations) * units,
     ]
 
 
@@ -187,6 +189,37 @@ def sweep_summary(sweep: Sweep) -> str:
     nearest = min(sweep.points, key=lambda each: abs(each.score.value - 0.5))
     where = " ".join(f"{path}={spelled(value)}" for path, value in nearest.set.items())
     return f"Nearest to even: {where}, where {next(iter(nearest.wins))} scores {with_interval(nearest.score)}."
+
+
+def balance_outcome(result: Balance, scenario: Scenario) -> list[Part]:
+    """The first part is a headline."""
+    if not result.reached and abs(result.score - result.target) - result.interval.margin < result.tolerance:
+        headline = "The nearest setting is on the edge of the tolerance, and could not be confirmed:"
+    elif not result.reached:
+        limits = "these values" if result.exhaustive else "the settings tried"
+        but = ", without a harmful upgrade" * bool(result.harmful_upgrades)
+        headline = f"The target is out of reach of {limits}{but}. The nearest:"
+    elif result.set == result.before:
+        headline = "It is already there, with no change:"
+    elif result.exhaustive:
+        headline = "The smallest change that reaches it:"
+    else:
+        headline = "This reaches it, though a smaller change may:"
+    rows = [[path, spelled(result.before[path]), spelled(value)] for path, value in result.set.items()]
+    miss = max(result.interval.high - result.target, result.target - result.interval.low)
+    strays = result.reached and not result.drill and miss > result.tolerance
+    first, harms = scenario.forces[0].name, harmful_upgrades(result.harmful_upgrades)
+    return [
+        headline,
+        Table([["", "now", "set to"], *rows], "<>>"),
+        f"{first} then scores {with_interval(result.interval)}, on {count(result.confirmed_on, 'fresh battle')}.",
+        *costs_line(result.costs, scenario.costs),
+        *["It was within the tolerance when it was chosen, but these battles put it near the edge."] * strays,
+        SCORES,
+        f"Tried {result.tried:,} of {count(result.settings, 'setting')}, in {count(result.battles, 'battle')}.",
+        *[f"{result.refused:,} of them could not be fought: {result.refusal}"] * bool(result.refused),
+        *["", "Not offered as a fix:", *harms] * bool(harms),
+    ]
 
 
 def ratings(result: Tournament) -> list[Part]:

@@ -29,7 +29,7 @@ NEAR_THE_BEST = 0.07
 _FOR_EACH_LIST, _FEWEST, _MOST = 500, 6000, 36_000  # battles
 _ROUNDS, _MOST_GAMES = 12, 540
 _PLAY_OFF, MOST_LISTS = 9, 6
-_QUICK_UNITS = 11
+_QUICK_UNITS = 10
 _ROUT = 0.95
 _EVEN = Estimate(0.5, 0.5, 0.5)
 
@@ -145,18 +145,22 @@ class _Contest:
         self._forces, self._offer, self._games, self._search = forces, offer, games, search
         self._thrifty = thrifty
 
-    def _afforded(self, battles: float) -> int:
-        """Fewer, while the leading lists have so many units that their battles are slow."""
+    @property
+    def _crowding(self) -> float:
+        """Lists of many units are slow to set out and to play, so they get fewer games and battles."""
         leaders = self._search.ranked[:MOST_LISTS]
-        crowding = sum(map(size_of, leaders)) / len(leaders) / _QUICK_UNITS if self._thrifty else 1
-        return max(1, round(battles / min(8, max(1, crowding * crowding))))
+        return min(3, max(1, sum(map(size_of, leaders)) / len(leaders) / _QUICK_UNITS)) if self._thrifty else 1
+
+    def _afforded(self, battles: float) -> int:
+        return max(1, round(battles / self._crowding**2))
 
     def play(self, battles: int) -> Study[Armies]:
         search = self._search
         self._games.scheduler.plan(battles)
         size = max(4, min(_MOST_GAMES, battles // 50) // _ROUNDS)
         for _ in range(_ROUNDS if (search.choices or _MOST) > 4 else 2):
-            yield from search.play_round(size, self._afforded(0.33 * battles / size / _ROUNDS), lambda: None)
+            games = round(size / self._crowding)
+            yield from search.play_round(games, self._afforded(0.33 * battles / games / _ROUNDS), lambda: None)
             self._check_room()
             if search.given_share == 1 and search.best_score > _ROUT:
                 search.given_share = 0.5

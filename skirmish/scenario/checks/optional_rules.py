@@ -6,9 +6,10 @@ from pathlib import Path
 
 from skirmish.scenario.checks.stat_lines import arms_of
 from skirmish.scenario.files.document import Fault, Where, default_of
+from skirmish.scenario.looks import FIGURES, MATS, plain_look
 from skirmish.scenario.model import Scenario, Unit, Weapon
 from skirmish.scenario.zones import outline, top_of
-from skirmish.words import listing
+from skirmish.words import listing, suggestion
 
 Warnings = Iterator[tuple[Where, str]]
 
@@ -33,6 +34,7 @@ def idle_keys(unit: Unit, name: str, where: Where) -> Warnings:
                 named = listing((f"`{key}`" for key in idle), "and")
                 apart = "; each weapon has keys of its own" * bool(unit.weapons)
                 yield (*at, idle[0]), f"{name} has no attack dice of its own, so its {named} can never count{apart}"
+    yield from _unknown_look("figure", unit.figure, FIGURES, where)
     if unit.most is not None and unit.count > unit.most:
         yield (*where, "count"), f"{name} has a `count` of {unit.count}, but its `most` is {unit.most}"
     for key in ("charge", "flies"):
@@ -42,7 +44,13 @@ def idle_keys(unit: Unit, name: str, where: Where) -> Warnings:
         yield (*where, "aura"), f"the aura of {name} gives nothing; add `attack`, `melee`, `defence` or `fear`"
 
 
+def _unknown_look(noun: str, name: str | None, known: tuple[str, ...], where: Where) -> Warnings:
+    if name and plain_look(name) not in known:
+        yield (*where, noun), f"there is no {noun} `{name}`, so another is drawn; {suggestion(name, known)}"
+
+
 def rule_warnings(scenario: Scenario) -> Warnings:
+    yield from _unknown_look("mat", scenario.table.mat, MATS, ("table",))
     for side, force in enumerate(scenario.forces):
         coming = [
             (n, unit) for n, unit in enumerate(force.units) if unit.count and unit.arrives <= scenario.round_limit

@@ -29,21 +29,20 @@ def write_starter(path: Path, rosters: Sequence[Path] = (), changes: Mapping[str
         draft.write_text(text, encoding="utf-8")
 
 
-def starter(path: Path, rosters: Sequence[Path], name: str = "starter.toml") -> tuple[str, Scenario]:
+def starter(path: Path, rosters: Sequence[Path | None], name: str = "starter.toml") -> tuple[str, Scenario]:
     """The text for a new file, and what it holds. Each roster takes the place of one force's sample units."""
     if os.path.lexists(path):
         raise SkirmishError(f"{path} already exists; choose another name")
     if len(rosters) > 2:
         raise SkirmishError("a scenario has two forces, so give at most two rosters")
     text = starter_text(name)
-    for roster in rosters:
-        load_roster(roster)
-        relative = link_to(roster.resolve(), path)
-        relative = relative if is_file(roster) else str(roster)  # a bundled one goes by its name
-        line = f"roster = {tomlkit.string(relative).as_string()}\n"
-        sample = re.search(r"\n\[\[forces\.units\]\]\n(?:.+\n)+", text)
-        assert sample
-        text = text.replace(sample[0], line)
+    samples = re.finditer(r"\n\[\[forces\.units\]\]\n(?:.+\n)+", text)
+    for roster, sample in reversed(list(zip(rosters, samples, strict=False))):
+        if roster:
+            load_roster(roster)
+            relative = link_to(roster.resolve(), path)
+            relative = relative if is_file(roster) else str(roster)  # a bundled one goes by its name
+            text = f"{text[: sample.start()]}roster = {tomlkit.string(relative).as_string()}\n{text[sample.end() :]}"
     scenario = Reading(toml_source(text, str(path)), {}, path).accepted()
     if all(each.unit.cost is not None for each in scenario.fielded()):
         text = text.replace("\n# losses =", "\nlosses =")

@@ -1,5 +1,7 @@
 """Between inches on the table and pixels in the window."""
 
+from functools import cached_property
+
 from attrs import evolve, frozen
 from pygame import Rect
 
@@ -9,7 +11,7 @@ from skirmish.tabletop.widgets.canvas import Pixel
 _CLOSEST = 160  # pixels an inch
 
 
-@frozen
+@frozen(slots=False)
 class Camera:
     """`zoom` is 1 when the whole table fits. `pan` is how far the view's middle is from the table's, in inches."""
 
@@ -23,7 +25,7 @@ class Camera:
     def view(self) -> Rect:
         return Rect(self.box)
 
-    @property
+    @cached_property
     def inch(self) -> float:
         _, _, width, height = self.box
         fit = min((width - 2 * self.border) / self.table.width, (height - 2 * self.border) / self.table.depth)

@@ -13,9 +13,10 @@ from skirmish.battle.position import Position
 from skirmish.engine.data import events as e
 from skirmish.engine.rules.profiles import range_dice, steps_per_hundredth
 from skirmish.scenario.model import Point
-from skirmish.tabletop.screens.battle.timeline import Moment
+from skirmish.tabletop.art.scenery import trace
 from skirmish.tabletop.table.camera import Camera
-from skirmish.tabletop.table.scenery import trace
+from skirmish.tabletop.table.effects import draw_effects
+from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
@@ -32,6 +33,7 @@ def draw_event(canvas: Canvas, view: TableView, moment: Moment) -> None:
     elif isinstance(event, e.Arrival | e.Reveal | e.PickUp | e.Drop):
         at, radius = moment.position.units[event.unit].at, view.fielded[event.unit].unit.radius
         view.ring(canvas, at, radius + 8 / view.camera.inch, theme.GOLD, 70)
+    draw_effects(canvas, view, moment)
 
 
 def draw_path(canvas: Canvas, view: TableView, path: Sequence[Point], colour: theme.Colour) -> None:
@@ -70,8 +72,8 @@ def draw_tape(canvas: Canvas, view: TableView, start: Point, end: Point, distanc
         return
     along = (far - near).normalize()
     aside, step = along.rotate(90 if along.x < 0 else -90), view.scenario.rules.range_step
-    pygame.draw.aaline(canvas.surface, theme.DARK, near, far, canvas.px(6))
-    pygame.draw.aaline(canvas.surface, theme.GOLD, near, far, canvas.px(4))
+    pygame.draw.aaline(canvas.surface, theme.DARK, near, far, canvas.px(4))
+    pygame.draw.aaline(canvas.surface, theme.INK, near, far, canvas.px(2))
     spacing = step * view.camera.inch
     for mark in range(1, range_dice(round(distance * 100), steps_per_hundredth(step)) + 1) if spacing > 3 else ():
         at = near + along * spacing * mark
@@ -92,6 +94,24 @@ def draw_ruler(canvas: Canvas, view: TableView, start: Point, end: Point) -> Non
 
 def draw_selection(canvas: Canvas, view: TableView, position: Position, unit: str) -> None:
     view.ring(canvas, position.units[unit].at, view.fielded[unit].unit.radius + 4 / view.camera.inch, theme.GOLD)
+
+
+def draw_threat(
+    canvas: Canvas, view: TableView, at: Point, radius: float, reaches: tuple[float, float], named: bool
+) -> None:
+    """A tray that touches a ring is within that reach: red for a charge, and amber for a move and a shot."""
+    canvas.surface.set_clip(view.mat())
+    middle = view.camera.point(view.mat().center)
+    way = Vector2(middle) - at or Vector2(0, 1)
+    for reach, colour, word, turn in zip(
+        reaches, (theme.BAD, (255, 190, 90)), ("charge", "shot"), (-8, 8), strict=True
+    ):
+        if 0 < reach < math.inf:
+            view.ring(canvas, at, radius + reach, colour, 0, dashed=word == "shot")
+            x, y = at + way.normalize().rotate(turn) * (radius + reach)
+            if named and view.mat().collidepoint(pixel := view.camera.pixel((x, y))):
+                view.tag(canvas, f"{word} {inches(reach)}", pixel, colour, 11)
+    canvas.surface.set_clip(view.camera.view)
 
 
 class Shading:

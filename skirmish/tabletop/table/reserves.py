@@ -6,7 +6,7 @@ from pygame import FRect, Rect
 
 from skirmish.battle.position import Position
 from skirmish.scenario.model import Fielded, Unit, stem_of
-from skirmish.tabletop.table import sprites
+from skirmish.tabletop.art import sprites
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
 

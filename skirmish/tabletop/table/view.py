@@ -1,28 +1,28 @@
 """The table with its pieces on it: objectives, trays, miniatures and fallen markers. It also zooms and pans."""
 
 import math
+import unicodedata
 from collections.abc import Callable
 
 import pygame
 from attrs import evolve
 from pygame import FRect, Rect
 
+from skirmish.battle.holding import Holders
 from skirmish.battle.position import Position
 from skirmish.engine.data import events as e
-from skirmish.scenario.colours import force_colours
 from skirmish.scenario.model import Objective, Point, Scenario
-from skirmish.tabletop.screens.battle.timeline import Moment
-from skirmish.tabletop.table import pictures, sprites
+from skirmish.tabletop.art import figures, sprites
+from skirmish.tabletop.art.mats import table_colours
+from skirmish.tabletop.art.scenery import scenery
 from skirmish.tabletop.table.camera import Camera
-from skirmish.tabletop.table.formation import ranks, rings
+from skirmish.tabletop.table.labels import Label, Labels, plate
+from skirmish.tabletop.table.miniatures import Miniatures
+from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.reserves import Shelf, due
-from skirmish.tabletop.table.scenery import scenery
 from skirmish.tabletop.widgets import fonts, theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
 from skirmish.words import count
-
-_LOOKS_ENGAGED = 0.105
-_FACING_FROM = {"south": 4, "north": 12, "west": 0, "east": 8}
 
 
 class TableView:
@@ -34,13 +34,16 @@ class TableView:
         self.show(scenario)
 
     def show(self, scenario: Scenario) -> None:
-        self.scenario, self.colours = scenario, force_colours(scenario)
+        self.scenario, self.colours = scenario, table_colours(scenario)
         self.fielded = {each.address: each for each in scenario.fielded()}
         self.camera = evolve(self.camera, table=scenario.table)
         self.shelf = Shelf(() if self._plan else tuple(self.fielded.values()), self.colours)
-        self._images = {path: pictures.load(path) for path in {each.unit.image for each in self.fielded.values()}}
-        self._figures = {name: sprites.figure_of(each.unit) for name, each in self.fielded.items()}
-        self._offsets: dict[tuple[str, int], Point] = {}
+        waiting = {name for name, each in self.fielded.items() if self._plan and each.unit.in_reserve}
+        self.miniatures, self._labels = Miniatures(scenario, self.colours, waiting), Labels()
+        self._radii = {name: each.unit.radius for name, each in self.fielded.items()}
+        self._holders = None if self._plan or not scenario.objectives else Holders(scenario)
+        self._held: tuple[Position | None, dict[str, int]] = None, {}
+        self._named: tuple[object, dict[str, Label]] = None, {}
         self._backdrop: tuple[Camera, pygame.Surface] | None = None
 
     def steer(self, event: pygame.Event, mouse: Pixel) -> bool:
@@ -62,11 +65,7 @@ class TableView:
         if not self.camera.view.collidepoint(pixel):
             return None
         at = self.camera.point(pixel)
-        gaps = {
-            name: math.dist(at, s.at) - self.fielded[name].unit.radius
-            for name, s in position.units.items()
-            if s.on_table
-        }
+        gaps = {name: math.dist(at, s.at) - self._radii[name] for name, s in position.units.items() if s.on_table}
         nearest = min(gaps, key=gaps.__getitem__, default=None)
         return nearest if nearest and gaps[nearest] <= 2 / self.camera.inch else None
 
@@ -89,24 +88,21 @@ class TableView:
         canvas.surface.set_clip(self.mat())
         under()
         self._draw_objectives(canvas, moment)
+        inch = self.camera.inch
         for marker in moment.fallen:
             each = self.fielded[marker.unit]
-            self._put(
-                canvas,
-                sprites.fallen(self.colours[each.side], round(each.unit.base * self.camera.inch * 0.6)),
-                marker.at,
-            )
+            self._put(canvas, sprites.fallen(self.colours[each.side], round(each.unit.base * inch * 0.6)), marker.at)
         present = [name for name, state in moment.position.units.items() if state.on_table]
         for name in present:
             if (unit := self.fielded[name].unit).aura.gives:  # a tray that touches the ring is within it
                 self.ring(canvas, moment.position.units[name].at, unit.radius + unit.aura.radius, theme.AURA, 16)
         for name in present:
             self._draw_tray(canvas, name, moment)
-        for name in present:
-            self._draw_miniatures(canvas, name, moment, ease)
-        self._draw_loot(canvas, present, moment.position)
         canvas.surface.set_clip(view)
-        self._draw_names(canvas, present, moment.position)
+        self.miniatures.draw(canvas.surface, self.camera, moment, ease)
+        self._draw_flags(canvas, moment)
+        self._draw_loot(canvas, present, moment.position)
+        self._draw_names(canvas, present, moment)
         over()
         canvas.surface.set_clip(None)
 
@@ -121,18 +117,15 @@ class TableView:
         self, canvas: Canvas, at: Point, radius: float, rim: theme.Colour, alpha: int = 0, dashed: bool = False
     ) -> None:
         pixels = round(radius * self.camera.inch)
-        if pixels < 400:
+        if pixels < 400 and (alpha or pixels < 60):
             self._put(canvas, sprites.disc(pixels, (*rim, alpha), rim, canvas.px(1.5), dashed), at)
         else:
-            pygame.draw.circle(canvas.surface, rim, self.camera.pixel(at), min(pixels, 20_000), canvas.px(1.5))
+            pygame.draw.circle(canvas.surface, rim, self.camera.pixel(at), min(pixels, 20_000), canvas.px(2 - dashed))
 
     def tag(self, canvas: Canvas, text: str, pixel: Pixel, colour: theme.Colour = theme.INK, size: float = 12) -> Rect:
         """A small label on a dark plate, kept inside the view."""
-        words = fonts.picture(fonts.shorten(text, canvas.px(size), canvas.px(190)), canvas.px(size), colour)
-        plate = words.get_rect(center=pixel).inflate(canvas.px(7), 0).clamp(self.camera.view)
-        pygame.draw.rect(canvas.surface, theme.BACKDROP, plate, border_radius=canvas.px(4))
-        canvas.surface.blit(words, words.get_rect(center=plate.center))
-        return plate
+        picture = plate(fonts.shorten(text, canvas.px(size), canvas.px(190)), canvas.px(size), colour)
+        return canvas.surface.blit(picture, picture.get_rect(center=pixel).clamp(self.camera.view))
 
     def _put(self, canvas: Canvas, picture: pygame.Surface, at: Point) -> None:
         canvas.surface.blit(picture, picture.get_rect(center=self.camera.pixel(at)))
@@ -145,16 +138,33 @@ class TableView:
             if objective.kind != "loot" or objective.name in position.loot
         ]
 
+    def holders(self, moment: Moment) -> dict[str, int]:
+        """A unit that is on the move counts once it has stopped."""
+        if self._holders and moment.position is not self._held[0] and not isinstance(moment.event, e.Move):
+            was = self._held[0]
+            if was is None or _whereabouts(was) != _whereabouts(moment.position):
+                self._held = moment.position, self._holders.at(moment.position) if moment.position.units else {}
+        return self._held[1]
+
+    def _colour_of(self, objective: Objective, moment: Moment) -> theme.Colour:
+        side = self.holders(moment).get(objective.name)
+        if objective.kind == "exit":
+            side = self.scenario.side_of(objective.force)
+        return theme.INK if side is None else self.colours[side]
+
     def _draw_objectives(self, canvas: Canvas, moment: Moment) -> None:
         for objective, at in self._objectives(moment.position):
             scoring = isinstance(moment.event, e.Score) and moment.event.objective == objective.name
-            side = self.scenario.side_of(
-                moment.event.force if isinstance(moment.event, e.Score) and scoring else objective.force
-            )
-            colour = theme.GOLD if side is None else theme.legible(self.colours[side])
+            colour = theme.legible(self._colour_of(objective, moment))
             self.ring(canvas, at, objective.radius, colour, 130 if scoring else 26, dashed=True)
+
+    def _draw_flags(self, canvas: Canvas, moment: Moment) -> None:
+        """Over the miniatures, in the colour of whoever holds them."""
+        for objective, at in self._objectives(moment.position):
             if objective.kind != "loot":
-                self._put(canvas, sprites.flag(colour, canvas.px(30), objective.kind == "exit"), at)
+                is_exit = objective.kind == "exit"
+                flag = sprites.flag(self._colour_of(objective, moment), canvas.px(28 if is_exit else 44), is_exit)
+                self._put(canvas, flag, at)
 
     def _draw_loot(self, canvas: Canvas, present: list[str], position: Position) -> None:
         """Over the miniatures, so that none hides it. A carrier has it on the rim of its tray."""
@@ -170,97 +180,44 @@ class TableView:
         colour = theme.legible(self.colours[each.side])
         if moment.activation and moment.activation.unit == name:
             self.ring(canvas, state.at, each.unit.radius + 3 / self.camera.inch, (255, 255, 255), 90)
-        if each.unit.flies:
-            self._put(canvas, sprites.wings(min(1600, round(4 * each.unit.radius * self.camera.inch))), state.at)
-        rim, faint = theme.blend(colour, theme.DARK, 0.6) if state.acted else colour, self._is_faint(name, moment)
-        self.ring(canvas, state.at, each.unit.radius, rim, 30 if faint else 90, dashed=faint)
+        rim = theme.blend(colour, theme.DARK, 0.6) if state.acted else colour
+        faint = self.miniatures.is_faint(name, state)
+        self.ring(canvas, state.at, self._radii[name], rim, 30 if faint else 90, dashed=faint)
 
-    def _is_faint(self, name: str, moment: Moment) -> bool:
-        return moment.position.units[name].hidden or (self._plan and self.fielded[name].unit.in_reserve)
+    def _draw_names(self, canvas: Canvas, present: list[str], moment: Moment) -> None:
+        held, camera, size = self.holders(moment), self.camera, canvas.px(11 if len(present) <= 24 else 9)
+        if self._named[0] != (key := (moment.position, held, camera.box, camera.zoom, camera.pan, size)):
+            labels = {name: self._label(name, moment.position, size) for name in present}
+            for objective, at in self._objectives(moment.position):
+                text = f"{fonts.shorten(objective.name, size, 11 * size)} ({count(objective.points, 'pt')})"
+                if objective.name in held:
+                    text += f": {fonts.shorten(self.scenario.forces[held[objective.name]].name, size, 7 * size)}"
+                labels[f" {objective.name}"] = Label(text, theme.INK, camera.pixel(at), canvas.px(9), canvas.px(12))
+            self._named = key, labels
+        self._labels.draw(canvas.surface, self._named[1], size, camera.view)
 
-    def _draw_miniatures(self, canvas: Canvas, name: str, moment: Moment, ease: float) -> None:
-        each, state = self.fielded[name], moment.position.units[name]
-        unit, size = each.unit, round(each.unit.base * self.camera.inch)
-        if not self.camera.view.inflate(8 * size, 8 * size).collidepoint(self.camera.pixel(state.at)):
-            return
-        living = [miniature for miniature, wounds in enumerate(state.wounds) if wounds]
-        places, facing = self._formation(name, living, moment)
-        if picture := self._images[unit.image]:
-            sprite = sprites.token(each.side, self.colours[each.side], size, picture)
-        else:
-            sprite = sprites.miniature(each.side, self.colours[each.side], size, self._figures[name], facing)
-        sprite = sprites.faded(sprite) if self._is_faint(name, moment) else sprite
-        for miniature, (x, y) in zip(living, places, strict=True):
-            old_x, old_y = self._offsets.get((name, miniature), (x, y))
-            x, y = self._offsets[name, miniature] = old_x + (x - old_x) * ease, old_y + (y - old_y) * ease
-            box = sprite.get_rect(center=self.camera.pixel((state.at[0] + x, state.at[1] + y)))
-            canvas.surface.blit(sprite, box)
-            if state.wounds[miniature] < unit.wounds_each[miniature]:
-                bar = Rect(box.left, box.bottom - max(3, size // 6), box.width, max(3, size // 6))
-                canvas.surface.fill((150, 20, 20), bar)
-                bar.width = round(bar.width * state.wounds[miniature] / unit.wounds_each[miniature])
-                canvas.surface.fill(theme.GOOD, bar)
-
-    def _formation(self, name: str, living: list[int], moment: Moment) -> tuple[list[Point], int]:
-        """Miniatures face their target or the nearest enemy, and close up on one that they touch."""
-        each, units = self.fielded[name], moment.position.units
-        at, event = units[name].at, moment.event
-        gaps = {
-            other: math.dist(at, units[other].at) - each.unit.radius - enemy.unit.radius
-            for other, enemy in self.fielded.items()
-            if enemy.side != each.side and units[other].on_table
-        }
-        enemy = min(gaps, key=gaps.__getitem__, default=None)
-        if isinstance(event, e.Shot | e.Bout) and name in (event.unit, event.target):
-            opponent = event.target if name == event.unit else event.unit
-            enemy = opponent if opponent in gaps and (name == event.unit or isinstance(event, e.Bout)) else enemy
-        in_rings = [rings(each.unit)[miniature] for miniature in living]
-        if enemy is None:
-            return in_rings, _FACING_FROM[self.scenario.edge_of(each.side)]
-        turn = math.atan2(units[enemy].at[1] - at[1], units[enemy].at[0] - at[0])
-        facing = round(turn / math.tau * 16) % 16
-        if gaps[enemy] > _LOOKS_ENGAGED:
-            return in_rings, facing
-        return ranks(
-            each.unit, len(living), (math.cos(turn), math.sin(turn)), each.unit.radius + gaps[enemy] / 2
-        ), facing
-
-    def _label(self, name: str, position: Position, canvas: Canvas) -> str:
-        unit, state = self.fielded[name].unit, position.units[name]
-        notes = [due(unit)] * (self._plan and unit.in_reserve) + ["hidden"] * state.hidden
-        notes += [f"with {state.carrying}"] * bool(state.carrying)
-        return ", ".join([_short(unit.name, canvas), *notes])
-
-    def _draw_names(self, canvas: Canvas, present: list[str], position: Position) -> None:
-        """Each name goes where it hides no tray and no other name, or is left out."""
-        inch, view = self.camera.inch, self.camera.view
-        things = [
-            (
-                self._label(name, position, canvas),
-                position.units[name].at,
-                each.unit.radius * inch,
-                theme.legible(self.colours[each.side]),
-            )
-            for name in present
-            for each in [self.fielded[name]]
-        ]
-        taken = [
-            Rect(0, 0, 1.7 * radius, 1.7 * radius).move_to(center=self.camera.pixel(at)) for _, at, radius, _ in things
-        ]
-        for objective, at in self._objectives(position):
-            label = _short(f"{objective.name} ({count(objective.points, 'pt')})", canvas)
-            things.append((label, at, canvas.px(13), theme.GOLD))
-        for label, at, radius, colour in things:
-            (x, y), size = self.camera.pixel(at), canvas.px(11)
-            label = fonts.shorten(label, size, canvas.px(190))
-            plate = Rect(0, 0, fonts.width_of(label, size) + canvas.px(7), size * 1.4)
-            across, down = radius + plate.width / 2 + 2, radius + plate.height / 2 + 2
-            for dx, dy in ((0, down), (0, -down), (across, 0), (-across, 0)) if view.collidepoint(x, y) else ():
-                place = plate.move_to(center=(x + dx, y + dy)).clamp(view)
-                if place.collidelist(taken) < 0:
-                    taken.append(self.tag(canvas, label, place.center, colour, 11))
-                    break
+    def _label(self, name: str, position: Position, size: int) -> Label:
+        each, state, inch = self.fielded[name], position.units[name], self.camera.inch
+        notes = [due(each.unit)] if self._plan and each.unit.in_reserve else []
+        notes += ["hidden"] * state.hidden
+        notes += [f"with {fonts.shorten(state.carrying, size, 7 * size)}"] if state.carrying else []
+        text = ", ".join([fonts.shorten(each.unit.name, size, 11 * size), *notes])
+        rise = (0.8 * figures.height_on(each.unit.base) - 0.65 * each.unit.base) * inch
+        colour = theme.legible(self.colours[each.side])
+        return Label(text, colour, self.camera.pixel(state.at), self._radii[name] * inch, rise)
 
 
-def _short(name: str, canvas: Canvas) -> str:
-    return fonts.shorten(name, canvas.px(11), canvas.px(120))
+def _whereabouts(position: Position) -> list[tuple[Point, str]]:
+    return [(unit.at, unit.status) for unit in position.units.values()]
+
+
+def font_warning(scenario: Scenario) -> str | None:
+    parts = [scenario, *scenario.forces, *scenario.objectives, *(u for force in scenario.forces for u in force.units)]
+    names = [*(getattr(part, "name", "") for part in parts), *(piece.label for piece in scenario.terrain)]
+    if missing := [name for name in names if not fonts.can_draw(name)]:
+        script = next(unicodedata.name(letter, "unknown") for letter in missing[0] if not fonts.can_draw(letter))
+        return (
+            f"Our fonts lack some letters ({script.split()[0].capitalize()}), so {count(len(missing), 'name')} "
+            "will show as boxes. The file, its reports and its sheet are not affected."
+        )
+    return None

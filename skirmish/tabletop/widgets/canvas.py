@@ -8,9 +8,12 @@ from attrs import frozen
 from pygame import FRect, Rect, Surface
 
 from skirmish.tabletop.widgets import fonts, theme
+from skirmish.tabletop.widgets.text_box import Field
 from skirmish.tabletop.widgets.theme import Colour
 
 Pixel = tuple[float, float]
+Press = Callable[[], object] | None
+Buttons = Sequence[tuple[str, Press]]
 
 
 @frozen
@@ -23,8 +26,11 @@ class Hotspot:
 class Canvas:
     """Made anew for each frame. What is drawn as a button is noted in `hotspots`, for the clicks that follow."""
 
-    def __init__(self, surface: Surface, mouse: Pixel = (-1, -1)) -> None:
-        self.surface, self.mouse = surface, mouse
+    def __init__(
+        self, surface: Surface, mouse: Pixel = (-1, -1), type_in: Callable[[Field], object] = lambda _: None
+    ) -> None:
+        self.surface, self.mouse, self.type_in = surface, mouse, type_in
+        self.fields: list[Field] = []
         self.scale = min(surface.width / 1280, surface.height / 720)
         self.area = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
         self.hotspots: list[Hotspot] = []
@@ -101,13 +107,48 @@ class Canvas:
             x = box.right + 5
         return x
 
+    def buttons_to(self, right: float, y: float, row: Sequence[tuple[str, Press, bool]]) -> float:
+        """As `buttons`, but ending at `right`. Returns where it starts."""
+        left = right + 5 - sum(max(30, self.width_of(label, 13) + 18) + 5 for label, _, _ in row)
+        self.buttons(left, y, row)
+        return left
+
+    def button_row(self, room: FRect, buttons: Buttons) -> None:
+        """Sharing the foot of `room`."""
+        width = (room.width + 8) / len(buttons)
+        for place, (label, press) in enumerate(buttons):
+            self.button(label, FRect(room.left + place * width, room.bottom - 32, width - 8, 32), press)
+
+    def field(
+        self, name: str, box: FRect, text: str, accept: Callable[[str], object], blank: str = "-", submit: Press = None
+    ) -> None:
+        """Text that a click lets the user type over. `blank` shows faintly while there is none."""
+        self.panel(box, theme.BACKDROP, 4, theme.HOVERED if self.hovering(box) else None)
+        self.text(
+            text or blank, box.left + 6, box.centery, 13, theme.INK if text else theme.FAINT, width=box.width - 10
+        )
+        self.fields.append(field := Field(name, self.pixels(box), text, accept, submit))
+        self.hotspot(name, box, lambda: self.type_in(field))
+
+    def title_bar(self, title: str, note: str = "", note_colour: Colour = theme.FAINT, width: float = 300) -> None:
+        self.surface.fill(theme.BACKDROP)
+        self.panel(FRect(0, 0, self.area.width, 46))
+        self.text(title, 14, 16, 16, bold=True, width=width)
+        self.text(note, 14, 35, 11, note_colour, width=width)
+
+    def dim(self, within: FRect) -> None:
+        """Also take its clicks."""
+        self.surface.blit(_shade(self.pixels(within).size), self.pixels(within))
+        self.hotspot("", within, lambda: None)
+        self.fields = []
+
     def dialog(self, title: str, width: float, height: float, within: FRect | None = None) -> FRect:
         """Dim `within`, take its clicks, and draw a box in its middle. Returns the room under the title."""
         within = within or self.area
-        self.surface.blit(_shade(self.pixels(within).size), self.pixels(within))
-        self.hotspot("", within, lambda: None)
+        self.dim(within)
         box = FRect(0, 0, width, height).move_to(center=within.center)
         self.panel(box, theme.PANEL, 10, theme.HOVERED)
+        self.hotspot("", box, lambda: None)
         self.text(title, box.centerx, box.top + 30, 20, theme.GOLD, bold=True, width=width - 40, anchor="center")
         return FRect(box.left + 24, box.top + 58, width - 48, height - 78)
 

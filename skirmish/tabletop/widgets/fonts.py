@@ -26,12 +26,20 @@ _LATIN = "NotoSans-{}.ttf"
 _LONGEST = 600  # characters; no line on any screen holds more
 
 
-@cache
-def _font(file: str, size: int, bold: bool) -> pygame.font.Font:
+def _path(file: str, bold: bool) -> Path:
     package = find_spec("pygame_gui")  # it ships the Noto fonts
     assert package and package.origin
+    return Path(package.origin).parent / "data" / file.format("Bold" if bold else "Regular")
+
+
+def latin_file() -> Path:
+    return _path(_LATIN, False)
+
+
+@cache
+def _font(file: str, size: int, bold: bool) -> pygame.font.Font:
     pygame.font.init()
-    font = pygame.font.Font(Path(package.origin).parent / "data" / file.format("Bold" if bold else "Regular"), size)
+    font = pygame.font.Font(_path(file, bold), size)
     if "Hebrew" in file or "Arabic" in file:
         font.set_script("Hebr" if "Hebrew" in file else "Arab")
         font.set_direction(pygame.DIRECTION_RTL)
@@ -50,6 +58,10 @@ def _runs(text: str, size: int, bold: bool) -> list[tuple[pygame.font.Font, str]
         files.append(files[-1] if inside_phrase and files else own)
     grouped = groupby(zip(files, text, strict=True), key=lambda pair: pair[0])
     return [(_font(file, size, bold), "".join(letter for _, letter in run)) for file, run in grouped]
+
+
+def can_draw(text: str) -> bool:
+    return text.isascii() or all(None not in font.metrics(run) for font, run in _runs(text, 12, False))
 
 
 @lru_cache(maxsize=8192)

@@ -1,5 +1,7 @@
 """The colours of the window."""
 
+from functools import lru_cache
+
 Colour = tuple[int, int, int]
 
 BACKDROP = (22, 24, 28)
@@ -26,6 +28,7 @@ def brightness(colour: Colour) -> float:
     return (0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]) / 255
 
 
+@lru_cache(maxsize=256)
 def legible(colour: Colour) -> Colour:
     """The colour, lightened enough to read on a panel."""
     return blend(colour, (255, 255, 255), max(0.0, (0.66 - brightness(colour)) / max(0.01, 1 - brightness(colour))))

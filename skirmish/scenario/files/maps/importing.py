@@ -3,8 +3,8 @@
 import itertools
 import os
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,14 +31,36 @@ _CLOSING = 24.0  # inches a round, when both forces run
 
 
 def write_from_map(
-    path: Path, map_file: Path, square: str | None, rosters: Sequence[Path], changes: Mapping[str, object]
+    path: Path, map_file: Path, square: str | None, rosters: Sequence[Path | None], changes: Mapping[str, object]
 ) -> list[str]:
     """Write the scenario, and give any warnings. `square` is a length, as it was typed."""
+    text, blank = starter(path, rosters, "starter-map.toml")
+    with _imported(blank, path, map_file, square, changes) as (scenario, warnings), creating(path) as draft:
+        draft.write_text(rewritten(text, path, scenario, path), encoding="utf-8")
+    return warnings
+
+
+def on_map(
+    scenario: Scenario, path: Path, map_file: Path, square: str | None, changes: Mapping[str, object]
+) -> tuple[Scenario, list[str]]:
+    """The scenario, whose file is `path`, with the map as its table. Only the picture is written."""
+    forces = (evolve(f, zone=None, units=tuple(evolve(u, at=None) for u in f.units)) for f in scenario.forces)
+    for force in (force for force in scenario.forces if not any(unit.count for unit in force.units)):
+        raise SkirmishError(f"give {force.name} some units first, so that room can be found for them")
+    bare = evolve(scenario, forces=tuple(forces), terrain=(), table=Table(), deployment="edges")
+    with _imported(bare, path, map_file, square, changes) as imported:
+        return imported
+
+
+@contextmanager
+def _imported(
+    blank: Scenario, path: Path, map_file: Path, square: str | None, changes: Mapping[str, object]
+) -> Iterator[tuple[Scenario, list[str]]]:
+    """A picture that it writes is removed again if the block fails."""
     try:
         square_inches = None if square is None else Length(0.01, LONGEST_SIDE).read(square)
     except BadValue as error:
         raise SkirmishError(f"--square {error}") from None
-    text, blank = starter(path, rosters, "starter-map.toml")
     sizes = {key: value for key, value in changes.items() if list(map(plain_key, key.split("."))) in _SIZES}
     others = {key: value for key, value in changes.items() if key not in sizes}
     asked = _with(blank, sizes).table
@@ -56,19 +78,16 @@ def write_from_map(
     table = evolve(table, image=_relative(picture_file, path)) if picture_file else evolve(table, mat="dungeon")
     enlarge = "a larger table.width" if sizes else f"a larger --square than {scale[0]:g}"
     scenario, layout = _set_out(evolve(blank, table=table, terrain=terrain), others, doors, drawn.picture, enlarge)
-    text = rewritten(text, path, scenario, path)
+    tight = list(door_warnings(scenario, doors, scale[0]))
+    if layout.share < 0.5:
+        tight.append(f"the widest tray can get to only {layout.share:.0%} of the map's floor, so both zones are there")
     with ExitStack() as undo:
         if drawn.picture and picture_file and not picture_file.exists():
             with creating(picture_file) as draft:
                 draft.write_bytes(drawn.picture.content)
             undo.callback(picture_file.unlink)
-        with creating(path) as draft:
-            draft.write_text(text, encoding="utf-8")
+        yield scenario, [*_map_warnings(drawn, scenario, left_out), *tight]
         undo.pop_all()
-    tight = list(door_warnings(scenario, doors, scale[0]))
-    if layout.share < 0.5:
-        tight.append(f"the widest tray can get to only {layout.share:.0%} of the map's floor, so both zones are there")
-    return [*_map_warnings(drawn, scenario, left_out), *tight]
 
 
 def _with(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
@@ -108,7 +127,7 @@ def _set_out(
     for layout in layouts(wanted, doors, picture):
         scenario = evolve(
             bare,
-            rounds=bare.round_limit + int(layout.walk / _CLOSING),
+            rounds=bare.rounds and min(1000, bare.rounds + int(layout.walk / _CLOSING)),
             objectives=tuple(evolve(objective, at=layout.middle) for objective in bare.objectives),
             forces=tuple(evolve(force, zone=zone) for force, zone in zip(bare.forces, layout.zones, strict=True)),
         )

@@ -1,4 +1,4 @@
-"""The boxes that open over the battle screen: help, the result, taking over, and typing real dice."""
+"""The boxes that open over the battle screen: the briefing, help, the result and taking over."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,17 +6,17 @@ from functools import partial
 from pygame import FRect
 
 from skirmish.battle.losses import Losses
-from skirmish.battle.narration import Narrator, verdict
+from skirmish.battle.narration import verdict
 from skirmish.battle.position import Position
 from skirmish.engine.data.events import End
-from skirmish.tabletop.screens.battle.game import AwaitedRoll
-from skirmish.tabletop.table import sprites
+from skirmish.handouts.briefing import how_to_win, who_starts
+from skirmish.handouts.reference import house_rules
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import fonts, theme
-from skirmish.tabletop.widgets.canvas import Canvas
+from skirmish.tabletop.widgets.canvas import Buttons, Canvas
+from skirmish.tabletop.widgets.pane import Item, Line, Pane, height_of
 from skirmish.words import count
 
-Buttons = Sequence[tuple[str, Callable[[], object] | None]]
 Help = dict[str, list[tuple[str, str]]]
 
 BATTLE_HELP: Help = {
@@ -30,6 +30,8 @@ BATTLE_HELP: Help = {
         ("Left drag", "Measure with the ruler"),
         ("Click a unit", "Select it, and shade what it can shoot"),
         ("V", "Sight and range shading on or off"),
+        ("R", "Every enemy's threat ranges on or off"),
+        ("B", "The briefing: how to win"),
         ("T", "Take over a force from here"),
         ("S", "Save a replay"),
         ("N", "Next battle"),
@@ -37,6 +39,7 @@ BATTLE_HELP: Help = {
     "Playing": [
         ("Click a unit", "Select it; Tab selects the next"),
         ("Click ground", "Move there, in steps if you like"),
+        ("Drag a unit", "Move it, or drop it on an enemy"),
         ("Click an enemy", "Shoot it, or fight it"),
         ("Shift, or C", "Charge instead of shooting"),
         ("W", "Choose the next weapon"),
@@ -51,10 +54,24 @@ BATTLE_HELP: Help = {
 }
 
 
-def button_row(canvas: Canvas, room: FRect, buttons: Buttons) -> None:
-    width = (room.width + 8) / len(buttons)
-    for place, (label, press) in enumerate(buttons):
-        canvas.button(label, FRect(room.left + place * width, room.bottom - 32, width - 8, 32), press)
+def draw_briefing(canvas: Canvas, view: TableView, players: Sequence[str], pane: Pane, close: Buttons) -> None:
+    scenario = view.scenario
+    sides = [
+        Line(
+            f"{force.name} ({'you' if force.name in players else 'the computer'}): "
+            + ", ".join(
+                f"{unit.count} × {unit.name}" if unit.count > 1 else unit.name for unit in force.units if unit.count
+            ),
+            theme.legible(colour),
+        )
+        for force, colour in zip(scenario.forces, view.colours, strict=True)
+    ]
+    items: list[Item] = [*filter(None, [scenario.description]), *sides, Line("How to win", theme.GOLD, 16)]
+    items += [*how_to_win(scenario), Line("Good to know", theme.GOLD, 16), who_starts(scenario)]
+    items += house_rules(scenario.rules)
+    room = canvas.dialog(scenario.name, 760, min(620, 124 + height_of(canvas, items, 712)))
+    pane.draw(canvas, FRect(room.topleft, (room.width, room.height - 42)), items)
+    canvas.button_row(room.inflate(-560, 0), close)
 
 
 def draw_help(canvas: Canvas, columns: Help, close: Callable[[], None]) -> None:
@@ -65,7 +82,7 @@ def draw_help(canvas: Canvas, columns: Help, close: Callable[[], None]) -> None:
         for place, (keys, does) in enumerate(rows):
             canvas.text(keys, left, room.top + 36 + 25 * place, 14, theme.GOLD)
             canvas.text(does, left + 115, room.top + 36 + 25 * place, 14, width=285)
-    button_row(canvas, room.inflate(-640, 0), [("Close", close)])
+    canvas.button_row(room.inflate(-640, 0), [("Close", close)])
 
 
 def draw_result(
@@ -109,7 +126,7 @@ def draw_result(
         )
     note = "Expected hits are the exact average for the pools that were rolled."
     canvas.text(note, room.centerx, room.top + 232, 12, theme.FAINT, width=room.width, anchor="center")
-    button_row(canvas, room, buttons)
+    canvas.button_row(room, buttons)
 
 
 def draw_take_over(
@@ -123,54 +140,4 @@ def draw_take_over(
     choices = [(f"Play {first}", (first,)), (f"Play {second}", (second,)), ("Play both, hot-seat", (first, second))]
     for place, (label, players) in enumerate([*choices, ("Leave both to the commanders", ())]):
         canvas.button(label, FRect(room.left, room.top + 44 + 40 * place, room.width, 33), partial(choose, players))
-    button_row(canvas, room.inflate(-280, 0), [("Cancel", close)])
-
-
-def draw_dice_entry(
-    canvas: Canvas,
-    within: FRect,
-    view: TableView,
-    awaited: AwaitedRoll,
-    typed: Sequence[int],
-    add: Callable[[int], None],
-    buttons: Buttons,
-) -> None:
-    roll, name = awaited.roll, Narrator(view.scenario).name
-    each = view.fielded[roll.unit]
-    room = canvas.dialog(
-        f"Roll {count(roll.count, 'die', 'dice')} for {roll.purpose}", min(560, within.width - 16), 300, within
-    )
-    who = name(roll.unit) + ("" if roll.miniature is None else f", {each.unit.miniature_name(roll.miniature)}")
-    canvas.text(
-        who,
-        room.centerx,
-        room.top + 4,
-        15,
-        theme.legible(view.colours[each.side]),
-        bold=True,
-        width=room.width,
-        anchor="center",
-    )
-    if roll.purpose == "arrival":
-        during = f"It arrives on {each.unit.arrives_on} or more"
-    else:
-        action = awaited.action
-        target = f", at {name(action.target)}" if action.target else ""
-        actor = action.unit if action.kind == "pass" else name(action.unit)
-        during = f"{actor}: {action.kind}{target}" + (f", with {action.weapon}" if action.weapon else "")
-    canvas.text(during, room.centerx, room.top + 26, 12, theme.FAINT, width=room.width, anchor="center")
-    step = min(42, room.width / roll.count)
-    for place in range(roll.count):
-        slot = FRect(0, 0, step - 5, step - 5).move_to(
-            center=(room.centerx + (place - (roll.count - 1) / 2) * step, room.top + 66)
-        )
-        canvas.panel(slot, theme.BACKDROP, 6, theme.GOLD if place == len(typed) else None)
-        if place < len(typed):
-            canvas.blit(sprites.die(typed[place], view.colours[each.side], canvas.px(slot.width)), *slot.center)
-    hint = "Type or click the faces, then press Enter. Backspace mends a slip."
-    canvas.text(hint, room.centerx, room.top + 108, 12, theme.FAINT, width=room.width, anchor="center")
-    for face in range(1, 7):
-        box = FRect(0, 0, 36, 36).move_to(center=(room.centerx + (face - 3.5) * 44, room.top + 146))
-        canvas.blit(sprites.die(face, theme.INK, canvas.px(36)), *box.center)
-        canvas.hotspot(f"Face {face}", box, partial(add, face))
-    button_row(canvas, room, buttons)
+    canvas.button_row(room.inflate(-280, 0), [("Cancel", close)])

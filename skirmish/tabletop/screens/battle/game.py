@@ -27,9 +27,13 @@ _THINKING_SPELL = 0.02  # seconds of commanders' play to gather before handing i
 
 @frozen
 class AwaitedRoll:
+    """`earlier` has the purpose of each roll before it. `blow` is true only as far as the `dice` go."""
+
     action: Action
     dice: tuple[int, ...]
     roll: RollNeeded
+    earlier: tuple[str, ...]
+    blow: e.Shot | e.Bout | None
 
 
 def in_background(work: Callable[[], Any]) -> "Future[Any]":
@@ -117,10 +121,32 @@ class Game:
         try:
             self._battle.push(action, dice if self.real_dice else None)
         except RollNeeded as roll:
-            self.awaited = AwaitedRoll(action, dice, roll)
+            earlier = (*self.awaited.earlier, self.awaited.roll.purpose) if self.awaited and dice else ()
+            self.awaited = AwaitedRoll(action, dice, roll, earlier, self._blow_so_far(action, dice))
             return
         self.awaited, self._undone = None, []
         self._note()
+
+    def _blow_so_far(self, action: Action, dice: tuple[int, ...]) -> e.Shot | e.Bout | None:
+        """The action is played out with made-up dice for the rest, and taken back."""
+        assert self._battle
+        before = self._battle.events
+        while dice:
+            try:
+                events = self._battle.push(action, dice)
+            except RollNeeded as roll:
+                dice += (6,) * roll.count
+            else:
+                self._battle.resume(before)
+                return next((event for event in events if isinstance(event, e.Shot | e.Bout)), None)
+        return None
+
+    def concede(self) -> None:
+        """For the player whose turn it is."""
+        if self.players_turn:
+            winner = next(force.name for force in self.scenario.forces if force.name != self.position.to_act)
+            self._undone = []
+            self._go_to((*self.events, e.End(self.position.round, winner, "conceded", False)))
 
     def set_order(self, unit: str, order: list[int]) -> None:
         if self._battle and self._work is None and not self.position.result:
@@ -131,6 +157,8 @@ class Game:
     def _own_last(self) -> int | None:
         """Where the last thing that a player did begins."""
         own = {each.address for each in self.scenario.fielded() if self.scenario.forces[each.side].name in self.players}
+        if self.position.result and self.position.result.ending == "conceded" and self.players:
+            return len(self.events) - 1
         places = (
             n
             for n, event in enumerate(self.events)

@@ -6,11 +6,11 @@ from skirmish.battle.narration import Narrator
 from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.scenario.model import Scenario
-from skirmish.tabletop.screens.battle.timeline import Moment
+from skirmish.tabletop.table.moment import Moment
 
 
 class Layout:
-    def __init__(self, area: FRect, close_up: bool = False, controls: float = 40) -> None:
+    def __init__(self, area: FRect, close_up: bool = False, controls: float = 48) -> None:
         side = 660 if close_up else 392
         self.dice_zoom = 1.4 if close_up else 1.0
         self.score_bar = FRect(0, 0, area.width, 46)
@@ -24,7 +24,10 @@ class Layout:
 
 
 def subtitle(replay: Replay) -> str:
-    return f"seed {replay.seed}, battle {replay.battle}"
+    first, second = (force.name for force in replay.scenario.forces)
+    if len(replay.players) == 1:
+        return f"You lead {replay.players[0]}"
+    return "Two players" if replay.players else f"{first} against {second}"
 
 
 def caption_for(scenario: Scenario, moment: Moment) -> str:

@@ -10,7 +10,7 @@ from skirmish.battle.actions import Action
 from skirmish.battle.position import Position
 from skirmish.errors import IllegalAction
 from skirmish.odds.targets import Target
-from skirmish.tabletop.screens.battle import dialogs, previews
+from skirmish.tabletop.screens.battle import previews, real_dice
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.orders import Orders, weapon_label
 from skirmish.tabletop.screens.battle.panels import cards
@@ -29,6 +29,7 @@ class Player:
         self.orders = Orders(game)
         self.selected: str | None = None
         self.show_sight = not game.players
+        self.show_threats = False
         self.typed: list[int] = []
         self._preview: tuple[object, Preview | None] = None, None
         self._shading: tuple[object, overlays.Shading | None] = None, None
@@ -53,9 +54,6 @@ class Player:
         unit, draft = self.view.unit_at(position, pixel), self.orders.draft
         if not (may_order and draft):
             self.select(unit, may_order)
-            if may_order and unit and not self.orders.draft:
-                own = self.view.fielded[unit].side == self.game.scenario.side_of(position.to_act)
-                self.complain("That unit has acted this round." if own else "First select a unit of the force to act.")
         elif unit and self.view.fielded[unit].side != self.view.fielded[draft.action.unit].side:
             self.commit(lambda: self.orders.attacking(unit, charge))
         elif unit and not draft.action.path and not charge:  # Shift allows a step within the unit's own tray
@@ -89,6 +87,18 @@ class Player:
     def toggle_sight(self) -> None:
         self.show_sight = not self.show_sight
 
+    def toggle_threats(self) -> None:
+        self.show_threats = not self.show_threats
+
+    def draw_threats(self, canvas: Canvas, position: Position, pointed: str | None) -> None:
+        """Of the enemy that is pointed at or selected, or of them all."""
+        side = self.game.scenario.side_of(position.to_act)
+        for name, each in self.view.fielded.items() if self.game.adviser else ():
+            singled = name == self.selected or (name == pointed and not self.orders.draft)
+            if each.side != side and position.units[name].on_table and (self.show_threats or singled):
+                reaches = self.orders.adviser.threat(name)
+                overlays.draw_threat(canvas, self.view, position.units[name].at, each.unit.radius, reaches, singled)
+
     def preview(self, pixel: Pixel, charge: bool) -> Preview | None:
         draft = self.orders.draft
         if draft is None or not self.view.mat().collidepoint(pixel):
@@ -117,13 +127,13 @@ class Player:
         if key != self._shading[0]:
             adviser.consider(position)
             action = draft.action if draft else Action(name, "advance")
-            if draft and not self.show_sight:
+            guns = [self.orders.weapon] if self.orders.weapon else self.orders.guns(name)
+            if draft and not (self.show_sight and guns):
                 walk, run = (inches - draft.cost for inches in adviser.allowances(name))
                 self._shading = key, overlays.reach_shading(adviser.move_costs(action), walk, run)
             else:
-                guns = [self.orders.weapon] if self.orders.weapon else self.orders.guns(name)
-                shots = [evolve(action, weapon=gun.name or None) for gun in guns] or [action]
-                self._shading = key, overlays.sight_shading([adviser.sight_lines(shot) for shot in shots])
+                shots = [evolve(action, weapon=gun.name or None) for gun in guns]
+                self._shading = key, overlays.sight_shading(list(map(adviser.sight_lines, shots))) if shots else None
         if self._shading[1]:
             self._shading[1].draw(canvas, self.view.camera)
 
@@ -191,4 +201,4 @@ class Player:
         if awaited := self.game.awaited:
             enter = self.enter_dice if len(self.typed) == awaited.roll.count else None
             buttons = [("Start again", self.cancel_dice), ("Roll for me", self.toggle_real_dice), ("Enter", enter)]
-            dialogs.draw_dice_entry(canvas, within, self.view, awaited, self.typed, self.type_die, buttons)
+            real_dice.draw_dice_entry(canvas, within, self.view, awaited, self.typed, self.type_die, buttons)

@@ -12,8 +12,8 @@ from skirmish.battle.position import Position, after, after_roll, opening
 from skirmish.engine.data import events as e
 from skirmish.scenario.model import Point, Scenario
 from skirmish.tabletop.table.formation import rings
+from skirmish.tabletop.table.moment import CANCELLED, Marker, Moment, agility_rolls
 
-FIRST_POOL, SECOND_POOL, CANCELLED, FIRST_MINIATURE = range(4)  # the stages of a roll
 _PAUSES: dict[type, float] = {
     **dict.fromkeys((e.FearTest, e.ArrivalRoll), 1.8),
     **dict.fromkeys((e.NewRound, e.Score, e.Arrival, e.Passes, e.Pass, e.PickUp, e.Drop), 0.8),
@@ -39,29 +39,6 @@ class Beat:
     @property
     def end(self) -> float:
         return self.start + sum(self.stages)
-
-
-@frozen
-class Marker:
-    at: Point
-    unit: str
-
-
-@frozen
-class Moment:
-    """All that is to be shown at one time."""
-
-    position: Position
-    event: e.Event | None = None  # the one under way
-    activation: e.Activation | None = None
-    roll: Beat | None = None
-    stage: int = 0  # of the roll; past its last once it is over
-    fallen: Sequence[Marker] = ()
-    lines: int = 0
-
-
-def agility_rolls(event: e.Event) -> list[tuple[str, e.AgilityRoll]]:
-    return [(struck, roll) for _, struck, rolls in e.strikes(event) for roll in rolls]
 
 
 def _stages(event: e.Event) -> tuple[float, ...]:
@@ -130,6 +107,12 @@ class Timeline:
         turns = (beat.start for beat in self.beats if isinstance(beat.event, e.Activation | e.Pass))
         return sorted({0.0, self.length, *turns})
 
+    def pauses(self) -> list[tuple[float, e.Event, Position]]:
+        """Each time at which the battle rests between activations, with the event before and the position then."""
+        afterwards = [*(beat.before for beat in self.beats[1:]), self._position]
+        pairs = zip(self.beats, afterwards, strict=False)
+        return [(beat.end, beat.event, position) for beat, position in pairs if e.is_pause(beat.event)]
+
     def moment(self, time: float) -> Moment:
         number = self.beat_at(time)
         if number < len(self.beats) and time > self.beats[number].start + 1e-9:
@@ -139,16 +122,16 @@ class Timeline:
         roll = self.beats[last.roll] if last and last.roll is not None else None
         fallen = self._fallen[: upcoming.fallen if upcoming else None]
         position = upcoming.before if upcoming else self._position
-        return Moment(
-            position, None, None, roll, len(roll.stages) + 3 if roll else 0, fallen, last.lines if last else 0
-        )
+        stage, lines = len(roll.stages) + 3 if roll else 0, last.lines if last else 0
+        return Moment(position, None, None, roll.event if roll else None, stage, fallen, lines)
 
     def _during(self, beat: Beat, time: float) -> Moment:
         event, position, fallen, lines = beat.event, beat.before, beat.fallen, beat.lines
         roll = None if beat.roll is None else self.beats[beat.roll]
-        stage = len(roll.stages) + 3 if roll else 0
+        stage, phase = len(roll.stages) + 3 if roll else 0, 0.0
         if isinstance(event, e.Shot | e.Bout):
             stage = sum(time >= beat.start + sum(beat.stages[: done + 1]) for done in range(len(beat.stages)))
+            phase = (time - beat.start - sum(beat.stages[:stage])) / beat.stages[min(stage, len(beat.stages) - 1)]
             for struck, each in agility_rolls(event)[: max(0, stage - CANCELLED)]:
                 position, fallen = after_roll(position, struck, each), fallen + (not each.wounds_left)
             if stage < len(beat.stages) - 1:  # the log does not give the result away
@@ -161,7 +144,9 @@ class Timeline:
             position = after(position, event)
         activation = None if beat.activation is None else self.beats[beat.activation].event
         assert activation is None or isinstance(activation, e.Activation)
-        return Moment(position, event, activation, roll, stage, self._fallen[:fallen], lines)
+        return Moment(
+            position, event, activation, roll.event if roll else None, stage, self._fallen[:fallen], lines, phase
+        )
 
 
 def _along(path: Sequence[Point], share: float) -> Point:

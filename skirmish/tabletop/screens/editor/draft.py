@@ -1,18 +1,23 @@
 """The scenario being edited, with its undo history and its file."""
 
-import itertools
 import os
 from pathlib import Path
 
+import tomlkit
+
 from skirmish.errors import ScenarioError, SkirmishError
-from skirmish.files import check_writable
+from skirmish.files import check_writable, link_to
 from skirmish.scenario.files import writing
 from skirmish.scenario.files.loading import Reading, bundled_scenarios, find
+from skirmish.scenario.files.rosters import load_roster
 from skirmish.scenario.files.source import text_of, toml_source
 from skirmish.scenario.files.starter import starter_text
+from skirmish.scenario.files.toml_edits import drop, put, spelt
 from skirmish.scenario.merging import merged
 from skirmish.scenario.model import Scenario
 from skirmish.tabletop.file_watcher import FileWatcher
+from skirmish.tabletop.saves import unused_name
+from skirmish.tabletop.screens.editor import parts
 
 
 def open_draft(typed: str) -> "Draft":
@@ -37,6 +42,7 @@ class Draft:
         self._text = text
         self.clash: tuple[Scenario, str] | None = None
         self.unreadable = ""
+        self._links: dict[int, tuple[Path, set[str]]] = {}  # rosters imported since the last save, and their names
         self._past: list[Scenario] = []
         self._future: list[Scenario] = []
 
@@ -98,6 +104,28 @@ class Draft:
             self.change(merged(self._stored, *((self.scenario, theirs) if keep_mine else (theirs, self.scenario))))
             self._stored, self.clash = theirs, None
 
+    def link_roster(self, side: int, roster: Path) -> None:
+        units = load_roster(roster)[0].units
+        self._links[side] = roster, {unit.name for unit in units}
+        self.change(parts.replaced(self.scenario, ("forces", side, "units"), units))
+
+    def _linked_text(self) -> str:
+        """The file's text, naming each imported roster that has not been undone."""
+        document = tomlkit.parse(self._text)
+        for side, (roster, names) in self._links.items():
+            if names & {unit.name for unit in self.scenario.forces[side].units}:
+                table = document[spelt(document, "forces")][side]
+                drop(table, "units")
+                put(table, "roster", link_to(roster.resolve(), self.path))
+        return tomlkit.dumps(document) if self._links else self._text
+
+    def save_as(self, path: Path) -> None:
+        """Undo starts afresh, as the pictures' paths now start from another folder."""
+        writing.save(self.scenario, self.path, path, self._linked_text())
+        self.path, self._text, self._watcher = path, text_of(path), FileWatcher([path])
+        self.scenario = self._stored = self._read(self._text)
+        self._links, self._past, self._future, self.clash, self.unreadable = {}, [], [], None, ""
+
     def save(self) -> Path | None:
         """Returns where it went, or None if a clash must be settled first."""
         self.follow_file()
@@ -105,14 +133,13 @@ class Draft:
             return None
         if self.unreadable:  # someone is part-way through changing it
             return self.save_aside()
-        writing.save(self.scenario, self.path, self.path, self._text)
+        writing.save(self.scenario, self.path, self.path, self._linked_text())
         self._watcher.watch([self.path])
-        self._text, self._stored = text_of(self.path), self.scenario
+        self._text, self._stored, self._links = text_of(self.path), self.scenario, {}
         self._read(self._text)
         return self.path
 
     def save_aside(self) -> Path:
-        names = (f"{self.path.stem}-edited{f'-{copy}' * (copy > 1)}.toml" for copy in itertools.count(1))
-        aside = next(path for name in names if not os.path.lexists(path := self.path.with_name(name)))
-        writing.save(self.scenario, self.path, aside, self._text)
+        aside = unused_name(self.path.parent, f"{self.path.stem}-edited")
+        writing.save(self.scenario, self.path, aside, self._linked_text())
         return aside

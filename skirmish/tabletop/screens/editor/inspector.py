@@ -1,28 +1,34 @@
 """The panel in which the selected part's values are shown, stepped and typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-import pygame
 from pygame import FRect
 
-from skirmish.lab.studies.varying import spelled
+from skirmish.files import link_to
+from skirmish.lab.studies.varying import settings, spelled
 from skirmish.scenario import values as v
 from skirmish.scenario.changes import value_in_force
 from skirmish.scenario.files.document import Where, kinds
 from skirmish.scenario.files.schema import about
+from skirmish.scenario.looks import FIGURES, MATS, figure_of, mat_of
 from skirmish.scenario.model import Unit
 from skirmish.tabletop.screens.battle.orders import weapon_label
+from skirmish.tabletop.screens.choosing import PICTURES
 from skirmish.tabletop.screens.editor.pages import PAGES, WIDE, keys_of
-from skirmish.tabletop.table.scenery import MATS, mat_of
-from skirmish.tabletop.table.sprites import FIGURES
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
+from skirmish.tabletop.widgets.modals import FileDialog, Picker
+from skirmish.tabletop.window import Window
 
 _ROW = 27
 _STEPS = {"breaks_at": 0.05, "thickness": 0.1}
-_LOOKS = {"mat": MATS, "figure": ("", *FIGURES)}
+_HINTS = {
+    "set": "Changes for this expectation only, as in Red.commander=rush; rounds=8",
+    "between": "The least and the most, as in 40%, 60%. For rounds, as in 3, 5",
+}
 _IGNORES = ((), ("range",), ("cover",), ("range", "cover"))
 
 
@@ -30,15 +36,20 @@ def _options(part: Any, key: str) -> tuple[object, ...]:
     """The values that a click goes through; none for a key that is typed."""
     kind = kinds(type(part))[key]
     if isinstance(kind, v.Choice | v.Flag):
-        return kind.options if isinstance(kind, v.Choice) else (False, True)
-    return _IGNORES if key == "ignores" else _LOOKS.get(key, ())
+        return kind.options if isinstance(kind, v.Choice) else ("no", "yes")
+    return _IGNORES if key == "ignores" else ()
 
 
 def _in_force(part: Any, key: str) -> object:
-    return mat_of(part) if key == "mat" else value_in_force(part, key)
+    if key in ("mat", "figure"):
+        return mat_of(part) if key == "mat" else figure_of(part)
+    shown = value_in_force(part, key)
+    return {True: "yes", False: "no"}[shown] if isinstance(shown, bool) else shown
 
 
-def _text(value: object) -> str:
+def _text(key: str, value: Any) -> str:
+    if key == "set":
+        return "; ".join(settings(dict(value)))
     if isinstance(value, tuple) and not (value and isinstance(value[0], tuple)):
         return ", ".join(map(spelled, value))
     return "" if value is None else spelled(value)
@@ -47,15 +58,15 @@ def _text(value: object) -> str:
 class Inspector:
     """`put` sets a key to what was typed, and says whether it was accepted. `hint` is about the key pointed at.
 
-    `page` and `weapon` say which of a unit's keys show. Weapon 0 is its own stats.
+    `page` and `weapon` say which of a unit's keys show. Weapon 0 is its own stats. `prefix` tells two panels apart.
     """
 
-    def __init__(self, put: Callable[[str, object], bool]) -> None:
-        self._put = put
-        self.typing: str | None = None
+    def __init__(self, window: Window, put: Callable[[str, object], bool], prefix: str = "") -> None:
+        self._window, self._put, self._prefix = window, put, prefix
         self.hint = ""
         self.page, self.weapon = PAGES[0], 0
-        self._typed, self._untouched = "", True
+        self.names: dict[str, list[str]] = {}  # for the keys that name a force or a unit
+        self.folder = Path()  # from which pictures' paths start
 
     def inside(self, part: Any) -> Where:
         """The way from the selected part to the one whose keys show."""
@@ -66,8 +77,7 @@ class Inspector:
         return ()
 
     def turn_to(self, page: str, weapon: int = 0) -> None:
-        if self.finish():
-            self.page, self.weapon = page, weapon
+        self.page, self.weapon = page, weapon
 
     def draw_pages(
         self,
@@ -97,49 +107,27 @@ class Inspector:
             canvas.button(label, box, press, lit)
         return 38 + -(-len(row) // 3) * _ROW
 
-    def handle(self, event: pygame.Event, part: Any) -> bool:
-        """Says whether the event was typing."""
-        if self.typing is None or event.type not in (pygame.KEYDOWN, pygame.TEXTINPUT):
-            return False
-        if event.type == pygame.TEXTINPUT:
-            self._typed, self._untouched = ("" if self._untouched else self._typed) + event.text, False
-        elif event.key in (pygame.K_BACKSPACE, pygame.K_DELETE):
-            self._typed, self._untouched = "" if self._untouched else self._typed[:-1], False
-        elif event.key in (pygame.K_RIGHT, pygame.K_END):
-            self._untouched = False
-        elif event.key == pygame.K_ESCAPE:
-            self.typing = None
-        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB):
-            keys = keys_of(part, self.page)
-            later = [key for key in keys[keys.index(self.typing) + 1 :] if not _options(part, key)]
-            if self.finish() and event.key == pygame.K_TAB and later:
-                self._begin(part, later[0])
-        return True
-
-    def finish(self) -> bool:
-        if self.typing and (self._untouched or self._put(self.typing, self._typed.strip())):
-            self.typing = None
-        return self.typing is None
-
-    def _begin(self, part: Any, key: str) -> None:
-        self.typing, self._typed, self._untouched = key, _text(getattr(part, key)), True
+    def _choose(self, key: str) -> None:
+        if key == "image":
+            link = lambda path: self._put(key, link_to(path.resolve(), self.folder / "scenario"))  # noqa: E731
+            self._window.modal = FileDialog("A picture", PICTURES, link)
+            return
+        names = {"mat": MATS, "figure": FIGURES}.get(key) or self.names[key]
+        choices = {"(the default)": "", **{name: name for name in names}}
+        self._window.modal = Picker(f"Which {key.replace('first', 'force')}?", choices, partial(self._put, key))
 
     def _press(self, part: Any, key: str, step: int) -> None:
         kind, value = kinds(type(part))[key], _in_force(part, key)
-        if key == self.typing or not self.finish():
-            return
         if options := _options(part, key):
             value = "" if value is None else value
             self._put(key, options[(options.index(value) + 1) % len(options) if value in options else 0])
-        elif not step:
-            self._begin(part, key)
         else:
             self._put(key, round(value + step * _STEPS.get(key, 1), 4) if isinstance(value, int | float) else kind.low)
 
-    def draw(self, canvas: Canvas, room: FRect, part: Any) -> float:
+    def draw(self, canvas: Canvas, room: FRect, part: Any, keys: Sequence[str] = ()) -> float:
         """Returns the height taken."""
         self.hint, column, top = "", 0, room.top
-        for key in (keys := keys_of(part, self.page)):
+        for key in (keys := keys or keys_of(part, self.page)):
             wide = key in WIDE or len(keys) < 10
             if wide and column:
                 column, top = 0, top + _ROW
@@ -154,23 +142,24 @@ class Inspector:
         kind, value = kinds(type(part))[key], getattr(part, key)
         canvas.text(key.replace("_", " "), box.left, box.centery, 12, theme.FAINT, width=76)
         field = FRect(box.left + 76, box.top, box.width - 76, box.height)
-        if canvas.hovering(box) or (key == self.typing and not self.hint):
-            self.hint = f"{key}: {about(type(part), key)}"
+        if canvas.hovering(box) or (self._prefix + key == self._window.typing and not self.hint):
+            self.hint = f"{key.replace('_', ' ')}: {_HINTS.get(key) or about(type(part), key).replace('`', '')}"
         number = isinstance(value, int | float) or isinstance(kind, v.Whole)
         if number and not isinstance(kind, v.Flag):
             for step, sign, left in ((-1, "-", field.left), (1, "+", field.right - 22)):
                 button = FRect(left, field.top, 22, field.height)
                 canvas.panel(button, theme.HOVERED if canvas.hovering(button) else theme.RAISED, 4)
                 canvas.text(sign, *button.center, 14, anchor="center")
-                canvas.hotspot(f"{key} {sign}", button, partial(self._press, part, key, step))
+                canvas.hotspot(f"{self._prefix}{key} {sign}", button, partial(self._press, part, key, step))
             field = field.inflate(-48, 0)
-        typing = key == self.typing
-        canvas.panel(field, theme.RAISED if _options(part, key) else theme.BACKDROP, 4, theme.GOLD if typing else None)
-        text = self._typed if typing else _text(_in_force(part, key)) or "-"
-        while typing and canvas.width_of(text, 13) > field.width - 14:
-            text = text[max(1, len(text) - 80) :]
-        ink = theme.GOLD if typing and self._untouched else theme.FAINT if value is None and not typing else theme.INK
-        taken = canvas.text(text, field.left + 6, field.centery, 13, ink, width=field.width - 10)
-        if typing:
-            canvas.panel(FRect(field.left + 7 + taken, field.top + 5, 1.5, field.height - 10), theme.GOLD)
-        canvas.hotspot(key, field, partial(self._press, part, key, 0))
+        in_force, name = _text(key, _in_force(part, key)) or "-", self._prefix + key
+        if key == "image":
+            canvas.button("Choose…", FRect(field.right - 70, field.top, 70, field.height), partial(self._choose, key))
+            field.width -= 74
+        if (listed := key in ("mat", "figure", *self.names)) or _options(part, key):
+            canvas.panel(field, theme.HOVERED if canvas.hovering(field) else theme.RAISED, 4)
+            ink = theme.FAINT if value is None else theme.INK
+            canvas.text(in_force, field.left + 6, field.centery, 13, ink, width=field.width - 10)
+            canvas.hotspot(name, field, partial(self._choose, key) if listed else partial(self._press, part, key, 0))
+        else:
+            canvas.field(name, field, _text(key, value), partial(self._put, key), in_force)

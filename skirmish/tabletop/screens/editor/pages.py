@@ -4,7 +4,7 @@ from typing import Any
 
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import kinds
-from skirmish.scenario.model import Terrain, Unit, Weapon
+from skirmish.scenario.model import Expectation, Terrain, Unit, Weapon
 
 PAGES = ("Stats", "Weapons", "Special", "Aura")
 WIDE = (
@@ -22,6 +22,8 @@ def keys_of(part: Any, page: str) -> list[str]:
         stats = [key for key in keys if key in _ALSO_STATS or key not in (*_SPECIAL, *_SHOOTING)]
         keys = list({"Weapons": _SHOOTING, "Special": _SPECIAL}.get(page, stats))
     unused = {"format"}
+    if isinstance(part, Expectation):
+        unused = {"force", "unit"} - {{"wins": "force", "survives": "unit"}.get(part.measure)}
     if isinstance(part, Terrain):
         unused = {shape for shape in ("rect", "circle", "polygon", "line") if getattr(part, shape) is None}
         unused |= set() if part.rect or part.angle else {"angle"}

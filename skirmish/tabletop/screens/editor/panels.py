@@ -5,8 +5,9 @@ from functools import partial
 
 from pygame import FRect
 
-from skirmish.scenario.files.document import Fault
-from skirmish.scenario.model import TERRAIN_KINDS
+from skirmish.lab.studies.expectations import claim
+from skirmish.scenario.files.document import Fault, Where
+from skirmish.scenario.model import TERRAIN_KINDS, Scenario
 from skirmish.tabletop.screens.battle import dialogs
 from skirmish.tabletop.screens.editor.live_estimate import LiveEstimate
 from skirmish.tabletop.widgets import theme
@@ -16,7 +17,7 @@ from skirmish.words import COMPILING, count, percent, sentence
 HELP: dialogs.Help = {
     "On the table": [
         ("Click", "Select; Tab selects the next"),
-        ("Drag", "Move; the arrow keys nudge"),
+        ("Drag", "Move one; the arrow keys nudge all copies"),
         ("Square handle", "Resize, or move a corner or a point"),
         ("Round handle", "Turn; so do R and Shift R"),
         ("Shift", "Hold it to drag without snapping"),
@@ -74,7 +75,10 @@ def draw_problems(canvas: Canvas, box: FRect, faults: Sequence[Fault] | None, go
             break
         ink = theme.BAD if fault.severity == "error" else theme.INK
         height = canvas.paragraph(
-            sentence(fault.message), FRect(room.left, top, room.width, room.bottom - top), 12, ink
+            sentence(fault.message.partition("; give it [[")[0].replace("`", "")),
+            FRect(room.left, top, room.width, room.bottom - top),
+            12,
+            ink,
         )
         canvas.hotspot(f"Problem {place + 1}", FRect(room.left, top, room.width, height), partial(go_to, fault))
         top += height + 6
@@ -84,7 +88,7 @@ def draw_palette(
     canvas: Canvas, shape: str, set_shape: Callable[[str], None], add: Callable[[str], None], close: Callable[[], None]
 ) -> None:
     room = canvas.dialog("Add terrain", 700, 400)
-    shapes = {"rect": "Rectangle", "circle": "Circle", "polygon": "Polygon", "line": "Line"}
+    shapes = {"rect": "Rectangle", "circle": "Circle", "polygon": "Draw a polygon", "line": "Draw a line"}
     canvas.buttons(
         room.left, room.top, [(label, partial(set_shape, key), key == shape) for key, label in shapes.items()]
     )
@@ -93,10 +97,20 @@ def draw_palette(
         canvas.button(kind.capitalize(), box, partial(add, kind))
         effects = [f"cover {cover}"] * bool(cover) + [f"{sight} sight"] * (sight != "clear") + [going]
         canvas.text(", ".join(effects), box.right + 8, box.centery, 12, theme.FAINT, width=230)
-    dialogs.button_row(canvas, room.inflate(-520, 0), [("Cancel", close)])
+    canvas.button_row(room.inflate(-520, 0), [("Cancel", close)])
 
 
-def draw_question(canvas: Canvas, title: str, text: str, buttons: dialogs.Buttons) -> None:
-    room = canvas.dialog(title, 520, 200)
-    canvas.paragraph(text, FRect(room.topleft, (room.width, 78)), 14)
-    dialogs.button_row(canvas, room, buttons)
+def draw_expectations(
+    canvas: Canvas, room: FRect, scenario: Scenario, selected: Where, select: Callable[[Where], None]
+) -> float:
+    """Five rows, round the one that is selected. Returns the height taken."""
+    chosen = int(selected[1]) if len(selected) > 1 else -1
+    first = max(0, min(chosen - 2, len(scenario.expect) - 5))
+    for row, expectation in enumerate(shown := scenario.expect[first : first + 5]):
+        box = FRect(room.left, room.top + 28 * row, room.width, 25)
+        canvas.button(
+            sentence(claim(expectation)), box, partial(select, ("expect", first + row)), first + row == chosen
+        )
+    if not shown:
+        canvas.text("Say what should hold, and the lab will test it.", room.left, room.top + 12, 13, theme.FAINT)
+    return 28 * max(1, len(shown)) + 6

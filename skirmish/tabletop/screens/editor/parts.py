@@ -9,10 +9,10 @@ from attrs import evolve
 
 from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_UNITS
-from skirmish.scenario.changes import with_force, with_value
+from skirmish.scenario.changes import parse_settings, singled_out, with_force, with_value
 from skirmish.scenario.files.document import Where, default_of, kinds
-from skirmish.scenario.model import Force, Objective, Point, Scenario, Terrain, Unit, Weapon
-from skirmish.tabletop.screens.editor import zones
+from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Point, Scenario, Terrain, Unit, Weapon
+from skirmish.tabletop.screens.editor.table import zones
 from skirmish.words import same_name
 
 
@@ -49,8 +49,12 @@ def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Sce
     default = default_of(part, key)
     if typed == "" and default is not attrs.NOTHING and (key != "name" or default is None):
         part = evolve(part, **{key: default})
+    elif key == "set":
+        part = with_value(part, key, parse_settings([each for each in str(typed).split(";") if each.strip()]))
     else:
         part = with_value(part, key, typed)
+    if key == "measure":
+        part = new_expectation(scenario, part.measure, part.set)
     if isinstance(part, Unit):
         if key == "wounds":
             part = evolve(part, miniatures=len(part.wounds_each))
@@ -64,12 +68,14 @@ def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Sce
     return after
 
 
-def added(scenario: Scenario, owner: Where, part: Terrain | Objective | Unit | Weapon) -> tuple[Scenario, Where]:
+def added(
+    scenario: Scenario, owner: Where, part: Terrain | Objective | Unit | Weapon | Expectation
+) -> tuple[Scenario, Where]:
     siblings = part_at(scenario, owner)
     most = MOST_UNITS if isinstance(part, Unit) else kinds(type(part_at(scenario, owner[:-1])))[str(owner[-1])].most
     if len(siblings) >= most:
         raise SkirmishError(f"there are already {most}, which is the limit")
-    if not isinstance(part, Terrain):
+    if not isinstance(part, Terrain | Expectation):
         part = evolve(part, name=_unused(part.name, (each.name for each in siblings)))
     return replaced(scenario, owner, (*siblings, part)), (*owner, len(siblings))
 
@@ -91,15 +97,22 @@ def new_terrain(kind: str, shape: str, at: Point) -> Terrain:
     x, y = at
     if shape == "circle":
         return Terrain(kind=kind, circle=(x, y, 2.5))
-    if shape == "line":
-        thickness = 0.5 if kind in ("wall", "hedge") else 2.0
-        return Terrain(kind=kind, line=((x - 4, y - 1), (x, y + 1), (x + 4, y - 1)), thickness=thickness)
-    if shape == "polygon":
-        corners = ((-3, -1), (-1, -2.5), (2, -2), (3, 0.5), (1, 2.5), (-2, 2))
-        return Terrain(kind=kind, polygon=tuple((x + dx, y + dy) for dx, dy in corners))
     width, depth = (6.0, 0.5) if kind in ("wall", "hedge") else (12.0, 3.0) if kind in ("road", "water") else (5.0, 4.0)
     width, depth = (10.0, 7.0) if kind == "hill" else (width, depth)
     return Terrain(kind=kind, rect=(x - width / 2, y - depth / 2, width, depth))
+
+
+def new_expectation(scenario: Scenario, measure: str = "wins", changes: Any = ()) -> Expectation:
+    force = scenario.forces[0].name if measure == "wins" else None
+    unit = next((each.address for each in scenario.fielded()), None) if measure == "survives" else None
+    between = {"rounds": (1.0, float(scenario.round_limit)), "wins": (0.4, 0.6), "survives": (0.5, 1.0)}
+    return Expectation(measure=measure, force=force, unit=unit, between=between.get(measure, (0.0, 0.1)), set=changes)
+
+
+def with_copy_apart(scenario: Scenario, each: Fielded) -> tuple[Scenario, Where]:
+    """The scenario with this unit's copies listed singly, and where this one now is."""
+    force = singled_out(scenario, each.side, f"{each.unit.name}.at")
+    return with_force(scenario, each.side, force), ("forces", each.side, "units", each.entry + each.copy)
 
 
 def new_unit(at: Point) -> Unit:

@@ -1,56 +1,52 @@
 """The screen on which a scenario is edited."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import pygame
-from attrs import evolve, frozen
 from pygame import FRect
 
-from skirmish.battle.replays.files import Replay
-from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
+from skirmish.lab.studies.varying import settings
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.files.loading import changed
-from skirmish.scenario.model import Force, Objective, Point, Scenario, Terrain, Unit
+from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Scenario, Terrain, Unit
+from skirmish.tabletop.art.pictures import located
 from skirmish.tabletop.screens.battle import dialogs
-from skirmish.tabletop.screens.battle.game import Game
-from skirmish.tabletop.screens.battle.screen import BattleScreen
-from skirmish.tabletop.screens.editor import handles, panels, parts, zones
+from skirmish.tabletop.screens.choosing import GameSetup, watch
+from skirmish.tabletop.screens.editor import panels, parts
 from skirmish.tabletop.screens.editor.draft import Draft
+from skirmish.tabletop.screens.editor.files import Files
 from skirmish.tabletop.screens.editor.inspector import Inspector
-from skirmish.tabletop.screens.editor.layout_view import LayoutView
 from skirmish.tabletop.screens.editor.live_estimate import LiveEstimate
-from skirmish.tabletop.table.pictures import located
+from skirmish.tabletop.screens.editor.table import handles, zones
+from skirmish.tabletop.screens.editor.table.dragging import Drag, grab
+from skirmish.tabletop.screens.editor.table.layout_view import LayoutView
+from skirmish.tabletop.screens.editor.table.sketch import Sketch
+from skirmish.tabletop.screens.lab.screen import LabScreen
+from skirmish.tabletop.table.view import font_warning
 from skirmish.tabletop.widgets import theme
-from skirmish.tabletop.widgets.canvas import Canvas, Pixel
-from skirmish.tabletop.window import Window
+from skirmish.tabletop.widgets.canvas import Buttons, Canvas
+from skirmish.tabletop.widgets.modals import Question
+from skirmish.tabletop.window import Screen, Window
 from skirmish.words import sentence
 
-_NOTICE_SECONDS = 8.0
-_SLIP = 4  # pixels that the pointer may move in a click
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
 
 
-@frozen
-class _Drag:
-    start: Pixel
-    handle: handles.Handle | None
-    ghost: Terrain | Objective | Unit | None = None
-
-
-class Editor:
+class Editor(Screen):
     def __init__(self, window: Window, draft: Draft) -> None:
         self.window, self.draft = window, draft
         self.layout, self.estimate = LayoutView(draft.scenario, draft.path), LiveEstimate(draft.scenario)
-        self.view, self.inspector = self.layout.table, Inspector(self._put)
+        self.view, self.inspector = self.layout.table, Inspector(window, self._put)
+        self.files = Files(window, draft, self.tell)
+        self.sketch: Sketch | None = None
         self.selected: Where = ()
         self.dialog: str | None = None
-        self.notice: tuple[str, theme.Colour, float] = "", theme.INK, 0.0
         self.snapping, self._shape = True, "rect"
-        self._drag: _Drag | None = None
+        self._drag: Drag | None = None
         self._let_go: Scenario | None = None  # a version that was discarded, or saved aside
+        self._font_warning: str | None = None
 
     @property
     def at_risk(self) -> bool:
@@ -65,26 +61,53 @@ class Editor:
 
     def stop(self) -> None:
         self.estimate.stop()
+        if self.at_risk:  # the window is being closed by force
+            aside = self.draft.save_aside()
+            self.window.farewell[str(aside)] = f"your unsaved changes as {aside}"
+            self._let_go = self.draft.scenario
 
-    def may_close(self) -> bool:
-        self.inspector.finish()
-        self.dialog = "close" if self.at_risk else None
+    def resume(self) -> None:
+        if not self.estimate.study.complete:
+            self.estimate = LiveEstimate(self.draft.scenario, self.estimate)
+
+    def may_leave(self, then: Callable[[], object]) -> bool:
+        def leave(saving: bool) -> None:
+            if saving:
+                self.window.attempt("It could not be saved", self.save)
+            else:
+                self._let_go = self.draft.scenario
+            if not self.at_risk:
+                then()
+
+        if self.at_risk:
+            ways: Buttons = [
+                ("Save and close", partial(leave, True)),
+                ("Discard", partial(leave, False)),
+                ("Cancel", None),
+            ]
+            self.window.modal = Question(
+                "Close the editor?", f"Your changes to {self.draft.path.name} are not saved.", ways
+            )
         return not self.at_risk
-
-    def tell(self, text: str, colour: theme.Colour = theme.GOOD) -> None:
-        self.notice = text, colour, _NOTICE_SECONDS
 
     def update(self, seconds: float) -> None:
         draft = self.draft
-        self.notice = (*self.notice[:2], self.notice[2] - seconds)
-        idle = self._drag is None and self.inspector.typing is None
+        idle = self._drag is None and self.window.typing is None and self.window.modal is None
         if idle and draft.follow_file(seconds) and not (draft.clash or draft.unreadable):
             self.tell("The file changed on disk, and has been reloaded." + " Your changes are kept." * draft.unsaved)
-        if draft.scenario != self.layout.scenario:
+        if draft.clash and self.window.modal is None:
+            text = "Some of the changes on disk clash with yours. Whose should win? All the others are kept either way."
+            choices = [("Keep mine", partial(draft.settle, True)), ("Take the file's", partial(draft.settle, False))]
+            self.window.modal = Question("The file has changed", text, choices)
+        if (warning := font_warning(draft.scenario)) != self._font_warning:
+            self._font_warning = warning
+            self.tell(warning or "", theme.GOLD)
+        if draft.scenario != self.layout.scenario or draft.path != self.layout.file:
+            self.layout.file = draft.path
             self.layout.show(draft.scenario)
             self.estimate = LiveEstimate(draft.scenario, self.estimate)
             if parts.part_at(draft.scenario, self.selected) is None:
-                self.selected, self.inspector.typing, self._drag = (), None, None
+                self.selected, self._drag = (), None
 
     # Changes
 
@@ -108,23 +131,30 @@ class Editor:
         self.draft.change(parts.replaced(self.draft.scenario, self.selected, part))
         self.update(0)
 
-    def _add(self, owner: Where, piece: Terrain | Objective | Unit) -> None:
+    def _add(self, owner: Where, piece: Terrain | Objective | Unit | Expectation) -> None:
         scenario, self.selected = parts.added(self.draft.scenario, owner, piece)
         self.draft.change(scenario)
         self.dialog = None
 
-    def _middle(self) -> Point:
-        x, y = self.view.camera.point(self.view.camera.view.center)
-        return handles.snapped(x, handles.SNAP), handles.snapped(y, handles.SNAP)
-
     def _add_terrain(self, kind: str) -> None:
-        self._attempt(lambda: self._add(("terrain",), parts.new_terrain(kind, self._shape, self._middle())))
+        if self._shape in ("polygon", "line"):
+            self.sketch, self.dialog, self.selected = Sketch(kind, self._shape == "line"), None, ()
+        else:
+            self._attempt(
+                lambda: self._add(("terrain",), parts.new_terrain(kind, self._shape, self.layout.free_place(2)))
+            )
 
-    def _add_objective(self) -> None:
-        self._add(("objectives",), Objective(name="Objective", at=self._middle()))
+    def _finish_sketch(self) -> None:
+        assert self.sketch
+        if self.sketch.side is None:
+            self._add(("terrain",), self.sketch.piece())
+        else:
+            piece, self.selected = self.sketch.piece(), ("forces", self.sketch.side, "zone")
+            self._replace(piece)
+        self.sketch = None
 
-    def _add_loot(self) -> None:
-        self._add(("objectives",), Objective(name="Loot", kind="loot", at=self._middle()))
+    def _add_objective(self, name: str, kind: str) -> None:
+        self._add(("objectives",), Objective(name=name, kind=kind, at=self.layout.free_place(3)))
 
     def _add_zone(self) -> None:
         self.draft.change(zones.with_new_zone(self.draft.scenario, int(self.selected[1])))
@@ -140,7 +170,7 @@ class Editor:
         self.inspector.weapon -= 1
 
     def _add_unit(self, side: int) -> None:
-        self._add(("forces", side, "units"), parts.new_unit(self._middle()))
+        self._add(("forces", side, "units"), parts.new_unit(self.layout.free_place(1.7)))
 
     def _copy(self) -> None:
         if zones.is_zone(self.selected):
@@ -151,7 +181,7 @@ class Editor:
 
     def _delete(self) -> None:
         self.draft.change(parts.removed(self.draft.scenario, self.selected))
-        self.selected = ()
+        self.selected = ("expect",) if self.selected[0] == "expect" else ()
 
     def _reshape(self, change: Callable[[Terrain], Terrain]) -> None:
         if isinstance(piece := self.layout.placed(self.selected), Terrain):
@@ -165,8 +195,7 @@ class Editor:
         self._replace(handles.moved(self.layout.placed(self.selected), east * step, north * step, handles.FINE))
 
     def select(self, where: Where) -> None:
-        if self.inspector.finish():
-            self.selected = where
+        self.selected = where
 
     def _select_next(self) -> None:
         every = list(parts.pieces(self.draft.scenario)) or [()]
@@ -183,28 +212,34 @@ class Editor:
             f"Saved {path.name}." + copied * (rostered != self.draft.rostered) + aside * (path != self.draft.path)
         )
 
-    def _leave(self, saving: bool) -> None:
-        if saving:
-            self._attempt(self.save)
-        else:
-            self._let_go = self.draft.scenario
-        self.window.open = self.at_risk
+    def _playable(self) -> Scenario:
+        """The live shares rest meanwhile, to leave the cores free."""
+        scenario = located(changed(self.draft.scenario, {}), self.draft.path)
+        self.estimate.stop()
+        return scenario
 
     def _watch(self) -> None:
-        replay = Replay(located(changed(self.draft.scenario, {}), self.draft.path), settle_seed(None), 0, ())
-        screen = BattleScreen(self.window, Game(replay), back=("Editor", lambda: setattr(self.window, "screen", self)))
-        screen.may_close = self._close_from_battle  # type: ignore[method-assign]
-        self.window.screen = screen
+        watch(self.window, self._playable(), "Editor")
 
-    def _close_from_battle(self) -> bool:
-        self.window.screen = self
-        return self.may_close()
+    def _play(self) -> None:
+        self.window.modal = GameSetup(self.window, located(changed(self.draft.scenario, {}), self.draft.path), "Editor")
+
+    def _study(self, page: str) -> None:
+        def apply(changes: Mapping[str, object]) -> None:
+            self.window.back()
+            self.apply(changes)
+
+        self.window.push(LabScreen(self.window, self._playable(), str(self.draft.path), "Editor", apply, page))
+
+    def apply(self, changes: Mapping[str, object]) -> None:
+        if self._attempt(lambda: self.draft.change(changed(self.draft.scenario, changes))):
+            self.tell(f"Applied {', '.join(settings(changes))}. Save keeps it, and Undo takes it back.")
 
     def _open(self, dialog: str | None) -> None:
         self.dialog = dialog
 
     def _button(self, deed: Callable[[], object], enabled: object = True) -> Callable[[], object] | None:
-        return (lambda: self.inspector.finish() and self._attempt(deed)) if enabled else None
+        return partial(self._attempt, deed) if enabled else None
 
     # Input
 
@@ -214,45 +249,41 @@ class Editor:
 
     def handle(self, event: pygame.Event) -> None:
         mouse, camera = self.window.mouse, self.view.camera
-        if self.dialog or self.draft.clash:
+        if self.dialog or self.files.importing:
             if event.type == pygame.KEYDOWN and event.key in (pygame.K_ESCAPE, pygame.K_h, pygame.K_F1):
-                self.dialog = None
-        elif self.inspector.handle(event, parts.part_at(self.draft.scenario, self._inspected)) or self.view.steer(
-            event, mouse
-        ):
+                self.dialog = self.files.importing = None
+        elif self.view.steer(event, mouse):
             return
+        elif self.sketch:
+            self._sketch(self.sketch, event)
         elif event.type == pygame.KEYDOWN:
             self._drag = None
             self._press_key(event.key)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and camera.view.collidepoint(mouse):
-            self._grab(mouse)
-        elif (
-            event.type == pygame.MOUSEMOTION
-            and self._drag
-            and (self._drag.ghost or math.dist(self._drag.start, mouse) > _SLIP)
-        ):
-            piece, (x, y), (from_x, from_y) = (
-                self.layout.placed(self.selected),
-                camera.point(mouse),
-                camera.point(self._drag.start),
-            )
-            if self._drag.handle is None:
-                ghost = handles.moved(piece, x - from_x, y - from_y, self._grid)
-            else:
-                ghost = handles.pulled(piece, self._drag.handle, (x, y), self._grid, self.layout.stalk)
-            self._drag = evolve(self._drag, ghost=ghost)
+            self.selected, self._drag = grab(self.layout, self.selected, mouse)
+        elif event.type == pygame.MOUSEMOTION and self._drag:
+            self._drag = self._drag.to(self.layout, self.selected, mouse, self._grid)
         elif event.type == pygame.MOUSEBUTTONUP and event.button == 1 and self._drag:
             drag, self._drag = self._drag, None
             if drag.ghost:
-                self._replace(drag.ghost)
+                self._attempt(partial(self._drop, drag.ghost, drag.copy))
 
-    def _grab(self, mouse: Pixel) -> None:
-        if not self.inspector.finish():
-            return
-        handle = self.layout.handle_at(self.selected, mouse) if parts.is_piece(self.selected) else None
-        if handle is None:
-            self.selected = self.layout.piece_at(self.view.camera.point(mouse)) or ()
-        self._drag = _Drag(mouse, handle) if self.selected else None
+    def _drop(self, ghost: Terrain | Objective | Unit, copy: Fielded | None) -> None:
+        if copy and isinstance(ghost, Unit):
+            scenario, self.selected = parts.with_copy_apart(self.draft.scenario, copy)
+            self.draft.change(parts.replaced(scenario, (*self.selected, "at"), ghost.at))
+        else:
+            self._replace(ghost)
+
+    def _sketch(self, sketch: Sketch, event: pygame.Event) -> None:
+        key, camera = event.key if event.type == pygame.KEYDOWN else None, self.view.camera
+        clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and camera.view.collidepoint(event.pos)
+        if key == pygame.K_ESCAPE:
+            self.sketch = None
+        elif key == pygame.K_BACKSPACE:
+            del sketch.points[-1:]
+        elif key == pygame.K_RETURN or (clicked and sketch.click(camera, event.pos, self._grid)):
+            self._attempt(self._finish_sketch)
 
     def _press_key(self, key: int) -> None:
         keys: dict[int, Callable[[], object]] = {
@@ -280,17 +311,16 @@ class Editor:
     def draw(self, canvas: Canvas) -> None:
         area, draft, faults = canvas.area, self.draft, self.estimate.faults
         table = FRect(0, 50, area.width - 392, area.height - 124)
-        canvas.surface.fill(theme.BACKDROP)
-        canvas.panel(FRect(0, 0, area.width, 46))
-        canvas.text(draft.scenario.name, 14, 16, 16, bold=True, width=300)
         state = "not saved" if draft.unsaved or not draft.path.exists() else "saved"
-        canvas.text(
-            f"{state}: {draft.path.name}", 14, 35, 11, theme.FAINT if state == "saved" else theme.GOLD, width=300
+        canvas.title_bar(
+            draft.scenario.name, f"{state}: {draft.path.name}", theme.FAINT if state == "saved" else theme.GOLD
         )
         panels.draw_shares(canvas, FRect(330, 0, area.width - 346, 46), self.estimate, self.view.colours)
         wrong = {_part_of(fault) for fault in faults or () if fault.severity == "error"}
         chosen = self.selected if parts.is_piece(self.selected) else None
         self.layout.draw(canvas, table, set(filter(parts.is_piece, wrong)), chosen, self._drag and self._drag.ghost)
+        if self.sketch:
+            self.sketch.draw(canvas, self.view.camera)
         top = self._draw_inspector(canvas, FRect(table.right + 4, 52, 382, table.height - 2))
         problems = FRect(table.right + 4, top + 6, 382, table.bottom - top - 6)
         panels.draw_problems(canvas, problems, faults, lambda fault: self.select(_part_of(fault)))
@@ -300,8 +330,10 @@ class Editor:
         self._draw_dialogs(canvas)
 
     def _caption(self) -> tuple[str, theme.Colour]:
-        if self.notice[2] > 0:
+        if self.notice[2] > 0 and self.notice[0]:
             return self.notice[:2]
+        if self.sketch:
+            return self.sketch.hint, theme.GOLD
         if self.draft.unreadable:
             return f"The file has changed, but cannot be read: {self.draft.unreadable}", theme.BAD
         return self.inspector.hint or "Click something to change it, and drag to move it.", theme.FAINT
@@ -311,15 +343,25 @@ class Editor:
         scenario, room = self.draft.scenario, box.inflate(-20, -16)
         canvas.panel(box, theme.PANEL, 8)
         tabs: list[tuple[str, Where]] = [("Scenario", ()), ("Table", ("table",)), ("Rules", ("rules",))]
+        tabs += [("Expect", ("expect",))]
         tabs += [(force.name, ("forces", side)) for side, force in enumerate(scenario.forces)]
         for place, (label, where) in enumerate(tabs):
-            tab = FRect(room.left + place * (room.width + 4) / 5, room.top, (room.width + 4) / 5 - 4, 26)
-            canvas.button(label, tab, partial(self.select, where), lit=where == self._inspected)
+            tab = FRect(room.left + place * (room.width + 4) / 6, room.top, (room.width + 4) / 6 - 3, 26)
+            canvas.button(
+                label,
+                tab,
+                partial(self.select, where),
+                lit=where in (self._inspected, self.selected[:1] == ("expect",) and ("expect",)),
+            )
         top, part = room.top + 34, parts.part_at(scenario, self._inspected)
         if isinstance(unit := parts.part_at(scenario, self.selected), Unit):
             add, remove = self._button(self._add_weapon), self._button(self._remove_weapon)
             top += self.inspector.draw_pages(canvas, room.move_to(top=top), unit, add, remove)
-        bottom = top + self.inspector.draw(canvas, room.move_to(top=top), part) + 6
+        if self.selected[:1] == ("expect",):
+            top += panels.draw_expectations(canvas, room.move_to(top=top), scenario, self.selected, self.select)
+        forces, self.inspector.folder = [force.name for force in scenario.forces], self.draft.path.parent
+        self.inspector.names = {"force": forces, "first": forces, "unit": list(self.view.fielded)}
+        bottom = top + 6 + (0 if isinstance(part, tuple) else self.inspector.draw(canvas, room.move_to(top=top), part))
         if row := self._extras(part):
             canvas.buttons(room.left, bottom - 4, row)
             bottom += 32
@@ -328,8 +370,16 @@ class Editor:
 
     def _extras(self, part: object) -> list[tuple[str, Callable[[], object] | None, bool]]:
         """The buttons under a part's keys."""
-        if isinstance(part, Force) and part.zone is None:
-            return [("Add zone", self._button(self._add_zone), False)]
+        if isinstance(part, Force):
+            draw = partial(setattr, self, "sketch", Sketch("road", side=int(self.selected[1])))
+            return [("Add zone", self._button(self._add_zone, not part.zone), False), ("Draw zone", draw, False)]
+        if self.selected[:1] == ("expect",):
+            add = self._button(lambda: self._add(("expect",), parts.new_expectation(self.draft.scenario)))
+            remove, test = (
+                self._button(self._delete, self.selected[1:]),
+                self._button(partial(self._study, "Expectations")),
+            )
+            return [("Add expectation", add, False), ("Remove", remove, False), ("Test them", test, False)]
         if isinstance(part, Terrain) and part.line:
             longer = self._button(partial(self._reshape, handles.lengthened))
             shorter = self._button(partial(self._reshape, handles.shortened), len(part.line) > 2)
@@ -339,43 +389,37 @@ class Editor:
     def _draw_controls(self, canvas: Canvas, box: FRect) -> None:
         button, draft, piece = self._button, self.draft, parts.is_piece(self.selected)
         canvas.panel(box)
+        forces = draft.scenario.forces
+        units: Buttons = [(force.name, button(partial(self._add_unit, side))) for side, force in enumerate(forces)]
+        whose = Question("Add a unit", "To which force?", [*units, ("Cancel", None)])
         adding = [
+            ("File", self.files.open_menu, False),
             ("Add terrain", button(partial(self._open, "terrain")), False),
-            ("Add objective", button(self._add_objective), False),
-            ("Add loot", button(self._add_loot), False),
-        ]
-        left = canvas.buttons(8, box.top + 6, adding)
-        for side, force in enumerate(draft.scenario.forces):
-            canvas.button(
-                f"Add unit to {force.name}", FRect(left, box.top + 6, 160, 28), button(partial(self._add_unit, side))
-            )
-            left += 165
-        canvas.buttons(
-            left + 12,
-            box.top + 6,
-            [("Copy", button(self._copy, piece), False), ("Delete", button(self._delete, piece), False)],
-        )
-        row = [
+            ("Add objective", button(partial(self._add_objective, "Objective", "hold")), False),
+            ("Add loot", button(partial(self._add_objective, "Loot", "loot")), False),
+            ("Add unit", partial(setattr, self.window, "modal", whose), False),
+            ("Copy", button(self._copy, piece), False),
+            ("Delete", button(self._delete, piece), False),
             ("Undo", button(draft.undo, draft.can_undo), False),
             ("Redo", button(draft.redo, draft.can_redo), False),
             ("Snap", lambda: setattr(self, "snapping", not self.snapping), self.snapping),
+        ]
+        canvas.buttons(8, box.top + 6, adding)
+        row = [
             ("Watch", button(self._watch), False),
+            ("Play", button(self._play), False),
+            ("Lab", button(partial(self._study, "Verdict")), False),
+            ("Balance", button(partial(self._study, "Balance")), False),
             ("Save", button(self.save), draft.unsaved),
             ("Help", partial(self._open, "help"), False),
+            *([("Home", self.window.back, False)] if self.window.can_go_back else []),
         ]
-        canvas.buttons(box.right - 3 - sum(canvas.width_of(label, 13) + 23 for label, _, _ in row), box.top + 6, row)
+        canvas.buttons_to(box.right - 8, box.top + 6, row)
 
     def _draw_dialogs(self, canvas: Canvas) -> None:
-        close, settle = partial(self._open, None), self.draft.settle
-        if self.draft.clash:
-            text = "Some of the changes on disk clash with yours. Whose should win? All the others are kept either way."
-            choices = [("Keep mine", partial(settle, True)), ("Take the file's", partial(settle, False))]
-            panels.draw_question(canvas, "The file has changed", text, choices)
-        elif self.dialog == "close":
-            ways = [("Save and close", partial(self._leave, True)), ("Discard", partial(self._leave, False))]
-            text = f"Your changes to {self.draft.path.name} are not saved."
-            panels.draw_question(canvas, "Close the editor?", text, [*ways, ("Cancel", close)])
-        elif self.dialog == "terrain":
+        close = partial(self._open, None)
+        self.files.draw(canvas)
+        if self.dialog == "terrain":
             panels.draw_palette(canvas, self._shape, partial(setattr, self, "_shape"), self._add_terrain, close)
         elif self.dialog == "help":
             dialogs.draw_help(canvas, panels.HELP, close)
@@ -384,15 +428,4 @@ class Editor:
 def _part_of(fault: Fault) -> Where:
     where = fault.where
     size = 4 if where[2:3] == ("units",) and where[0] == "forces" and len(where) > 3 else 2
-    return where[:size] if len(where) > 1 and where[0] in ("forces", "terrain", "objectives") else ()
-
-
-def run_editor(window: Window, draft: Draft, tell: Callable[[str], None]) -> None:
-    """Edit until the window closes. If that is cut short, unsaved work is put aside, and `tell` says where."""
-    window.screen = editor = Editor(window, draft)
-    try:
-        window.run()
-    finally:
-        editor.stop()
-        if editor.at_risk:
-            tell(f"Your unsaved changes are in {draft.save_aside()}")
+    return where[:size] if len(where) > 1 and where[0] in ("forces", "terrain", "objectives", "expect") else ()

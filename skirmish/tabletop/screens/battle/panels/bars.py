@@ -1,12 +1,11 @@
 """The score bar, the log and the time bar."""
 
-import pygame
 from pygame import FRect
 
 from skirmish.battle.position import Position
 from skirmish.engine.data import events as e
+from skirmish.tabletop.art import sprites
 from skirmish.tabletop.screens.battle.timeline import Timeline
-from skirmish.tabletop.table import sprites
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
@@ -71,22 +70,13 @@ def draw_log(canvas: Canvas, box: FRect, view: TableView, timeline: Timeline, en
 
 
 def draw_time_bar(canvas: Canvas, box: FRect, view: TableView, timeline: Timeline, time: float) -> None:
-    """A notch for each round, and a tick in its force's colour for each unit lost."""
-    track = FRect(box.left, box.centery - 3, box.width, 6)
+    """Over the chart: a line for each round, a tick in its force's colour for each unit lost, and the playhead."""
     per_second = box.width / max(timeline.length, 1e-6)
-    canvas.panel(track, theme.RAISED, 3)
-    canvas.panel(FRect(track.topleft, (time * per_second, 6)), theme.GOLD, 3)
     for beat in timeline.landmarks:
         x = box.left + beat.start * per_second
-        if isinstance(beat.event, e.Departure):
-            canvas.panel(
-                FRect(x - 1, track.top - 8, 3, 6), theme.legible(view.colours[view.fielded[beat.event.unit].side])
-            )
-        else:
-            canvas.panel(FRect(x, track.bottom + 1, 1.5, 6), theme.FAINT)
-    pygame.draw.aacircle(
-        canvas.surface,
-        theme.INK,
-        ((box.left + time * per_second) * canvas.scale, box.centery * canvas.scale),
-        canvas.px(7),
-    )
+        if not isinstance(beat.event, e.Departure):
+            canvas.panel(FRect(x, box.top, 1, box.height), theme.RAISED)
+        elif beat.start <= time:
+            side = view.fielded[beat.event.unit].side
+            canvas.panel(FRect(x - 1, box.top - 4 if side else box.bottom, 3, 4), theme.legible(view.colours[side]))
+    canvas.panel(FRect(box.left + time * per_second - 1.5, box.top - 3, 3, box.height + 6), theme.GOLD)

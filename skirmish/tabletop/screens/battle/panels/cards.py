@@ -8,14 +8,16 @@ from pygame import FRect
 from skirmish.battle.narration import armoured_faces
 from skirmish.battle.position import Position, UnitState
 from skirmish.engine.rules.profiles import pool_of
+from skirmish.scenario.looks import figure_of
 from skirmish.scenario.model import Aura, Fielded, Rules, Unit, Weapon
+from skirmish.tabletop.art import figures
 from skirmish.tabletop.table.reserves import due
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.words import count, inches, listing
 
-_WIDTH, _LABELS = 330, 72
+_LABELS = 72
 
 
 def _dice(flat: int, each: int, living: int, cap: int) -> str:
@@ -47,6 +49,12 @@ def _aura(aura: Aura) -> str:
     return ", ".join(f"{gain:+} {stat}" for stat, gain in dice.items() if gain) + f", within {inches(aura.radius)}"
 
 
+def melee_summary(unit: Unit, rules: Rules) -> str:
+    parts = [count(unit.miniatures, "miniature"), _dice(*unit.melee_dice, unit.miniatures, rules.cap), *_blow(unit)]
+    parts += [f"Agility {unit.agility}", count(sum(unit.wounds_each), "wound")]
+    return ", ".join(parts + [f"armour {unit.armour}"] * bool(unit.armour))
+
+
 def stats(each: Fielded, state: UnitState, rules: Rules) -> list[tuple[str, str]]:
     unit = each.unit
     better = "higher" if rules.agility == "inverted" else "lower"
@@ -75,29 +83,23 @@ def stats(each: Fielded, state: UnitState, rules: Rules) -> list[tuple[str, str]
     ]
 
 
-def draw_card(
-    canvas: Canvas, within: FRect, view: TableView, position: Position, name: str, selected: str | None
-) -> None:
-    """The card goes in a corner of the table, away from the pointer and the selected unit."""
+def draw_card(canvas: Canvas, room: FRect, view: TableView, position: Position, name: str) -> None:
+    """At the foot of `room`, which is beside the table so that no card hides the action."""
     each, state = view.fielded[name], position.units[name]
     rows = [
         ("" if place else label, line)
         for label, value in stats(each, state, view.scenario.rules)
-        for place, line in enumerate(canvas.wrapped(value, 12, _WIDTH - _LABELS - 22, 3))
+        for place, line in enumerate(canvas.wrapped(value, 12, room.width - _LABELS - 22, 3))
     ]
-    room = within.inflate(-16, -16)
-    step = min(18, (room.height - 42) / len(rows))
-    card = FRect(0, 0, _WIDTH, 42 + step * len(rows))
-    corners = [
-        card.move_to(**{key: getattr(room, key)}) for key in ("bottomleft", "bottomright", "topleft", "topright")
-    ]
-    busy = canvas.mouse, view.camera.pixel(position.units[selected or name].at)
-    box = min(corners, key=lambda corner: sum(map(canvas.pixels(corner.inflate(120, 120)).collidepoint, busy)))
+    step = max(14.5, min(18, (room.height - 42) / len(rows)))
+    box = FRect(0, 0, room.width, max(room.height, 42 + step * len(rows))).move_to(bottomleft=room.bottomleft)
     colour = theme.legible(view.colours[each.side])
     canvas.panel(box, theme.PANEL, 8, colour)
+    portrait = figures.figure(figure_of(each.unit), view.colours[each.side], canvas.px(30))
+    canvas.blit(portrait, box.left + 22, box.top + 18)
     status = "in reserve" if state.status == "reserve" else "has acted" if state.acted else "yet to act"
     taken = canvas.text(status, box.right - 10, box.top + 18, 11, theme.FAINT, anchor="midright")
-    canvas.text(each.unit.name, box.left + 10, box.top + 18, 15, colour, bold=True, width=box.width - taken - 30)
+    canvas.text(each.unit.name, box.left + 42, box.top + 18, 15, colour, bold=True, width=box.width - taken - 62)
     for place, (label, line) in enumerate(rows):
         y = box.top + 41 + step * place
         canvas.text(label, box.left + 10, y, 12, theme.FAINT, width=_LABELS)

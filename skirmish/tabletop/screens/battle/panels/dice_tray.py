@@ -7,8 +7,8 @@ from pygame import FRect
 
 from skirmish.battle.narration import Narrator, armour_in, armoured_faces, attack_sum, defence_sum, melee_sum
 from skirmish.engine.data import events as e
-from skirmish.tabletop.screens.battle.timeline import CANCELLED, FIRST_MINIATURE, SECOND_POOL, Moment, agility_rolls
-from skirmish.tabletop.table import sprites
+from skirmish.tabletop.art import sprites
+from skirmish.tabletop.table.moment import CANCELLED, FIRST_MINIATURE, SECOND_POOL, Moment, agility_rolls
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
@@ -28,7 +28,7 @@ _MELEE_INTRODUCTION = (
 def draw_tray(canvas: Canvas, box: FRect, view: TableView, moment: Moment, zoom: float = 1.0) -> None:
     canvas.panel(box, theme.PANEL, 8)
     tray = _Tray(canvas, box.inflate(-24, -16), view, zoom)
-    event = moment.roll.event if moment.roll else None
+    event = moment.roll
     if isinstance(event, e.Shot):
         tray.shot(event, moment.stage)
     elif isinstance(event, e.Bout):

@@ -1,4 +1,4 @@
-"""Small pictures that are drawn once, large, then shrunk and kept: miniatures, trays, markers and dice."""
+"""Small pictures that are drawn once, large, then shrunk and kept: bases, trays, markers and dice."""
 
 import math
 from functools import lru_cache
@@ -6,14 +6,11 @@ from functools import lru_cache
 import pygame
 from pygame import Surface
 
-from skirmish.scenario.model import Unit
-from skirmish.tabletop.table import pictures
+from skirmish.tabletop.art import pictures
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.theme import Colour
-from skirmish.words import same_name
 
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # places in a grid of nine
-_STEEL = (208, 212, 218)
 
 
 def _sheet(colour: Colour = theme.DARK) -> Surface:
@@ -44,25 +41,6 @@ def badge(side: int, colour: Colour, size: int, hollow: bool = False) -> Surface
     return _shrunk(sheet, size)
 
 
-def _rifle(figure: Surface) -> None:
-    pygame.draw.line(figure, theme.DARK, (90, 128), (192, 112), 20)
-
-
-def _sword(figure: Surface) -> None:
-    pygame.draw.line(figure, theme.DARK, (96, 146), (186, 118), 24)
-    pygame.draw.line(figure, _STEEL, (96, 146), (182, 119), 13)
-
-
-FIGURES = {"rifleman": _rifle, "swordsman": _sword}
-
-
-def figure_of(unit: Unit) -> str:
-    """The figure that the unit names, or else one that suits its weapons."""
-    if (named := same_name(unit.figure or "")) in FIGURES:
-        return named
-    return "rifleman" if any(weapon.attack or weapon.attack_each for weapon in unit.arms) else "swordsman"
-
-
 def _stand(side: int, colour: Colour) -> Surface:
     sheet = _sheet()
     _base(sheet, side, theme.DARK, 99)
@@ -70,17 +48,9 @@ def _stand(side: int, colour: Colour) -> Surface:
     return sheet
 
 
-@lru_cache(maxsize=2048)
-def miniature(side: int, colour: Colour, size: int, name: str, facing: int) -> Surface:
-    """A figure seen from above. `facing` is in sixteenths of a turn from east."""
-    sheet, figure = _stand(side, colour), _sheet()
-    FIGURES[name](figure)
-    cloth = theme.blend(colour, theme.DARK if theme.brightness(colour) > 0.2 else theme.INK, 0.55)
-    pygame.draw.ellipse(figure, cloth, (66, 40, 62, 120))
-    pygame.draw.circle(figure, theme.blend(colour, (255, 246, 226), 0.75), (102, 100), 27)
-    turned = pygame.transform.rotate(figure, facing * 22.5)
-    sheet.blit(turned, turned.get_rect(center=(100, 100)))
-    return _shrunk(sheet, size)
+@lru_cache(maxsize=256)
+def stand(side: int, colour: Colour, size: int) -> Surface:
+    return _shrunk(_stand(side, theme.blend(colour, theme.DARK, 0.25)), size)
 
 
 @lru_cache(maxsize=256)
@@ -98,20 +68,8 @@ def token(side: int, colour: Colour, size: int, picture: Surface) -> Surface:
 @lru_cache(maxsize=256)
 def faded(sprite: Surface) -> Surface:
     ghost = sprite.copy()
-    ghost.set_alpha(120)
+    ghost.set_alpha(140)
     return ghost
-
-
-@lru_cache(maxsize=64)
-def wings(size: int) -> Surface:
-    """They spread from under a tray that is half as wide as the picture."""
-    sheet = _sheet(theme.INK)
-    for way in (-1, 1):
-        feathers = ((40, 72), (98, 48), (88, 80), (76, 82), (78, 100), (64, 100), (62, 118), (44, 118))
-        shape = [(100 + way * x, y) for x, y in feathers]
-        pygame.draw.polygon(sheet, theme.INK, shape)
-        pygame.draw.polygon(sheet, theme.DARK, shape, 4)
-    return _shrunk(sheet, size)
 
 
 @lru_cache(maxsize=16)
@@ -128,7 +86,7 @@ def chest(size: int) -> Surface:
 @lru_cache(maxsize=64)
 def fallen(colour: Colour, size: int) -> Surface:
     sheet = _sheet()
-    for ink, thick in (((*theme.DARK, 150), 54), ((*theme.blend(colour, theme.INK, 0.25), 220), 26)):
+    for ink, thick in (((*theme.DARK, 90), 54), ((*theme.blend(colour, theme.INK, 0.25), 170), 26)):
         pygame.draw.line(sheet, ink, (40, 36), (160, 164), thick)
         pygame.draw.line(sheet, ink, (160, 36), (40, 164), thick)
     return _shrunk(sheet, size)

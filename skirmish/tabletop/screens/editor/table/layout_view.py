@@ -1,5 +1,6 @@
 """A draft on the table. Unlike a battle's scenario it may be wrong in any way, and must still be drawn."""
 
+import itertools
 import math
 from pathlib import Path
 
@@ -14,12 +15,12 @@ from skirmish.scenario.checks.errors import terrain_faults, where_is
 from skirmish.scenario.deployment import NoRoom, starting_places
 from skirmish.scenario.files.document import Where
 from skirmish.scenario.ground import shape_of
-from skirmish.scenario.model import Objective, Point, Scenario, Terrain, Unit
-from skirmish.tabletop.screens.battle.timeline import Moment
-from skirmish.tabletop.screens.editor import handles, zones
+from skirmish.scenario.model import Fielded, Objective, Point, Scenario, Terrain, Unit
+from skirmish.tabletop.art.pictures import located
+from skirmish.tabletop.art.scenery import outlines, trace
 from skirmish.tabletop.screens.editor.parts import part_at
-from skirmish.tabletop.table.pictures import located
-from skirmish.tabletop.table.scenery import outlines, trace
+from skirmish.tabletop.screens.editor.table import handles, zones
+from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
@@ -29,7 +30,7 @@ _GRIP = 7  # pixels
 
 class LayoutView:
     def __init__(self, scenario: Scenario, file: Path) -> None:
-        self.table, self._file = TableView(scenario, plan=True), file
+        self.table, self.file = TableView(scenario, plan=True), file
         self.show(scenario)
 
     def show(self, scenario: Scenario) -> None:
@@ -53,7 +54,7 @@ class LayoutView:
             for each, at in self.places.items()
         }
         self._moment = Moment(evolve(position, units=states))
-        self.table.show(located(sound, self._file))
+        self.table.show(located(sound, self.file))
 
     @property
     def stalk(self) -> float:
@@ -73,15 +74,35 @@ class LayoutView:
         gaps = {handle: math.dist(pixel, self.table.camera.pixel(at)) for handle, at in grips.items()}
         return min((handle for handle in gaps if gaps[handle] <= _GRIP), key=gaps.__getitem__, default=None)
 
-    def piece_at(self, at: Point) -> Where | None:
-        """Units come first, then flags, then the smallest terrain piece, then zones."""
+    def copy_at(self, at: Point) -> Fielded | None:
+        gaps = {each: math.dist(at, place) - each.unit.radius for each, place in self.places.items()}
+        return min(
+            (each for each in gaps if gaps[each] <= 2 / self.table.camera.inch), key=gaps.__getitem__, default=None
+        )
+
+    def free_place(self, radius: float) -> Point:
+        """As near the middle of the view as is clear of the units and the flags."""
+        table, (x, y) = self.scenario.table, self.table.camera.point(self.table.camera.view.center)
+        taken = [(place, each.unit.radius) for each, place in self.places.items()]
+        taken += [(each.at, 1.0) for each in self.scenario.objectives]
+        steps = sorted(itertools.product(range(-12, 13), repeat=2), key=lambda step: math.hypot(*step))
+        places = [
+            (handles.snapped(x + 2 * dx, handles.SNAP), handles.snapped(y + 2 * dy, handles.SNAP)) for dx, dy in steps
+        ]
+        on_table = (at for at in places if 0 < at[0] < table.width and 0 < at[1] < table.depth)
+        return next((at for at in on_table if all(math.dist(at, p) > radius + r for p, r in taken)), places[0])
+
+    def piece_at(self, at: Point, selected: Where = ()) -> Where | None:
+        """Units come first, then flags, then the smallest terrain piece, then zones; but a selected flag before all."""
         slack, scenario = 4 / self.table.camera.inch, self.scenario
-        for each, place in self.places.items():
-            if math.dist(at, place) <= each.unit.radius + slack / 2:
-                return where_is(each)
-        for number, objective in enumerate(scenario.objectives):
-            if math.dist(at, objective.at) <= 4 * slack:
-                return "objectives", number
+        gaps = {("objectives", n): math.dist(at, each.at) for n, each in reversed(list(enumerate(scenario.objectives)))}
+        flags = [where for where in sorted(gaps, key=gaps.__getitem__) if gaps[where] <= 4 * slack]
+        if selected in flags:
+            return selected
+        if copy := self.copy_at(at):
+            return where_is(copy)
+        if flags:
+            return flags[0]
         shapes = [shape_of(piece).grown() for piece in scenario.terrain]
         under = [(shape.area, -n) for n, shape in enumerate(shapes) if shape.distance(shapely.Point(at)) <= slack]
         if under:

@@ -2,44 +2,22 @@
 
 import math
 import random
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import pygame
 import shapely
 from attrs import evolve
 from pygame import Rect, Surface
 
-from skirmish.files import bundled
 from skirmish.scenario.ground import shape_of
-from skirmish.scenario.model import Point, Table, Terrain
-from skirmish.tabletop.table import pictures
+from skirmish.scenario.looks import mat_of
+from skirmish.scenario.model import Point, Terrain
+from skirmish.tabletop.art import pictures
+from skirmish.tabletop.art.mats import LOOKS, asset, look_on, texture_on
 from skirmish.tabletop.table.camera import Camera
 from skirmish.tabletop.widgets import fonts, theme
-from skirmish.words import same_name
 
-MATS = ("grass", "desert", "snow", "street", "deck", "dungeon")
 _TILE = 8  # inches
-_LOOKS = {  # texture, rim colour and height, lowest first
-    "marsh": ("marsh", (66, 90, 70), 0.0),
-    "water": ("water", (150, 170, 140), 0.0),
-    "road": ("road", None, 0.0),
-    "bridge": ("planks", (70, 50, 32), 0.12),
-    "wood": ("undergrowth", (40, 62, 34), 0.0),
-    "ruin": ("rubble", (84, 80, 72), 0.06),
-    "house": ("planks", (222, 212, 190), 0.16),
-    "hedge": ("leaves", (24, 52, 26), 0.12),
-    "wall": ("stone", (70, 68, 62), 0.14),
-    "rocks": ("rock", (62, 60, 58), 0.22),
-    "building": ("roof", (38, 30, 28), 0.3),
-}
-
-
-@cache
-def asset(name: str) -> Surface:
-    loaded = pygame.image.load(bundled("assets") / f"{name}.png")
-    picture = Surface(loaded.size, pygame.SRCALPHA)
-    picture.blit(loaded, (0, 0))
-    return picture
 
 
 @lru_cache(maxsize=48)
@@ -57,10 +35,6 @@ def outlines(piece: Terrain) -> list[list[Point]]:
 def trace(surface: Surface, piece: Terrain, camera: Camera, colour: theme.Colour, thick: int) -> None:
     for ring in outlines(piece):
         pygame.draw.lines(surface, colour, True, [camera.pixel(corner) for corner in ring], thick)
-
-
-def mat_of(table: Table) -> str:
-    return name if (name := same_name(table.mat or "")) in MATS else MATS[0]
 
 
 def scenery(terrain: tuple[Terrain, ...], camera: Camera, lettered: bool = True) -> Surface:
@@ -93,7 +67,7 @@ def scenery(terrain: tuple[Terrain, ...], camera: Camera, lettered: bool = True)
 
 def _layer(piece: Terrain) -> tuple[int, int]:
     """Everything else stands on the hills."""
-    return (-1, piece.levels) if piece.kind == "hill" else (list(_LOOKS).index(piece.kind), 0)
+    return (-1, piece.levels) if piece.kind == "hill" else (list(LOOKS).index(piece.kind), 0)
 
 
 def _tile(surface: Surface, texture: str, camera: Camera, origin: tuple[int, int]) -> None:
@@ -133,7 +107,7 @@ def _draw_hill(surface: Surface, piece: Terrain, camera: Camera) -> None:
 
 
 def _draw_piece(surface: Surface, piece: Terrain, camera: Camera) -> None:
-    texture, rim, height = _LOOKS[piece.kind]
+    texture, rim, height = look_on(mat := mat_of(camera.table), piece.kind)
     drop = height * camera.inch
     if not (box := _box_round(surface, piece, camera, drop)):
         return
@@ -145,13 +119,13 @@ def _draw_piece(surface: Surface, piece: Terrain, camera: Camera) -> None:
     surface.blit(filled, box)
     for ring in outlines(piece):
         points = [camera.pixel(corner) for corner in ring]
-        if piece.kind == "building" and piece.rect:
+        if piece.kind == "building" and piece.rect and texture in ("roof", "drift"):
             _draw_roof(surface, points, camera)
         if rim:
             _draw_rim(surface, piece, points, rim, camera)
     if piece.kind == "wood":
         for at, size in _trees(piece):
-            tree = _scaled("tree", max(3, round(size * camera.inch)))
+            tree = _scaled(texture_on(mat, "tree") or "tree", max(3, round(size * camera.inch)))
             surface.blit(tree, tree.get_rect(center=camera.pixel(at)))
 
 

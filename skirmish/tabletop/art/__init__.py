@@ -1,0 +1,1 @@
+"""Pictures: figures, markers, dice, mats and terrain."""

@@ -1,0 +1,61 @@
+"""The list of saved games."""
+
+import time
+from collections.abc import Callable
+from functools import lru_cache, partial
+from pathlib import Path
+
+from pygame import FRect
+
+from skirmish.battle.narration import verdict
+from skirmish.battle.replays.files import load_replay
+from skirmish.errors import SkirmishError
+from skirmish.tabletop.widgets import theme
+from skirmish.tabletop.widgets.canvas import Canvas
+from skirmish.words import listing
+
+ROW = 50
+
+
+@lru_cache(maxsize=512)
+def _about(path: Path, _changed: float) -> tuple[str, str, bool]:
+    """Its title, how it stands, and whether it is unfinished."""
+    try:
+        replay = load_replay(path)
+    except SkirmishError as error:
+        return path.name, f"It cannot be opened: {str(error).removeprefix(f'{path}: ')}", False
+    position = replay.position
+    state = verdict(position.result) if position.result else f"Round {position.round}, {position.to_act} to act"
+    led = f"You led {listing(replay.players, 'and')}. " if replay.players else ""
+    return replay.scenario.name, f"{led}{state}.", not position.result
+
+
+def about(path: Path) -> tuple[str, str, bool]:
+    return _about(path, _changed(path))
+
+
+def _changed(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0
+
+
+def draw_games(canvas: Canvas, room: FRect, paths: list[Path], open_game: Callable[[Path], object]) -> None:
+    if not paths:
+        canvas.text(
+            "Games that you play are saved here after each move.", *room.center, 16, theme.FAINT, anchor="center"
+        )
+    for place, path in enumerate(paths):
+        box = FRect(room.left, room.top + place * ROW, room.width, ROW - 6)
+        title, state, unfinished = about(path)
+        canvas.panel(box, theme.PANEL, 8, theme.GOLD if canvas.hovering(box) else None)
+        canvas.hotspot(path.name, box, partial(open_game, path))
+        canvas.text(title, box.left + 14, box.centery, 15, bold=True, width=290)
+        canvas.text(
+            state, box.left + 320, box.centery, 14, theme.INK if unfinished else theme.FAINT, width=box.width - 600
+        )
+        when = time.strftime("%d %b %Y, %H:%M", time.localtime(_changed(path)))
+        canvas.text(when, box.right - 124, box.centery, 12, theme.FAINT, anchor="midright")
+        button = FRect(box.right - 108, box.top + 7, 100, 30)
+        canvas.button("Continue" if unfinished else "Look back", button, partial(open_game, path), unfinished)

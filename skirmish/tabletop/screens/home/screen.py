@@ -1,0 +1,238 @@
+"""The first screen, from which all else opens."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import islice
+from pathlib import Path
+
+import pygame
+from attrs import evolve, frozen
+from pygame import FRect, Surface
+
+from skirmish.battle.replays.files import is_replay, load_replay
+from skirmish.errors import SkirmishError
+from skirmish.scenario.deployment import starting_places
+from skirmish.scenario.files.loading import bundled_scenarios, load
+from skirmish.scenario.files.source import text_of
+from skirmish.scenario.looks import figure_of
+from skirmish.scenario.model import Scenario
+from skirmish.tabletop.art import figures
+from skirmish.tabletop.art.mats import table_colours
+from skirmish.tabletop.art.pictures import located
+from skirmish.tabletop.art.scenery import scenery
+from skirmish.tabletop.saves import games_folder, recent_games, unused_name
+from skirmish.tabletop.screens.battle.coach import advice, first_game
+from skirmish.tabletop.screens.battle.game import Game
+from skirmish.tabletop.screens.battle.screen import BattleScreen
+from skirmish.tabletop.screens.choosing import GameSetup, watch
+from skirmish.tabletop.screens.editor.draft import Draft
+from skirmish.tabletop.screens.editor.screen import Editor
+from skirmish.tabletop.screens.home import games
+from skirmish.tabletop.screens.home.brawl import BrawlScreen
+from skirmish.tabletop.screens.home.new import NewScenario
+from skirmish.tabletop.screens.lab.screen import LabScreen
+from skirmish.tabletop.table.camera import Camera
+from skirmish.tabletop.widgets import theme
+from skirmish.tabletop.widgets.canvas import Canvas, Press
+from skirmish.tabletop.widgets.modals import FileDialog
+from skirmish.tabletop.window import Screen, Window
+
+_ACROSS, _DOWN = 5, 2
+_OWN_FILES = 30
+
+
+@frozen
+class _Entry:
+    scenario: Scenario
+    path: Path
+    bundled: bool = False
+
+    @property
+    def source(self) -> str:
+        return self.path.stem if self.bundled else str(self.path)
+
+
+def _entry(path: Path, bundled: bool = False) -> _Entry:
+    return _Entry(located(load(path), path), path, bundled)
+
+
+def _own_entries(opened: list[Path]) -> list[_Entry]:
+    """Those that have been opened, and those in the current folder."""
+    entries = []
+    for path in {
+        path.absolute(): path for path in [*opened, *islice(sorted(Path().glob("*.toml")), _OWN_FILES)]
+    }.values():
+        with suppress(SkirmishError):  # many TOML files are not scenarios; Open explains those that should be
+            entries.append(_entry(path))
+    return entries
+
+
+@lru_cache(maxsize=32)
+def thumbnail(scenario: Scenario, size: tuple[int, int]) -> Surface:
+    camera = Camera(scenario.table, (0, 0, *size))
+    picture, colours = scenery(scenario.terrain, camera, lettered=False), table_colours(scenario)
+    for objective in scenario.objectives:
+        pygame.draw.aacircle(picture, theme.GOLD, camera.pixel(objective.at), objective.radius * camera.inch, 1)
+    for each, at in sorted(
+        zip(scenario.fielded(), starting_places(scenario), strict=True), key=lambda pair: -pair[1][1]
+    ):
+        height = max(
+            round(size[1] / 6), round(2 * each.unit.radius * camera.inch)
+        )  # one large figure stands for the unit
+        figure = figures.figure(figure_of(each.unit), colours[each.side], height, at[0] > scenario.table.width / 2)
+        picture.blit(figure, figure.get_rect(center=camera.pixel(at)).clamp(picture.get_rect()))
+    return picture
+
+
+class HomeScreen(Screen):
+    def __init__(self, window: Window) -> None:
+        self.window, self.tab, self.page = window, "Battles", 0
+        names = sorted(bundled_scenarios(), key=lambda name: (name != "crossroads", name == "benchmark"))
+        self._bundled = [_entry(bundled_scenarios()[name], bundled=True) for name in names]
+        self._opened: list[Path] = []
+        self._editor: Editor | None = None
+        self._pages = 1
+        self.resume()
+
+    def resume(self) -> None:
+        if self._editor:
+            self._opened.insert(0, self._editor.draft.path)
+        self._editor, self._own, self._games = None, _own_entries(self._opened), recent_games()
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEWHEEL:
+            self._turn(-event.y)
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN:
+            watch(self.window, self._bundled[0].scenario, "Home")
+        elif event.type == pygame.DROPFILE:
+            self.open(Path(event.file))
+
+    def _turn(self, pages: int) -> None:
+        self.page = max(0, min(self._pages - 1, self.page + pages))
+
+    def _show(self, tab: str) -> None:
+        self.tab, self.page = tab, 0
+
+    def open(self, path: Path) -> None:
+        """A scenario joins the user's own. One that is wrong but can be read opens in the editor, to be mended."""
+
+        def scenario() -> None:
+            try:
+                _entry(path)
+            except SkirmishError as error:
+                try:
+                    self._edit(path)
+                except SkirmishError:
+                    raise error from None
+            else:
+                self._opened.insert(0, path)
+                self.resume()
+                self._show("Yours")
+
+        self.window.attempt(
+            f"{path.name} cannot be opened", partial(self._carry_on, path) if is_replay(path) else scenario
+        )
+
+    def _carry_on(self, path: Path) -> None:
+        replay = load_replay(path)
+        keep = path if replay.players and not replay.position.result else None
+        game = Game(evolve(replay, scenario=located(replay.scenario, path)), keep)
+        self.window.push(BattleScreen(self.window, game, back="Home"))
+
+    def _edit(self, path: Path, bundled: bool = False) -> Editor:
+        """A bundled scenario is copied."""
+        self._editor = Editor(
+            self.window, Draft(unused_name(FileDialog.folder, path.stem) if bundled else path, text_of(path))
+        )
+        self.window.push(self._editor)
+        return self._editor
+
+    def _study(self, entry: _Entry) -> None:
+        def apply(changes: Mapping[str, object]) -> None:
+            self.window.back()
+            self.window.attempt("It cannot be edited", lambda: self._edit(entry.path, entry.bundled).apply(changes))
+
+        self.window.push(LabScreen(self.window, entry.scenario, entry.source, "Home", apply))
+
+    def _learn(self) -> None:
+        self.window.push(BattleScreen(self.window, Game(first_game()), back="Home", coach=advice))
+
+    def draw(self, canvas: Canvas) -> None:
+        area, window = canvas.area, self.window
+        canvas.surface.fill(theme.BACKDROP)
+        left = 44 + canvas.text("Skirmish", 20, 30, 28, theme.GOLD, bold=True)
+        tabs = ("Battles", "Yours", "Saved games")
+        left = canvas.buttons(left, 18, [(tab, partial(self._show, tab), tab == self.tab) for tab in tabs])
+        opening = FileDialog("Open a scenario or a saved game", (".toml", ".json"), self.open)
+        row: list[tuple[str, Press, bool]] = [
+            ("Learn to play", self._learn, not self._games),
+            ("New…", lambda: window.push(NewScenario(window, self._edit)), False),
+            ("Open…", partial(setattr, window, "modal", opening), False),
+            ("Brawl", lambda: window.push(BrawlScreen(window, [e.scenario for e in self._own + self._bundled])), False),
+        ]
+        right = canvas.buttons_to(area.right - 20, 18, row)
+        if self._games and (latest := games.about(self._games[0]))[2]:
+            box = FRect(left + 30, 18, min(right - left - 60, canvas.width_of(latest[0], 13) + 90), 28)
+            canvas.button(f"Continue {latest[0]}", box, partial(self.open, self._games[0]), lit=True)
+        room = FRect(20, 62, area.width - 40, area.height - 96)
+        entries = self._bundled if self.tab == "Battles" else self._own
+        count, each = (
+            (len(self._games), int(room.height / games.ROW)) if self.tab == tabs[2] else (len(entries), _ACROSS * _DOWN)
+        )
+        self._pages = max(1, -(-count // each))
+        self._turn(0)
+        shown = slice(self.page * each, (self.page + 1) * each)
+        if self.tab == tabs[2]:
+            games.draw_games(canvas, room, self._games[shown], self.open)
+        else:
+            self._draw_cards(canvas, room, entries[shown])
+        self._draw_foot(canvas, area)
+
+    def _draw_foot(self, canvas: Canvas, area: FRect) -> None:
+        hints = {
+            "Yours": f"The scenarios in {Path.cwd()}, and any that you have opened.",
+            "Saved games": f"They are kept in {games_folder()}.",
+        }
+        hint = hints.get(
+            self.tab, "Click a picture to watch its battle, or drop a scenario or a saved game on this window."
+        )
+        canvas.text(hint, 20, area.bottom - 18, 13, theme.FAINT, width=area.width - 300)
+        if self._pages > 1:
+            turns = [("Previous", partial(self._turn, -1), False), ("Next", partial(self._turn, 1), False)]
+            left = canvas.buttons_to(area.right - 20, area.bottom - 32, turns)
+            canvas.text(
+                f"{self.page + 1} of {self._pages}", left - 10, area.bottom - 18, 13, theme.FAINT, anchor="midright"
+            )
+
+    def _draw_cards(self, canvas: Canvas, room: FRect, entries: list[_Entry]) -> None:
+        if not entries:
+            canvas.text(
+                "Make a scenario with New, or edit one of the battles.", *room.center, 16, theme.FAINT, anchor="center"
+            )
+        width, height = (room.width + 10) / _ACROSS, (room.height + 10) / _DOWN
+        for place, entry in enumerate(entries):
+            row, column = divmod(place, _ACROSS)
+            self._draw_card(
+                canvas, FRect(room.left + column * width, room.top + row * height, width - 10, height - 10), entry
+            )
+
+    def _draw_card(self, canvas: Canvas, box: FRect, entry: _Entry) -> None:
+        scenario, window = entry.scenario, self.window
+        canvas.panel(box, theme.PANEL, 8, theme.GOLD if canvas.hovering(box) else None)
+        frame = FRect(box.left + 8, box.top + 8, box.width - 16, box.height - 148)
+        canvas.blit(thumbnail(scenario, canvas.pixels(frame).size), *frame.center)
+        canvas.hotspot(entry.source, box, partial(watch, window, scenario, "Home"))
+        canvas.text(scenario.name, frame.left + 2, frame.bottom + 15, 16, bold=True, width=frame.width)
+        about = scenario.description or " against ".join(force.name for force in scenario.forces) + "."
+        about = about if entry.bundled else f"{entry.path.name}. {about}"
+        canvas.paragraph(about, FRect(frame.left + 2, frame.bottom + 28, frame.width - 4, 75), 11, theme.FAINT)
+        deeds: dict[str, Press] = {
+            "Watch": partial(watch, window, scenario, "Home"),
+            "Play": lambda: setattr(window, "modal", GameSetup(window, scenario, "Home")),
+            "Edit": partial(window.attempt, "It cannot be edited", partial(self._edit, entry.path, entry.bundled)),
+            "Lab": partial(self._study, entry),
+        }
+        for place, (label, deed) in enumerate(deeds.items()):
+            width = (frame.width + 4) / len(deeds)
+            canvas.button(label, FRect(frame.left + place * width, box.bottom - 34, width - 4, 27), deed)

@@ -1,0 +1,1 @@
+"""The lab: the same studies as the commands, run in the background."""

@@ -1,0 +1,53 @@
+"""Choosing a stat to vary, and values for it that are worth a try."""
+
+from collections.abc import Callable
+
+from skirmish.scenario import values as v
+from skirmish.scenario.changes import value_at
+from skirmish.scenario.files.document import kinds
+from skirmish.scenario.model import Force, Rules, Scenario, Unit
+from skirmish.tabletop.widgets.modals import Picker
+from skirmish.tabletop.window import Window
+
+_UNIT_KEYS = ("miniatures", "count", "attack", "attack_each", "melee", "melee_each", "defence", "agility", "wounds")
+_MORE_KEYS = ("move", "range", "armour", "pierce", "damage", "charge", "fear", "arrives")
+_STEPS = {"range": 3, "range_step": 1}
+
+
+def ask_stat(window: Window, scenario: Scenario, take: Callable[[str, str], object]) -> None:
+    """First whose, and then which. `take` is given the path and the values."""
+    owners: dict[str, list[tuple[str, object]]] = {}
+    for force in scenario.forces:
+        for unit in force.units:
+            keys = [key for key in (*_UNIT_KEYS, *_MORE_KEYS) if key != "miniatures" or isinstance(unit.wounds, int)]
+            owners[f"{force.name}: {unit.name}"] = [(f"{force.name}.{unit.name}.{k}", kinds(Unit)[k]) for k in keys]
+    for force in scenario.forces:
+        owners[f"{force.name}, as a whole"] = [(f"{force.name}.{k}", kinds(Force)[k]) for k in ("points", "commander")]
+    owners["The rounds and house rules"] = [("rounds", kinds(Scenario)["rounds"])]
+    owners["The rounds and house rules"] += [(f"rules.{key}", kind) for key, kind in kinds(Rules).items()]
+
+    def which(paths: list[tuple[str, object]]) -> None:
+        stats = {
+            path.rpartition(".")[2].replace("_", " "): (path, around(scenario, path, kind)) for path, kind in paths
+        }
+        window.modal = Picker("Which stat?", stats, lambda chosen: take(*chosen))
+
+    window.modal = Picker("Whose?", owners, which)
+
+
+def around(scenario: Scenario, path: str, kind: object) -> str:
+    if isinstance(kind, v.Choice | v.Flag):
+        options = kind.options if isinstance(kind, v.Choice) else ("false", "true")
+        return ",".join(option for option in options if option != "marshal")  # it would take hours
+    key, now = path.rpartition(".")[2], value_at(scenario, path)
+    middle = round(now) if isinstance(now, int | float) else {"range": 24, "wounds": 2}.get(key, 7)
+    step, least = _STEPS.get(key, 1), max(round(getattr(kind, "low", 1) + 0.49), key == "count")
+    low = middle - step * min(3, (middle - least) // step)
+    return f"{low}..{min(middle + 3 * step, getattr(kind, 'high', 99)):g}" + f":{step}" * (step > 1)
+
+
+def first_stats(scenario: Scenario) -> dict[str, str]:
+    """The defence of each force's largest unit, so that there is something to try at once."""
+    largest = (max(f.units, key=lambda unit: unit.count * sum(unit.wounds_each)) for f in scenario.forces)
+    paths = [f"{force.name}.{unit.name}.defence" for force, unit in zip(scenario.forces, largest, strict=True)]
+    return {path: around(scenario, path, kinds(Unit)["defence"]) for path in paths}

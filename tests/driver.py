@@ -89,7 +89,8 @@ class Driver:
             if row and rows.rect.contains(row.rect):
                 break
             self.post(pygame.MOUSEWHEEL, x=0, y=-1)
-            self.window.frame(0.1)
+            for _ in range(2):
+                self.window.frame(0.1)
         self.drag_pixels(row.rect.center, row.rect.center)
         for _ in range(2):  # pygame_gui passes it on by events of its own
             self.window.frame(0)

@@ -17,7 +17,7 @@ from helpers import FIXTURES
 from PIL import Image
 
 from skirmish import Battle, check, load, load_replay, simulate
-from skirmish.campaign import missions
+from skirmish.campaign.battles import missions
 from skirmish.campaign.model import Place
 from skirmish.campaign.saves import KIND, open_save
 from skirmish.scenario.files.writing import as_toml
@@ -186,7 +186,7 @@ def test_a_kill_loses_at_most_the_step_in_hand(run, tmp_path):
         (lambda good: b"notes" * 99, "not a Skirmish campaign"),
         (lambda good: good[: len(good) // 2], "damaged"),
         (lambda good: good.replace(b"Noir", b"Nair"), "damaged"),
-        (lambda good: good[:63] + b"\x02" + good[64:], "newer Skirmish"),
+        (lambda good: good[:63] + bytes([KIND.format + 1]) + good[64:], "newer Skirmish"),
     ],
 )
 @pytest.mark.parametrize("command", ["play", "status", "undo", "export"])

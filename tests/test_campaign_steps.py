@@ -43,7 +43,7 @@ def session(tmp_path, monkeypatch, capfd):
     reply(founding := Driver(found(Tables(), 1)), *FOUNDING)
     saves.create(tmp_path / "c.db", [founding.result])
     with saves.open_save(tmp_path / "c.db") as save:
-        yield Session(save, Tables())
+        yield Session(save, Tables(), scripted=True)
     assert capfd.readouterr() == ("", "")
 
 

@@ -68,7 +68,7 @@ def test_from_a_spreadsheet_and_a_map_to_a_balanced_game_and_its_sheet(home, tmp
     home.pick("Blue: Raiders")
     home.pick("count")
     home.enter("Blue.Raiders.count", "1..3")
-    home.enter("Red.Guard.defence", "2..4")
+    home.enter("Red.Guard.wounds", "1..3")
     home.press("Run")
     found = finished(home)
     home.press("Apply" if found.reached else "Apply the nearest")

@@ -2,27 +2,31 @@
 
 import sys
 import time
+from collections.abc import Sequence
 from statistics import mean
 
 from skirmish import Scenario, simulate
+from skirmish.campaign.battles.foes import read_foes
+from skirmish.campaign.battles.missions import MISSIONS, TARGETS, draw_up
 from skirmish.campaign.founding import Suggestions, read_place, read_warband, warbands
-from skirmish.campaign.missions import MISSIONS, TARGETS, draw_up
 from skirmish.scenario.checks.warnings import warnings_in
 from skirmish.solo import Dice, Tables
 
+FOES = ("two drunk gaolers", "a troll", "twelve bandits", "Captain Vane and six pirates", "thirty zombies")
 
-def any_scene(rank: str, seed: int) -> Scenario:
+
+def any_scene(rank: str, seed: int, foes: str = "") -> Scenario:
     """Eighteen seeds in a row cover every mission with every bundled warband."""
     warband = read_warband(list(warbands())[seed // len(MISSIONS) % len(warbands())], "Hero")
     place, activity = read_place(Suggestions(Tables(), Dice(seed)).place()), list(MISSIONS)[seed % len(MISSIONS)]
-    return draw_up([troop.unit for troop in warband], place, activity, rank, seed)
+    return draw_up([troop.unit for troop in warband], place, activity, rank, seed, foes=read_foes(foes))
 
 
-def measure(rank: str, scenarios: int) -> None:
+def measure(rank: str, scenarios: int, foes: Sequence[str]) -> None:
     shares, seconds, warnings = [], [], 0
     for seed in range(scenarios):
         start = time.perf_counter()
-        scenario = any_scene(rank, seed)
+        scenario = any_scene(rank, seed, foes[seed % len(foes)])
         seconds.append(time.perf_counter() - start)
         shares.append(simulate(scenario, 2000, seed=10**9 + seed).win_share(scenario.forces[0].name).value)
         warnings += len(warnings_in(scenario))
@@ -33,5 +37,7 @@ def measure(rank: str, scenarios: int) -> None:
 
 if __name__ == "__main__":
     any_scene("normal", 0)  # so that loading the engine is not timed
-    for each in TARGETS:
-        measure(each, int(sys.argv[1]) if sys.argv[1:] else 30)
+    for label, foes in (("With no number of foes stated", [""]), ("With the number stated", FOES)):
+        print(label)
+        for each in TARGETS:
+            measure(each, int(sys.argv[1]) if sys.argv[1:] else 30, foes)

@@ -1,15 +1,15 @@
-"""What follows from a scene, a battle and a rest. Each gives the campaign afterwards, and what happened."""
+"""What follows from a scene, an injury and a rest. Each gives the campaign afterwards, and what happened."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from attrs import evolve
 
-from skirmish.battle.narration import verdict
-from skirmish.battle.replays.files import Replay
-from skirmish.campaign.model import Campaign, Scene
+from skirmish.campaign.model import Campaign, Person, Scene
+from skirmish.campaign.soldiers import Fates, says, with_recruit
 from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Scenario
 from skirmish.solo import scar
+from skirmish.solo.cliches import INJURIES_BORNE, Character
 from skirmish.solo.dice import Dice
 from skirmish.solo.wording import in_words
 from skirmish.words import count, same_name
@@ -29,11 +29,16 @@ def after_roll(campaign: Campaign, result: str | None) -> Campaign:
     return evolve(campaign, scene=evolve(scene, rolls=scene.rolls + 1, result=result))
 
 
+def is_last_chance(hero: Character) -> bool:
+    return len(hero.injuries) == INJURIES_BORNE
+
+
 def injure(campaign: Campaign, injury: str) -> Consequence:
     if campaign.hero.is_out:
         return campaign, []
     hero = campaign.hero.injured(injury)
     out = [f"That is a fourth injury, so {hero.name} is out."] * hero.is_out
+    out += [f"One more injury, and {hero.name} will be out for good."] * is_last_chance(hero)
     return evolve(campaign, hero=hero), [f"{hero.name} takes an injury: {injury}.", *out]
 
 
@@ -57,37 +62,18 @@ def warband_side(scenario: Scenario) -> int:
     return scenario.side_of(WARBAND) or 0
 
 
-def after_battle(campaign: Campaign, replay: Replay, dice: Dice) -> Consequence:
-    position, side = replay.position, warband_side(replay.scenario)
-    end = position.result
-    assert end
-    wounds = {
-        same_name(each.unit.name): position.units[each.address].wounds
-        for each in replay.scenario.fielded()
-        if each.side == side
-    }
-    story, warband = [f"{verdict(end)}, after {count(end.round, 'round')}."], [campaign.warband[0]]
-    for troop in campaign.warband[1:]:
-        left = wounds.get(same_name(troop.unit.name), ())
-        fallen = [place for place, each in zip(troop.standing, left, strict=False) if not each]
-        warband.append(evolve(troop, fallen=tuple(sorted((*troop.fallen, *fallen)))))
-        story += [f"{troop.unit.name} lost {count(len(fallen), 'miniature')}."] * bool(fallen)
-    campaign = evolve(campaign, warband=tuple(warband))
-    if not any(wounds.get(same_name(warband[0].unit.name), (1,))):
-        campaign, hurt = injure(campaign, f"fell in scene {campaign.scenes}")
-        story += hurt
-    result = (
-        "complication"
-        if end.winner is None
-        else "success"
-        if replay.scenario.side_of(end.winner) == side
-        else "failure"
-    )
-    campaign, ending = end_scene(campaign, result, dice)
-    return campaign, story + ending
+def with_person(campaign: Campaign, person: Person) -> Campaign:
+    """Someone who is in the cast already keeps their place, and what was known of them."""
+    for place, known in enumerate(campaign.cast):
+        if same_name(known.name) == same_name(person.name):
+            both = evolve(known, about="; ".join(filter(None, (known.about, person.about))), rival=person.rival)
+            return evolve(campaign, cast=(*campaign.cast[:place], both, *campaign.cast[place + 1 :]))
+    return evolve(campaign, cast=(*campaign.cast, person))
 
 
-def rest(campaign: Campaign, healed: Sequence[str], haven: bool, dice: Dice) -> Consequence:
+def rest(
+    campaign: Campaign, healed: Sequence[str], haven: bool, fates: Callable[[Dice], Fates], dice: Dice
+) -> Consequence:
     hero = campaign.hero.healed(healed, haven) if healed else campaign.hero
     story = [f"The warband rests{' at a haven' * haven}, and day {campaign.day + 1} begins."]
     story += [f"{hero.name} recovers from: {injury}." for injury in healed]
@@ -100,4 +86,11 @@ def rest(campaign: Campaign, healed: Sequence[str], haven: bool, dice: Dice) -> 
         tracks, ticked = scar.tick(tracks, place, dice)
         story += ticked
     warband = tuple(evolve(troop, fallen=()) for troop in campaign.warband)
-    return evolve(campaign, hero=hero, warband=warband, tracks=tracks, day=campaign.day + 1), story
+    campaign = evolve(campaign, hero=hero, warband=warband, tracks=tracks, day=campaign.day + 1)
+    if campaign.losses == "lasting" and (len(warband) == 1 or any(troop.vacancies for troop in warband)):
+        fate = fates(dice)
+        for _ in range(1 + haven):
+            if says(fate.roll("recruitment"), "recruit|join"):
+                campaign, joined = with_recruit(campaign, fate)
+                story += joined
+    return campaign, story

@@ -25,6 +25,19 @@ _VERBS = {
     "captivity": "Break the hold on",
     "elimination": "Put an end to",
 }
+_HELPFUL = ("Unlooked-for assistance", "Unexpected clue")  # events that stand in nobody's way
+
+
+class Glossed(str):
+    """Rolled text, with what its table says that it means."""
+
+    gloss = ""
+
+
+def glossed(text: str, gloss: str | None) -> Glossed:
+    both = Glossed(text)
+    both.gloss = gloss or ""
+    return both
 
 
 class Suggestions:
@@ -33,12 +46,21 @@ class Suggestions:
     def __init__(self, tables: Tables, dice: Dice) -> None:
         self._tables, self._dice = tables, dice
 
-    def one(self, table: str) -> str:
-        return self._tables.roll(table, self._dice)[-1].text
+    def one(self, table: str) -> Glossed:
+        last = self._tables.roll(table, self._dice)[-1]
+        return glossed(last.text, last.gloss)
 
-    def word(self, table: str) -> str:
-        """The first of a row's alternatives, to fit in a sentence."""
-        return self.one(table).split(" / ")[0].split(", ")[0]
+    def word(self, table: str, within: str = "{}") -> str:
+        """The first of a row's alternatives, in its place `within` a sentence."""
+        row = self.one(table)
+        return glossed(within.replace("{}", row.split(" / ")[0].split(", ")[0]), row.gloss)
+
+    def setting(self) -> str:
+        results = self._tables.roll("genre", self._dice)
+        return glossed(": ".join(each.text for each in results), results[-1].gloss)
+
+    def obstacle(self) -> str:
+        return next((event for _ in range(20) if (event := self.one("event")) not in _HELPFUL), "Ambushed")
 
     def cliches(self) -> str:
         return "{} {} (3), {} (2), {} (2)".format(

@@ -1,5 +1,6 @@
-"""The campaign as a Markdown journal, with a picture and a replay of each battle."""
+"""The campaign as a Markdown journal, with each battle's turning point and its replay."""
 
+import itertools
 import re
 import zlib
 from collections.abc import Callable
@@ -7,12 +8,16 @@ from pathlib import Path
 from urllib.parse import quote
 
 from skirmish.battle.replays.files import Replay
-from skirmish.campaign.saves import Save
-from skirmish.campaign.status import in_tree_order, party_lines, track_state
+from skirmish.campaign.consequences import warband_side
+from skirmish.campaign.saves import Save, Step
+from skirmish.campaign.status import cast_lines, in_tree_order, party_lines, roll_call, track_state
 from skirmish.errors import SkirmishError
 from skirmish.files import write_text
 from skirmish.solo.scar import FULL
 from skirmish.words import printable
+
+DRAWING_UP = "drawing up the battle"
+_RECAPPED = 3
 
 
 def _plain(text: str) -> str:
@@ -22,8 +27,26 @@ def _plain(text: str) -> str:
     return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)
 
 
-def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path], None], ascii_only: bool = False) -> None:
-    """`draw` writes the picture of a battle."""
+def told(save: Save) -> list[Step]:
+    """The steps that belong to the story. A battle that was drawn up but never fought does not."""
+    steps = list(save.steps())
+    fought = {step.state.scenes for step in steps if step.replay}
+    return [step for step in steps if not step.title.startswith(DRAWING_UP) or step.state.scenes in fought]
+
+
+def recap(save: Save) -> list[str]:
+    """The last few scenes, each with how it ended."""
+    lines: list[str] = []
+    ending = "It is still under way."
+    for step in itertools.islice(save.latest(), 200):
+        ending = next((line for line in step.story if line.startswith("The scene ends")), ending)
+        if step.heading and step.state.scene and len(lines) < _RECAPPED:
+            lines.insert(0, f"{step.heading}, against: {step.state.scene.conflict}. {ending}")
+    return ["Previously:", *(f"  {line}" for line in lines)] * bool(lines)
+
+
+def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path, int], None], ascii_only: bool = False) -> None:
+    """`draw` writes the picture of a battle at one of its events."""
     start = next(save.steps())
     campaign = f"{start.state.seed}-{zlib.crc32(ascii(start.story).encode())}"
     mark = f"<!-- The journal of Skirmish campaign {campaign}. Exporting again replaces it. -->"
@@ -33,7 +56,7 @@ def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path], None], 
                 raise SkirmishError(f"{path} is not this campaign's journal, and would be lost; choose another name")
     state, folder = save.state, path.with_name(f"{path.stem}-battles")
     blocks = [mark, f"# {_plain(state.hero.name)}: {_plain(state.tracks[0].name)}"]
-    for step in save.steps():
+    for step in told(save):
         blocks += [f"## {_plain(step.heading)}"] if step.heading else []
         if step.replay:
             try:
@@ -41,10 +64,16 @@ def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path], None], 
             except OSError as error:
                 raise SkirmishError(f"cannot make the folder {folder}: {error.strerror}") from None
             name = f"scene-{step.state.scenes}"
-            draw(step.replay, folder / f"{name}.png")
+            from skirmish.campaign.battles.report import turning_moment  # this loads the engine
+
+            event, caption = turning_moment(step.replay, warband_side(step.replay.scenario))
+            draw(step.replay, folder / f"{name}.png", event)
             step.replay.save(folder / f"{name}.json")
             link = f"{quote(folder.name, errors='replace')}/{name}"
-            blocks += [f"![The battle of scene {step.state.scenes}]({link}.png)", f"[Its replay]({link}.json)"]
+            blocks += [
+                f"![The battle of scene {step.state.scenes}]({link}.png)",
+                f"*{_plain(caption)}* [Its replay]({link}.json)",
+            ]
         lines = list(map(_plain, step.story))
         blocks.append(f"> {lines[0]}" if step.title == "a note" and lines else "  \n".join(lines))
     tracks = [(depth, state.tracks[place]) for place, depth in in_tree_order(state)]
@@ -52,5 +81,10 @@ def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path], None], 
         f"{'  ' * depth}- {_plain(track.name)}: {track.score} of {FULL} ({track_state(track, ascii_only)})"
         for depth, track in tracks
     ]
-    blocks += ["## How things stand", "  \n".join(map(_plain, party_lines(state))), "\n".join(listed)]
+    blocks += [
+        "## How things stand",
+        "  \n".join(map(_plain, party_lines(state) + roll_call(state))),
+        "\n".join(listed),
+    ]
+    blocks += ["## The cast", "\n".join(f"- {_plain(line)}" for line in cast_lines(state))] * bool(state.cast)
     write_text(path, "\n\n".join(blocks) + "\n")

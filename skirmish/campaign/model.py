@@ -33,10 +33,16 @@ class Place:
 
 @frozen
 class Troop:
-    """A unit of the warband. `fallen` lists its miniatures that are out until the next rest."""
+    """A unit of the warband. `fallen` lists its miniatures that are out until the next rest.
+
+    `scars` goes by miniature too. `advances` are rows of a table, and `vacancies` counts the dead not yet replaced.
+    """
 
     unit: Unit = v.key(v.Section(Unit))
     fallen: tuple[int, ...] = v.key(v.Several(v.Whole(0, MOST_MINIATURES - 1), "miniatures", 0, MOST_MINIATURES), ())
+    scars: tuple[str, ...] = v.key(v.Several(v.Text(), "scars", 0, MOST_MINIATURES), ())
+    advances: tuple[str, ...] = v.key(v.Several(v.Name(), "advances", 0, 100), ())
+    vacancies: int = v.key(v.Whole(0, MOST_MINIATURES), 0)
 
     @property
     def standing(self) -> list[int]:
@@ -58,6 +64,15 @@ class Opponent:
     wounds: int = v.key(v.Whole(0, 30))
 
 
+@frozen
+class Person:
+    """One of the cast. A `rival` is an enemy who got away."""
+
+    name: str = v.key(v.Name())
+    about: str = v.key(v.Text(), "")
+    rival: bool = v.key(v.Flag(), False)
+
+
 @frozen(kw_only=True)
 class Scene:
     """`result` is that of its latest roll. Once a battle is drawn up, `scenario` is its text and `file` its name."""
@@ -76,7 +91,10 @@ class Scene:
 
 @frozen(kw_only=True)
 class Campaign:
-    """The first of the `warband` is the hero's own figure. `scenes` counts those begun."""
+    """The first of the `warband` is the hero's own figure. `scenes` counts those begun.
+
+    `losses` is "lasting" if the fallen may die and survivors advance, and "return" if all come back after a rest.
+    """
 
     seed: int = v.key(v.Whole(0, LARGEST_SEED))
     setting: str = v.key(v.Name())
@@ -87,6 +105,9 @@ class Campaign:
     day: int = v.key(_COUNT, 1)
     scenes: int = v.key(_COUNT, 0)
     scene: Scene | None = v.key(v.Section(Scene), None)
+    losses: str = v.key(v.Choice(("return", "lasting")), "return")
+    cast: tuple[Person, ...] = v.key(v.Sections(Person, "people", 100_000), ())
+    loot: tuple[str, ...] = v.key(v.Several(v.Name(), "things", 0, 100_000), ())
 
 
 def campaign_from(document: Any) -> Campaign:

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from skirmish.battle.replays.files import Replay
 from skirmish.campaign.model import Campaign
@@ -19,6 +19,11 @@ class Cancelled(Exception):
 @frozen
 class Say:
     lines: tuple[str, ...]
+
+
+@frozen
+class Aside(Say):
+    """What only a terminal needs: a numbered list of the next question's choices, or the commands to type."""
 
 
 @frozen
@@ -51,10 +56,15 @@ class ShowTracks:
 
 @frozen
 class Question:
-    """Answered with text, as it would be typed; none takes the `default`. Subclasses say what is expected."""
+    """Answered with text, as it would be typed; none takes the `default`. Subclasses say what is expected.
+
+    `choices` pairs a label with its answer, for a window's buttons. With `several`, answers may be joined.
+    """
 
     text: str
     default: str | None = None
+    choices: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
+    several: bool = field(default=False, kw_only=True)
 
 
 @frozen(kw_only=True)
@@ -79,6 +89,8 @@ class AskYesNo(Question):
 @frozen
 class AskSuggested(Question):
     """The default was rolled. `again` offers another, and `roll` takes a fresh one."""
+
+    gloss: str = ""
 
 
 @frozen

@@ -22,7 +22,7 @@ from skirmish.scenario.files.document import unstructure
 KIND = databases.Kind(
     "campaign",
     mark=0x536B4361,
-    format=1,
+    format=2,
     tables=(
         "CREATE TABLE steps (number INTEGER PRIMARY KEY, undone INTEGER NOT NULL, "
         "step TEXT NOT NULL, crc INTEGER NOT NULL)",
@@ -92,8 +92,13 @@ class Save:
     def steps(self) -> Iterator[Step]:
         return map(self._step, range(self.count))
 
+    def latest(self) -> Iterator[Step]:
+        return map(self._step, reversed(range(self.count)))
+
     def add(self, step: Step) -> None:
         with databases.transaction(self._database):
+            # Format 2 only adds keys, so an older file needs just its number raised, along with its first new step.
+            self._database.execute(f"PRAGMA user_version = {KIND.format}")
             self._database.execute("DELETE FROM steps WHERE number >= ?", (self.count,))
             written = _insert(self._database, self.count, step)
         self.count, self.last = self.count + 1, written
@@ -145,6 +150,13 @@ def open_save(path: Path) -> Iterator[Save]:
         yield Save(database, path)
 
 
+def is_campaign(path: Path) -> bool:
+    """By the mark in SQLite's header."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(72)[68:] == KIND.mark.to_bytes(4)
+    return False
+
+
 def refuse_if_taken(path: Path) -> None:
     if os.path.lexists(path):
         raise SkirmishError(f"{path} already exists, and a new campaign never replaces a file; choose another name")
@@ -189,7 +201,7 @@ def read_export(path: Path) -> Sequence[Step]:
                 raise SkirmishError(
                     f"it has format {version}, and needs a newer Skirmish; this one reads {KIND.format}"
                 )
-            case {"kind": kind, "format": 1, "steps": [_, *_] as steps} if kind == _EXPORT_KIND:
+            case {"kind": kind, "format": 1 | 2, "steps": [_, *_] as steps} if kind == _EXPORT_KIND:
                 return [_step_from(step) for step in steps]
         raise SkirmishError("it is not a campaign exported as JSON")
     except (ValueError, RecursionError):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from skirmish.campaign.model import Campaign
+from skirmish.campaign.model import Campaign, Troop
 from skirmish.solo.scar import ENDINGS, FULL, Track
 from skirmish.solo.wording import in_words
 
@@ -45,18 +45,37 @@ def track_lines(campaign: Campaign, ascii_only: bool = False) -> list[str]:
 
 
 def party_lines(campaign: Campaign) -> list[str]:
-    hero = campaign.hero
+    hero, loot = campaign.hero, (*campaign.warband[0].advances, *campaign.loot)
     troops = [f"{troop.unit.name} {len(troop.standing)} of {troop.unit.miniatures}" for troop in campaign.warband[1:]]
     return [
         f"Day {campaign.day}, at {campaign.place}",
         str(hero) + " (out)" * hero.is_out,
         f"Injuries: {'; '.join(hero.injuries) or 'none'}",
         f"Warband: {', '.join(troops) or 'the hero alone'}",
+        *[f"Loot: {'; '.join(loot)}"] * bool(loot),
     ]
 
 
+def soldiers_of(troop: Troop) -> str:
+    def soldier(place: int) -> str:
+        notes = [*filter(None, troop.scars[place : place + 1]), *["resting"] * (place in troop.fallen)]
+        return troop.unit.miniature_name(place) + f" ({', '.join(notes)})" * bool(notes)
+
+    return ". ".join([", ".join(map(soldier, range(troop.unit.miniatures))), *troop.advances])
+
+
+def roll_call(campaign: Campaign) -> list[str]:
+    return [f"{troop.unit.name}: {soldiers_of(troop)}" for troop in campaign.warband[1:] if troop.unit.names]
+
+
+def cast_lines(campaign: Campaign) -> list[str]:
+    return [each.name + f": {each.about}" * bool(each.about) + " (at large)" * each.rival for each in campaign.cast]
+
+
 def status_lines(campaign: Campaign, ascii_only: bool = False) -> list[str]:
-    lines = [campaign.setting, *party_lines(campaign), "", *track_lines(campaign, ascii_only)]
+    lines = [campaign.setting, *party_lines(campaign), *(f"  {line}" for line in roll_call(campaign))]
+    lines += [f"Cast: {', '.join(each.name for each in campaign.cast)}"] * bool(campaign.cast)
+    lines += ["", *track_lines(campaign, ascii_only)]
     if scene := campaign.scene:
         lines += ["", f"Scene {campaign.scenes}: {scene.objective}", f"Conflict ({scene.rank}): {scene.conflict}"]
         lines += [f"As it stands: {in_words(scene.result)}"] if scene.result else []

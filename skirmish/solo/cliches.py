@@ -114,9 +114,13 @@ def _dice(dice: int) -> int:
     return whole("the number of dice", dice, -MOST_DICE, MOST_DICE)
 
 
+def dice_rolled(size: int) -> int:
+    return size if size > 0 else 2 - size
+
+
 def _roll(dice: Dice, size: int, purpose: str) -> tuple[tuple[int, ...], list[int]]:
     """The faces rolled, and those that count, highest first."""
-    faces = dice.roll(size if size > 0 else 2 - size, 6, purpose)
+    faces = dice.roll(dice_rolled(size), 6, purpose)
     return faces, sorted(faces, reverse=True) if size > 0 else [min(faces)]
 
 

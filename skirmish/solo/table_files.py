@@ -46,6 +46,7 @@ class Row:
     weight: int = v.key(v.Whole(1, 1000), 1)
     roll: str | None = v.key(_Roll(), None)
     then: str | None = v.key(v.Name(), None)
+    gloss: str | None = v.key(v.Name(), None)  # what the text means
 
 
 @frozen(kw_only=True)

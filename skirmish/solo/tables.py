@@ -38,9 +38,10 @@ class Result:
     dice: tuple[int, ...]
     depth: int = 0
     die: str = field(default=Factory(lambda own: f"d{own.sides}", takes_self=True))
+    gloss: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.text} ({self.die}: {shown(self.dice)})"
+        return f"{self.label}: {self.text} ({self.die}: {shown(self.dice)})" + f" - {self.gloss}" * bool(self.gloss)
 
 
 def own_folder() -> Path:
@@ -144,7 +145,7 @@ class Tables:
             total, again = throw.roll(dice, f"rolling `{name}` again")
             rolled += again
         row = rows[totals.index(total)] if rows else Row(text=str(total))
-        results.append(Result(name, table.label or name, row.text, throw.sides, rolled, depth, throw.text))
+        results.append(Result(name, table.label or name, row.text, throw.sides, rolled, depth, throw.text, row.gloss))
         if row.then:
             self._roll(row.then, dice, results, depth + 1, nesting + 1)
 

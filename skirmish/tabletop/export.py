@@ -42,11 +42,13 @@ class _Studio:
         return Image.frombytes("RGB", self.surface.size, pygame.image.tobytes(self.surface, "RGB"))
 
 
-def export_png(replay: Replay, path: Path, moment: str = "end") -> None:
-    """`moment` is start, end, or best: the shot or bout that lands most hits."""
+def export_png(replay: Replay, path: Path, moment: str | int = "end") -> None:
+    """`moment` is start, end, an event's place, or best: the shot or bout that lands most hits."""
     studio = _Studio(replay, (1600, 900))
     time = 0.0 if moment == "start" else studio.timeline.length
-    if moment == "best":
+    if isinstance(moment, int):
+        time = studio.timeline.beats[moment].end - 0.01
+    elif moment == "best":
         time = max(studio.timeline.beats, key=_drama).end - 0.01
     with replacing(path) as draft:
         studio.picture(time).save(draft, "PNG")

@@ -1,8 +1,8 @@
 """The window itself: its stack of screens, the box or text field that is open, and the loop that feeds them."""
 
 import os
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
 from pathlib import Path
 
 import pygame
@@ -47,6 +47,13 @@ class Screen:
 
     def tell(self, text: str, colour: theme.Colour = theme.GOOD) -> None:
         self.notice = text, colour, _NOTICE_SECONDS
+
+
+def in_window_words(messages: Iterable[str]) -> str:
+    """Messages are written for the terminal, and name its flags."""
+    flags = {"--square": "a square of", "--set table.width=": "a width of ", "larger a square of": "larger square"}
+    text = "\n".join(map(sentence, messages)).replace("`", "")
+    return reduce(lambda text, flag: text.replace(flag, flags[flag]), flags, text)
 
 
 def has_display() -> bool:
@@ -113,7 +120,7 @@ class Window:
         try:
             deed()
         except SkirmishError as error:
-            self.modal = Question(title, "\n".join(map(sentence, str(error).splitlines()[:8])))
+            self.modal = Question(title, in_window_words(str(error).splitlines()[:8]))
             return False
         return True
 

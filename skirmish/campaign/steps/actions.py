@@ -6,19 +6,22 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from skirmish.campaign import consequences
+from skirmish.campaign.battles.foes import dice_in
 from skirmish.campaign.model import Campaign, Opponent, Scene
-from skirmish.campaign.prompts import Dialogue, Question, ShowOdds, say
-from skirmish.campaign.steps.asking import numbered, pick
+from skirmish.campaign.prompts import Aside, AskNumber, Dialogue, Question, ShowOdds, say
+from skirmish.campaign.steps.asking import as_choices, by_number, numbered, pick
 from skirmish.campaign.steps.scenes import ACTIONS, resolve
 from skirmish.campaign.steps.session import Session
+from skirmish.campaign.steps.story import last_chance, name_injury, what_happened
 from skirmish.errors import SkirmishError
 from skirmish.solo import cliches, soloist
-from skirmish.solo.dice import Odds, Roll, whole
+from skirmish.solo.dice import Dice, Odds, Roll, whole
 from skirmish.solo.wording import in_words
-from skirmish.words import count, sentence
+from skirmish.words import count, percent, sentence
 
-# What a scene's rank suggests: a check's rank, and an opponent's dice
+# What a scene's rank suggests: a check's rank, an opponent's dice, and a test's modifier
 _USUAL = {"trivial": (3, 1), "easy": (5, 1), "normal": (7, 2), "hard": (9, 3), "extreme": (11, 4)}
+_USUAL_MODIFIER = {"hard": "hard", "extreme": "harder"}
 _MODIFIERS = ("none", "stretch", "hard", "harder", "push", "risk", "safe")
 _RESULTS = {"yes-and": "critical", "yes": "success", "yes-but": "complication", "win": "success", "flees": "success"}
 _ROLLS_A_SCENE = 3
@@ -32,6 +35,7 @@ class _Attempt:
     dice: int
     injury: bool
     setback: tuple[str, str, bool] | None
+    easier: "_Attempt | None" = None  # as it would be without the scene's rank, if that was taken by default
 
 
 def ready(session: Session) -> Dialogue[Scene]:
@@ -47,45 +51,58 @@ def _several(typed: str, options: Sequence[str]) -> list[int]:
     return sorted({pick(word, options) for word in re.split(r"[\s,]+", typed) if word})
 
 
-def _attempt(session: Session, typed: str, risky: bool) -> Dialogue[_Attempt]:
+def _attempt(session: Session, typed: str, risky: bool, usual: str = "none") -> Dialogue[_Attempt]:
     ask, hero = session.ask, session.state.hero
     names = [*map(str, hero.cliches), "None fits (0)"]
     chosen = pick(typed, names) if typed else (yield from ask.listed("Cliché", names))
     stakes = "safe (losing is no injury)" if risky else "risk (failing is an injury)"
     question = f"Any of: stretch (half dice), hard (a die less), harder (two less), push (one more), {stakes}"
-    picked = yield from ask.value(Question(question, "none"), lambda typed: _several(typed, _MODIFIERS))
+    offered = as_choices((*_MODIFIERS[1:5], "safe" if risky else "risk"))
+    asked = Question(question, usual, choices=offered, several=True)
+    answer, picked = yield from ask.value(asked, lambda typed: (typed, _several(typed, _MODIFIERS)))
     words = [_MODIFIERS[n] for n in picked]
-    hurts = 0
-    if hero.injuries:
-        yield say(*numbered(hero.injuries))
-        every = {"all": len(hero.injuries), "none": 0}
-        hurts = yield from ask.value(
-            Question("Which injuries bear on it: all, none or their numbers", "all"),
-            lambda typed: every[typed.casefold()] if typed.casefold() in every else len(_several(typed, hero.injuries)),
-        )
+    hurts = yield from injuries_that_bear(session)
     setback = None
     if "push" in words:
         what = yield from ask.text("The push's setback")
         when = yield from ask.choice("When it falls", ("always", "on-failure"), "always")
         is_injury = yield from ask.confirm("Is it an injury", False)
         setback = (what, when, is_injury)
-    dice = cliches.pool(
-        hero.cliches[chosen].dice if chosen < len(hero.cliches) else 0,
-        stretch="stretch" in words,
-        difficulty=2 if "harder" in words else int("hard" in words),
-        injuries=hurts,
-        push=bool(setback),
+
+    def attempt(words: list[str]) -> _Attempt:
+        dice = cliches.pool(
+            hero.cliches[chosen].dice if chosen < len(hero.cliches) else 0,
+            stretch="stretch" in words,
+            difficulty=2 if "harder" in words else int("hard" in words),
+            injuries=hurts,
+            push=bool(setback),
+        )
+        notes = [word for word in words if word not in ("none", "risk", "safe")]
+        notes += [count(hurts, "injury", "injuries")] * bool(hurts)
+        about = ", ".join([names[chosen], *notes]) + f": {cliches.describe_pool(dice)}"
+        return _Attempt(about, dice, "risk" in words or (risky and "safe" not in words), setback)
+
+    return evolve(attempt(words), easier=attempt([]) if answer == usual != "none" else None)
+
+
+def injuries_that_bear(session: Session) -> Dialogue[int]:
+    if not (injuries := session.state.hero.injuries):
+        return 0
+    yield Aside(tuple(numbered(injuries)))
+    every, choices = {"all": len(injuries), "none": 0}, (("None", "none"), *by_number(injuries))
+    return (
+        yield from session.ask.value(
+            Question("Which injuries bear on it: all, none or their numbers", "all", choices=choices, several=True),
+            lambda typed: every[typed.casefold()] if typed.casefold() in every else len(_several(typed, injuries)),
+        )
     )
-    notes = [word for word in words if word not in ("none", "risk", "safe")] + [
-        count(hurts, "injury", "injuries")
-    ] * bool(hurts)
-    about = ", ".join([names[chosen], *notes]) + f": {cliches.describe_pool(dice)}"
-    return _Attempt(about, dice, "risk" in words or (risky and "safe" not in words), setback)
 
 
-def _show(about: str, odds: Odds, injury: bool) -> Dialogue[None]:
+def _show(session: Session, about: str, odds: Odds, injury: bool) -> Dialogue[None]:
     yield say(about)
     yield ShowOdds(odds, injury)
+    if injury:
+        yield from last_chance(session)
 
 
 def _settle(
@@ -100,41 +117,70 @@ def _settle(
     """Record the roll and what it costs, and offer to end the scene on it."""
     state = consequences.after_roll(state, result)
     story = [about, *roll.story, sentence(in_words(roll.outcome)), *more]
-    injuries = [f"hurt in scene {state.scenes}"] * (attempt.injury and result == "failure")
+    injuries, said = [], 1
+    if attempt.injury and result == "failure":
+        if session.asks_all:  # the roll is seen before its injury is named
+            yield say(*story[1:])
+            said = len(story)
+        injuries.append((yield from name_injury(session, "hurt")))
     if attempt.setback and cliches.setback_falls(attempt.setback[1], roll.outcome):
         story.append(f"The push's setback falls: {attempt.setback[0]}.")
         injuries += [attempt.setback[0]] * attempt.setback[2]
     for injury in injuries:
         state, hurt = consequences.injure(state, injury)
         story += hurt
-    yield from session.record(f"a roll in scene {state.scenes}", state, story, said=1)
+    yield from session.record(f"a roll in scene {state.scenes}", state, story, said=said)
+    yield from what_happened(session, result, consequences.scene_of(state).thread)
     if state.hero.is_out:
         yield from resolve(session, result or "draw")
     elif result and (yield from session.ask.confirm("End the scene on this", result != "draw")):
         yield from resolve(session)
     else:
-        yield say(f"{ACTIONS} `end` ends the scene.")
+        yield Aside((f"{ACTIONS} `end` ends the scene.",))
 
 
 def test(session: Session, typed: str) -> Dialogue[None]:
-    yield from ready(session)
-    attempt = yield from _attempt(session, typed, risky=False)
-    yield from _show(about := f"Test of {attempt.about}.", cliches.test_odds(attempt.dice), attempt.injury)
-    roll = yield from session.committed(lambda dice: cliches.test(attempt.dice, dice))
-    yield from _settle(session, session.state, about, roll, roll.outcome, attempt)
+    scene = yield from ready(session)
+    unasked = session.real_dice and not session.asks_all  # such a script has its dice written for the whole pool
+    attempt = yield from _attempt(session, typed, False, "none" if unasked else _USUAL_MODIFIER.get(scene.rank, "none"))
+    yield from _show(session, f"Test of {attempt.about}.", cliches.test_odds(attempt.dice), attempt.injury)
+
+    def roll_for(dice: Dice) -> tuple[_Attempt, Roll]:
+        easier = None if session.asks_all else attempt.easier
+        made = easier if easier and dice.spare == cliches.dice_rolled(easier.dice) else attempt
+        return made, cliches.test(made.dice, dice)
+
+    made, roll = yield from session.committed(roll_for)
+    yield from _settle(session, session.state, f"Test of {made.about}.", roll, roll.outcome, made)
+
+
+def _opponent(session: Session, scene: Scene) -> Dialogue[Opponent]:
+    name, usual = dice_in(scene.conflict)
+
+    def read(typed: str) -> tuple[str, int]:
+        own, dice = dice_in(typed)
+        return own if dice else name, whole("the answer", dice or typed, 1, cliches.MOST_DICE)
+
+    usual = min(cliches.MOST_DICE, usual or _USUAL[scene.rank][1])
+    name, size = yield from session.ask.value(
+        AskNumber("The opponent's dice", str(usual), low=1, high=cliches.MOST_DICE), read
+    )
+    return Opponent(name, size, (yield from session.ask.number("Wounds that they can take", 1, 30, 1)))
 
 
 def contest(session: Session, typed: str) -> Dialogue[None]:
     scene = yield from ready(session)
-    ask, opponent = session.ask, scene.opponent
-    if not (opponent and opponent.wounds):
-        size = yield from ask.number("The opponent's dice", 1, cliches.MOST_DICE, _USUAL[scene.rank][1])
-        wounds = yield from ask.number("Wounds that they can take", 1, 30, 1)
-        opponent = Opponent(scene.conflict, size, wounds)
+    opponent = scene.opponent if scene.opponent and scene.opponent.wounds else (yield from _opponent(session, scene))
     attempt = yield from _attempt(session, typed, risky=True)
     theirs = opponent.dice
     about = f"Contest of {attempt.about}, against {opponent.name} ({theirs})."
-    yield from _show(about, cliches.contest_odds(attempt.dice, theirs), attempt.injury)
+    yield from _show(session, about, cliches.contest_odds(attempt.dice, theirs), attempt.injury)
+    if opponent.wounds > 1:
+        yield say(f"Those odds are for one exchange, and it takes {opponent.wounds} wins to beat them.")
+    if opponent.wounds > 1 and attempt.injury:
+        borne = len(session.state.hero.injuries)
+        to_the_end = cliches.contest_odds(attempt.dice, theirs, wounds=opponent.wounds, injuries=borne)["win"]
+        yield say(f"Fought on until they are beaten or the hero is out, the hero wins {percent(float(to_the_end))}.")
     roll = yield from session.committed(lambda dice: cliches.contest(attempt.dice, theirs, dice))
     opponent = evolve(opponent, wounds=opponent.wounds - (roll.outcome == "win"))
     result = {"win": None if opponent.wounds else "success", "draw": "draw", "loss": "failure"}[roll.outcome]
@@ -152,7 +198,7 @@ def check(session: Session, typed: str) -> Dialogue[None]:
         if typed
         else (yield from session.ask.number("Rank, from 3 to 12", *limits, _USUAL[scene.rank][0]))
     )
-    yield from _show(about := f"Check at rank {rank}.", soloist.check_odds(rank), False)
+    yield from _show(session, about := f"Check at rank {rank}.", soloist.check_odds(rank), False)
     roll = yield from session.committed(lambda dice: soloist.check(rank, dice))
     yield from _settle(
         session, session.state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, False, None)
@@ -175,7 +221,7 @@ def duel(session: Session, typed: str) -> Dialogue[None]:
         (yield from ask.confirm("Variable damage", False)),
         (yield from ask.value(Question("Their Fear rank", "none"), _read_fear)),
     )
-    yield from _show(about := f"Duel with {scene.conflict}.", fight.odds(), True)
+    yield from _show(session, about := f"Duel with {scene.conflict}.", fight.odds(), True)
     roll = yield from session.committed(fight.fight)
     yield from _settle(
         session, session.state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, True, None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from skirmish.campaign.prompts import (
+    Aside,
     AskChoice,
     AskDice,
     AskNumber,
@@ -53,23 +54,25 @@ class Asker:
 
         return self.until_accepted(question, accept)
 
-    def text(self, question: str) -> Dialogue[str]:
-        return self.value(Question(question), str)
+    def text(self, question: str, default: str | None = None) -> Dialogue[str]:
+        return self.value(Question(question, default), str)
 
     def number(self, question: str, low: int, high: int, default: int) -> Dialogue[int]:
         asked = AskNumber(question, str(default), low=low, high=high)
         return self.value(asked, lambda typed: whole("the answer", typed, low, high))
 
     def choice(self, question: str, options: Sequence[str], default: str) -> Dialogue[str]:
-        asked = AskChoice(question, default, options=tuple(options))
+        asked = AskChoice(question, default, options=tuple(options), choices=as_choices(options))
         return self.value(asked, lambda typed: options[pick(typed, options)])
 
     def confirm(self, question: str, default: bool) -> Dialogue[bool]:
-        return self.value(AskYesNo(question, "yes" if default else "no"), _read_yes_or_no)
+        return self.value(
+            AskYesNo(question, "yes" if default else "no", choices=as_choices(("yes", "no"))), _read_yes_or_no
+        )
 
     def listed(self, question: str, options: Sequence[str]) -> Dialogue[int]:
-        yield say(*numbered(options))
-        asked = AskChoice(question, "1", options=tuple(options), listed=True)
+        yield Aside(tuple(numbered(options)))
+        asked = AskChoice(question, "1", options=tuple(options), listed=True, choices=by_number(options))
         return (yield from self.value(asked, lambda typed: pick(typed, options)))
 
     def suggested(
@@ -79,6 +82,7 @@ class Asker:
         read: Callable[[str], Value],
         default: str | None = None,
         warnings: Callable[[str], Iterable[str]] = lambda typed: (),
+        others: Sequence[str] = (),
     ) -> Dialogue[Value]:
         """Enter takes the suggestion, `roll` takes a fresh one, and `again` shows another."""
 
@@ -92,8 +96,11 @@ class Asker:
                 yield Warn(warning)
             return [read(typed)]
 
+        def offering(offer: str) -> AskSuggested:
+            return AskSuggested(question, str(offer), getattr(offer, "gloss", ""), choices=as_choices(others))
+
         offer = default or roll()
-        while not (found := (yield from self.until_accepted(AskSuggested(question, offer), accept))):
+        while not (found := (yield from self.until_accepted(offering(offer), accept))):
             offer = roll()
         return found[0]
 
@@ -111,6 +118,14 @@ def _read_yes_or_no(typed: str) -> bool:
     if typed.isdigit():
         raise SkirmishError("answer yes or no")
     return pick(typed, ("no", "yes")) == 1
+
+
+def as_choices(options: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    return tuple((option.capitalize(), option) for option in options)
+
+
+def by_number(options: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    return tuple((option, str(number)) for number, option in enumerate(options, 1))
 
 
 def numbered(options: Sequence[str]) -> list[str]:

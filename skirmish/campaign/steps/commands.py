@@ -5,8 +5,9 @@ from functools import partial
 
 from attrs import evolve
 
+from skirmish.campaign.journal import recap
 from skirmish.campaign.prompts import Cancelled, Dialogue, OpenBattle, Refusal, ShowStatus, say
-from skirmish.campaign.steps import actions, scenes, upkeep
+from skirmish.campaign.steps import actions, scenes, story, upkeep
 from skirmish.campaign.steps.asking import pick
 from skirmish.campaign.steps.session import Session
 from skirmish.errors import SkirmishError
@@ -53,12 +54,21 @@ def _dice(session: Session, typed: str) -> Dialogue[None]:
     yield say("You will be asked for real dice." if session.real_dice else "The dice will be rolled for you.")
 
 
+def _questions(session: Session, typed: str) -> Dialogue[None]:
+    session.asks_all = pick(typed, ("few", "all")) == 1 if typed else not session.asks_all
+    yield say(f"You will be asked {'all the' if session.asks_all else 'only the needful'} questions.")
+
+
+def _recap(session: Session, typed: str) -> Dialogue[None]:
+    yield say(*recap(session.save) or ["There has been no scene yet."])
+
+
 def _help(session: Session, typed: str) -> Dialogue[None]:
     yield say(
         *(f"  {usage:24}{about}" for usage, (about, _) in _COMMANDS.items()),
         "",
         "At any question, Enter takes the answer in brackets, and `cancel` backs out. Where that answer was rolled,",
-        "`again` shows another. /oracle, /roll, /reroll, /note, /status, /help and /quit work at any question too.",
+        "`again` shows another. /oracle, /roll, /reroll, /note, /cast, /status, /help and /quit work at any question.",
     )
 
 
@@ -85,12 +95,18 @@ _COMMANDS: dict[str, tuple[str, Callable[[Session, str], Dialogue[None]]]] = {
     "thread [NAME]": ("Begin a thread", upkeep.thread),
     "goal [NAME]": ("Begin a goal", partial(upkeep.thread, goal=True)),
     "track N SETTING": ("Set a rank, static or dynamic, and a variable or certain outcome", upkeep.set_track),
+    "rename N [NAME]": ("Give a track another name", upkeep.rename),
+    "reopen N": ("Open a concluded track again", upkeep.reopen),
     "clock N [SEGMENTS]": ("Give a track a clock, or `none`", upkeep.clock),
     "tick N": ("Tick a track's clock", upkeep.tick),
     "mark N": ("Mark a milestone outside a scene", upkeep.mark),
     "conclude N": ("Roll a track's outcome now", upkeep.conclude),
     "injury TEXT": ("Give the hero an injury", upkeep.injury),
     "hero": ("Name a successor", upkeep.successor),
+    "cast [NAME: ABOUT]": ("List the cast, or add to it", story.cast),
+    "recap": ("Tell the last few scenes again", _recap),
+    "losses [RULE]": ("Make losses `lasting`, or have the fallen all `return`", upkeep.losses),
+    "questions [all]": ("Be asked `all` of the story's questions, or only a `few`", _questions),
     "replay [SCENE]": ("Watch a past battle", _replay),
     "dice [real]": ("Switch between real dice and rolled ones", _dice),
     "status": ("Show the hero, the warband and the tracks", _status),
@@ -99,7 +115,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Session, str], Dialogue[None]]]] = {
     "help": ("Show this list", _help),
     "quit": ("Stop; every step is already saved", _quit),
 }
-_ASIDES = ("oracle", "roll", "reroll", "note", "status", "help", "quit")
+_ASIDES = ("oracle", "roll", "reroll", "note", "cast", "recap", "status", "help", "quit")
 _OTHER_NAMES = {"?": "help", "exit": "quit", "q": "quit", "resolve": "end", "tracks": "status", "tables": "roll"}
 
 
@@ -117,8 +133,14 @@ def _begin(session: Session, line: str, aside: bool = False) -> Dialogue[None]:
 def obey(session: Session, line: str) -> Dialogue[bool]:
     """Carry out one command, such as `check 7`. Returns False if the player quit."""
     session.ask.aside = partial(_begin, session, aside=True)
+    before, steps = session.state.tracks, session.save.count
     try:
         yield from _begin(session, line)
+        twisted = (
+            n for n, (was, now) in enumerate(zip(before, session.state.tracks, strict=False)) if now.twist > was.twist
+        )
+        for place in list(twisted) if session.save.count > steps and not line.casefold().startswith("redo") else ():
+            yield from story.what_happened(session, "twist", place)
     except Cancelled:
         yield say("That step was left unfinished.")
     except SkirmishError as error:

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import os
-from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -11,12 +10,18 @@ from attrs import evolve
 
 from skirmish.battle.battle import Battle
 from skirmish.battle.replays.files import Replay, load_replay
-from skirmish.campaign import consequences, missions
+from skirmish.campaign import consequences, soldiers
+from skirmish.campaign.battles import aftermath, missions
+from skirmish.campaign.battles.dressing import dressed
+from skirmish.campaign.battles.foes import Foes, read_foes
+from skirmish.campaign.battles.report import battle_report, title_of
+from skirmish.campaign.journal import DRAWING_UP
 from skirmish.campaign.model import Campaign
-from skirmish.campaign.prompts import Dialogue, LoadEngine, OpenBattle, OpenEditor, Refusal, say
-from skirmish.campaign.steps.actions import ready
+from skirmish.campaign.prompts import Aside, Dialogue, LoadEngine, OpenBattle, OpenEditor, Refusal, say
+from skirmish.campaign.steps.actions import injuries_that_bear, ready
 from skirmish.campaign.steps.asking import pick
 from skirmish.campaign.steps.session import Session
+from skirmish.campaign.steps.story import last_chance, name_injury, what_happened
 from skirmish.errors import SkirmishError
 from skirmish.files import creating
 from skirmish.lab.stats.verdicts import with_interval
@@ -25,9 +30,11 @@ from skirmish.lab.studies.expectations import usual_budget
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.files.writing import as_toml
 from skirmish.scenario.model import Scenario
-from skirmish.words import percent, same_name
+from skirmish.solo.dice import Dice
+from skirmish.words import count, percent, same_name
 
 _WAYS = ("resolve", "watch", "play", "edit", "later")
+_ANYONE = "whoever the dice say"
 
 
 def battle(session: Session, typed: str) -> Dialogue[None]:
@@ -40,7 +47,8 @@ def battle(session: Session, typed: str) -> Dialogue[None]:
             "this scene's battle is already drawn up; `battle` goes on with it, and `undo` takes it back"
         )
     path, judged = _file(session), None
-    yield say(f"The battle is in {path}, which you may edit first.")
+    yield Aside((f"The battle is in {path}, which you may edit first.",))
+    yield from last_chance(session)
     while True:
         with contextlib.suppress(SkirmishError):  # a fault in the file is explained when it is to be fought
             if (scenario := load(path)) != judged:
@@ -54,14 +62,44 @@ def battle(session: Session, typed: str) -> Dialogue[None]:
             elif (scenario := load(path)) != judged and not session.scripted:
                 yield say("The file has changed, so here are its odds again.")
             elif replay := (yield from _fight(session, scenario, path, way)):
-                yield say("Resolution")
-                state, story = yield from session.rolled(partial(consequences.after_battle, session.state, replay))
-                yield from session.record(f"the battle of scene {state.scenes}", state, story, replay=replay)
+                result = yield from _settle(session, replay)
                 if _unfinished(path, replay):  # the campaign holds it now
                     path.with_suffix(".json").unlink()
+                yield from what_happened(session, result, scene.thread)
                 return
         except SkirmishError as error:
             yield Refusal(error)
+
+
+def _settle(session: Session, replay: Replay) -> Dialogue[str]:
+    """Returns the scene's result."""
+    result, report = aftermath.result_of(replay), battle_report(replay)
+    yield say(*report)
+    injury = (yield from name_injury(session, "fell")) if aftermath.hero_fell(session.state, replay) else None
+
+    def follow(dice: Dice) -> consequences.Consequence:
+        state, story = aftermath.after_battle(session.state, replay, session.fates(dice))
+        state, hurt = consequences.injure(state, injury) if injury else (state, [])
+        state, ending = consequences.end_scene(state, result, dice)
+        return state, report + story + hurt + ending
+
+    yield Aside(("Resolution",))
+    state, story = yield from session.rolled(follow)
+    yield from session.record(f"the battle of scene {state.scenes}", state, story, replay=replay, said=len(report))
+    return result
+
+
+def _foes(session: Session) -> Dialogue[tuple[list[Foes], str, list[str]]]:
+    """Who the enemy is, a name for its leader if the scene gives none, and any news of that."""
+    state, fates = session.state, session.fates()
+    text = consequences.scene_of(state).conflict
+    if session.asks_all:
+        text = yield from session.ask.text('Who fights, as in "six pirates"', text if read_foes(text) else _ANYONE)
+    foes = [] if text == _ANYONE else read_foes(text)
+    rivals = [each.name for each in state.cast if each.rival and not any(foe.number for foe in foes)]
+    if rivals and soldiers.says(fates.roll("rival"), "return|back"):
+        return foes, rivals[-1], [f"{rivals[-1]} is back, and leads them."]
+    return foes, fates.fresh_name([each.name for each in state.cast], "enemy-name"), []
 
 
 def _draw_up(session: Session, typed: str) -> Dialogue[None]:
@@ -76,13 +114,16 @@ def _draw_up(session: Session, typed: str) -> Dialogue[None]:
         activity = read(typed)
     else:
         question = f"Activity ({', '.join(activities)})"
-        activity = yield from session.ask.suggested(question, lambda: suggestions.one("activity"), read)
+        activity = yield from session.ask.suggested(
+            question, lambda: suggestions.one("activity"), read, others=activities
+        )
+    foes, leader, news = yield from _foes(session)
+    hurts = (yield from injuries_that_bear(session)) if session.asks_all else len(session.state.hero.injuries)
     state, scene = session.state, consequences.scene_of(session.state)
-    seed = Random(session.seed("battle")).randrange(10**9)
-    whole = missions.draw_up(
-        [troop.unit for troop in state.warband], state.place, activity, scene.rank, seed, scene.objective
-    )
-    scenario = _thinned(whole, state)
+    state = evolve(state, warband=soldiers.with_names(state.warband, session.fates()))
+    seed, units = Random(session.seed("battle")).randrange(10**9), [troop.unit for troop in state.warband]
+    whole = missions.draw_up(units, state.place, activity, scene.rank, seed, scene.objective, foes, leader)
+    scenario = dressed(_as_it_stands(whole, state, hurts), state.setting, state.place, units[0].name)
     stem = session.save.battle_file().stem
     names = (stem + f"-{copy}" * (copy > 1) for copy in itertools.count(1))
     name = next(
@@ -90,15 +131,18 @@ def _draw_up(session: Session, typed: str) -> Dialogue[None]:
         for each in names
         if not any(os.path.lexists(session.save.path.with_name(each + end)) for end in (".toml", ".json"))
     )
-    enemy = ", ".join(f"{unit.name} ({unit.miniatures})" for unit in scenario.forces[1].units)
-    story = [f"Battle: {scenario.description.removeprefix(f'{state.place}. ')}", f"The enemy: {enemy}."]
+    enemy = ", ".join(
+        title_of(unit) + f" ({unit.miniatures})" * (unit.miniatures > 1) for unit in scenario.forces[1].units
+    )
+    story = [f"Battle: {scenario.description.removeprefix(f'{state.place}. ')}", f"The enemy: {enemy}.", *news]
+    story += [f"Injuries cost {state.hero.name} {count(hurts, 'die', 'dice')} from each pool."] * bool(hurts)
     scene = evolve(scene, file=f"{name}.toml", scenario=as_toml(scenario))
-    yield from session.record(f"drawing up the battle of scene {state.scenes}", evolve(state, scene=scene), story)
+    yield from session.record(f"{DRAWING_UP} of scene {state.scenes}", evolve(state, scene=scene), story)
 
 
-def _thinned(scenario: Scenario, campaign: Campaign) -> Scenario:
-    """The enemy was sized against the whole warband, but the casualties stay at home."""
-    present = {troop.unit.name: troop.fielded() for troop in campaign.warband}
+def _as_it_stands(scenario: Scenario, campaign: Campaign, injuries: int) -> Scenario:
+    """The enemy was sized against the plain, whole warband, so that casualties, injuries and advances all tell."""
+    present = {troop.unit.name: soldiers.fielded(troop, injuries * (not n)) for n, troop in enumerate(campaign.warband)}
     units = tuple(present.get(unit.name, unit) for unit in scenario.forces[0].units)
     return changed(evolve(scenario, forces=(evolve(scenario.forces[0], units=units), scenario.forces[1])), {})
 

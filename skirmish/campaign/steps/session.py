@@ -8,7 +8,8 @@ from skirmish.campaign.founding import Suggestions
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.prompts import AskToRoll, Cancelled, Dialogue, ShowTracks, Value, say
 from skirmish.campaign.saves import Save, Step
-from skirmish.campaign.steps.asking import Asker
+from skirmish.campaign.soldiers import Fates
+from skirmish.campaign.steps.asking import Asker, as_choices
 from skirmish.solo.dice import Dice, read_faces
 from skirmish.solo.tables import Result, Tables
 
@@ -22,11 +23,14 @@ def _stop_for_dice(number: int, sides: int, purpose: str) -> NoReturn:
 
 
 class Session:
-    """With `scripted`, the answers were written beforehand, so no question is put that a script could not foresee."""
+    """With `scripted`, the answers were written beforehand, so no question is put that a script could not foresee.
+
+    Without `asks_all`, the questions are only those that scripts have always been asked.
+    """
 
     def __init__(self, save: Save, tables: Tables, real_dice: bool = False, scripted: bool = False) -> None:
         self.save, self.tables, self.real_dice, self.scripted = save, tables, real_dice, scripted
-        self.ask = Asker()
+        self.ask, self.asks_all = Asker(), not scripted
         self.last_table: list[Result] = []
 
     @property
@@ -39,6 +43,12 @@ class Session:
 
     def suggestions(self) -> Suggestions:
         return Suggestions(self.tables, Dice(self.seed("muse")))
+
+    def fates(self, dice: Dice | None = None) -> Fates:
+        """They take the player's own dice only of one who expects to be asked."""
+        return Fates(
+            self.tables, dice if dice and self.asks_all else Dice(self.seed("fates")), Dice(self.seed("names"))
+        )
 
     def rolled(self, roll: Callable[[Dice], Value], given: Sequence[int] | None = None) -> Dialogue[Value]:
         """Make the roll, asking for real dice as it needs them.
@@ -67,7 +77,8 @@ class Session:
                 raise Cancelled
             return self.rolled(roll, None if typed.casefold() in ("y", "yes", "roll") else read_faces(typed))
 
-        return self.ask.until_accepted(AskToRoll("Roll? Answer yes, no, or with your own dice", "yes"), accept)
+        question = AskToRoll("Roll? Answer yes, no, or with your own dice", "yes", choices=as_choices(("yes", "no")))
+        return self.ask.until_accepted(question, accept)
 
     def record(
         self,

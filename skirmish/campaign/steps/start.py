@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from skirmish.campaign.founding import Suggestions, read_place, read_warband, roster_warnings, warbands
 from skirmish.campaign.model import Campaign
-from skirmish.campaign.prompts import Dialogue, say
+from skirmish.campaign.prompts import Aside, Dialogue
 from skirmish.campaign.saves import Step
+from skirmish.campaign.soldiers import Fates, with_names
 from skirmish.campaign.steps.asking import Asker, pick
 from skirmish.errors import SkirmishError
 from skirmish.solo.cliches import Character
@@ -14,6 +15,9 @@ from skirmish.solo.dice import Dice
 from skirmish.solo.scar import Track
 from skirmish.solo.tables import Tables
 from skirmish.words import same_name
+
+STARTING_CLOCK = 10
+_LENGTHS = {"short": "trivial", "medium": "normal", "long": "extreme"}
 
 
 def ask_for_hero(ask: Asker, suggestions: Suggestions, taken: Sequence[str] = ()) -> Dialogue[Character]:
@@ -27,13 +31,13 @@ def ask_for_hero(ask: Asker, suggestions: Suggestions, taken: Sequence[str] = ()
     return (yield from ask.suggested(question, suggestions.cliches, lambda typed: Character.new(name, typed)))
 
 
-def found(tables: Tables, seed: int) -> Dialogue[Step]:
+def found(tables: Tables, seed: int, asks_all: bool = False) -> Dialogue[Step]:
     """Returns the first step, for `saves.create`. Raises Cancelled if the player backs out."""
     ask, suggestions = Asker(), Suggestions(tables, Dice(f"{seed}:start"))
-    yield say(
-        "Each question has a rolled answer in brackets. Enter takes it, `again` shows another, or type your own.", ""
+    yield Aside(
+        ("Each question has a rolled answer in brackets. Enter takes it, `again` shows another, or type your own.", "")
     )
-    setting = yield from ask.suggested("Setting", lambda: suggestions.one("genre"), str)
+    setting = yield from ask.suggested("Setting", suggestions.setting, str)
     hero = yield from ask_for_hero(ask, suggestions)
     question = f"Warband: {', '.join(warbands())} or a roster file"
     warband = yield from ask.suggested(
@@ -41,6 +45,7 @@ def found(tables: Tables, seed: int) -> Dialogue[Step]:
         lambda: suggestions.one("warband"),
         lambda typed: read_warband(typed, hero.name),
         warnings=roster_warnings,
+        others=list(warbands()),
     )
     goal = yield from ask.suggested(
         "The hero's goal", lambda: f"{suggestions.aim()}, for the sake of {suggestions.word('impetus')}", str
@@ -52,18 +57,25 @@ def found(tables: Tables, seed: int) -> Dialogue[Step]:
     )
     trouble = yield from ask.suggested(
         "The place's own problem",
-        lambda: f"Settle the trouble at the {here}, a matter of {suggestions.word('complication')}",
+        lambda: suggestions.word("complication", f"Settle the trouble at the {here}, a matter of {{}}"),
         str,
     )
     progress = yield from ask.suggested(
-        "Progress: dynamic is rolled, and static fixed", lambda: "dynamic", _read_progress
+        "Progress: dynamic is rolled, and static fixed", lambda: "dynamic", _read_progress, others=("dynamic", "static")
     )
+    length = "long"
+    if asks_all:
+        question = "How long a campaign: the goal takes about 4 threads if short, 6 if medium and 20 if long"
+        length = yield from ask.choice(question, list(_LENGTHS), "short")
     tracks = (
-        Track(goal, "extreme", goal=True, static=progress),
-        Track(link, parent=0, static=progress),
-        Track(trouble, static=progress),
+        Track(goal, _LENGTHS[length], goal=True, static=progress),
+        Track(link, parent=0, static=progress, clock=STARTING_CLOCK),
+        Track(trouble, static=progress, clock=STARTING_CLOCK),
     )
-    campaign = Campaign(seed=seed, setting=setting, hero=hero, warband=warband, place=place, tracks=tracks)
+    warband = with_names(warband, Fates(tables, names := Dice(f"{seed}:names"), names))
+    campaign = Campaign(
+        seed=seed, setting=setting, hero=hero, warband=warband, place=place, tracks=tracks, losses="lasting"
+    )
     story = (
         f"Setting: {setting}",
         f"Hero: {hero}",

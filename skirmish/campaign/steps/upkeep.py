@@ -8,6 +8,7 @@ from attrs import evolve
 from skirmish.campaign import consequences
 from skirmish.campaign.model import DEEPEST_TRACKS
 from skirmish.campaign.prompts import Dialogue, Question, ShowOdds, say
+from skirmish.campaign.soldiers import with_names
 from skirmish.campaign.status import in_tree_order
 from skirmish.campaign.steps.asking import pick
 from skirmish.campaign.steps.session import Session
@@ -18,14 +19,51 @@ from skirmish.solo.dice import Dice, whole
 from skirmish.solo.wording import in_words
 from skirmish.words import count, listing, sentence
 
+_REOPENED_AT = 15  # the most that a reopened track keeps, so that something is left to do
 
-def _open_track(session: Session, typed: str) -> int:
-    tracks = session.state.tracks
+
+def _track(session: Session, typed: str) -> int:
     if not typed:
         raise SkirmishError("say which track, by its number; `status` lists them")
-    if tracks[place := pick(typed, [track.name for track in tracks])].ending:
-        raise SkirmishError(f"{tracks[place].name} is concluded")
+    return pick(typed, [track.name for track in session.state.tracks])
+
+
+def _open_track(session: Session, typed: str) -> int:
+    if (track := session.state.tracks[place := _track(session, typed)]).ending:
+        raise SkirmishError(f"{track.name} is concluded; `reopen {place + 1}` opens it again")
     return place
+
+
+def rename(session: Session, typed: str) -> Dialogue[None]:
+    number, _, name = typed.partition(" ")
+    old = session.state.tracks[place := _track(session, number)].name
+    name = name.strip() or (yield from session.ask.text("Its new name", old))
+    tracks = scar.with_track(session.state.tracks, place, name=name)
+    yield from session.record("a new name", evolve(session.state, tracks=tracks), [f"{old} is now called: {name}"])
+
+
+def reopen(session: Session, typed: str) -> Dialogue[None]:
+    if not (track := session.state.tracks[place := _track(session, typed)]).ending:
+        raise SkirmishError(f"{track.name} is still open")
+    score = min(track.score, _REOPENED_AT)
+    tracks = scar.with_track(session.state.tracks, place, ending=None, twist=False, ticks=0, score=score)
+    story = [f"{track.name} is open again, at {score} of {scar.FULL}."]
+    yield from session.record("reopening a track", evolve(session.state, tracks=tracks), story)
+
+
+def losses(session: Session, typed: str) -> Dialogue[None]:
+    rules = {
+        "lasting": "The fallen now roll to recover, and survivors advance.",
+        "return": "The fallen now all return after a rest.",
+    }
+    question = "Are losses lasting, or do the fallen all return"
+    rule = (
+        list(rules)[pick(typed, list(rules))]
+        if typed
+        else (yield from session.ask.choice(question, list(rules), session.state.losses))
+    )
+    warband = with_names(session.state.warband, session.fates())
+    yield from session.record("a change of rule", evolve(session.state, losses=rule, warband=warband), [rules[rule]])
 
 
 def thread(session: Session, typed: str, goal: bool = False) -> Dialogue[None]:
@@ -41,7 +79,8 @@ def thread(session: Session, typed: str, goal: bool = False) -> Dialogue[None]:
             raise SkirmishError(f"tracks can be nested only {DEEPEST_TRACKS:,} deep")
         return place
 
-    question = Question("Part of which track, or none", goals[0] if goals else "none")
+    choices = (*((session.state.tracks[int(goal) - 1].name, goal) for goal in goals), ("None", "none"))
+    question = Question("Part of which track, or none", goals[0] if goals else "none", choices=choices)
     parent = None if goal else (yield from ask.value(question, read_parent))
     state = session.state
     track = scar.Track(name, rank, parent, goal, static=state.tracks[0].static)
@@ -119,7 +158,7 @@ def rest(session: Session, typed: str) -> Dialogue[None]:
     for spare in range(1 + haven, 0, -1):
         if left:
             healed.append(left.pop((yield from ask.listed("Which injury heals", left)) if len(left) > spare else 0))
-    state, story = yield from session.rolled(partial(consequences.rest, session.state, healed, haven))
+    state, story = yield from session.rolled(partial(consequences.rest, session.state, healed, haven, session.fates))
     yield from session.record("a rest", state, story)
 
 

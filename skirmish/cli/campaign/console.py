@@ -68,11 +68,17 @@ class Console:
             f" ({', '.join(question.options)})" if isinstance(question, p.AskChoice) and not question.listed else ""
         )
         default = f" [{question.default}]" if question.default else ""
+        if isinstance(question, p.AskSuggested) and question.gloss:
+            self.say(f"({sentence(question.gloss)})")
         try:
             typed = self.line(f"{question.text}{options}{default}: ")
         except (KeyboardInterrupt, EOFError) as stop:
             if not self.live and isinstance(stop, KeyboardInterrupt):
                 raise
+            if not self.live:
+                raise SkirmishError(
+                    f"the script ended with no answer to `{question.text}`, so only the steps before it are saved"
+                ) from None
             self.say("")
             driver.cancel()
         else:

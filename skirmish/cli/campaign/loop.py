@@ -1,5 +1,6 @@
 """The terminal loop of `skirmish campaign play`."""
 
+from skirmish.campaign.journal import recap
 from skirmish.campaign.saves import Save
 from skirmish.campaign.steps.commands import obey
 from skirmish.campaign.steps.scenes import ACTIONS
@@ -8,10 +9,11 @@ from skirmish.cli.campaign.console import Console, status_text
 from skirmish.solo.tables import Tables
 
 
-def play(save: Save, tables: Tables, real_dice: bool) -> None:
+def play(save: Save, tables: Tables, real_dice: bool, all_questions: bool) -> None:
     console = Console()
     session = Session(save, tables, real_dice, scripted=not console.live)
-    console.say(*status_text(save.state), "")
+    session.asks_all |= all_questions
+    console.say(*status_text(save.state), "", *(previously := recap(save)), *[""] * bool(previously))
     console.say(f"{ACTIONS if save.state.scene else '`scene` sets up a scene.'} `help` lists all the commands.")
     while True:
         console.say("")

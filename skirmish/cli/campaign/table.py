@@ -16,7 +16,7 @@ def show_battle(replay: Replay, autosave: Path | None) -> Replay:
     from skirmish.tabletop.screens.battle.screen import BattleScreen
 
     window, game = _window(), Game(replay, autosave)
-    window.screen = BattleScreen(window, game, back="Campaign")
+    window.screen = BattleScreen(window, game, back="Campaign", fixed=True)
     window.run()
     return game.replay
 
@@ -31,10 +31,10 @@ def edit(path: Path) -> None:
     run_window(window)
 
 
-def draw_picture(replay: Replay, path: Path) -> None:
+def draw_picture(replay: Replay, path: Path, event: int) -> None:
     from skirmish.tabletop.export import export_png
 
-    export_png(replay, path, "best")
+    export_png(replay, path, event)
 
 
 def _window() -> "Window":

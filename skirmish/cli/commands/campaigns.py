@@ -1,6 +1,7 @@
 """A solo campaign, kept in one file."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from skirmish.words import command_line
 app = App(name="campaign", help="Play a solo campaign, whose fights happen on the table.")
 
 File = Annotated[Path, Parameter(help="The campaign's file.")]
+AllQuestions = Annotated[bool, Parameter(help="Ask a script all that a person is asked.", show_default=False)]
 
 
 @app.command
@@ -23,6 +25,7 @@ def new(
     *,
     seed: Annotated[int | None, Parameter(help="The same seed and answers give the same campaign.")] = None,
     exported: Annotated[Path | None, Parameter(name="--from", help="Import this JSON export, and ask nothing.")] = None,
+    all_questions: AllQuestions = False,
     own: o.OwnTables = None,
 ) -> None:
     """Begin a campaign: its setting, hero, warband, goal and first two threads. Any answer can be rolled."""
@@ -38,10 +41,10 @@ def new(
     saves.refuse_if_taken(file)
     check_writable(file)
     seed = whole_number("the seed", settle_seed(seed), 0, LARGEST_SEED)
+    console = Console(patient=True)
     try:
-        steps = (
-            saves.read_import(exported) if exported else [Console(patient=True).run(found(Tables(*(own or ())), seed))]
-        )
+        founding = partial(found, seed=seed, asks_all=console.live or all_questions)
+        steps = saves.read_import(exported) if exported else [console.run(founding(Tables(*(own or ()))))]
     except Cancelled:
         raise SkirmishError("the questions were not all answered, so nothing was saved") from None
     saves.create(file, steps)
@@ -66,6 +69,7 @@ def play(
     /,
     *,
     real_dice: Annotated[bool, Parameter(help="Roll real dice, and type them in.", show_default=False)] = False,
+    all_questions: AllQuestions = False,
     own: o.OwnTables = None,
 ) -> None:
     """Play scenes: Setup, Conflict, Action and Resolution. Answers may also come from standard input."""
@@ -74,7 +78,7 @@ def play(
     from skirmish.solo.tables import Tables
 
     with open_save(file) as save:
-        loop.play(save, Tables(*(own or ())), real_dice)
+        loop.play(save, Tables(*(own or ())), real_dice, all_questions)
 
 
 @app.command

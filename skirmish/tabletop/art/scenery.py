@@ -55,8 +55,8 @@ def scenery(terrain: tuple[Terrain, ...], camera: Camera, lettered: bool = True)
         (_draw_hill if piece.kind == "hill" else _draw_piece)(surface, piece, camera)
     if lettered:
         _draw_grid(surface, camera, mat)
-        for piece in pieces:
-            _draw_label(surface, piece, camera)
+        for place, piece in enumerate(pieces):
+            _draw_label(surface, piece, pieces[place + 1 :], camera)
             if piece.kind == "hill" or piece.height:
                 _draw_height(surface, piece, camera)
         surface.set_clip(None)
@@ -168,7 +168,7 @@ def _trees(piece: Terrain) -> list[tuple[Point, float]]:
     return trees
 
 
-def _draw_label(surface: Surface, piece: Terrain, camera: Camera) -> None:
+def _draw_label(surface: Surface, piece: Terrain, above: list[Terrain], camera: Camera) -> None:
     """The piece's name, where there is room, and its cover on a shield."""
     size, cover = round(camera.border * 0.5), piece.effects[0]
     if camera.table.image and piece.line and piece.effects[1] == "blocks":  # a map's walls would hide it with shields
@@ -176,7 +176,11 @@ def _draw_label(surface: Surface, piece: Terrain, camera: Camera) -> None:
     if camera.inch < size * 0.45 or not (cover or piece.name):
         return
     shape = shape_of(piece).grown()
-    middle = shape.centroid if shape.contains(shape.centroid) else shape.point_on_surface()
+    bare = shape
+    if piece.name and not cover:  # a river's name must keep off its bridge
+        covered = shapely.union_all([shape_of(each).grown(1.5) for each in above])
+        bare = max(shapely.get_parts(shape.difference(covered)), key=lambda part: part.area, default=shape) or shape
+    middle = bare.centroid if bare.contains(bare.centroid) else bare.point_on_surface()
     x, y = camera.pixel((middle.x, middle.y))
     if piece.kind == "hill" and not cover:
         x, y = _summit(piece, camera, size)
@@ -189,10 +193,10 @@ def _draw_label(surface: Surface, piece: Terrain, camera: Camera) -> None:
         number = fonts.picture(f"+{cover}", size, theme.INK, True)
         surface.blit(number, number.get_rect(center=(x, y)))
     if piece.name and shape.area / shape.length * camera.inch > size * 0.9:
-        name = fonts.shorten(piece.name, size, max(5.0 * size, (shape.bounds[2] - shape.bounds[0]) * camera.inch))
-        for colour, shift in ((theme.DARK, 1), (theme.INK, 0)):
-            words = fonts.picture(name, size, colour)
-            surface.blit(words, words.get_rect(center=(x + shift, y + shift - (size * 1.5 if cover else 0))))
+        name = fonts.shorten(piece.name, size, max(8.0 * size, (shape.bounds[2] - shape.bounds[0]) * camera.inch))
+        for dx, dy in ((1, 1), (-1, 1), (1, -1), (-1, -1), (0, 0)):
+            words = fonts.picture(name, size, theme.DARK if dx else theme.INK)
+            surface.blit(words, words.get_rect(center=(x + dx, y + dy - (size * 1.5 if cover else 0))))
 
 
 def _summit(piece: Terrain, camera: Camera, size: int) -> Point:

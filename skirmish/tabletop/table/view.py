@@ -102,8 +102,8 @@ class TableView:
         self.miniatures.draw(canvas.surface, self.camera, moment, ease)
         self._draw_flags(canvas, moment)
         self._draw_loot(canvas, present, moment.position)
-        self._draw_names(canvas, present, moment)
         over()
+        self._draw_names(canvas, present, moment)
         canvas.surface.set_clip(None)
 
     def mat(self) -> Rect:
@@ -189,7 +189,8 @@ class TableView:
         if self._named[0] != (key := (moment.position, held, camera.box, camera.zoom, camera.pan, size)):
             labels = {name: self._label(name, moment.position, size) for name in present}
             for objective, at in self._objectives(moment.position):
-                text = f"{fonts.shorten(objective.name, size, 11 * size)} ({count(objective.points, 'pt')})"
+                text = fonts.shorten(objective.name, size, 11 * size)
+                text += f" ({count(objective.points, 'pt')})" * bool(objective.points)
                 if objective.name in held:
                     text += f": {fonts.shorten(self.scenario.forces[held[objective.name]].name, size, 7 * size)}"
                 labels[f" {objective.name}"] = Label(text, theme.INK, camera.pixel(at), canvas.px(9), canvas.px(12))

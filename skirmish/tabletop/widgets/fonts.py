@@ -60,8 +60,15 @@ def _runs(text: str, size: int, bold: bool) -> list[tuple[pygame.font.Font, str]
     return [(_font(file, size, bold), "".join(letter for _, letter in run)) for file, run in grouped]
 
 
+@lru_cache(maxsize=4096)
 def can_draw(text: str) -> bool:
-    return text.isascii() or all(None not in font.metrics(run) for font, run in _runs(text, 12, False))
+    """A letter that a font lacks is drawn just as one that no font has."""
+
+    def drawn(font: pygame.font.Font, letter: str) -> bytes:
+        return pygame.image.tobytes(font.render(letter, True, (0, 0, 0)), "RGBA") if font.size(letter)[0] else b""
+
+    runs = [] if text.isascii() else _runs(text, 16, False)
+    return not any(drawn(font, letter) == drawn(font, "\U0010fffd") for font, run in runs for letter in run)
 
 
 @lru_cache(maxsize=8192)

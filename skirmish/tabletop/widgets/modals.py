@@ -177,6 +177,7 @@ class FileDialog(Modal):
         manager.set_focus_set(line)
         line.set_text(start if self._name else os.path.join(start, ""))  # noqa: PTH118 - this ends it with a separator
 
+        line.update(0)  # else it is drawn with nothing selected
         line.select_range = [len(line.get_text()) - len(self._name), len(line.get_text())]
         pygame.key.start_text_input()
         return dialog

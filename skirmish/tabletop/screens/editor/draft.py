@@ -14,7 +14,7 @@ from skirmish.scenario.files.source import text_of, toml_source
 from skirmish.scenario.files.starter import starter_text
 from skirmish.scenario.files.toml_edits import drop, put, spelt
 from skirmish.scenario.merging import merged
-from skirmish.scenario.model import Scenario
+from skirmish.scenario.model import Scenario, stem_of
 from skirmish.tabletop.file_watcher import FileWatcher
 from skirmish.tabletop.saves import unused_name
 from skirmish.tabletop.screens.editor import parts
@@ -106,14 +106,14 @@ class Draft:
 
     def link_roster(self, side: int, roster: Path) -> None:
         units = load_roster(roster)[0].units
-        self._links[side] = roster, {unit.name for unit in units}
+        self._links[side] = roster, {stem_of(unit.name) for unit in units}
         self.change(parts.replaced(self.scenario, ("forces", side, "units"), units))
 
     def _linked_text(self) -> str:
         """The file's text, naming each imported roster that has not been undone."""
         document = tomlkit.parse(self._text)
         for side, (roster, names) in self._links.items():
-            if names & {unit.name for unit in self.scenario.forces[side].units}:
+            if names & {stem_of(unit.name) for unit in self.scenario.forces[side].units}:
                 table = document[spelt(document, "forces")][side]
                 drop(table, "units")
                 put(table, "roster", link_to(roster.resolve(), self.path))

@@ -13,8 +13,7 @@ from skirmish.tabletop.screens.editor.draft import Draft
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas
 from skirmish.tabletop.widgets.modals import FileDialog, Question
-from skirmish.tabletop.window import Window
-from skirmish.words import sentence
+from skirmish.tabletop.window import Window, in_window_words
 
 
 class Files:
@@ -67,7 +66,7 @@ class Files:
         self._draft.change(scenario)
         self.importing = None
         if warnings:
-            self._window.modal = Question("About the map", "\n".join(map(sentence, warnings)))
+            self._window.modal = Question("About the map", in_window_words(warnings))
 
     def draw(self, canvas: Canvas) -> None:
         if drawn := self.importing:

@@ -35,8 +35,8 @@ _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, 1), 
 
 
 class Editor(Screen):
-    def __init__(self, window: Window, draft: Draft) -> None:
-        self.window, self.draft = window, draft
+    def __init__(self, window: Window, draft: Draft, back: str = "Home") -> None:
+        self.window, self.draft, self._back = window, draft, back
         self.layout, self.estimate = LayoutView(draft.scenario, draft.path), LiveEstimate(draft.scenario)
         self.view, self.inspector = self.layout.table, Inspector(window, self._put)
         self.files = Files(window, draft, self.tell)
@@ -342,7 +342,7 @@ class Editor(Screen):
         """Returns where it ends."""
         scenario, room = self.draft.scenario, box.inflate(-20, -16)
         canvas.panel(box, theme.PANEL, 8)
-        tabs: list[tuple[str, Where]] = [("Scenario", ()), ("Table", ("table",)), ("Rules", ("rules",))]
+        tabs: list[tuple[str, Where]] = [("Battle", ()), ("Table", ("table",)), ("Rules", ("rules",))]
         tabs += [("Expect", ("expect",))]
         tabs += [(force.name, ("forces", side)) for side, force in enumerate(scenario.forces)]
         for place, (label, where) in enumerate(tabs):
@@ -412,7 +412,7 @@ class Editor(Screen):
             ("Balance", button(partial(self._study, "Balance")), False),
             ("Save", button(self.save), draft.unsaved),
             ("Help", partial(self._open, "help"), False),
-            *([("Home", self.window.back, False)] if self.window.can_go_back else []),
+            *([(self._back, self.window.back, False)] if self.window.can_go_back else []),
         ]
         canvas.buttons_to(box.right - 8, box.top + 6, row)
 

@@ -1,4 +1,4 @@
-"""The list of saved games."""
+"""The list of saved games, or of campaigns."""
 
 import time
 from collections.abc import Callable
@@ -9,10 +9,11 @@ from pygame import FRect
 
 from skirmish.battle.narration import verdict
 from skirmish.battle.replays.files import load_replay
+from skirmish.campaign.saves import is_campaign, open_save
 from skirmish.errors import SkirmishError
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.words import listing
+from skirmish.words import count, listing
 
 ROW = 50
 
@@ -21,6 +22,10 @@ ROW = 50
 def _about(path: Path, _changed: float) -> tuple[str, str, bool]:
     """Its title, how it stands, and whether it is unfinished."""
     try:
+        if is_campaign(path):
+            with open_save(path) as save:
+                now = save.state
+            return now.hero.name, f"{now.tracks[0].name}. Day {now.day}, {count(now.scenes, 'scene')}.", True
         replay = load_replay(path)
     except SkirmishError as error:
         return path.name, f"It cannot be opened: {str(error).removeprefix(f'{path}: ')}", False
@@ -42,10 +47,6 @@ def _changed(path: Path) -> float:
 
 
 def draw_games(canvas: Canvas, room: FRect, paths: list[Path], open_game: Callable[[Path], object]) -> None:
-    if not paths:
-        canvas.text(
-            "Games that you play are saved here after each move.", *room.center, 16, theme.FAINT, anchor="center"
-        )
     for place, path in enumerate(paths):
         box = FRect(room.left, room.top + place * ROW, room.width, ROW - 6)
         title, state, unfinished = about(path)

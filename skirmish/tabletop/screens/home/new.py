@@ -12,8 +12,7 @@ from skirmish.tabletop.screens.choosing import MAPS, MapScale, ask_roster
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.widgets.modals import FileDialog, Question
-from skirmish.tabletop.window import Screen, Window
-from skirmish.words import sentence
+from skirmish.tabletop.window import Screen, Window, in_window_words
 
 _FORCES = ("Red", "Blue")
 
@@ -46,7 +45,7 @@ class NewScenario(Screen):
         self.window.back()
         self._edit(path)
         if warnings:
-            self.window.modal = Question("About the map", "\n".join(map(sentence, warnings)))
+            self.window.modal = Question("About the map", in_window_words(warnings))
 
     def draw(self, canvas: Canvas) -> None:
         canvas.title_bar("A new scenario", "All of it can be changed afterwards, in the editor.", width=600)

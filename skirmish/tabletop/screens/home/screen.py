@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 from pygame import FRect, Surface
 
 from skirmish.battle.replays.files import is_replay, load_replay
+from skirmish.campaign.saves import is_campaign
 from skirmish.errors import SkirmishError
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.files.loading import bundled_scenarios, load
@@ -21,10 +22,11 @@ from skirmish.tabletop.art import figures
 from skirmish.tabletop.art.mats import table_colours
 from skirmish.tabletop.art.pictures import located
 from skirmish.tabletop.art.scenery import scenery
-from skirmish.tabletop.saves import games_folder, recent_games, unused_name
+from skirmish.tabletop.saves import games_folder, recent_campaigns, recent_games, unused_name
 from skirmish.tabletop.screens.battle.coach import advice, first_game
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
+from skirmish.tabletop.screens.campaign.screen import CampaignScreen
 from skirmish.tabletop.screens.choosing import GameSetup, watch
 from skirmish.tabletop.screens.editor.draft import Draft
 from skirmish.tabletop.screens.editor.screen import Editor
@@ -99,6 +101,7 @@ class HomeScreen(Screen):
         if self._editor:
             self._opened.insert(0, self._editor.draft.path)
         self._editor, self._own, self._games = None, _own_entries(self._opened), recent_games()
+        self._campaigns = recent_campaigns()
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEWHEEL:
@@ -130,9 +133,12 @@ class HomeScreen(Screen):
                 self.resume()
                 self._show("Yours")
 
-        self.window.attempt(
-            f"{path.name} cannot be opened", partial(self._carry_on, path) if is_replay(path) else scenario
-        )
+        if is_campaign(path):
+            self.window.push(CampaignScreen(self.window, path))
+        else:
+            self.window.attempt(
+                f"{path.name} cannot be opened", partial(self._carry_on, path) if is_replay(path) else scenario
+            )
 
     def _carry_on(self, path: Path) -> None:
         replay = load_replay(path)
@@ -162,9 +168,9 @@ class HomeScreen(Screen):
         area, window = canvas.area, self.window
         canvas.surface.fill(theme.BACKDROP)
         left = 44 + canvas.text("Skirmish", 20, 30, 28, theme.GOLD, bold=True)
-        tabs = ("Battles", "Yours", "Saved games")
+        tabs = ("Battles", "Yours", "Saved games", "Campaigns")
         left = canvas.buttons(left, 18, [(tab, partial(self._show, tab), tab == self.tab) for tab in tabs])
-        opening = FileDialog("Open a scenario or a saved game", (".toml", ".json"), self.open)
+        opening = FileDialog("Open a scenario, a saved game or a campaign", (".toml", ".json", ".db"), self.open)
         row: list[tuple[str, Press, bool]] = [
             ("Learn to play", self._learn, not self._games),
             ("New…", lambda: window.push(NewScenario(window, self._edit)), False),
@@ -177,14 +183,19 @@ class HomeScreen(Screen):
             canvas.button(f"Continue {latest[0]}", box, partial(self.open, self._games[0]), lit=True)
         room = FRect(20, 62, area.width - 40, area.height - 96)
         entries = self._bundled if self.tab == "Battles" else self._own
-        count, each = (
-            (len(self._games), int(room.height / games.ROW)) if self.tab == tabs[2] else (len(entries), _ACROSS * _DOWN)
-        )
+        listed = {"Saved games": self._games, "Campaigns": self._campaigns}.get(self.tab)
+        if self.tab == "Campaigns":
+            begin = lambda: window.push(CampaignScreen(window, None))  # noqa: E731
+            canvas.button("Begin a campaign", FRect(room.left, room.top, 180, 36), begin, lit=True)
+            about = "A solo story of scenes, threads and clocks, whose fights happen on the table."
+            canvas.text(about, room.left + 196, room.top + 18, 14, theme.FAINT)
+            room = FRect(room.left, room.top + 48, room.width, room.height - 48)
+        count, each = (len(entries), _ACROSS * _DOWN) if listed is None else (len(listed), int(room.height / games.ROW))
         self._pages = max(1, -(-count // each))
         self._turn(0)
         shown = slice(self.page * each, (self.page + 1) * each)
-        if self.tab == tabs[2]:
-            games.draw_games(canvas, room, self._games[shown], self.open)
+        if listed is not None:
+            games.draw_games(canvas, room, listed[shown], self.open)
         else:
             self._draw_cards(canvas, room, entries[shown])
         self._draw_foot(canvas, area)
@@ -192,7 +203,8 @@ class HomeScreen(Screen):
     def _draw_foot(self, canvas: Canvas, area: FRect) -> None:
         hints = {
             "Yours": f"The scenarios in {Path.cwd()}, and any that you have opened.",
-            "Saved games": f"They are kept in {games_folder()}.",
+            "Saved games": f"Each game that you play is saved after every move, in {games_folder()}.",
+            "Campaigns": "Every step is saved as you go.",
         }
         hint = hints.get(
             self.tab, "Click a picture to watch its battle, or drop a scenario or a saved game on this window."

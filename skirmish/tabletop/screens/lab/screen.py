@@ -220,6 +220,7 @@ class LabScreen(Screen):
         canvas.panel(FRect(bar.topleft, (bar.width * share, bar.height)), theme.GOLD, 5)
         taken = time.monotonic() - run.began
         left = f", and about {count(round(taken / share - taken), 'second')} left" if taken > 3 and share > 0.02 else ""
+        left *= run.page not in ("Balance", "Expectations")  # these cannot know how much is to come
         words = COMPILING if study.compiling else f"{study.done:,} of {count(study.planned, 'battle')}{left}"
         canvas.text(words, bar.right + 12, box.centery, 13, theme.FAINT, width=box.right - bar.right - 12)
 

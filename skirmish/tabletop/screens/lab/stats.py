@@ -47,7 +47,11 @@ def around(scenario: Scenario, path: str, kind: object) -> str:
 
 
 def first_stats(scenario: Scenario) -> dict[str, str]:
-    """The defence of each force's largest unit, so that there is something to try at once."""
-    largest = (max(f.units, key=lambda unit: unit.count * sum(unit.wounds_each)) for f in scenario.forces)
-    paths = [f"{force.name}.{unit.name}.defence" for force, unit in zip(scenario.forces, largest, strict=True)]
-    return {path: around(scenario, path, kinds(Unit)["defence"]) for path in paths}
+    """The size of each force's largest unit, so that there is something to try at once."""
+    stats = {}
+    for force in scenario.forces:
+        unit = max(force.units, key=lambda unit: unit.count * sum(unit.wounds_each))
+        key = "defence" if isinstance(unit.wounds, tuple) else "miniatures" if unit.miniatures > 1 else "wounds"
+        path = f"{force.name}.{unit.name}.{key}"
+        stats[path] = around(scenario, path, kinds(Unit)[key])
+    return stats

@@ -15,11 +15,11 @@ Value = TypeVar("Value")
 
 _SCENERY = {
     "town city": ("building", "house", "house", "wall", "building", "wall"),
-    "village countryside": ("house", "hedge", "hedge", "wood", "wall", "hedge"),
-    "mountain": ("rocks", "rocks", "ruin", "wood", "rocks"),
-    "forest jungle": ("wood", "wood", "wood", "marsh", "wood"),
+    "village countryside": ("hill", "house", "hedge", "wood", "wall", "hedge"),
+    "mountain": ("hill", "rocks", "hill", "ruin", "wood", "rocks"),
+    "forest jungle": ("hill", "wood", "wood", "marsh", "wood"),
     "sky": ("wall", "rocks", "wall", "ruin"),
-    "island underwater": ("water", "marsh", "rocks", "wood", "water"),
+    "island underwater": ("hill", "water", "marsh", "rocks", "wood", "water"),
 }
 _CENTREPIECES = {  # kind, width and depth
     "ship train bus carriage": ("house", 10.0, 3.0),
@@ -75,6 +75,8 @@ def lay_out(
 
 def _piece(kind: str, x: float, y: float, chance: Random) -> Terrain:
     x, y = round(2 * x) / 2, round(2 * y) / 2
+    if kind == "hill":
+        return Terrain(kind=kind, circle=(x, y, 3.5))
     if kind in ("wood", "marsh", "water", "rocks"):
         return Terrain(
             kind=kind, circle=(x, y, chance.choice((1.5, 2.0) if kind in ("rocks", "water") else (2.0, 2.5, 3.0)))

@@ -1,0 +1,97 @@
+"""A battle told as part of the story: the score, the losses, who did what, and where it turned."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from skirmish.battle.chances import Rollouts, turning_point
+from skirmish.battle.losses import count_losses
+from skirmish.battle.narration import FATES, verdict
+from skirmish.battle.position import after, opening
+from skirmish.battle.replays.files import Replay
+from skirmish.engine.data import events as e
+from skirmish.scenario.model import Scenario, Unit
+from skirmish.words import count, listing, percent
+
+_ROLLOUTS, _MOST_LOOKS = 100, 60
+
+
+def title_of(unit: Unit) -> str:
+    """A lone figure goes by its own name, if it has one."""
+    return unit.names[0] if unit.miniatures == 1 and unit.names else unit.name
+
+
+def felled_by(replay: Replay) -> dict[str, Counter[str]]:
+    """For each unit, how many of each enemy unit's miniatures it felled."""
+    felled: dict[str, Counter[str]] = {each.address: Counter() for each in replay.scenario.fielded()}
+    for striker, struck, rolls in (blow for event in replay.events for blow in e.strikes(event)):
+        felled[striker] += Counter(struck for roll in rolls if roll.hits and not roll.wounds_left)
+    return felled
+
+
+def battle_report(replay: Replay) -> list[str]:
+    scenario, position = replay.scenario, replay.position
+    assert position.result
+    lines = [f"{verdict(position.result)}, after {count(position.result.round, 'round')}."]
+    if any(position.points.values()) or scenario.objectives:
+        lines.append(f"The score: {', '.join(f'{force} {points:g}' for force, points in position.points.items())}.")
+    tallies = zip(scenario.forces, count_losses(scenario, replay.events), strict=True)
+    lost = (f"{force.name} {each.miniatures_lost} of {each.miniatures}" for force, each in tallies)
+    return [*lines, f"Miniatures lost: {', '.join(lost)}.", *_deeds(replay)]
+
+
+def _deeds(replay: Replay) -> Iterator[str]:
+    units, felled = {each.address: each.unit for each in replay.scenario.fielded()}, felled_by(replay)
+    for address, state in replay.position.units.items():
+        victims = [
+            title_of(units[struck]) if units[struck].miniatures == 1 else f"{number} of the {units[struck].name}"
+            for struck, number in felled[address].items()
+        ]
+        deeds = [f"felled {listing(victims, 'and')}"] if victims else []
+        deeds += {
+            f"seized the {ev.objective}": 0 for ev in replay.events if isinstance(ev, e.PickUp) and ev.unit == address
+        }
+        deeds += [FATES[state.status]] if state.status in ("fled", "surrendered", "exited") else []
+        if deeds:
+            yield f"{title_of(units[address])} {'; '.join(deeds)}."
+
+
+def turning_moment(replay: Replay, side: int) -> tuple[int, str]:
+    """The place of the event that best shows where the battle turned, and a caption. The engine is needed."""
+    position, pauses = opening(replay.scenario), []
+    for place, event in enumerate(replay.events):
+        position = after(position, event)
+        pauses += [(place, position)] * e.is_pause(event)
+    pauses = [*pauses[: -1 : 1 + len(pauses) // _MOST_LOOKS], pauses[-1]]
+    rollouts = Rollouts(replay.scenario)
+    scores = [rollouts.score(each, range(_ROLLOUTS)) for _, each in pauses]
+    if (turn := turning_point(scores)) is None:
+        return len(replay.events) - 1, "The end, which was never in doubt."
+    between = range(pauses[turn][0] + 1, pauses[turn + 1][0] + 1)
+    shown = max(between, key=lambda place: _weight(replay.events[place]))
+    was, now = (percent(round(20 * abs(side - score)) / 20, 0) for score in scores[turn : turn + 2])
+    deed, force = _deed(replay.scenario, replay.events[shown]), replay.scenario.forces[side].name
+    swing = f"The chances of {force} go from about {was} to {now}."
+    return shown, f"The turning point, in round {replay.events[shown].round}: {deed}. {swing}"
+
+
+def _weight(event: e.Event) -> float:
+    hits = sum(roll.hits for _, _, rolls in e.strikes(event) for roll in rolls)
+    failed = isinstance(event, e.FearTest) and not event.passed
+    return hits + 3 * failed + 0.8 * isinstance(event, e.Shot | e.Bout | e.PickUp) + 0.5 * isinstance(event, e.Move)
+
+
+def _deed(scenario: Scenario, event: e.Event) -> str:
+    names = {each.address: title_of(each.unit) for each in scenario.fielded()}
+    match event:
+        case e.Shot() | e.Bout():
+            falls = sum(bool(roll.hits and not roll.wounds_left) for _, _, rolls in e.strikes(event) for roll in rolls)
+            blow = "a shot by {} at {}" if isinstance(event, e.Shot) else "a melee between {} and {}"
+            toll = count(falls, "falls", "fall") if falls else "nobody falls"
+            return f"{blow.format(names[event.unit], names[event.target])}, in which {toll}"
+        case e.FearTest():
+            return f"the nerve of {names[event.unit]} {'holds' if event.passed else 'fails'}"
+        case e.PickUp():
+            return f"the {event.objective} is seized by {names[event.unit]}"
+        case e.Move():
+            return f"a move by {names[event.unit]}"
+    return "the initiative changes hands"

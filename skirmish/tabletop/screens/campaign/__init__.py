@@ -1,0 +1,1 @@
+"""The campaign in the window, on the same steps as the terminal."""

@@ -236,10 +236,10 @@ def test_an_edited_battle_is_exported_and_a_renamed_unit_is_pointed_out(run, tmp
 
 
 def test_an_interrupted_edit_is_kept_from_the_campaign_as_from_the_command(run, cli, monkeypatch, tmp_path):
-    def interrupted(window):
+    def interrupted(window, seconds):
         window.screen.draft.change(evolve(window.screen.draft.scenario, rounds=77))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("skirmish.tabletop.window.Window.run", interrupted)
+    monkeypatch.setattr("skirmish.tabletop.window.Window.frame", interrupted)
     assert run("play", SCENE + "battle acquisition|edit").code == cli("edit", "mine.toml").code == 130
     assert load(tmp_path / "c-scene-1-edited.toml").rounds == load(tmp_path / "mine-edited.toml").rounds == 77

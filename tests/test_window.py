@@ -297,3 +297,57 @@ def test_unknown_looks_and_letters_are_warned_of():
     assert "did you mean `troll`" in check("bridge", changes={"Column.Line.figure": "trol"})[0].message
     assert "Thai" in opened(Replay(scenario([{"name": "ทหาร"}], [RIFLES]), 1, 0, ())).screen.notice[0]
     assert not opened(Replay(scenario([{"name": "Łucznicy 弓"}], [RIFLES]), 1, 0, ())).screen.notice[0]
+
+
+def test_a_campaign_from_new_to_a_concluded_thread_by_two_battles(home, tmp_path):
+    def asked():
+        home.until(lambda: not home.screen.runner.busy, 0.01)
+        home.window.frame(0)
+        return getattr(home.screen.runner.prompt, "text", None)
+
+    def answer(**given):
+        """Take what is offered, except at the questions that begin with these words, until there are no more."""
+        while (question := asked()) and question != "Fight it":
+            own = given.get(question.split()[0].strip(":"))
+            if own and home.screen.asking.has_text:
+                home.type(own)
+                home.key("return")
+            else:
+                home.press(own) if own else home.key("return")
+
+    def fight(foes, way):
+        home.press("New scene")
+        answer(How="Trivial")
+        home.press("Battle")
+        answer(Who=foes, Activity="elimination")
+        home.press(way)
+        home.until(lambda: home.screen is not campaign, 0.01)
+
+    press_all(home, "Campaigns", "Begin a campaign")
+    campaign = home.screen
+    answer(Setting="Fantasy", Progress="static")
+    fight("two drunk gaolers", "Play")
+    assert "Drunk gaoler 2" in home.words()
+    home.press("Begin")
+    press_all(my_turn(home), "Menu", "Concede", "Concede")
+    home.until(lambda: "Enemy wins" in home.words())
+    home.press("Campaign")
+    answer()
+    assert home.screen is campaign and "The scene ends: failure" in home.words()
+    fight("a troll", "Watch")
+    home.key("end")
+    home.press("Campaign")
+    answer()
+    home.enter("Oracle", "Is it over?")
+    answer()
+    press_all(home, "Track 2", "Roll its outcome now")
+    answer()
+    assert campaign.runner.state.tracks[1].ending and "ended in" in home.words()
+    home.press("Save journal…")
+    home.name_file("saga.md")
+    asked()
+    journal = (tmp_path / "saga.md").read_text()
+    assert journal.count("![The battle") == 2 and "The enemy: Troll" in journal and "Is it over?" in journal
+    press_all(home, "Home", "Campaigns", "Continue")
+    asked()
+    assert home.screen is not campaign and "Previously" in home.words()

@@ -142,21 +142,35 @@ def growth() -> None:
 def frames() -> None:
     import generated
 
-    from skirmish import Battle, Replay
+    from skirmish import Battle, Replay, load
     from skirmish.tabletop.screens.battle.game import Game
     from skirmish.tabletop.screens.battle.screen import BattleScreen
+    from skirmish.tabletop.screens.lab.screen import LabScreen
     from skirmish.tabletop.window import Window
 
     battle = Battle(generated.scaled(5, 1, 1), 1)
     battle.finish()
     miniatures = sum(each.unit.miniatures for each in battle.scenario.fielded())
+
+    def measure(label: str, window: Window) -> None:
+        spent = sorted(1000 * timed(lambda: window.frame(1 / 15)) for _ in range(900))
+        print(f"{label}: {spent[450]:.1f} ms; 99% in {spent[891]:.1f}, and the slowest {spent[-1]:.0f}", flush=True)
+
     for size in ((1280, 720), (1920, 1080)):
-        window = Window(size)
-        window.screen = BattleScreen(window, game := Game(Replay(battle.scenario, 1, 0, battle.events)))
+        window, label = Window(size), f"A frame at {size[0]}×{size[1]}"
+        window.screen = screen = BattleScreen(window, game := Game(Replay(battle.scenario, 1, 0, battle.events)))
         while game.busy:
             window.frame(0)
-        spent = sorted(1000 * timed(lambda: window.frame(1 / 15)) for _ in range(900))  # noqa: B023
-        print(f"A frame at {size[0]}×{size[1]}, {miniatures} miniatures: {spent[450]:.1f} ms; 99% in {spent[891]:.1f}")
+        measure(f"{label}, {miniatures} miniatures, while the chart of chances is worked out", window)
+        while not screen.chances.settled:
+            time.sleep(0.1)
+        screen.playback.seek(0)
+        measure(f"{label}, {miniatures} miniatures", window)
+    window.screen = lab = LabScreen(window, load("crossroads"), "crossroads", "Home", print, "Drill")
+    lab.start()
+    time.sleep(2)  # until both cores are busy
+    measure(f"{label} of the lab, while it drills", window)
+    lab.stop()
 
 
 def maps(*files: str) -> None:

@@ -1,15 +1,27 @@
 """Draw the pictures in docs/ afresh: python3 tools/draw_docs.py"""
 
+import math
+import os
+import shutil
+import tempfile
 from pathlib import Path
 
+import pygame
 from matplotlib.figure import Figure
 
 from skirmish import shot_odds
 from skirmish.cli import main
 from skirmish.lab.reports.plots.figures import BLUE, RED, save
 from skirmish.odds.shots import mean
+from skirmish.scenario.looks import FIGURES
+from skirmish.tabletop.art import figures
+from skirmish.tabletop.screens.campaign.screen import CampaignScreen
+from skirmish.tabletop.widgets import theme
+from skirmish.tabletop.widgets.canvas import Canvas
+from skirmish.tabletop.window import Window
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
+SAGA = PICTURES.parent.parent / "tests" / "fixtures" / "campaign-2.db"
 COMMANDS = {
     "tabletop.png": "watch crossroads --seed 12 --moment best --export",
     "shot.png": "odds shot --attack 6 --defence 3 --miniatures 5 --plot",
@@ -30,8 +42,33 @@ def surprises(figure: Figure) -> None:
     even.set(title="Big even fights score less", xlabel="Dice on each side", ylabel="Mean dice left", xticks=pools)
 
 
+def figure_chart() -> None:
+    rows = math.ceil(len(FIGURES) / 11)
+    canvas = Canvas(pygame.Surface((1280, 720)))
+    canvas.surface.fill(theme.PANEL)
+    for place, name in enumerate(FIGURES):
+        x, y = 65 + 115 * (place % 11), 52 + 118 * (place // 11)
+        canvas.blit(figures.figure(name, (61, 120, 201), 84), x, y)
+        canvas.text(name, x, y + 52, 14, anchor="center")
+    pygame.image.save(canvas.surface.subsurface(0, 0, 1280, 118 * rows + 4), PICTURES / "figures.png")
+
+
+def campaign() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        window = Window((1280, 720))
+        window.screen = screen = CampaignScreen(window, Path(shutil.copy(SAGA, folder)))
+        while screen.runner.busy:
+            window.frame(0)
+        window.frame(0)
+        pygame.image.save(window.canvas.surface, PICTURES / "campaign.png")
+        screen.stop()
+
+
 if __name__ == "__main__":
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
     PICTURES.mkdir(exist_ok=True)
     save(surprises, PICTURES / "surprises.png")
+    campaign()
+    figure_chart()
     for name, command in COMMANDS.items():
         assert main([*command.split(), str(PICTURES / name)]) == 0

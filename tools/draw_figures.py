@@ -316,6 +316,14 @@ MACHINES = {
         shape("44 28H50L53 36H44", GLOW),
         p.wheels(13, 50),
     ],
+    "wagon": [
+        shape("6 38Q2 14 18 14H44Q58 14 54 38", TINT),
+        stroke("21 15V37M40 15V37", MAIN, 1.6),
+        limb("54 44L63 48", WOOD, 2.4),
+        shape("4 36H56V47H4", MAIN),
+        p.cartwheel(15, 51, 9),
+        p.cartwheel(45, 51, 9),
+    ],
     "technical": [
         limb("18 40V26", IRON, 2.6),
         limb("9 26L42 17", IRON, 3),

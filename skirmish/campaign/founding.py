@@ -28,6 +28,11 @@ _VERBS = {
 _HELPFUL = ("Unlooked-for assistance", "Unexpected clue")  # events that stand in nobody's way
 
 
+def activity_of(objective: str) -> str | None:
+    """The activity from which such an objective is rolled."""
+    return next((activity for activity, verb in _VERBS.items() if objective.startswith(verb)), None)
+
+
 class Glossed(str):
     """Rolled text, with what its table says that it means."""
 

@@ -22,10 +22,13 @@ def says(row: str, words: str) -> bool:
 
 
 class Fates:
-    """With `quiet` dice of their own for names and scars, so that nobody is asked to roll for those."""
+    """With `quiet` dice of their own for names and scars, so that nobody is asked to roll for those.
 
-    def __init__(self, tables: Tables, dice: Dice, quiet: Dice) -> None:
-        self._tables, self._dice, self._quiet = tables, dice, quiet
+    `spent` names are not given again, even if their owners die.
+    """
+
+    def __init__(self, tables: Tables, dice: Dice, quiet: Dice, spent: Sequence[str] = ()) -> None:
+        self._tables, self._dice, self._quiet, self._spent = tables, dice, quiet, spent
 
     def roll(self, table: str) -> str:
         return self._tables.roll(table, self._dice)[-1].text
@@ -36,7 +39,7 @@ class Fates:
     def fresh_name(self, taken: Sequence[str], table: str = "soldier-name") -> str:
         rolled = [self.colour(table) for _ in range(12)]
         spellings = itertools.chain(rolled, (f"{rolled[0]} {number}" for number in itertools.count(2)))
-        return next(name for name in spellings if name not in taken)
+        return next(name for name in spellings if name not in taken and name not in self._spent)
 
 
 def everyone(warband: Sequence[Troop]) -> list[str]:

@@ -1,6 +1,7 @@
 """A scenario as frozen classes. Each field is a key of the file, and carries the kind of value it takes."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 from attrs import Factory, evolve, fields, frozen
@@ -322,6 +323,10 @@ class Scenario:
 
     def fielded(self) -> tuple[Fielded, ...]:
         """Every unit on the table, copies included, in listed order."""
+        return self._fielded
+
+    @cached_property
+    def _fielded(self) -> tuple[Fielded, ...]:
         return tuple(
             Fielded(f"{force.name}.{unit.name}", side, entry, copy, unit)
             for side, force in enumerate(self.forces)

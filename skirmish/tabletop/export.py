@@ -34,7 +34,9 @@ class _Studio:
         canvas, view, moment = Canvas(self.surface), self.view, self.timeline.moment(time)
         layout = Layout(canvas.area, controls=0)
         self.surface.fill(theme.BACKDROP)
-        bars.draw_score_bar(canvas, layout.score_bar, view, moment.position, subtitle(self.replay))
+        bars.draw_score_bar(
+            canvas, layout.score_bar, view, moment.position, subtitle(view.scenario, self.replay.players)
+        )
         view.draw(canvas, layout.table, moment, over=lambda: overlays.draw_event(canvas, view, moment))
         draw_tray(canvas, layout.tray, view, moment)
         bars.draw_log(canvas, layout.log, view, self.timeline, moment.lines)

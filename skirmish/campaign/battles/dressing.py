@@ -53,11 +53,15 @@ def figure_for(setting: str, unit: Unit, enemy: bool, leads: bool) -> str:
     return unit.figure or (None if leads and not enemy else figure_called(unit.name)) or figures[role]
 
 
-def dressed(scenario: Scenario, setting: str, place: Place, hero: str) -> Scenario:
+def dressed(scenario: Scenario, setting: str, place: Place, hero: str, named: bool) -> Scenario:
+    """Foes whom the scene `named` are people, unless their name says otherwise."""
+    cargo = "wagon" if genre_of(setting) in ("fantasy", "powder", "western") else "truck"
+
     def clothe(unit: Unit, enemy: bool) -> Unit:
         if unit.name.rstrip("+") in ("Cargo", "Ward") and not enemy:
-            return evolve(unit, figure=unit.figure or ("truck" if unit.name.startswith("Cargo") else "civilian"))
-        return evolve(unit, figure=figure_for(setting, unit, enemy, unit.name == ("Leader" if enemy else hero)))
+            return evolve(unit, figure=unit.figure or (cargo if unit.name.startswith("Cargo") else "civilian"))
+        leads = unit.name == ("Leader" if enemy else hero)
+        return evolve(unit, figure=figure_for(setting, unit, enemy and not named, leads))
 
     forces = (
         evolve(force, units=tuple(clothe(unit, bool(side)) for unit in force.units))

@@ -13,6 +13,7 @@ from skirmish.scenario.model import Scenario, Unit
 from skirmish.words import count, listing, percent
 
 _ROLLOUTS, _MOST_LOOKS = 100, 60
+_LEAST_SWING = 0.15  # less may be the luck of the rollouts
 
 
 def title_of(unit: Unit) -> str:
@@ -64,8 +65,11 @@ def turning_moment(replay: Replay, side: int) -> tuple[int, str]:
     pauses = [*pauses[: -1 : 1 + len(pauses) // _MOST_LOOKS], pauses[-1]]
     rollouts = Rollouts(replay.scenario)
     scores = [rollouts.score(each, range(_ROLLOUTS)) for _, each in pauses]
-    if (turn := turning_point(scores)) is None:
-        return len(replay.events) - 1, "The end, which was never in doubt."
+    turn = turning_point(scores)
+    if turn is None or abs(scores[turn + 1] - scores[turn]) < _LEAST_SWING:
+        shown = max(range(len(replay.events)), key=lambda place: _weight(replay.events[place]))
+        deed = _deed(replay.scenario, blow := replay.events[shown])
+        return shown, f"It had no one turning point. At its height, in round {blow.round}: {deed}."
     between = range(pauses[turn][0] + 1, pauses[turn + 1][0] + 1)
     shown = max(between, key=lambda place: _weight(replay.events[place]))
     was, now = (percent(round(20 * abs(side - score)) / 20, 0) for score in scores[turn : turn + 2])
@@ -94,4 +98,5 @@ def _deed(scenario: Scenario, event: e.Event) -> str:
             return f"the {event.objective} is seized by {names[event.unit]}"
         case e.Move():
             return f"a move by {names[event.unit]}"
-    return "the initiative changes hands"
+    unit = names.get(getattr(event, "unit", ""))
+    return f"the turn of {unit}" if unit else "the round changes"

@@ -15,6 +15,7 @@ from skirmish.campaign.battles import aftermath, missions
 from skirmish.campaign.battles.dressing import dressed
 from skirmish.campaign.battles.foes import Foes, read_foes
 from skirmish.campaign.battles.report import battle_report, title_of
+from skirmish.campaign.founding import activity_of
 from skirmish.campaign.journal import DRAWING_UP
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.prompts import Aside, Dialogue, LoadEngine, OpenBattle, OpenEditor, Refusal, say
@@ -114,8 +115,9 @@ def _draw_up(session: Session, typed: str) -> Dialogue[None]:
         activity = read(typed)
     else:
         question = f"Activity ({', '.join(activities)})"
+        fitting = activity_of(consequences.scene_of(session.state).objective) if session.asks_all else None
         activity = yield from session.ask.suggested(
-            question, lambda: suggestions.one("activity"), read, others=activities
+            question, lambda: suggestions.one("activity"), read, fitting, others=activities
         )
     foes, leader, news = yield from _foes(session)
     hurts = (yield from injuries_that_bear(session)) if session.asks_all else len(session.state.hero.injuries)
@@ -123,7 +125,7 @@ def _draw_up(session: Session, typed: str) -> Dialogue[None]:
     state = evolve(state, warband=soldiers.with_names(state.warband, session.fates()))
     seed, units = Random(session.seed("battle")).randrange(10**9), [troop.unit for troop in state.warband]
     whole = missions.draw_up(units, state.place, activity, scene.rank, seed, scene.objective, foes, leader)
-    scenario = dressed(_as_it_stands(whole, state, hurts), state.setting, state.place, units[0].name)
+    scenario = dressed(_as_it_stands(whole, state, hurts), state.setting, state.place, units[0].name, bool(foes))
     stem = session.save.battle_file().stem
     names = (stem + f"-{copy}" * (copy > 1) for copy in itertools.count(1))
     name = next(

@@ -8,7 +8,7 @@ from skirmish.campaign.founding import Suggestions
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.prompts import AskToRoll, Cancelled, Dialogue, ShowTracks, Value, say
 from skirmish.campaign.saves import Save, Step
-from skirmish.campaign.soldiers import Fates
+from skirmish.campaign.soldiers import Fates, everyone
 from skirmish.campaign.steps.asking import Asker, as_choices
 from skirmish.solo.dice import Dice, read_faces
 from skirmish.solo.tables import Result, Tables
@@ -46,9 +46,9 @@ class Session:
 
     def fates(self, dice: Dice | None = None) -> Fates:
         """They take the player's own dice only of one who expects to be asked."""
-        return Fates(
-            self.tables, dice if dice and self.asks_all else Dice(self.seed("fates")), Dice(self.seed("names"))
-        )
+        dice = dice if dice and self.asks_all else Dice(self.seed("fates"))
+        spent = everyone((*next(self.save.steps()).state.warband, *self.state.warband))
+        return Fates(self.tables, dice, Dice(self.seed("names")), spent)
 
     def rolled(self, roll: Callable[[Dice], Value], given: Sequence[int] | None = None) -> Dialogue[Value]:
         """Make the roll, asking for real dice as it needs them.

@@ -79,6 +79,8 @@ class TableView:
         over: Callable[[], None] = lambda: None,
     ) -> None:
         """`ease` is how far miniatures shuffle towards their places. `under` and `over` draw either side of them."""
+        if self.room != box:  # a shelf leaves gaps
+            canvas.panel(box, theme.BACKDROP)
         self.room = self.shelf.draw(canvas, box, moment.position)
         view = canvas.pixels(self.room)
         self.camera = evolve(self.camera, box=(*view.topleft, *view.size), border=canvas.px(22))

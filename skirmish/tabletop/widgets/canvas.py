@@ -46,10 +46,22 @@ class Canvas:
         return self.pixels(box).collidepoint(self.mouse)
 
     def panel(self, box: FRect, colour: Colour = theme.PANEL, corner: float = 0, rim: Colour | None = None) -> None:
-        radius = self.px(corner) if corner else 0
-        pygame.draw.rect(self.surface, colour, self.pixels(box), border_radius=radius)
+        area, radius = self.pixels(box), self.px(corner) if corner else 0
+        if radius and area.height > 8 * radius:  # a rounded box is drawn pixel by pixel, so only its ends are
+            self.surface.fill(colour, area.inflate(0, -2 * radius).clip(self.surface.get_rect()))
+            for top in (area.top, area.bottom - 2 * radius):
+                pygame.draw.rect(self.surface, colour, (area.left, top, area.width, 2 * radius), border_radius=radius)
+        else:
+            pygame.draw.rect(self.surface, colour, area, border_radius=radius)
         if rim:
-            pygame.draw.rect(self.surface, rim, self.pixels(box), self.px(1), radius)
+            pygame.draw.rect(self.surface, rim, area, self.px(1), radius)
+
+    def fill_around(self, box: FRect, colour: Colour) -> None:
+        hole, (width, height) = self.pixels(box), self.surface.size
+        self.surface.fill(colour, (0, 0, width, hole.top))
+        self.surface.fill(colour, (0, hole.bottom, width, height - hole.bottom))
+        self.surface.fill(colour, (0, hole.top, hole.left, hole.height))
+        self.surface.fill(colour, (hole.right, hole.top, width - hole.right, hole.height))
 
     def blit(self, picture: Surface, x: float, y: float) -> None:
         """Centred on x, y."""

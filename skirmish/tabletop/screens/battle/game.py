@@ -156,16 +156,18 @@ class Game:
 
     def _own_last(self) -> int | None:
         """Where the last thing that a player did begins."""
+        if not self.players:
+            return None
         own = {each.address for each in self.scenario.fielded() if self.scenario.forces[each.side].name in self.players}
-        if self.position.result and self.position.result.ending == "conceded" and self.players:
+        if self.position.result and self.position.result.ending == "conceded":
             return len(self.events) - 1
         places = (
             n
-            for n, event in enumerate(self.events)
-            if (isinstance(event, e.Activation | e.OrderChange) and event.unit in own)
+            for n in reversed(range(len(self.events)))
+            if (isinstance(event := self.events[n], e.Activation | e.OrderChange) and event.unit in own)
             or (isinstance(event, e.Pass) and event.force in self.players)
         )
-        return max(places, default=None)
+        return next(places, None)
 
     @property
     def can_undo(self) -> bool:

@@ -3,7 +3,6 @@
 from pygame import FRect
 
 from skirmish.battle.narration import Narrator
-from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.scenario.model import Scenario
 from skirmish.tabletop.table.moment import Moment
@@ -23,11 +22,11 @@ class Layout:
         )
 
 
-def subtitle(replay: Replay) -> str:
-    first, second = (force.name for force in replay.scenario.forces)
-    if len(replay.players) == 1:
-        return f"You lead {replay.players[0]}"
-    return "Two players" if replay.players else f"{first} against {second}"
+def subtitle(scenario: Scenario, players: tuple[str, ...]) -> str:
+    first, second = (force.name for force in scenario.forces)
+    if len(players) == 1:
+        return f"You lead {players[0]}"
+    return "Two players" if players else f"{first} against {second}"
 
 
 def caption_for(scenario: Scenario, moment: Moment) -> str:

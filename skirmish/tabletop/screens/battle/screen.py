@@ -304,8 +304,8 @@ class BattleScreen(Screen):
         preview = (
             player.preview(canvas.mouse, self.window.shift) if self.may_order and free and not self.ruler else None
         )
-        canvas.surface.fill(theme.BACKDROP)
-        bars.draw_score_bar(canvas, layout.score_bar, view, moment.position, subtitle(self.game.replay))
+        canvas.fill_around(layout.table, theme.BACKDROP)
+        bars.draw_score_bar(canvas, layout.score_bar, view, moment.position, subtitle(view.scenario, self.game.players))
         shown = moment if self.timeline.beats else Moment(_nobody(moment))
         under = (
             partial(player.draw_shading, canvas, shown.position)

@@ -55,7 +55,7 @@ def draw_tracks(canvas: Canvas, box: FRect, state: Campaign, first: int, press: 
         note = f"{first + 1} to {first + len(shown)} of {len(order)}; scroll"
         canvas.text(note, box.right - 12, box.top + 20, 11, theme.FAINT, anchor="midright")
     for row, (place, depth) in enumerate(shown):
-        indent = 10 * min(3, depth)
+        indent = 0 if state.tracks[place].ending else 10 * min(3, depth)
         card = FRect(box.left + 8 + indent, box.top + 38 + row * _TRACK, box.width - 16 - indent, _TRACK - 6)
         in_play = state.scene is not None and state.scene.thread == place
         canvas.panel(

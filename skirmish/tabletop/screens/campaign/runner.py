@@ -73,8 +73,16 @@ class Runner:
                 self._jobs.put(self._read_journal)
 
     def answer(self, answer: str | Replay | None) -> None:
-        if driver := self._driver:
-            self._do(lambda: self._go_on(partial(driver.answer, answer)))
+        question, driver = self.prompt, self._driver
+
+        def give() -> None:
+            assert driver
+            self._go_on(partial(driver.answer, answer))
+            if not self.session and isinstance(question, p.Question) and answer != "again" and not self.refusal:
+                self.lines += [Line(question.text.partition(":")[0], theme.FAINT, 12), Line(str(answer))]
+
+        if driver:
+            self._do(give)
 
     def fail(self, error: SkirmishError | p.Cancelled) -> None:
         if driver := self._driver:

@@ -69,7 +69,8 @@ class CampaignScreen(Screen):
             window.modal = Question("The campaign", runner.failure) if runner.path or runner.refusal else None
         elif isinstance(prompt, p.Question) and not (self.asking and self.asking.question is prompt):
             self.asking = QuestionBox(window, prompt, self._answer)
-            self._focus = self.asking.has_text and not prompt.several
+            pressed = isinstance(prompt, p.AskToRoll) or (prompt.several and prompt.choices)
+            self._focus = self.asking.has_text and not pressed
         elif isinstance(prompt, p.OpenBattle | p.OpenEditor) and not self._away:
             self._leave_for(prompt)
 

@@ -1,0 +1,196 @@
+"""How the story reaches the table, and the table the story."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+import sizing
+from attrs import evolve
+from helpers import FIXTURES
+from test_campaign import SCENE, play, run  # noqa: F401 - `run` is a fixture
+
+from skirmish import Battle, Replay, load
+from skirmish.campaign import soldiers
+from skirmish.campaign.battles import aftermath
+from skirmish.campaign.battles.foes import read_foes
+from skirmish.campaign.founding import Suggestions
+from skirmish.campaign.model import Troop
+from skirmish.scenario.model import Unit
+from skirmish.solo import Dice, Tables
+
+# ruff: noqa: F811
+
+
+def against(conflict, rank="easy"):
+    return SCENE.replace("A barred door", conflict).replace("easy", rank)
+
+
+def own_tables(tmp_path, **rows):
+    lines = (f"[{name}]\nrows = [{json.dumps(row)}]\n" for name, row in rows.items())
+    (tmp_path / "own.toml").write_text("".join(lines))
+    return "--tables", "own.toml"
+
+
+def overwhelm(path):
+    text = path.read_text()
+    ogres = '[[forces.units]]\nname = "Ogres"\ncount = 12\nattack = 10\nagility = 1\nwounds = 99\n'
+    path.write_text(text[: text.index("[[forces.units]]", text.index('name = "Enemy"'))] + ogres)
+
+
+@pytest.mark.parametrize(
+    ("text", "foes"),
+    [
+        ("two drunk gaolers", [("Drunk gaolers", 2)]),
+        ("Captain Vane and six pirates", [("Captain Vane", 1), ("Pirates", 6)]),
+        ("half a dozen wolves at the ford", [("Wolves", 6)]),
+        ("Ambushed by twenty-three bandits", [("Bandits", 23)]),
+        ("a pack of ghouls", [("Ghouls", None)]),
+        ("a troll", [("Troll", 1)]),
+        ("A barred door", []),
+        ("Perilous Tide (4)", []),
+    ],
+)
+def test_foes_are_read_from_the_scene(text, foes):
+    assert [(each.name, each.number) for each in read_foes(text)] == foes
+
+
+def test_stated_foes_keep_their_names_and_number_and_are_sized_by_their_stats():
+    weak, strong = (sizing.any_scene(rank, 1, "two drunk gaolers").forces[1].units for rank in ("trivial", "extreme"))
+    assert [unit.name for unit in weak] == [unit.name for unit in strong] == ["Drunk gaoler 1", "Drunk gaoler 2"]
+    assert {unit.miniatures for unit in weak + strong} == {1}
+    assert sum(unit.wounds for unit in weak) < sum(unit.wounds for unit in strong)
+
+
+def test_the_genre_dresses_the_table_and_injuries_cost_dice(run, tmp_path):
+    play(run, "injury A broken sword arm|" + against("three wolves") + "battle acquisition|later")
+    drawn = load(tmp_path / "c-scene-1.toml")
+    hero = drawn.forces[0].units[0]
+    assert (hero.attack, hero.melee, drawn.table.mat) == (3, 4, "street")
+    assert [unit.figure for unit in drawn.forces[1].units] == ["wolf"] * 3 and drawn.objectives[0].kind == "loot"
+
+
+def test_a_cargo_that_is_destroyed_fails_the_mission_whoever_wins():
+    drawn, wins = sizing.any_scene("normal", 2), 0
+    units = tuple(
+        evolve(unit, vital=False, wounds=1, defence=0) if unit.name == "Cargo" else unit
+        for unit in drawn.forces[0].units
+    )
+    drawn = evolve(drawn, forces=(evolve(drawn.forces[0], units=units, points=5), drawn.forces[1]))
+    for seed in range(30):
+        (battle := Battle(drawn, seed)).finish()
+        replay = Replay(drawn, seed, 0, battle.events)
+        if replay.position.units["Warband.Cargo"].status == "dead":
+            wins += replay.position.result.winner == "Warband"
+            assert aftermath.result_of(replay) == "failure"
+    assert wins
+
+
+@pytest.mark.parametrize(("row", "left", "scars"), [("Dead", 0, 0), ("Scarred", 13, 13), ("Recovers", 13, 0)])
+def test_the_fallen_roll_on_a_table_that_the_player_can_replace(run, tmp_path, row, left, scars):
+    play(run, SCENE + "battle protection|later")
+    path = tmp_path / "c-scene-1.toml"
+    path.write_text(path.read_text().replace("vital = true", "").replace("rounds = 6", "rounds = 30"))
+    overwhelm(path)
+    ran = run("play", "battle|resolve", *own_tables(tmp_path, recovery=row))
+    troops = run("status", "", "--json").json["warband"][1:]
+    assert "Miniatures lost: Warband 15 of 15, Enemy 0 of 12" in ran.out and "felled" in ran.out
+    assert sum(len(troop["unit"]["names"]) for troop in troops) == left
+    assert sum(map(bool, (scar for troop in troops for scar in troop["scars"]))) == scars
+
+
+def test_advances_add_dice_up_to_a_limit_and_recruits_fill_gaps():
+    troop = Troop(Unit(name="Axes", miniatures=3, melee=2))
+    assert soldiers.advanced(troop, "Steady hands: +1 attack") is None
+    for row in ("+1 melee", "+2 defence", "+1 move"):
+        troop = soldiers.advanced(troop, row)
+    unit = soldiers.fielded(troop)
+    assert (unit.melee, unit.defence - troop.unit.defence, unit.move - troop.unit.move) == (3, 2, 1)
+    assert soldiers.advanced(troop, "+1 charge") is None
+
+
+def test_an_enemy_who_got_away_comes_back(run, tmp_path):
+    play(run, against("Captain Vane") + "battle investigation|later")
+    path = tmp_path / "c-scene-1.toml"
+    path.write_text(path.read_text().replace("rounds = 6", "rounds = 1"))
+    assert [each["name"] for each in play(run, "battle|resolve")["cast"] if each["rival"]] == ["Captain Vane"]
+    ran = run("play", against("pirates") + "battle elimination|later", *own_tables(tmp_path, rival="Returns"))
+    assert "Captain Vane is back" in ran.out
+    assert ("Captain Vane",) in [unit.names for unit in load(tmp_path / "c-scene-2.toml").forces[1].units]
+
+
+def test_a_script_that_opts_in_is_asked_for_the_story(run, cli):
+    setup = "scene Ask around|2||Old Tom, Lou|A red door|Guards|easy|no|"
+    ran = run("play", setup + "test 1|risk|1 1 1|Cracked ribs|The alarm goes|yes|Lose the tail|yes", "--all-questions")
+    state = run("status", "", "--json").json
+    assert ran.code == 0 and "Seen: A red door" in ran.out and state["hero"]["injuries"] == ["Cracked ribs"]
+    assert [each["name"] for each in state["cast"]] == ["Old Tom", "Lou"]
+    assert (state["tracks"][-1]["name"], state["tracks"][1]["ticks"]) == ("Lose the tail", 1)
+    assert "Scene 1: Ask around, against: Guards. The scene ends: failure." in run("play").out
+
+
+def test_tracks_are_renamed_and_reopened_and_rest_has_a_price(run):
+    tracks = play(run, "rest|conclude 2|20 20|rename 2 Avenge Lou")["tracks"]
+    assert (tracks[1]["name"], tracks[1]["ending"], tracks[2]["ticks"]) == ("Avenge Lou", "failure", 1)
+    assert play(run, "reopen 2")["tracks"][1]["ending"] is None
+
+
+def test_rank_sets_a_tests_dice_and_a_name_an_opponents(run):
+    assert "harder: 1 die" in run("play", against("A wall", "extreme") + "test 1||no|end draw").out
+    ran = run("play", against("Perilous Tide (4)") + "contest 1||3|none|no")
+    assert "against Perilous Tide (4)." in ran.out and "for one exchange" in ran.out
+
+
+def test_the_last_injury_is_warned_of(run):
+    assert "fourth" not in run("play", "injury A|injury B|" + SCENE + "test 1|risk|none|no").out
+    assert "a fourth means being out" in run("play", "injury C|test 1|risk|none|no").out
+
+
+def test_rolled_obstacles_obstruct_and_rolled_settings_keep_their_genre():
+    suggestions = Suggestions(Tables(), Dice(5))
+    assert not {"Unlooked-for assistance", "Unexpected clue"} & {suggestions.obstacle() for _ in range(200)}
+    settings = {suggestions.setting() for _ in range(200)}
+    assert all(": " in each and each.gloss for each in settings)
+
+
+def test_the_journal_leaves_out_a_battle_that_was_never_fought(run, tmp_path):
+    play(run, against("five rats") + "battle elimination|later|end draw")
+    assert run("export").code == 0 and "The enemy" not in (tmp_path / "c-journal.md").read_text()
+
+
+def test_a_script_that_ends_within_a_step_fails(run):
+    ran = run("play", "note kept|scene X|2")
+    assert ran.code == 2 and "Where" in ran.err and run("status", "", "--json").json["steps"] == 2
+
+
+def format_of(path):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_a_format_1_campaign_undoes_its_old_steps_and_plays_on_by_its_old_rule(run, tmp_path):
+    shutil.copy(FIXTURES / "campaign-1.db", tmp_path / "c.db")
+    old = json.loads((FIXTURES / "campaign-1.json").read_text())["steps"]
+    assert "Undid the battle of scene 2" in run("play", "undo|undo|undo|undo").out
+    state = play(run, "battle|resolve|rest")
+    assert format_of(tmp_path / "c.db") == 2 and run("export", "", "--json").json["steps"][:8] == old[:8]
+    assert [(troop["unit"]["miniatures"], troop["fallen"]) for troop in state["warband"][1:]] == [
+        (n, []) for n in (3, 4, 4)
+    ]
+    assert all(troop["unit"]["names"] for troop in play(run, "losses lasting")["warband"][1:])
+
+
+def test_a_kill_during_the_migration_loses_nothing(run, tmp_path):
+    shutil.copy(FIXTURES / "campaign-1.db", tmp_path / "c.db")
+    script = (
+        "import os; from skirmish.campaign import saves; from skirmish.cli import main; insert = saves._insert;"
+        "saves._insert = lambda db, *a: (db.execute('PRAGMA cache_size = 0'), insert(db, *a), os._exit(9));"
+        "main(['campaign', 'play', 'c.db'])"
+    )
+    killed = subprocess.run([sys.executable, "-c", script], input=b"note new\n", capture_output=True, check=False)
+    steps = run("export", "", "--json").json["steps"]
+    assert killed.returncode == 9 and format_of(tmp_path / "c.db") == 1
+    assert steps == json.loads((FIXTURES / "campaign-1.json").read_text())["steps"]

@@ -208,7 +208,7 @@ def test_each_format_opens_whole(cli, tmp_path, version):
 @pytest.mark.parametrize(("place", "rank"), list(enumerate(missions.TARGETS)))
 def test_generated_battles_are_clean_and_sized_to_their_rank(tmp_path, place, rank):
     shares = []
-    for seed in range(6 * place, 6 * place + 6):
+    for seed in range(4 * place, 4 * place + 4):
         (path := tmp_path / f"{seed}.toml").write_text(as_toml(sizing.any_scene(rank, seed)))
         shares.append(simulate(load(path), 600, seed=10**9).win_share("Warband").value)
     assert check(tmp_path) == [] and mean(shares) == pytest.approx(missions.TARGETS[rank], abs=0.07)

@@ -102,7 +102,14 @@ def test_the_fallen_roll_on_a_table_that_the_player_can_replace(run, tmp_path, r
     assert sum(map(bool, (scar for troop in troops for scar in troop["scars"]))) == scars
 
 
-def test_advances_add_dice_up_to_a_limit_and_recruits_fill_gaps():
+def test_recruits_replace_the_dead_and_no_more(run, tmp_path):
+    shutil.copy(FIXTURES / "campaign-2.db", tmp_path / "c.db")
+    assert sum(troop["vacancies"] for troop in run("status", "", "--json").json["warband"]) == 2
+    ran = run("play", "rest|" * 8, *own_tables(tmp_path, recruitment="A recruit"))
+    assert ran.out.count("joins the") == 2 and "Shooters 5 of 5, Fighters 5 of 5, Scouts 3 of 3" in run("status").out
+
+
+def test_advances_add_dice_up_to_a_limit():
     troop = Troop(Unit(name="Axes", miniatures=3, melee=2))
     assert soldiers.advanced(troop, "Steady hands: +1 attack") is None
     for row in ("+1 melee", "+2 defence", "+1 move"):

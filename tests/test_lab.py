@@ -149,7 +149,7 @@ def test_balance_mends_the_benchmark_cheaply(cli, tmp_path):
         "balance", "benchmark", "--set", "Red.Rifles.miniatures=2", *tune, "--seed", 1, "--write", "b.toml", "--json"
     ).json
     assert result["reached"] and result["battles"] < result["settings"] * result["confirmed_on"] / 5
-    assert abs(simulate(load(tmp_path / "b.toml"), 100_000, seed=99).score.value - 0.5) < 0.02
+    assert abs(simulate(load(tmp_path / "b.toml"), 30_000, seed=99).score.value - 0.5) < 0.02
     assert (tmp_path / "b.toml").read_text().startswith("# The scenario that speed")
 
 

@@ -30,7 +30,7 @@ STUDIES = {
     "sweep": (skirmish.sweep, (BRAWL, {"rules.cap": "3..6"}, 500), sweep_study, []),
     "balance": (skirmish.balance, (BRAWL, {"Red.Swords.melee_each": "1..3"}, 0.8), balance_study, [0.02]),
     "tournament": (skirmish.tournament, (ROSTERS, TABLES, 40), tournament_study, [None]),
-    "price": (skirmish.price, ([CASES / "brawl.toml"], [BRAWL], 2), price_study, [None, None]),
+    "price": (skirmish.price, (["bridge:Rearguard"], [BRAWL], 2), price_study, [None, None]),
     "armies": (skirmish.armies, ("warband", 150, None, ["high-noon"], 100), armies_study, [None]),
     "verify": (skirmish.verify, (BRIDGE, 300), verify_study, []),
     "smoke test": (skirmish.verify, (BRAWL, 2000), verify_study, []),

@@ -89,7 +89,7 @@ def rest(
     campaign = evolve(campaign, hero=hero, warband=warband, tracks=tracks, day=campaign.day + 1)
     if campaign.losses == "lasting" and (len(warband) == 1 or any(troop.vacancies for troop in warband)):
         fate = fates(dice)
-        for _ in range(1 + haven):
+        for _ in range(max(1, sum(troop.vacancies for troop in warband) // 2) + haven):
             if says(fate.roll("recruitment"), "recruit|join"):
                 campaign, joined = with_recruit(campaign, fate)
                 story += joined

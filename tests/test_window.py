@@ -159,10 +159,10 @@ def test_a_brawl_shows_exact_odds(home):
     press_all(home, "Brawl", "1 miniatures -")
     home.enter("0 wounds", "2")
     home.until(lambda: home.screen.odds)
-    wanted = fight_odds("melee=6 wounds=2", "melee_each=1 miniatures=4").first
+    wanted = fight_odds("melee=6 wounds=2", "melee_each=1 miniatures=9").first
     assert home.screen.odds.first == pytest.approx(wanted) and "These odds are exact" in home.words()
     home.press("Fight it out")
-    assert "Spearmen: 4 miniatures" in home.words()
+    assert "Spearmen: 9 miniatures" in home.words()
 
 
 def test_the_first_game_is_guided(home):

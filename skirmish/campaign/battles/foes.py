@@ -22,11 +22,12 @@ _CROWDS = (
 _FILLERS = {"a", "an", "the", "his", "her", "their", "its", "of", "x", "×"}
 _PEOPLES = (
     r"men|folk|people|police|militia|infantry|cavalry|undead|dead|vermin|mice|children|guard|watch|crew|gang|mob|"
-    r"horde|swarm|pack|patrol|cult|army"
+    r"horde|swarm|pack|patrol|cult|army|legion|regiment|garrison|tribe|clan|posse"
 )
 _THINGS = (
     r"door|gate|lock|wall|fence|storm|flood|tide|fire|fog|trap|river|cliff|mountain|bridge|maze|riddle|code|time|"
     r"dark|darkness|night|weather|treachery|ambush|ambushed|accident|clue|assistance|path|debt|rumour|plague|alarm|"
+    r"blizzard|avalanche|earthquake|snow|rain|heat|hunger|thirst|poison|curse|chasm|ravine|puzzle|"
     r"minute|hour|day|week|mile|\w+ness|\w+tion"
 )
 _HOLDS = rf"his|her|their|\d+|{'|'.join(_NUMBERS)}"

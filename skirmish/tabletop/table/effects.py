@@ -84,7 +84,8 @@ def _draw_hit(canvas: Canvas, view: TableView, moment: Moment, struck: str, roll
         picture = pygame.transform.rotozoom(view.miniatures.picture_of(struck, inch)[0], 90 * min(1.0, 1.6 * age), 1)
         picture.set_alpha(round(255 * min(1.0, 3 * (1 - age))))
         canvas.surface.blit(picture, picture.get_rect(center=at + Vector2(0, 0.5 * inch * age)))
-    _burst(canvas, at, max(canvas.px(9), 0.55 * inch) * (0.65 + 0.7 * math.sin(math.pi * age)), theme.GOLD, 40 * age)
+    size = min(canvas.px(24), max(canvas.px(9), 0.55 * inch))
+    _burst(canvas, at, size * (0.65 + 0.7 * math.sin(math.pi * age)), theme.GOLD, 40 * age)
     if age < 1:
         words = f"{roll.wounds_left} left" if roll.wounds_left else "falls"
         above = at.x, at.y - inch - canvas.px(6 + 14 * age)

@@ -39,7 +39,7 @@ class BrawlScreen(Screen):
         self.window, self._scenarios = window, scenarios
         troll, spears = (
             Unit(name="Troll", melee=6, wounds=4, base=1.6),
-            Unit(name="Spearmen", melee_each=1, miniatures=5),
+            Unit(name="Spearmen", melee_each=1, miniatures=10),
         )
         self.scenario = in_contact(troll, spears, Rules())
         self._inspectors = [Inspector(window, partial(self._put, side), f"{side} ") for side in (0, 1)]

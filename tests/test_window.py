@@ -165,6 +165,15 @@ def test_a_brawl_shows_exact_odds(home):
     assert "Spearmen: 9 miniatures" in home.words()
 
 
+@pytest.mark.parametrize("button", ["Brawl", "New…"])
+def test_escape_goes_back_from_a_form(home, button):
+    first = home.screen
+    home.press(button)
+    assert home.screen is not first
+    home.key("escape")
+    assert home.screen is first
+
+
 def test_the_first_game_is_guided(home):
     press_all(home, "Learn to play", "Begin")
     assert "Step 1" in my_turn(home).words()

@@ -20,6 +20,8 @@ class Layout:
         self.log = FRect(
             self.tray.left, self.tray.bottom + 6, self.tray.width, self.table.bottom - self.tray.bottom - 6
         )
+        if close_up:  # a stat line stands above it, and another below
+            self.table.inflate_ip(0, -64)
 
 
 def subtitle(scenario: Scenario, players: tuple[str, ...]) -> str:

@@ -3,6 +3,7 @@
 from concurrent.futures import Future
 from functools import partial
 
+import pygame
 from attrs import evolve
 from pygame import FRect
 
@@ -54,6 +55,10 @@ class BrawlScreen(Screen):
         return (
             self._asked[1].result() if self._asked and self._asked[0] == self.units and self._asked[1].done() else None
         )
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.window.back()
 
     def update(self, seconds: float) -> None:
         if self._asked is None or (self._asked[1].done() and self._asked[0] != self.units):

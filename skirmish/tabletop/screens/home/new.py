@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import pygame
+
 from skirmish.files import creating
 from skirmish.scenario.files.maps.importing import write_from_map
 from skirmish.scenario.files.starter import starter
@@ -24,6 +26,10 @@ class NewScenario(Screen):
         self.window, self._edit = window, edit
         self.table: str | MapScale = "starter.toml"
         self.rosters: list[Path | None] = [None, None]
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.window.back()
 
     def _ask_map(self) -> None:
         self.window.modal = FileDialog("A map", MAPS, lambda path: setattr(self, "table", MapScale(path)))

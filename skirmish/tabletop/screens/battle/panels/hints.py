@@ -42,7 +42,7 @@ def draw_ground_hint(canvas: Canvas, view: TableView) -> None:
 
 def draw_stat_lines(canvas: Canvas, view: TableView) -> None:
     for each in view.fielded.values():
-        y = view.room.top + 42 if each.side else view.room.bottom - 42
+        y = view.room.top - 16 if each.side else view.room.bottom + 16
         text = f"{each.unit.name}: {melee_summary(each.unit, view.scenario.rules)}"
         box = FRect(0, 0, min(view.room.width, canvas.width_of(text, 14) + 24), 28).move_to(
             center=(view.room.centerx, y)

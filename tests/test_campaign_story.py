@@ -16,7 +16,7 @@ from test_campaign import SCENE, play, run  # noqa: F401 - `run` is a fixture
 from skirmish import Battle, Replay, load
 from skirmish.campaign import soldiers
 from skirmish.campaign.battles import aftermath
-from skirmish.campaign.battles.foes import read_foes
+from skirmish.campaign.battles.foes import Foes, read_foes
 from skirmish.campaign.founding import Suggestions
 from skirmish.campaign.model import Troop
 from skirmish.scenario.model import Unit
@@ -50,12 +50,57 @@ def overwhelm(path):
         ("Ambushed by twenty-three bandits", [("Bandits", 23)]),
         ("a pack of ghouls", [("Ghouls", None)]),
         ("a troll", [("Troll", 1)]),
+        ("Captain Jones", [("Captain Jones", 1)]),
+        ("Silas and Mrs. Lovett", [("Silas", 1), ("Mrs Lovett", 1)]),
+        ("Lord Graves's guards", [("Lord Graves's guards", None)]),
+        ("Sgt. Rock with a dozen pirates", [("Sgt Rock", 1), ("Pirates", 12)]),
+        ("two guards at the gate and three guards on the wall", [("Guards", 5)]),
+        ("a big, angry troll", [("Big angry troll", 1)]),
+        ("the damned and two ghouls", [("Damned", 1), ("Ghouls", 2)]),
+        ("Vex, the pirate queen", [("Vex", 1)]),
+        ("Vex, the troll and six goblins", [("Vex", 1), ("Troll", 1), ("Goblins", 6)]),
+        ("Black Grom the Destroyer", [("Black Grom the Destroyer", 1)]),
+        ("a knight with his sword", [("Knight", 1)]),
+        ("a witch with her cat", [("Witch", 1), ("Cat", 1)]),
+        ("ten orcs armed with axes and shields", [("Orcs", 10)]),
+        ("a captain and ten spears", [("Captain", 1), ("Spears", 10)]),
+        ("There are about five bandits.", [("Bandits", 5)]),
+        ("goblins x6, 2x ogres", [("Goblins", 6), ("Ogres", 2)]),
+        ("a dozen wolves and their alpha", [("Wolves", 12), ("Wolf alpha", 1)]),
         ("A barred door", []),
         ("Perilous Tide (4)", []),
     ],
 )
 def test_foes_are_read_from_the_scene(text, foes):
     assert [(each.name, each.number) for each in read_foes(text)] == foes
+
+
+def test_one_of_a_group_has_its_singular():
+    groups = ["Slaves", "Wolves", "Thieves", "Zombies", "Harpies", "Witches", "Bowmen", "Bosses", "Crew"]
+    singles = ["Slave", "Wolf", "Thief", "Zombie", "Harpy", "Witch", "Bowman", "Boss", "Crew"]
+    assert [Foes(name, 2).singular for name in groups] == singles
+
+
+@pytest.mark.parametrize(
+    ("row", "word", "acts"),
+    [
+        ("Not dead, only stunned", "dead", False),
+        ("No help comes, and he dies", "die", True),
+        ("A healthy purse", "heal", False),
+        ("Medicine, which heals an injury", "heal", True),
+        ("No recruits today", "recruit", False),
+        ("Doesn't return", "return", False),
+        ("Badly scarred but not dead", "scar", True),
+        ("Merely scared", "scar", False),
+    ],
+)
+def test_a_row_acts_on_whole_words_that_it_does_not_deny(row, word, acts):
+    assert soldiers.says(row, word) == acts
+
+
+def test_a_table_of_parts_gives_them_all(tmp_path):
+    (tmp_path / "own.toml").write_text('[loot]\nparts = ["a", "b"]\n[a]\nrows = ["Old"]\n[b]\nrows = ["coins"]\n')
+    assert soldiers.Fates(Tables(tmp_path / "own.toml"), Dice(1), Dice(1)).roll("loot") == "Old coins"
 
 
 def test_stated_foes_keep_their_names_and_number_and_are_sized_by_their_stats():
@@ -127,6 +172,19 @@ def test_an_enemy_who_got_away_comes_back(run, tmp_path):
     ran = run("play", against("pirates") + "battle elimination|later", *own_tables(tmp_path, rival="Returns"))
     assert "Captain Vane is back" in ran.out
     assert ("Captain Vane",) in [unit.names for unit in load(tmp_path / "c-scene-2.toml").forces[1].units]
+    assert play(run, "end draw|cast Captain Vane: a tall man")["cast"][0]["rival"]
+    assert not play(run, against("Captain Vane") + "duel|7|7|9|2|no|none|6 6|yes")["cast"][0]["rival"]
+
+
+def test_starting_clocks_never_trip_a_script_that_has_not_opted_in(run):
+    tracks = play(run, "rest|" * 12 + "clock 2 4|tick 2|tick 2|rest")["tracks"]
+    assert [(each["ticks"], each["clock"], each["ending"]) for each in tracks[1:]] == [(3, 4, None), (9, 10, None)]
+    assert run("play", "rest", "--all-questions").out.count("ticks: 10 of 10") == 1
+
+
+def test_a_scripts_own_dice_for_the_ranks_opponent_still_serve(run):
+    ran = run("play", against("Perilous Tide (4)", "normal") + "contest|||1||6 5 4 1 2|yes")
+    assert ran.code == 0 and "give Perilous Tide 2 dice" in ran.out and "ends: success" in ran.out
 
 
 def test_a_script_that_opts_in_is_asked_for_the_story(run, cli):
@@ -154,6 +212,7 @@ def test_rank_sets_a_tests_dice_and_a_name_an_opponents(run):
 def test_the_last_injury_is_warned_of(run):
     assert "fourth" not in run("play", "injury A|injury B|" + SCENE + "test 1|risk|none|no").out
     assert "a fourth means being out" in run("play", "injury C|test 1|risk|none|no").out
+    assert "a fourth means being out" in run("play", "test 1|push|none|A fall|always|yes|no").out
 
 
 def test_rolled_obstacles_obstruct_and_rolled_settings_keep_their_genre():

@@ -1,5 +1,6 @@
 """What follows from a scene, an injury and a rest. Each gives the campaign afterwards, and what happened."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from attrs import evolve
@@ -12,7 +13,7 @@ from skirmish.solo import scar
 from skirmish.solo.cliches import INJURIES_BORNE, Character
 from skirmish.solo.dice import Dice
 from skirmish.solo.wording import in_words
-from skirmish.words import count, same_name
+from skirmish.words import count, same_name, sentence
 
 Consequence = tuple[Campaign, list[str]]
 WARBAND = "Warband"
@@ -42,13 +43,19 @@ def injure(campaign: Campaign, injury: str) -> Consequence:
     return evolve(campaign, hero=hero), [f"{hero.name} takes an injury: {injury}.", *out]
 
 
-def end_scene(campaign: Campaign, result: str, dice: Dice) -> Consequence:
+def _tick(tracks: scar.Tracks, place: int, spared: Sequence[int], dice: Dice) -> scar.Change:
+    """A clock that is `spared` stops short of full."""
+    track = tracks[place]
+    return (tracks, []) if place in spared and track.ticks + 1 == track.clock else scar.tick(tracks, place, dice)
+
+
+def end_scene(campaign: Campaign, result: str, spared: Sequence[int], dice: Dice) -> Consequence:
     scene, tracks = scene_of(campaign), campaign.tracks
     story = [f"The scene ends: {in_words(result)}."]
     if tracks[scene.thread].ending:
         story.append("Its thread was concluded meanwhile, so no track changes.")
     elif result == "failure":
-        tracks, ticked = scar.tick(tracks, scene.thread, dice)
+        tracks, ticked = _tick(tracks, scene.thread, spared, dice)
         tracks, forced = scar.conclude(tracks, scene.thread, dice, rolled=True) if scene.threat else (tracks, [])
         story += ticked + ["The scene was a threat to its thread."] * bool(forced) + forced
     elif result != "draw":
@@ -62,17 +69,31 @@ def warband_side(scenario: Scenario) -> int:
     return scenario.side_of(WARBAND) or 0
 
 
-def with_person(campaign: Campaign, person: Person) -> Campaign:
-    """Someone who is in the cast already keeps their place, and what was known of them."""
+def with_person(campaign: Campaign, person: Person, beaten: bool = False) -> Campaign:
+    """Someone in the cast already keeps their place and what was known of them, and stays at large unless `beaten`."""
     for place, known in enumerate(campaign.cast):
         if same_name(known.name) == same_name(person.name):
-            both = evolve(known, about="; ".join(filter(None, (known.about, person.about))), rival=person.rival)
+            about = "; ".join(filter(None, (known.about, person.about)))
+            both = evolve(known, about=about, rival=person.rival or (known.rival and not beaten))
             return evolve(campaign, cast=(*campaign.cast[:place], both, *campaign.cast[place + 1 :]))
     return evolve(campaign, cast=(*campaign.cast, person))
 
 
+def after_beating(campaign: Campaign, opponent: str) -> Campaign:
+    """A rival whom the `opponent` names is no longer at large."""
+    for person in campaign.cast:
+        if person.rival and re.search(rf"(?<!\w){re.escape(same_name(person.name))}(?![\w'’])", same_name(opponent)):
+            campaign = with_person(campaign, Person(person.name, f"beaten in scene {campaign.scenes}"), beaten=True)
+    return campaign
+
+
 def rest(
-    campaign: Campaign, healed: Sequence[str], haven: bool, fates: Callable[[Dice], Fates], dice: Dice
+    campaign: Campaign,
+    healed: Sequence[str],
+    haven: bool,
+    fates: Callable[[Dice], Fates],
+    spared: Sequence[int],
+    dice: Dice,
 ) -> Consequence:
     hero = campaign.hero.healed(healed, haven) if healed else campaign.hero
     story = [f"The warband rests{' at a haven' * haven}, and day {campaign.day + 1} begins."]
@@ -80,17 +101,17 @@ def rest(
     if back := sum(len(troop.fallen) for troop in campaign.warband):
         story.append(f"Back on their feet: {count(back, 'miniature')}.")
     tracks = campaign.tracks
-    for place in reversed(
-        range(len(tracks))
-    ):  # children first, so that their success counts before a parent's time is up
-        tracks, ticked = scar.tick(tracks, place, dice)
+    for place in reversed(range(len(tracks))):  # children first, so that their success counts for their parent
+        tracks, ticked = _tick(tracks, place, spared, dice)
         story += ticked
     warband = tuple(evolve(troop, fallen=()) for troop in campaign.warband)
     campaign = evolve(campaign, hero=hero, warband=warband, tracks=tracks, day=campaign.day + 1)
     if campaign.losses == "lasting" and (len(warband) == 1 or any(troop.vacancies for troop in warband)):
         fate = fates(dice)
         for _ in range(max(1, sum(troop.vacancies for troop in warband) // 2) + haven):
-            if says(fate.roll("recruitment"), "recruit|join"):
+            if says(row := fate.roll("recruitment"), "recruit|join"):
                 campaign, joined = with_recruit(campaign, fate)
                 story += joined
+            elif (refusal := f"Recruiting: {sentence(row)}") not in story:
+                story.append(refusal)
     return campaign, story

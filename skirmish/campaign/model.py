@@ -108,6 +108,7 @@ class Campaign:
     losses: str = v.key(v.Choice(("return", "lasting")), "return")
     cast: tuple[Person, ...] = v.key(v.Sections(Person, "people", 100_000), ())
     loot: tuple[str, ...] = v.key(v.Several(v.Name(), "things", 0, 100_000), ())
+    starting_clocks: tuple[int, ...] = v.key(v.Several(_COUNT, "tracks", 0, 2), ())  # those that nobody has set since
 
 
 def campaign_from(document: Any) -> Campaign:

@@ -14,11 +14,15 @@ from skirmish.solo.dice import Dice
 from skirmish.solo.tables import Tables
 
 MOST_ADVANCES = 3
+_DENIAL = re.compile(r"(?i)\b(no|not|never|nobody|none|nearly|almost)\b|n['’]t\b")
 _BONUS = re.compile(r"(?i)\+\s*([1-9])\s*(attack|melee|defen[cs]e|move|charge)\b")
 
 
 def says(row: str, words: str) -> bool:
-    return bool(re.search(rf"(?i)\b({words})", row))
+    """Whether the row has one of the words, in any tense, in a clause that does not deny it."""
+    wanted = rf"(?i)\b({words})(s|(?<=e)d|(?<!scar)ed|red|ing)?\b"
+    found = (re.search(wanted, clause) for clause in re.split(r"[,;:.]|\bbut\b", row))
+    return any(each and not _DENIAL.search(each.string[: each.start()]) for each in found)
 
 
 class Fates:
@@ -31,10 +35,16 @@ class Fates:
         self._tables, self._dice, self._quiet, self._spent = tables, dice, quiet, spent
 
     def roll(self, table: str) -> str:
-        return self._tables.roll(table, self._dice)[-1].text
+        return self._text(table, self._dice)
 
     def colour(self, table: str) -> str:
-        return self._tables.roll(table, self._quiet)[-1].text
+        return self._text(table, self._quiet)
+
+    def _text(self, table: str, dice: Dice) -> str:
+        """A row that leads to another table gives way to that table's."""
+        rolled = self._tables.roll(table, dice)
+        pairs = itertools.zip_longest(rolled, rolled[1:])
+        return " ".join(each.text for each, after in pairs if after is None or after.depth <= each.depth)
 
     def fresh_name(self, taken: Sequence[str], table: str = "soldier-name") -> str:
         rolled = [self.colour(table) for _ in range(12)]
@@ -98,7 +108,8 @@ def after_falling(troop: Troop, fallen: Sequence[int], fates: Fates) -> tuple[Tr
     scars, dead, story = [*troop.scars, *[""] * troop.unit.miniatures], [], []
     for place in fallen:
         row, who = fates.roll("recovery"), f"{troop.unit.miniature_name(place)}, of the {troop.unit.name},"
-        if says(row, "dead|die|kill"):
+        who += f' rolls "{row}", and' * (" " in row)  # a single word would only be said twice
+        if says(row, "dead|death|die|kill|slain"):
             dead.append(place)
             story.append(f"{who} is dead.")
         elif says(row, "scar|maim") and scars[place]:

@@ -69,7 +69,8 @@ def _rivals(campaign: Campaign, replay: Replay) -> Consequence:
             loose = status not in ("dead", "surrendered")
             fate = "got away" if loose else "fell" if status == "dead" else "was taken"
             if loose or any(same_name(person.name) == same_name(name) for person in campaign.cast):
-                campaign = with_person(campaign, Person(name, f"{fate} in scene {campaign.scenes}", rival=loose))
+                person = Person(name, f"{fate} in scene {campaign.scenes}", rival=loose)
+                campaign = with_person(campaign, person, beaten=not loose)
                 story.append(f"{name} {fate}{', and may be back' * loose}.")
     return campaign, story
 

@@ -30,11 +30,41 @@ _THINGS = (
     r"blizzard|avalanche|earthquake|snow|rain|heat|hunger|thirst|poison|curse|chasm|ravine|puzzle|"
     r"minute|hour|day|week|mile|\w+ness|\w+tion"
 )
-_HOLDS = rf"his|her|their|\d+|{'|'.join(_NUMBERS)}"
-_BETWEEN = re.compile(rf"(?i)\s*(?:[,;&+]|\band\b|\bplus\b|\b(?:led|backed) by\b|\bwith(?= (?:{_HOLDS})\b))\s*")
+_GEAR = (
+    r"sword|axe|knife|knive|dagger|blade|spear|pike|club|mace|whip|staff|wand|bow|crossbow|gun|rifle|pistol|musket|"
+    r"shotgun|blaster|shield|armou?r|torche?|lantern|net|head|arm|claw|teeth|fang|grudge|scar"
+)
+_TITLES = (
+    r"captain|capt|sergeant|sgt|lieutenant|lt|major|colonel|general|admiral|commander|corporal|sheriff|marshal|agent|"
+    r"inspector|doctor|dr|professor|mr|mrs|ms|miss|madam|master|sir|dame|lord|lady|king|queen|prince|princess|baron|"
+    r"baroness|count|countess|duke|duchess|father|mother|brother|sister|chief|boss|saint|st"
+)
+_NAMES_IN_S = r"james|charles|silas|thomas|jonas|lucas|judas|elias|tobias|miles|giles|jules|agnes|carlos|hans|jones"
+_ADJECTIVES = r"big|huge|small|old|young|tall|mad|wild|drunk|fierce|grim|ugly|\w{3,}(?:ed|ous|ful|less)|\w+gry"
+_CHIEFS = r"alpha|leader|chief|chieftain|boss|captain|king|queen|mother|matriarch"
+_HOW_MANY = rf"\d+|{'|'.join(_NUMBERS)}|(?:half )?an? (?:dozen|score|hundred|pair|couple|few|\w+ of)|some|several"
+_LEAD_IN = re.compile(
+    r"(?i)^(?:.*?\b(?:ambushed|attacked|chased|cornered|guarded|held|surrounded|blocked) by|"
+    r"there (?:is|are|were|was)|(?:it|there)['’]s|(?:we|i|they) (?:face|meet|find|see|fight|run into))\s+"
+)
+_ROUGHLY = re.compile(
+    rf"(?i)\b(?:about|around|nearly|almost|maybe|perhaps|roughly|only|just|at least|some) (?=(?:{_HOW_MANY})\b)"
+)
+_BETWEEN = re.compile(
+    rf"(?i)\s*(?:[,;&+]|\band\b|\bplus\b|\b(?:led|backed) by\b|\bwith(?= (?:his|her|their|{_HOW_MANY})\b))\s*"
+)
 _AFTER = re.compile(
-    r"(?i)\s+(?:at|in|on|by|from|with|who|that|which|behind|outside|inside|near|under|is|are|"
-    r"\w+ing(?= (?:the|a|an|for|to|at|in)\b)|\w+s?(?= (?:the|a|an)\b)(?<!\bof))\b.*|[:.!?](?<!\b\w\w\.)(?:\s.*)?$"
+    r"(?i)\s+(?:at|in|on|by|from|with|who|that|which|behind|outside|inside|near|under|is|are|armed|wielding|carrying|"
+    r"\w+ing(?= (?:the|a|an|for|to|at|in)\b)|(?-i:(?![A-Z]\w* the [A-Z]))\w+(?= (?:the|a|an)\b)(?<!\bof))\b.*|"
+    r"[:.!?](?<!\b\w\w\.)(?:\s.*)?$"
+)
+_PLURALS = (
+    (r"(zombie|pixie|brownie|valkyrie|hoodie)s", r"\1"),
+    (r"(wol|el|dwar|thie|cal)ves", r"\1f"),
+    (r"(ch|sh|ss|x)es", r"\1"),
+    (r"men", "man"),
+    (r"ies", "y"),
+    (r"s", ""),
 )
 
 
@@ -49,10 +79,10 @@ class Foes:
     def singular(self) -> str:
         if self.number == 1:
             return self.name
-        for ending, single in (("men", "man"), ("ies", "y"), ("ieves", "ief"), ("ves", "f"), ("ches", "ch"), ("s", "")):
-            if self.name.endswith(ending) and not self.name.endswith(("zombies", "Zombies")):
-                return self.name.removesuffix(ending) + single
-        return self.name.removesuffix("s")
+        for ending, single in _PLURALS:
+            if re.search(f"(?i){ending}$", self.name):
+                return re.sub(f"(?i){ending}$", single, self.name)
+        return self.name
 
 
 def dice_in(conflict: str) -> tuple[str, int | None]:
@@ -63,15 +93,31 @@ def dice_in(conflict: str) -> tuple[str, int | None]:
 
 def read_foes(text: str) -> list[Foes]:
     """Empty if it names nobody who could fight, as a locked door or a storm."""
-    text = re.sub(
-        r"(?i)^.*?\b(?:ambushed|attacked|chased|cornered|guarded|held|surrounded|blocked) by\s+", "", text[:400]
-    )
-    found = {same_name(each.name): each for part in _BETWEEN.split(text) if (each := _group(part))}
+    text = _without_asides(text[:400])
+    armed = re.search(r"(?i)\b(with|wielding|carrying)\b", text)
+    found: dict[str, Foes] = {}
+    for part in _BETWEEN.split(text):
+        foes = _group(part)
+        if not foes or (found and armed and re.search(rf"(?i)(^| )({_GEAR})s?$", foes.name)):
+            continue
+        if found and re.fullmatch(rf"(?i)(their|its) ({_CHIEFS})", part.strip(". ")):  # it is one of their kind
+            foes = Foes(f"{list(found.values())[-1].singular} {foes.name.lower()}", 1)
+        if before := found.get(same_name(foes.name)):
+            foes = Foes(before.name, before.number and foes.number and min(MOST_FOES, before.number + foes.number))
+        found[same_name(foes.name)] = foes
     return list(found.values())[:_MOST_GROUPS]
 
 
+def _without_asides(text: str) -> str:
+    """Every comma, "and" and full stop that is left stands between two foes, or after the last."""
+    text = _ROUGHLY.sub("", _LEAD_IN.sub("", text))
+    text = re.sub(rf"(?i)\b({_TITLES})\.(?= (?-i:[A-Z]))", r"\1", text)
+    text = re.sub(rf"(?i)\b({_ADJECTIVES})(?:,| and)(?= (?-i:[a-z])[\w-]* \w)(?! (an?|the|{_HOW_MANY})\b)", r"\1", text)
+    return re.sub(r"(\b[A-Z]\w+), the (?:[\w-]+ )?[\w-]+(?<!s)(?=,|\.?$)", r"\1", text)  # Vex, the pirate queen
+
+
 def _group(part: str) -> Foes | None:
-    part, bracketed = dice_in(part)
+    part, bracketed = dice_in(re.sub(r"(?i)^(.+?) \(?[x×] ?(\d{1,6})\)?\.?$", r"\2 \1", part))
     words, number, crowd = re.sub(r"(?i)^(\w+ty)-(?=\w)|^(\d+)[x×]", r"\1\2 ", part).split(), None, False
     half = [word.casefold() for word in words[:2]] == ["half", "a"]
     del words[:half]
@@ -90,6 +136,7 @@ def _group(part: str) -> Foes | None:
     head = (re.split(r"(?i) of ", name)[0].split() or [""])[-1].casefold()
     if not re.search(r"[^\W\d]", head) or re.fullmatch(rf"({_THINGS})s?", head):
         return None
-    is_one = re.search(r"(ss|us|is|'s)$", head) or (head == "guard" and re.match(r"(?i)an? ", part))
+    titled = re.fullmatch(rf"(?i:{_TITLES})( [A-Z][\w-]*)+", name) or re.fullmatch(_NAMES_IN_S, head)
+    is_one = titled or re.search(r"(ss|us|is|'s)$", head) or (head == "guard" and re.match(r"(?i)an? ", part))
     several = crowd or (not is_one and re.search(rf"(s|men|folk)$|^({_PEOPLES})$", head))
     return Foes(name[0].upper() + name[1:], min(MOST_FOES, number or (bracketed or 0 if several else 1)) or None)

@@ -34,7 +34,9 @@ def battle_report(replay: Replay) -> list[str]:
     assert position.result
     lines = [f"{verdict(position.result)}, after {count(position.result.round, 'round')}."]
     if any(position.points.values()) or scenario.objectives:
-        lines.append(f"The score: {', '.join(f'{force} {points:g}' for force, points in position.points.items())}.")
+        starts = {force.name: f" (it began with {force.points:g})" * bool(force.points) for force in scenario.forces}
+        scores = (f"{force} {points:g}{starts[force]}" for force, points in position.points.items())
+        lines.append(f"The score: {', '.join(scores)}.")
     tallies = zip(scenario.forces, count_losses(scenario, replay.events), strict=True)
     lost = (f"{force.name} {each.miniatures_lost} of {each.miniatures}" for force, each in tallies)
     return [*lines, f"Miniatures lost: {', '.join(lost)}.", *_deeds(replay)]

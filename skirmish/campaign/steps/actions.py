@@ -37,6 +37,10 @@ class _Attempt:
     setback: tuple[str, str, bool] | None
     easier: "_Attempt | None" = None  # as it would be without the scene's rank, if that was taken by default
 
+    @property
+    def may_injure(self) -> bool:
+        return self.injury or bool(self.setback and self.setback[2])
+
 
 def ready(session: Session) -> Dialogue[Scene]:
     scene = consequences.scene_of(session.state)
@@ -61,6 +65,8 @@ def _attempt(session: Session, typed: str, risky: bool, usual: str = "none") -> 
     asked = Question(question, usual, choices=offered, several=True)
     answer, picked = yield from ask.value(asked, lambda typed: (typed, _several(typed, _MODIFIERS)))
     words = [_MODIFIERS[n] for n in picked]
+    if usual != "none" and not {"none", "hard", "harder"} & set(words):
+        yield say(f"The scene's rank suggests `{usual}`. You left that out, so it costs no dice.")
     hurts = yield from injuries_that_bear(session)
     setback = None
     if "push" in words:
@@ -98,10 +104,10 @@ def injuries_that_bear(session: Session) -> Dialogue[int]:
     )
 
 
-def _show(session: Session, about: str, odds: Odds, injury: bool) -> Dialogue[None]:
+def _show(session: Session, about: str, odds: Odds, injury: bool, may_injure: bool = False) -> Dialogue[None]:
     yield say(about)
     yield ShowOdds(odds, injury)
-    if injury:
+    if injury or may_injure:
         yield from last_chance(session)
 
 
@@ -143,7 +149,8 @@ def test(session: Session, typed: str) -> Dialogue[None]:
     scene = yield from ready(session)
     unasked = session.real_dice and not session.asks_all  # such a script has its dice written for the whole pool
     attempt = yield from _attempt(session, typed, False, "none" if unasked else _USUAL_MODIFIER.get(scene.rank, "none"))
-    yield from _show(session, f"Test of {attempt.about}.", cliches.test_odds(attempt.dice), attempt.injury)
+    odds = cliches.test_odds(attempt.dice)
+    yield from _show(session, f"Test of {attempt.about}.", odds, attempt.injury, attempt.may_injure)
 
     def roll_for(dice: Dice) -> tuple[_Attempt, Roll]:
         easier = None if session.asks_all else attempt.easier
@@ -151,43 +158,56 @@ def test(session: Session, typed: str) -> Dialogue[None]:
         return made, cliches.test(made.dice, dice)
 
     made, roll = yield from session.committed(roll_for)
+    if made is not attempt:
+        yield say(f"Those dice are for the whole pool, so this is a test of {made.about}.")
     yield from _settle(session, session.state, f"Test of {made.about}.", roll, roll.outcome, made)
 
 
-def _opponent(session: Session, scene: Scene) -> Dialogue[Opponent]:
-    name, usual = dice_in(scene.conflict)
+def _opponent(session: Session, scene: Scene) -> Dialogue[tuple[Opponent, int]]:
+    """Also the dice that a script may have counted on: the rank's, if it took the default."""
+    name, written = dice_in(scene.conflict)
+    ranked = _USUAL[scene.rank][1]
 
     def read(typed: str) -> tuple[str, int]:
         own, dice = dice_in(typed)
         return own if dice else name, whole("the answer", dice or typed, 1, cliches.MOST_DICE)
 
-    usual = min(cliches.MOST_DICE, usual or _USUAL[scene.rank][1])
+    usual = ranked if session.real_dice and not session.asks_all else min(cliches.MOST_DICE, written or ranked)
     name, size = yield from session.ask.value(
         AskNumber("The opponent's dice", str(usual), low=1, high=cliches.MOST_DICE), read
     )
-    return Opponent(name, size, (yield from session.ask.number("Wounds that they can take", 1, 30, 1)))
+    wounds = yield from session.ask.number("Wounds that they can take", 1, 30, 1)
+    return Opponent(name, size, wounds), ranked if size == usual and not session.asks_all else size
 
 
 def contest(session: Session, typed: str) -> Dialogue[None]:
     scene = yield from ready(session)
-    opponent = scene.opponent if scene.opponent and scene.opponent.wounds else (yield from _opponent(session, scene))
+    met = scene.opponent
+    opponent, counted_on = (met, met.dice) if met and met.wounds else (yield from _opponent(session, scene))
     attempt = yield from _attempt(session, typed, risky=True)
     theirs = opponent.dice
     about = f"Contest of {attempt.about}, against {opponent.name} ({theirs})."
-    yield from _show(session, about, cliches.contest_odds(attempt.dice, theirs), attempt.injury)
+    yield from _show(session, about, cliches.contest_odds(attempt.dice, theirs), attempt.injury, attempt.may_injure)
     if opponent.wounds > 1:
         yield say(f"Those odds are for one exchange, and it takes {opponent.wounds} wins to beat them.")
     if opponent.wounds > 1 and attempt.injury:
         borne = len(session.state.hero.injuries)
         to_the_end = cliches.contest_odds(attempt.dice, theirs, wounds=opponent.wounds, injuries=borne)["win"]
         yield say(f"Fought on until they are beaten or the hero is out, the hero wins {percent(float(to_the_end))}.")
-    roll = yield from session.committed(lambda dice: cliches.contest(attempt.dice, theirs, dice))
-    opponent = evolve(opponent, wounds=opponent.wounds - (roll.outcome == "win"))
+
+    def roll_for(dice: Dice) -> tuple[int, Roll]:
+        size = counted_on if dice.spare == cliches.dice_rolled(attempt.dice) + counted_on else theirs
+        return size, cliches.contest(attempt.dice, size, dice)
+
+    size, roll = yield from session.committed(roll_for)
+    if size != theirs:
+        about = f"Contest of {attempt.about}, against {opponent.name} ({size})."
+        yield say(f"Those dice give {opponent.name} {count(size, 'die', 'dice')}, so that is the contest.")
+    opponent = evolve(opponent, dice=size, wounds=opponent.wounds - (roll.outcome == "win"))
     result = {"win": None if opponent.wounds else "success", "draw": "draw", "loss": "failure"}[roll.outcome]
     more = [f"They take a wound, and can take {opponent.wounds} more."] * (result is None)
-    yield from _settle(
-        session, evolve(session.state, scene=evolve(scene, opponent=opponent)), about, roll, result, attempt, more
-    )
+    state = evolve(session.state, scene=evolve(scene, opponent=opponent))
+    yield from _settle(session, state, about, roll, result, attempt, more)
 
 
 def check(session: Session, typed: str) -> Dialogue[None]:
@@ -223,6 +243,7 @@ def duel(session: Session, typed: str) -> Dialogue[None]:
     )
     yield from _show(session, about := f"Duel with {scene.conflict}.", fight.odds(), True)
     roll = yield from session.committed(fight.fight)
+    state = consequences.after_beating(session.state, scene.conflict) if roll.outcome == "win" else session.state
     yield from _settle(
-        session, session.state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, True, None)
+        session, state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, True, None)
     )

@@ -81,7 +81,7 @@ def _settle(session: Session, replay: Replay) -> Dialogue[str]:
     def follow(dice: Dice) -> consequences.Consequence:
         state, story = aftermath.after_battle(session.state, replay, session.fates(dice))
         state, hurt = consequences.injure(state, injury) if injury else (state, [])
-        state, ending = consequences.end_scene(state, result, dice)
+        state, ending = consequences.end_scene(state, result, session.unforeseen_clocks, dice)
         return state, report + story + hurt + ending
 
     yield Aside(("Resolution",))

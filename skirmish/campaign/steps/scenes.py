@@ -76,5 +76,7 @@ def resolve(session: Session, typed: str = "") -> Dialogue[None]:
     if result != scene.result:  # else it was asked about when it was rolled
         yield from what_happened(session, result, scene.thread)
     yield Aside(("Resolution",))
-    state, story = yield from session.rolled(partial(consequences.end_scene, session.state, result))
+    state, story = yield from session.rolled(
+        partial(consequences.end_scene, session.state, result, session.unforeseen_clocks)
+    )
     yield from session.record(f"the end of scene {state.scenes}", state, story)

@@ -37,6 +37,11 @@ class Session:
     def state(self) -> Campaign:
         return self.save.state
 
+    @property
+    def unforeseen_clocks(self) -> tuple[int, ...]:
+        """A script that has not opted in may count on its starting threads having no clocks."""
+        return () if self.asks_all else self.state.starting_clocks
+
     def seed(self, purpose: str) -> str:
         """Dice go by the step's number, so undoing and repeating a step rolls the same."""
         return f"{self.state.seed}:{self.save.count}:{purpose}"

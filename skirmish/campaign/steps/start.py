@@ -74,7 +74,14 @@ def found(tables: Tables, seed: int, asks_all: bool = False) -> Dialogue[Step]:
     )
     warband = with_names(warband, Fates(tables, names := Dice(f"{seed}:names"), names))
     campaign = Campaign(
-        seed=seed, setting=setting, hero=hero, warband=warband, place=place, tracks=tracks, losses="lasting"
+        seed=seed,
+        setting=setting,
+        hero=hero,
+        warband=warband,
+        place=place,
+        tracks=tracks,
+        losses="lasting",
+        starting_clocks=(1, 2),
     )
     story = (
         f"Setting: {setting}",

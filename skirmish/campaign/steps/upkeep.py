@@ -113,14 +113,16 @@ def clock(session: Session, typed: str) -> Dialogue[None]:
     number, _, size = (part.strip() for part in typed.partition(" "))
     place, state = _open_track(session, number), session.state
     track = state.tracks[place]
+    ticks = 0 if place in session.unforeseen_clocks else track.ticks
     segments = (
         None
         if size.casefold() == "none"
-        else whole("the segments", size or scar.USUAL_CLOCK, track.ticks + 1, scar.MOST_SEGMENTS)
+        else whole("the segments", size or scar.USUAL_CLOCK, ticks + 1, scar.MOST_SEGMENTS)
     )
-    tracks = scar.with_track(state.tracks, place, clock=segments, ticks=track.ticks if segments else 0)
+    tracks = scar.with_track(state.tracks, place, clock=segments, ticks=ticks if segments else 0)
     story = f"{track.name} has {f'a clock of {segments}' if segments else 'no clock'}."
-    yield from session.record("a clock", evolve(state, tracks=tracks), [story])
+    starting = tuple(each for each in state.starting_clocks if each != place)
+    yield from session.record("a clock", evolve(state, tracks=tracks, starting_clocks=starting), [story])
 
 
 def _advance(
@@ -158,7 +160,8 @@ def rest(session: Session, typed: str) -> Dialogue[None]:
     for spare in range(1 + haven, 0, -1):
         if left:
             healed.append(left.pop((yield from ask.listed("Which injury heals", left)) if len(left) > spare else 0))
-    state, story = yield from session.rolled(partial(consequences.rest, session.state, healed, haven, session.fates))
+    resting = partial(consequences.rest, session.state, healed, haven, session.fates, session.unforeseen_clocks)
+    state, story = yield from session.rolled(resting)
     yield from session.record("a rest", state, story)
 
 

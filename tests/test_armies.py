@@ -122,11 +122,29 @@ def test_priced_copies_keep_all_else(known_odds, cli, tmp_path, duel):
     assert rows[5] == ["Total", *[""] * 6] and "# quick" in (tmp_path / "new/elves.toml").read_text()
     assert "would be lost" in cli("price", "orcs.csv", "--write", ".").err
     assert (tmp_path / "orcs.csv").read_text("utf-8") == sheet
+    (noted := tmp_path / "new/elves.toml").write_text(noted.read_text() + "# My own note.\n")
+    assert "would be lost" in cli("price", "elves.toml", "--write", "new").err
+
+
+def test_a_price_budget_must_buy_an_army(cli, tmp_path):
+    own = roster(tmp_path, "own", "A,1,1,10,,", "B,1,2,30,,")
+    assert all("from 20 to 400" in cli("price", own, "--budget", budget).err for budget in (5, 3000))
+
+
+def test_lists_keep_awkward_names_and_tell_what_was_never_tried(known_odds, cli, tmp_path, duel):
+    own = roster(tmp_path, "own", "=A,1,22,20,,", "+1 B,1,30,30,,", "Dragon,1,9,500,,", "Total,,,550,,")
+    command = ["armies", own, "--on", duel, "--seed", 1, "--write", "lists", "--budget"]
+    found = cli(*command, 90, "--json").json
+    assert found["too_dear"] == ["Dragon"] and "Dragon" not in found["duds"]
+    assert [unit.name for unit in load_roster(tmp_path / "lists/own-1.csv")[0].units] == ["=A", "+1 B", "Dragon"]
+    assert "550" not in (tmp_path / "lists/own-1.csv").read_text()
+    ran = cli(*command, 20)
+    assert ran.code == 0 and "earlier search" in ran.err and "own-2.csv" in ran.err and "0 fresh" not in ran.out
 
 
 def test_a_workbook_and_a_scenario_are_priced_too(cli, tmp_path, duel):
     rosters = [f"{CASES}/files/armies.xlsx#Orcs", "high-noon"]
-    costs = cli("price", *rosters, "--on", duel, "-n", 2, "--budget", 30, "--write", "new", "--json").json["costs"]
+    costs = cli("price", *rosters, "--on", duel, "-n", 2, "--budget", 40, "--write", "new", "--json").json["costs"]
     written = [load_roster(path)[0] for path in (tmp_path / "new").iterdir()]
     assert {f"{force.name}.{unit.name}" for force in written for unit in force.units if unit.cost} == set(costs)
 
@@ -153,6 +171,7 @@ def test_any_list_is_written_as_a_roster(known_odds, cli, tmp_path, duel):
         (["A,1,1,10,,"], [50, "--write", "a.xlsx"], "must end in"),
         (["A,1,1,10,,"], [50, "--write", "own.csv"], "would be lost"),
         (["A,1,1,10,,"], [50, "--write", "a.csv", "--list", 9], "from 1 to 6"),
+        (["A,1,1,10,,"], [50, "--list", 2], "needs --write"),
     ],
 )
 def test_bad_input_is_explained(cli, tmp_path, lines, arguments, words):

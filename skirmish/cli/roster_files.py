@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from skirmish.cli.result_files import deliver
 from skirmish.cli.result_kinds import Kind
@@ -34,17 +35,19 @@ class RosterCopy:
 
     @property
     def kind(self) -> Kind:
-        def rest(force: Force) -> list[object]:
-            return [evolve(unit, at=None, **{self.key: 1}) for unit in force.units]  # type: ignore[arg-type]
-
         def holds(path: Path) -> bool:
-            with suppress(SkirmishError):
-                other = read_roster(path)[0]
-                is_source = self.source and real_path(path) == real_path(file_and_sheet(self.source)[0])
-                return not is_source and other is not None and rest(other) == rest(self.force)
+            """Only if writing its own values again would give the very same file."""
+            if self.source and real_path(path) == real_path(file_and_sheet(self.source)[0]):
+                return False
+            with suppress(SkirmishError), TemporaryDirectory() as folder:
+                other, again = read_roster(path)[0], Path(folder) / path.name
+                values = [getattr(unit, self.key) for unit in other.units] if other else []
+                if len(values) == len(self.force.units) and None not in values:
+                    write_copy(again, self.force, self.source, self.key, values)
+                    return again.read_bytes() == path.read_bytes()
             return False
 
-        return Kind(f"a copy of {self.force.name} that Skirmish wrote", holds)
+        return Kind(f"a copy of {self.force.name} as Skirmish wrote it", holds)
 
     def write(self, target: Path, values: Sequence[float]) -> None:
         deliver(target, self.kind, lambda path: write_copy(path, self.force, self.source, self.key, values))
@@ -71,14 +74,14 @@ def paths_in(folder: Path, copies: Sequence[RosterCopy], endings: Sequence[str] 
     return [folder / name for name in names]
 
 
-def list_files(roster: str, write: Path, number: int) -> tuple[RosterCopy, dict[int, Path]]:
+def list_files(roster: str, write: Path, number: int | None) -> tuple[RosterCopy, dict[int, Path]]:
     """The file for each list, by its number: one file, or a folder of them all."""
     copy = copies_of([roster], "count")[0]
-    if not 1 <= number <= MOST_LISTS:
+    if number is not None and not 1 <= number <= MOST_LISTS:
         raise SkirmishError(f"--list must be from 1 to {MOST_LISTS}, not {number}")
     if write.suffix.lower() not in (*SPREADSHEETS, ".toml"):
-        endings = [f"-{place}" for place in range(1, MOST_LISTS + 1)]
-        return copy, dict(enumerate(paths_in(write, [copy], endings), 1))
+        places = [number] if number else range(1, MOST_LISTS + 1)
+        return copy, dict(zip(places, paths_in(write, [copy], [f"-{place}" for place in places]), strict=True))
     if write.suffix.lower() not in (allowed := dict.fromkeys((suffix_of_copy(copy.source), ".toml"))):
         raise SkirmishError(f"cannot write a list of this roster to {write}; the name must end in {listing(allowed)}")
-    return copy, {number: write}
+    return copy, {number or 1: write}

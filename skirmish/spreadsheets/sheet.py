@@ -14,6 +14,7 @@ UNSAVED = "#UNSAVED!"  # stands for a formula that has no value in the file
 _FAILED = re.compile(r"#[^\W\d][\w/¡]*[!?]|#N/?[AVD]|Err:\d{3}")
 _TOTAL = re.compile(r"(?i)(?:(?:(?:grand|sub|army)[\s_-]*)?totals?(?:[\s_]+\(?(?:points|pts|cost)\)?)?|sum)\s*:?")
 _NO_DATA = re.compile(r"\s*|(?=.*(--|==))[-=:+| ]{3,}|```\w*")  # a blank, a ruled line or a Markdown fence
+_GUARD = re.compile(r"^'(?=[-=+@])")  # what keeps a spreadsheet from running the text as a formula
 _INVISIBLE = str.maketrans("", "", "\u200b\ufeff")
 
 
@@ -37,7 +38,7 @@ class Sheet:
 def filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
     """Without padding, blank rows, or the ruled lines of a typed table."""
     for line, cells in rows:
-        bare = [cell.translate(_INVISIBLE).strip() for cell in cells]
+        bare = [_GUARD.sub("", cell.translate(_INVISIBLE).strip()) for cell in cells]
         if not (_NO_DATA.fullmatch("".join(bare)[:200]) or (bare.count("-") > 1 and set(bare) <= {"", "-"})):
             yield line, bare
 

@@ -83,7 +83,7 @@ def armies(
     write: Annotated[
         Path | None, Parameter(help="Write each list as a roster in this folder, or one to this .csv or .toml file.")
     ] = None,
-    number: Annotated[int, Parameter(name="--list", help="Which list to write to a file.")] = 1,
+    number: Annotated[int | None, Parameter(name="--list", help="Write only this list. A file takes the best.")] = None,
     settings: Changes = None,
     report: Report = None,
     as_json: o.Json = False,
@@ -95,6 +95,8 @@ def armies(
     from skirmish.lab.reports import summaries
     from skirmish.lab.rosters import armies as searching
 
+    if number is not None and not write:
+        raise SkirmishError("--list chooses the list to write, so it needs --write")
     copy, paths = list_files(roster, write, number) if write else (None, {})
     written = [(path, copy.kind) for path in paths.values() if copy]
     check_results((report, kinds.REPORT), *written, store=run_options.store)
@@ -103,6 +105,8 @@ def armies(
     for place, each in enumerate(result.lists, 1):
         if copy and place in paths:
             copy.write(paths[place], [each.units.get(unit.name, 0) for unit in copy.force.units])
+    if stale := [str(path) for place, path in paths.items() if place > len(result.lists) and path.exists()]:
+        warn(f"Warning: left from an earlier search, and not among these lists: {listing(stale, 'and')}.")
     if report:
         from skirmish.lab.reports.pages import armies_report
 
@@ -115,7 +119,7 @@ def armies(
         say(words.armies_heading(result), "", words.armies_verdict(result), summaries.SCORES)
         for parts in (words.army_lists(result), words.bargains_and_duds(result), words.head_to_head(result)):
             say_parts(*parts)
-    if len(paths) == 1 and number > len(result.lists):
+    if number and number > len(result.lists):
         raise SkirmishError(f"there is no list {number}, so {write} was not written")
 
 

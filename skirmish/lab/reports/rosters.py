@@ -8,6 +8,7 @@ from skirmish.lab.rosters.circles import links
 from skirmish.lab.rosters.counters import Beating
 from skirmish.lab.rosters.pricing import Prices
 from skirmish.lab.stats.verdicts import as_range, with_interval
+from skirmish.limits import MOST_UNITS
 from skirmish.words import count, listing, percent
 
 
@@ -16,7 +17,8 @@ def spelled_out(units: Mapping[str, int]) -> str:
 
 
 def armies_heading(result: Armies) -> str:
-    tried = f"{result.tried:,} tried" + (f", of {count(result.choices, 'full list')}" if result.choices else "")
+    tried = f"{result.tried:,} tried"
+    tried += f", of {count(result.choices, 'full list')}" if result.choices and result.tried <= result.choices else ""
     return (
         f"Lists of up to {amount(result.budget)} on {listing(result.tables, 'and')}: {tried}; "
         f"{count(result.battles, 'battle')}, seed {result.seed}"
@@ -53,7 +55,11 @@ def army_lists(result: Armies) -> list[Part]:
         Table([["", "cost", "score", "95% interval", "of the field", "units"], *rows], ">>>>><"),
         field,
         *costs_line(result.against),
-        f"The scores are from {count(result.confirmed_on, 'fresh battle')}, played after the lists were chosen.",
+        f"The scores are from {count(result.confirmed_on, 'fresh battle')}, played after the lists were chosen."
+        if result.confirmed_on
+        else "No other list was left to play against, so the score says nothing.",
+        *[f"A force may have only {MOST_UNITS} units, and it is that limit which ends the best list."]
+        * (sum(result.lists[0].units.values()) == MOST_UNITS),
         *[f"{count(result.too_large, 'list')} found no room to deploy, and could not be tried."]
         * bool(result.too_large),
     ]
@@ -69,6 +75,8 @@ def bargains_and_duds(result: Armies) -> list[Part]:
         f"Bargains, taken nearly as often as allowed: {listing(result.bargains or ['none'], 'and')}.",
         f"Duds, never taken: {listing(result.duds or ['none'], 'and')}.",
     ]
+    if result.too_dear:
+        lines.append(f"Over the whole budget, so never tried: {listing(result.too_dear, 'and')}.")
     if result.bargains and len(result.duds) > 1:
         lines.append("A bargain crowds out fair units too. Raise its cost, or give it a `most`, and search again.")
     for circle in result.circles:
@@ -96,7 +104,7 @@ def head_to_head(result: Armies) -> list[Part]:
 
 def prices_heading(result: Prices) -> str:
     return (
-        f"Fitted to {result.matchups:,} match-ups of armies that cost about {result.budget:,.0f}; "
+        f"Fitted to {count(result.matchups, 'match-up')} of armies that cost about {result.budget:,.0f}; "
         f"{count(result.battles, 'battle')} in all, seed {result.seed}"
     )
 
@@ -127,7 +135,8 @@ def price_list(result: Prices) -> list[Part]:
 
 def price_fit(result: Prices) -> list[str]:
     rival = "The listed costs" if all(result.listed.values()) else "Equal costs"
-    tested = f"{result.unseen:,} match-ups that the fit did not see" if result.unseen else "the few match-ups there are"
+    unseen = f"{count(result.unseen, 'match-up')} that the fit did not see"
+    tested = unseen if result.unseen else "the few match-ups there are"
     return [
         f"On {tested}, these costs miss the score by {100 * result.error:.1f} percentage points on average.",
         f"The dice alone would give {100 * result.noise:.1f}. {rival} miss by {100 * result.listed_error:.1f}.",

@@ -60,6 +60,7 @@ class Armies:
     lists: tuple[ArmyList, ...]
     bargains: tuple[str, ...]
     duds: tuple[str, ...]
+    too_dear: tuple[str, ...]  # units that cost more than the whole budget
     scores: tuple[tuple[Estimate | None, ...], ...]
     circles: tuple[tuple[int, ...], ...]
     against: Mapping[str, float | None]
@@ -240,9 +241,8 @@ class _Contest:
             bargains=tuple(
                 names[unit] for unit, most in offer.most.items() if taken[unit] >= 0.75 * most and search.choices != 1
             ),
-            duds=tuple(
-                u.name for u, copies in zip(self._forces[0].units, taken, strict=True) if not copies and u.most != 0
-            ),
+            duds=tuple(names[unit] for unit in offer.most if not taken[unit]),
+            too_dear=tuple(u.name for n, u in enumerate(self._forces[0].units) if n not in offer.most and u.most != 0),
             scores=tuple(map(tuple, table)),
             circles=tuple(circles(wins, 3)),
             against={force.name: force.cost for force in self._forces[1:]},

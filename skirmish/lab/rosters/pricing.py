@@ -120,6 +120,12 @@ class _Pricing:
         self._costs: list[float] = self._scaled(np.zeros(len(units) + 1)).tolist()
         self._seen: list[Matchup] = []
         self._rough: Prices | None = None
+        low = float(np.mean(self._costs))
+        if budget and not low <= budget <= _LARGEST_ARMY * low:
+            raise SkirmishError(
+                f"a budget of {budget:,.10g} must buy from 1 to {_LARGEST_ARMY} average units, "
+                f"so give one from {math.ceil(low):,} to {math.floor(_LARGEST_ARMY * low):,}"
+            )
 
     def play(self) -> Study[Prices]:
         size, scheduler = max(30, 12 * self._units), self._games.scheduler

@@ -7,7 +7,7 @@ import tomlkit
 from attrs import evolve
 
 from skirmish.files import write_csv, write_text
-from skirmish.scenario.files.columns import key_of
+from skirmish.scenario.files.columns import is_number, key_of
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.files.rosters import SPREADSHEETS
 from skirmish.scenario.files.sheets import roster_fit, sheet_source
@@ -45,12 +45,13 @@ def _write_sheet(target: Path, source: Path, key: str, values: Sequence[float]) 
     columns = [place for place, heading in enumerate(headings) if key_of(heading) == key] or [len(headings)]
     width = max(columns[-1] + 1, *map(len, rows.values()))
     grid = {line: [*cells, *[""] * (width - len(cells))] for line, cells in rows.items()}
+    stat_lines = {line for where, line in lines.items() if where[:1] == ("units",)}
     for line, cells in grid.items():
-        for column in columns:
-            if rows[line] == headings:
+        if rows[line] == headings:
+            for column in columns:
                 cells[column] = cells[column] or key
-            elif any(map(is_total, cells)):
-                cells[column] = ""  # it would be out of date
+        elif any(map(is_total, cells)) and line not in stat_lines:  # new counts put all its figures out of date
+            grid[line] = ["" if n in columns or (key == "count" and is_number(c)) else c for n, c in enumerate(cells)]
     for place, value in enumerate(values):
         line = lines["units", place]
         grid[line] = [cell or sheet.merged.get((line, column), "") for column, cell in enumerate(grid[line])]

@@ -4,6 +4,7 @@ import html
 import re
 
 import pytest
+import shapely
 from attrs import fields
 from helpers import scenario
 
@@ -11,7 +12,9 @@ from skirmish import load, sheet
 from skirmish.handouts.briefing import how_to_win
 from skirmish.handouts.cards import card_of
 from skirmish.handouts.reference import house_rules, quick_reference
+from skirmish.handouts.table_map import TableMap
 from skirmish.scenario.files.loading import bundled_scenarios
+from skirmish.scenario.ground import shape_of
 from skirmish.scenario.keys import with_value
 from skirmish.scenario.model import Rules, Unit
 
@@ -23,6 +26,16 @@ def test_a_sheet_names_everything_and_needs_no_other_file(tmp_path, name):
     names = [each.unit.name for each in table.fielded()] + [each.label for each in table.terrain]
     assert all(words in html.unescape(page) for words in [*names, *how_to_win(table), *house_rules(table.rules)])
     assert page.count('class="card"') == len(table.fielded()) and not re.search("https?:|src=|<link", page)
+
+
+def test_a_random_start_can_be_rolled_and_numbers_keep_to_their_own_pieces(tmp_path):
+    for name, rolled in (("high-noon", True), ("bridge", False)):
+        sheet(load(name), tmp_path / "a.html")
+        assert ("which sixth" in (tmp_path / "a.html").read_text(encoding="utf-8")) == rolled
+    table = load("high-noon")
+    road, *others = (shape_of(piece).grown() for piece in table.terrain)
+    spot = shapely.Point(TableMap(table).numbers[0][1])
+    assert road.contains(spot) and not any(each.contains(spot) for each in others)
 
 
 def test_users_text_stays_text(cli, tmp_path):

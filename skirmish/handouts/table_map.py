@@ -60,7 +60,7 @@ class TableMap:
         shapes = [(piece, shape_of(piece).grown().intersection(self._top)) for piece in scenario.terrain]
         shapes = [(piece, shape) for piece, shape in shapes if shape.area]
         self.numbers = [
-            (str(number), self._room_near(*shape.representative_point().coords))
+            (str(number), self._room_near(self._clear_spot(shape, [each for _, each in shapes])))
             for number, (_, shape) in enumerate(shapes if len(shapes) <= _MOST_NUMBERED else (), 1)
         ]
         self.key = list(self._key([piece for piece, _ in shapes]))
@@ -84,6 +84,12 @@ class TableMap:
             small = each.unit.radius < 0.8 * self.em  # its label would hide it
             self._labelled += [at] * small
             yield Mark(label, each.unit.name, at, self._room_near(at), each.unit.radius, style + " small" * small)
+
+    def _clear_spot(self, shape: BaseGeometry, pieces: list[BaseGeometry]) -> Point:
+        """A place on the piece where its number will not seem to be that of a smaller one."""
+        clear = shape.difference(shapely.union_all([each.buffer(self.em) for each in pieces if each.area < shape.area]))
+        spot = (clear or shape).representative_point()
+        return spot.x, spot.y
 
     def _room_near(self, at: Point) -> Point:
         """The nearest place on the table where a label covers no other."""

@@ -1,5 +1,6 @@
 """A figure says whose play it is for, and how far it can be trusted."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -202,6 +203,19 @@ def rows(path):
 def test_a_released_store_says_who_played_it(tmp_path, caplog):
     sweep(BRAWL, {"rules.cap": "4,10"}, 1000, store=shutil.copy(FIXTURES / "store-1.db", tmp_path))
     assert "played by Skirmish 0.1.0 (engine c741c290)" in caplog.text and "mixes" not in caplog.text
+
+
+def test_a_released_store_goes_on_with_a_bundled_scenario_as_it_was(cli, tmp_path, caplog):
+    path = shutil.copy(FIXTURES / "store-1-bridge.db", tmp_path)
+    stored = json.loads((FIXTURES / "store-1-bridge.json").read_text())
+    wins = [each["wins"] for each in stored["points"]]
+    assert [each.wins for each in sweep(load("bridge"), {"rounds": "4..5"}, 100, store=path).points] == wins
+    again = cli("sweep", "bridge", "--vary", "rounds=4..5", "-n", 100, "--store", path, "--json").json
+    assert [each["wins"] for each in again["points"]] == wins and "retuned" in caplog.text
+    caplog.clear()
+    for _ in range(2):
+        sweep(load("bridge"), {"rounds": "4..5"}, 5, store=tmp_path / "new.db")
+    assert "retuned" not in caplog.text
 
 
 def test_another_versions_points_are_kept_if_finished_and_never_topped_up(fake_battles, monkeypatch, tmp_path, caplog):

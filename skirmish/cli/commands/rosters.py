@@ -128,7 +128,9 @@ def price(
     /,
     *,
     on: Tables = None,
-    battles: Annotated[int, Parameter(name=["--battles", "-n"], help="Battles for each match-up.")] = 30,
+    battles: Annotated[
+        int | None, Parameter(name=["--battles", "-n"], help="Battles for each match-up. Without it, 30.")
+    ] = None,
     budget: Annotated[
         float | None, Parameter(help="The size of game to price for. Without it, that of the rosters as written.")
     ] = None,

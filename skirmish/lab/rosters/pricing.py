@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import asdict, evolve, frozen
+from attrs import Factory, asdict, evolve, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
@@ -18,6 +18,7 @@ from skirmish.lab.rosters.matchups import by_wounds, forces_and_tables, read_bud
 from skirmish.lab.rosters.search import Search
 from skirmish.lab.running.jobs import canonical_form, plain
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.running.store import edition_of
 from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.stats.fitting import chance
 from skirmish.lab.stats.intervals import Estimate
@@ -26,6 +27,7 @@ from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Force, Scenario, Unit
 
 USUAL_BATTLES = 30
+_FIRST_USUAL_BATTLES = 100  # a store of the first edition was begun with this default
 MOST_UNITS = 500
 _LARGEST_ARMY = 20
 _RANDOM_ROUNDS, _SEARCHES = 4, 2
@@ -51,8 +53,8 @@ class Prices:
     matchups: int
     unseen: int
     battles: int
-    budget: float
-    totals: Mapping[str, tuple[float, float | None]]
+    budget: float = 0.0
+    totals: Mapping[str, tuple[float, float | None]] = Factory(dict)
     unmendable: tuple[Unmendable, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
@@ -62,13 +64,13 @@ class Prices:
 def price(
     rosters: Sequence[PathLike],
     on: Sequence[PathLike | Scenario] | None = None,
-    battles: int = USUAL_BATTLES,
+    battles: int | None = None,
     *,
     budget: float | None = None,
     changes: Mapping[str, object] | None = None,
     **running: Unpack[Running],
 ) -> Prices:
-    """`battles` is for each match-up. Costs keep the total of those that the rosters list, or else average 100.
+    """`battles` is for each match-up, 30 by default. Costs keep the total of those listed, or else average 100.
 
     They are for games of about `budget` a side: by default, the size of the rosters as they are written.
     """
@@ -78,20 +80,22 @@ def price(
 def price_study(
     rosters: Sequence[PathLike],
     on: Sequence[PathLike | Scenario] | None,
-    battles: int,
+    battles: int | None,
     budget: float | None,
     changes: Mapping[str, object] | None,
     running: Running,
 ) -> Study[Prices]:
     """There is a new partial result after each round of match-ups. Its errors are for that round, which it has seen."""
     budget = None if budget is None else read_budget(budget)
-    forces, tables = forces_and_tables(rosters, on, changes)
+    forces, tables = forces_and_tables(rosters, on, changes, running.get("store"))
     tables = list(map(by_wounds, tables))  # a price must not depend on the price that is listed
     units = list(dict.fromkeys(_stats(unit) for force in forces for unit in force.units))
     if len(units) < 2:
         raise SkirmishError("prices are relative, so they need two or more different units")
     if len(units) > MOST_UNITS:
         raise SkirmishError(f"{len(units):,} different units are over the limit of {MOST_UNITS}; give fewer rosters")
+    if battles is None:
+        battles = _FIRST_USUAL_BATTLES if edition_of(running.get("store")) == 1 else USUAL_BATTLES
     each = -(-battle_count(battles) // 2)
     inputs = {
         "command": "price",

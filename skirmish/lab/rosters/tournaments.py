@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import asdict, frozen
+from attrs import Factory, asdict, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
@@ -49,8 +49,8 @@ class Tournament:
     tables: tuple[str, ...]
     scores: Mapping[str, Mapping[str, Estimate]]
     ratings: Mapping[str, Estimate]
-    costs: Mapping[str, float | None]
-    deciding_roles: tuple[Role, ...]
+    costs: Mapping[str, float | None] = Factory(dict)
+    deciding_roles: tuple[Role, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -76,7 +76,7 @@ def tournament_study(
     running: Running,
 ) -> Study[Tournament]:
     """A partial result is a smaller tournament: of more and more rosters on the first table, then on more tables."""
-    forces, tables = forces_and_tables(rosters, on, changes)
+    forces, tables = forces_and_tables(rosters, on, changes, running.get("store"))
     if len(forces) < 2:
         raise SkirmishError("a tournament needs two or more rosters")
     if (size := len(forces) * (len(forces) - 1) * len(tables)) > MOST_GAMES:

@@ -1,16 +1,18 @@
 """A long run's finished battles, kept in SQLite so that it can be taken up again."""
 
 import json
+import os
 import sqlite3
 import time
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from skirmish import databases
 from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
+from skirmish.files import PathLike
 from skirmish.lab.running.executors import engine_version, log
 from skirmish.lab.running.jobs import Job, digest
 from skirmish.lab.running.tally import Tally
@@ -25,6 +27,7 @@ KIND = databases.Kind(
         "CREATE TABLE jobs (key TEXT PRIMARY KEY, battles INTEGER NOT NULL, tally BLOB NOT NULL)",
     ),
 )
+EDITION = 2  # of the bundled scenarios; `scenarios/edition-N` has those that have changed since edition N
 _RETRY_SECONDS = 30
 _OF_JOB = "key >= :job AND key < :job || '!'"  # the job's key, alone or before a space
 
@@ -51,6 +54,11 @@ class Store:
         return tally
 
     def note_playing(self) -> None:
+        if self._suffix and not (self._players or self._restarted):
+            log.warning(
+                "The store was begun by Skirmish %s. Its battles are kept, but these are played anew.",
+                printable(self._begun_by),
+            )
         self._note(engine_version())
 
     def would_mix(self, job: Job) -> bool:
@@ -80,7 +88,7 @@ class Store:
     def _row(self, job: Job) -> tuple[str, int, bytes] | None:
         row: tuple[str, int, bytes] | None = self._database.execute(
             f"SELECT key, battles, tally FROM jobs WHERE {_OF_JOB} "
-            "AND (key = :own OR battles >= :all) ORDER BY battles DESC, key = :own DESC, key",
+            "AND (key = :own OR battles >= :all) ORDER BY battles DESC, key",
             {"job": job.key, "own": job.key + self._suffix, "all": len(job.battles)},
         ).fetchone()
         return row
@@ -113,6 +121,15 @@ class Store:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
 
 
+def edition_of(store: PathLike | None) -> int:
+    """That of the version which began the store. Any fault in the file is left for `open_store` to explain."""
+    if isinstance(store, str | os.PathLike):
+        with suppress(SkirmishError, ValueError, TypeError), databases.opened(Path(store), KIND, False) as database:
+            (inputs,) = database.execute("SELECT inputs FROM run").fetchone()
+            return int(dict(json.loads(inputs)).get("edition", 1))
+    return EDITION
+
+
 @contextmanager
 def open_store(path: Path, inputs: Mapping[str, object], seed: int | None) -> Iterator[Store]:
     """`inputs` is all that the run depends on, by name. Without a `seed`, the store's own is used."""
@@ -120,15 +137,14 @@ def open_store(path: Path, inputs: Mapping[str, object], seed: int | None) -> It
     with databases.opened(path, KIND, may_create=True) as database:
         with databases.transaction(database):
             if not database.execute("SELECT 1 FROM run").fetchone():
-                database.execute(
-                    "INSERT INTO run VALUES (?, ?, ?)", (str(settle_seed(seed)), json.dumps(digests), engine_version())
-                )
+                run = str(settle_seed(seed)), json.dumps(digests | {"edition": EDITION}), engine_version()
+                database.execute("INSERT INTO run VALUES (?, ?, ?)", run)
         try:
             stored_seed, stored, engine = database.execute("SELECT seed, inputs, engine FROM run").fetchone()
             stored_seed, stored = int(stored_seed), dict(json.loads(stored))
         except (ValueError, TypeError):
             raise databases.damaged(path, KIND, "its inputs cannot be read") from None
-        changed = [name for name in stored if stored[name] != digests.get(name)]
+        changed = [name for name in stored if name != "edition" and stored[name] != digests.get(name)]
         changed = ["command"] if "command" in changed else changed + ["seed"] * (seed not in (None, stored_seed))
         if changed:
             raise SkirmishError(

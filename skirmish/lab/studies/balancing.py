@@ -13,12 +13,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Unpack
 
-from attrs import define, field, frozen
+from attrs import Factory, define, field, frozen
 
 from skirmish.arguments import expect_flags
 from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.confirming import drilled_balance
 from skirmish.lab.drilling.findings import Drill, as_json
+from skirmish.lab.running.editions import scenario_as_stored
 from skirmish.lab.running.executors import log
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, open_scheduler
@@ -65,7 +66,7 @@ class Balance:
     exhaustive: bool
     refused: int  # settings that could not be fought
     refusal: str | None  # why one of them could not
-    costs: Mapping[str, float | None]  # each force's total, with `set`
+    costs: Mapping[str, float | None] = Factory(dict)  # each force's total, with `set`
     harmful_upgrades: tuple[HarmfulUpgrade, ...] = ()
     drill: Drill | None = None
 
@@ -109,7 +110,7 @@ def balance_study(
     drill: bool = False,
 ) -> Study[Balance]:
     """A partial result is the best setting so far. While `confirmed_on` is 0, its score may flatter it."""
-    scenario = changed(scenario, {})
+    scenario = scenario_as_stored(changed(scenario, {}), running.get("store"))
     values = read_choices(scenario, tune)
     aim, slack = read_share("target", target, 0, 1), read_share("tolerance", tolerance, 0.002, 0.25)
     inputs = {

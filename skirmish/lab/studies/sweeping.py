@@ -5,9 +5,10 @@ import math
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from attrs import asdict, field, frozen
+from attrs import Factory, asdict, field, frozen
 
 from skirmish.errors import SkirmishError
+from skirmish.lab.running.editions import scenario_as_stored
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.study import Progress, Study, run_to_end
@@ -34,7 +35,7 @@ class Point:
     score: Estimate
     timeouts: int
     mean_rounds: float
-    costs: Mapping[str, float | None]
+    costs: Mapping[str, float | None] = Factory(dict)
 
 
 def point(scenario: Scenario, changes: Mapping[str, object], tally: Tally) -> Point:
@@ -63,7 +64,7 @@ def sweep(scenario: Scenario, vary: Choices, battles: int = USUAL_BATTLES, **run
 
 def sweep_study(scenario: Scenario, vary: Choices, battles: int, running: Running) -> Study[Sweep]:
     """A partial result has the points that have been begun."""
-    scenario, battles = changed(scenario, {}), battle_count(battles)
+    scenario, battles = scenario_as_stored(changed(scenario, {}), running.get("store")), battle_count(battles)
     values = read_choices(scenario, vary)
     if (size := math.prod(map(len, values.values()))) > MOST_POINTS:
         raise SkirmishError(

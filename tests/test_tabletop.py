@@ -138,6 +138,19 @@ def test_real_dice_are_typed_in():
     assert (shot.hit_pool, hand.screen.game.position.units["Blue.A"].wounds) == ((6,), (1, 2, 2))
 
 
+def test_typed_dice_stand_when_the_computer_rolls_the_rest():
+    hand = duel(players=("Red", "Blue"))
+    hand.key("d")
+    hand.click((10, 5))
+    hand.click((10, 25))
+    for face in (*"111116", "return", *"123", "return"):
+        hand.key(face)
+    hand.press("Roll for me")
+    game = hand.screen.game
+    assert next(event for event in game.events if event.type == "shot").hit_pool == (6,)
+    assert not game.real_dice and game.awaited is None
+
+
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (700, 900)])
 def test_a_watched_battle_is_the_one_that_run_plays_and_can_be_taken_over(size):
     battle = Battle(load("crossroads"), 3, 2)

@@ -155,6 +155,30 @@ def test_every_saved_game_is_listed(home):
     assert home.screen.game.players == ("Red",)
 
 
+def test_the_editor_takes_what_people_type_and_loses_sight_of_nothing(home, tmp_path):
+    press_all(home, "New…", "Create…")
+    home.name_file("a.toml")
+    press_all(home, "Expect", "Add expectation")
+    for typed in ("45% to 55%", "45, 55", "45-55%", "0.45, 0.55"):
+        home.enter("between", "0, 1")
+        home.enter("between", typed)
+        assert home.screen.draft.scenario.expect[-1].between == (0.45, 0.55)
+    press_all(home, "File", "Import a spreadsheet for Blue…")
+    home.name_file("guards.csv")
+    home.press("Save")
+    assert "keep that too" in home.words()
+    for count in (2, 0):
+        press_all(home, "Blue", "Units…")
+        home.pick(f"{count} × Guard")
+        home.enter("count", "0")
+    home.press("name")
+    home.key("s", pygame.KMOD_LCTRL)
+    press_all(home, "Home", "Yours")
+    assert "an error to mend" in home.words()
+    home.press("Edit")
+    assert home.screen.draft.scenario.forces[1].units[0].count == 0
+
+
 def test_a_brawl_shows_exact_odds(home):
     press_all(home, "Brawl", "1 miniatures -")
     home.enter("0 wounds", "2")

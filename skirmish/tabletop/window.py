@@ -52,7 +52,7 @@ class Screen:
 def in_window_words(messages: Iterable[str]) -> str:
     """Messages are written for the terminal, and name its flags."""
     flags = {"--square": "a square of", "--set table.width=": "a width of ", "larger a square of": "larger square"}
-    text = "\n".join(map(sentence, messages)).replace("`", "")
+    text = "\n".join(sentence(each.partition("; give it [[")[0]) for each in messages).replace("`", "")
     return reduce(lambda text, flag: text.replace(flag, flags[flag]), flags, text)
 
 
@@ -255,6 +255,8 @@ class Window:
             self._settle()
             return False
         key = event.key if event.type == pygame.KEYDOWN and not box.composing else None
+        if key == pygame.K_s and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
+            return not self.finish_typing()
         if key == pygame.K_ESCAPE:
             self.stop_typing()
         elif key == pygame.K_RETURN and self.finish_typing() and box.field.submit:

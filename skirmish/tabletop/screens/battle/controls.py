@@ -72,7 +72,8 @@ def _caption(screen: "BattleScreen", preview: previews.Preview | None) -> tuple[
         name += f", with {weapon.name}" if weapon and weapon.name else ""
         return f"{name}: click the ground to move, or an enemy to attack.", theme.INK
     if screen.may_order:
-        return f"{game.position.to_act} to act: click or drag a ringed unit.", theme.GOLD
+        key = " Red rings are the enemy's charges, and amber ones its shots." * screen.player.show_threats
+        return f"{game.position.to_act} to act: click or drag a ringed unit.{key}", theme.GOLD
     if screen.moment.event is None and screen.playback.at_end and not game.position.result:
         waiting = "The commander is thinking." if screen.timeline.beats else "Setting out the table."
         return (

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
@@ -126,6 +127,15 @@ class Game:
             return
         self.awaited, self._undone = None, []
         self._note()
+
+    def roll_the_rest(self) -> None:
+        """The dice that have been typed stand, and the computer rolls from here on."""
+        chance = Random(f"{self.seed} {self.number} {len(self.events)}")
+        while (awaited := self.awaited) and awaited.dice:
+            self.push(awaited.action, (*awaited.dice, *(chance.randint(1, 6) for _ in range(awaited.roll.count))))
+        self.real_dice = False
+        if self.awaited:
+            self.push(self.awaited.action)
 
     def _blow_so_far(self, action: Action, dice: tuple[int, ...]) -> e.Shot | e.Bout | None:
         """The action is played out with made-up dice for the rest, and taken back."""

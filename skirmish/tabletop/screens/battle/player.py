@@ -190,9 +190,11 @@ class Player:
             self.game.push(awaited.action, dice)
 
     def toggle_real_dice(self) -> None:
-        self.game.real_dice, self.typed = not self.game.real_dice, []
-        if self.game.awaited:
-            self.game.push(self.game.awaited.action)
+        self.typed = []
+        if self.game.real_dice:
+            self.game.roll_the_rest()
+        else:
+            self.game.real_dice = True
 
     def cancel_dice(self) -> None:
         self.game.awaited, self.typed = None, []

@@ -69,11 +69,12 @@ def draw_dice_entry(
         during = f"It arrives on {each.unit.arrives_on} or more"
     else:
         action = awaited.action
-        target = f", at {name(action.target)}" if action.target else ""
+        kind = "shot" if action.kind == "advance" and action.target else action.kind
+        target = f" against {name(action.target)}" if action.target else ""
         actor = action.unit if action.kind == "pass" else name(action.unit)
-        during = f"{actor}: {action.kind}{target}" + (f", with {action.weapon}" if action.weapon else "")
+        during = f"{actor}: {kind}{target}" + (f", with {action.weapon}" if action.weapon else "")
     if pool := _hit_pool(awaited):
-        during = f"A die that matches one in the hit pool is a hit: {' '.join(map(str, pool))}"
+        during = f"A die that matches one in the hit pool is a hit: {', '.join(map(str, pool))}"
     canvas.text(
         during, room.centerx, room.top + 26, 13, theme.GOLD if pool else theme.FAINT, width=room.width, anchor="center"
     )

@@ -20,7 +20,7 @@ from skirmish.tabletop.screens.editor.draft import open_draft
 from skirmish.tabletop.screens.editor.screen import Editor
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas, Press
-from skirmish.tabletop.widgets.modals import FileDialog, Picker, Question
+from skirmish.tabletop.widgets.modals import Picker, Question
 from skirmish.tabletop.widgets.pane import Line, Pane
 from skirmish.tabletop.window import Screen, Window
 from skirmish.words import COMPILING
@@ -148,7 +148,7 @@ class CampaignScreen(Screen):
 
     def _export(self) -> None:
         name = f"{(self.runner.path or Path()).stem}-journal.md"
-        self.window.modal = FileDialog("Save the journal as", [".md"], self.runner.export, name)
+        self.window.ask_where("Save the journal as", name, self.runner.export)
 
     def _roll_table(self) -> None:
         assert self.runner.session

@@ -107,7 +107,9 @@ class Draft:
     def link_roster(self, side: int, roster: Path) -> None:
         units = load_roster(roster)[0].units
         self._links[side] = roster, {stem_of(unit.name) for unit in units}
-        self.change(parts.replaced(self.scenario, ("forces", side, "units"), units))
+        scenario = parts.replaced(self.scenario, ("forces", side, "units"), units)
+        unpriced = any(unit.cost is None for unit in units)
+        self.change(parts.replaced(scenario, ("rules", "losses"), "wounds") if unpriced else scenario)
 
     def _linked_text(self) -> str:
         """The file's text, naming each imported roster that has not been undone."""

@@ -27,7 +27,7 @@ _ROW = 27
 _STEPS = {"breaks_at": 0.05, "thickness": 0.1}
 _HINTS = {
     "set": "Changes for this expectation only, as in Red.commander=rush; rounds=8",
-    "between": "The least and the most, as in 40%, 60%. For rounds, as in 3, 5",
+    "between": "The least and the most, as in 40% to 60%. For rounds, as in 3 to 5",
 }
 _IGNORES = ((), ("range",), ("cover",), ("range", "cover"))
 
@@ -47,7 +47,9 @@ def _in_force(part: Any, key: str) -> object:
     return {True: "yes", False: "no"}[shown] if isinstance(shown, bool) else shown
 
 
-def _text(key: str, value: Any) -> str:
+def _text(part: Any, key: str, value: Any) -> str:
+    if key == "between":
+        return " to ".join(spelled(each) if part.measure == "rounds" else f"{100 * each:.10g}%" for each in value)
     if key == "set":
         return "; ".join(settings(dict(value)))
     if isinstance(value, tuple) and not (value and isinstance(value[0], tuple)):
@@ -152,7 +154,7 @@ class Inspector:
                 canvas.text(sign, *button.center, 14, anchor="center")
                 canvas.hotspot(f"{self._prefix}{key} {sign}", button, partial(self._press, part, key, step))
             field = field.inflate(-48, 0)
-        in_force, name = _text(key, _in_force(part, key)) or "-", self._prefix + key
+        in_force, name = _text(part, key, _in_force(part, key)) or "-", self._prefix + key
         if key == "image":
             canvas.button("Choose…", FRect(field.right - 70, field.top, 70, field.height), partial(self._choose, key))
             field.width -= 74
@@ -162,4 +164,4 @@ class Inspector:
             canvas.text(in_force, field.left + 6, field.centery, 13, ink, width=field.width - 10)
             canvas.hotspot(name, field, partial(self._choose, key) if listed else partial(self._press, part, key, 0))
         else:
-            canvas.field(name, field, _text(key, value), partial(self._put, key), in_force)
+            canvas.field(name, field, _text(part, key, value), partial(self._put, key), in_force)

@@ -12,6 +12,7 @@ from skirmish.tabletop.screens.battle import dialogs
 from skirmish.tabletop.screens.editor.live_estimate import LiveEstimate
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
+from skirmish.tabletop.window import in_window_words
 from skirmish.words import COMPILING, count, percent, sentence
 
 HELP: dialogs.Help = {
@@ -75,7 +76,7 @@ def draw_problems(canvas: Canvas, box: FRect, faults: Sequence[Fault] | None, go
             break
         ink = theme.BAD if fault.severity == "error" else theme.INK
         height = canvas.paragraph(
-            sentence(fault.message.partition("; give it [[")[0].replace("`", "")),
+            in_window_words([fault.message]),
             FRect(room.left, top, room.width, room.bottom - top),
             12,
             ink,

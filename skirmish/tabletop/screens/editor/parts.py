@@ -1,7 +1,9 @@
 """Finding, replacing, adding and removing the parts of a scenario. A part is named by its place in the document."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
+from statistics import median_low
 from typing import Any
 
 import attrs
@@ -51,6 +53,10 @@ def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Sce
         part = evolve(part, **{key: default})
     elif key == "set":
         part = with_value(part, key, parse_settings([each for each in str(typed).split(";") if each.strip()]))
+    elif key == "between":
+        bounds = re.sub(r"\s*(\bto\b|\band\b|\.\.|[-–])\s*", ", ", str(typed))
+        unit = "%" * (part.measure != "rounds" and any(float(n) > 1 for n in re.findall(r"\d+(?:\.\d+)?", bounds)))
+        part = with_value(part, key, re.sub(r"(?<=\d)(?=,|$)", unit, bounds))  # 45, 55 can only be percentages
     else:
         part = with_value(part, key, typed)
     if key == "measure":
@@ -115,8 +121,11 @@ def with_copy_apart(scenario: Scenario, each: Fielded) -> tuple[Scenario, Where]
     return with_force(scenario, each.side, force), ("forces", each.side, "units", each.entry + each.copy)
 
 
-def new_unit(at: Point) -> Unit:
-    return Unit(name="Squad", miniatures=5, attack_each=1, melee=3, defence=2, range=18.0, at=at)
+def new_unit(scenario: Scenario, at: Point) -> Unit:
+    """Where the others have costs, it begins with a middling one."""
+    costs = [unit.cost for force in scenario.forces for unit in force.units if unit.cost is not None]
+    cost = median_low(costs) if costs else None
+    return Unit(name="Squad", miniatures=5, attack_each=1, melee=3, defence=2, range=18.0, at=at, cost=cost)
 
 
 def new_weapon() -> Weapon:

@@ -7,7 +7,7 @@ import pygame
 from pygame import FRect
 
 from skirmish.errors import SkirmishError
-from skirmish.lab.studies.varying import settings
+from skirmish.lab.studies.varying import spelled
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Scenario, Terrain, Unit
@@ -27,9 +27,9 @@ from skirmish.tabletop.screens.lab.screen import LabScreen
 from skirmish.tabletop.table.view import font_warning
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas
-from skirmish.tabletop.widgets.modals import Question
-from skirmish.tabletop.window import Screen, Window
-from skirmish.words import sentence
+from skirmish.tabletop.widgets.modals import Picker, Question
+from skirmish.tabletop.window import Screen, Window, in_window_words
+from skirmish.words import listing
 
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
 
@@ -115,7 +115,7 @@ class Editor(Screen):
         try:
             deed()
         except SkirmishError as error:
-            self.tell(sentence(str(error).splitlines()[0]), theme.BAD)
+            self.tell(in_window_words(str(error).splitlines()[:1]), theme.BAD)
             return False
         self.update(0)
         return True
@@ -170,7 +170,7 @@ class Editor(Screen):
         self.inspector.weapon -= 1
 
     def _add_unit(self, side: int) -> None:
-        self._add(("forces", side, "units"), parts.new_unit(self.layout.free_place(1.7)))
+        self._add(("forces", side, "units"), parts.new_unit(self.draft.scenario, self.layout.free_place(1.7)))
 
     def _copy(self) -> None:
         if zones.is_zone(self.selected):
@@ -208,9 +208,9 @@ class Editor(Screen):
         self.window.farewell[str(path)], self._let_go = str(path), self.draft.scenario
         copied = " A roster could not stay linked, so its units are now in the scenario itself."
         aside = f" {self.draft.path.name} was left alone, as it cannot be read just now."
-        self.tell(
-            f"Saved {path.name}." + copied * (rostered != self.draft.rostered) + aside * (path != self.draft.path)
-        )
+        linked = " It reads the imported units from their spreadsheet, so keep that too."
+        news = copied * bool(rostered - self.draft.rostered) + linked * bool(self.draft.rostered - rostered)
+        self.tell(f"Saved {path.name}.{news}" + aside * (path != self.draft.path))
 
     def _playable(self) -> Scenario:
         """The live shares rest meanwhile, to leave the cores free."""
@@ -233,7 +233,8 @@ class Editor(Screen):
 
     def apply(self, changes: Mapping[str, object]) -> None:
         if self._attempt(lambda: self.draft.change(changed(self.draft.scenario, changes))):
-            self.tell(f"Applied {', '.join(settings(changes))}. Save keeps it, and Undo takes it back.")
+            made = (f"{path.replace('.', ' ').replace('_', ' ')} is {spelled(to)}" for path, to in changes.items())
+            self.tell(f"Now {listing(list(made), 'and')}. Save keeps it, and Undo takes it back.")
 
     def _open(self, dialog: str | None) -> None:
         self.dialog = dialog
@@ -372,7 +373,10 @@ class Editor(Screen):
         """The buttons under a part's keys."""
         if isinstance(part, Force):
             draw = partial(setattr, self, "sketch", Sketch("road", side=int(self.selected[1])))
-            return [("Add zone", self._button(self._add_zone, not part.zone), False), ("Draw zone", draw, False)]
+            every = {f"{u.count} × {u.name}": (*self.selected, "units", n) for n, u in enumerate(part.units)}
+            units = partial(setattr, self.window, "modal", Picker("Which unit?", every, self.select))
+            add_zone = self._button(self._add_zone, not part.zone)
+            return [("Add zone", add_zone, False), ("Draw zone", draw, False), ("Units…", units, False)]
         if self.selected[:1] == ("expect",):
             add = self._button(lambda: self._add(("expect",), parts.new_expectation(self.draft.scenario)))
             remove, test = (

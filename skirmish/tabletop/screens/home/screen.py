@@ -49,6 +49,7 @@ class _Entry:
     scenario: Scenario
     path: Path
     bundled: bool = False
+    faulty: bool = False  # it can only be edited
 
     @property
     def source(self) -> str:
@@ -65,8 +66,11 @@ def _own_entries(opened: list[Path]) -> list[_Entry]:
     for path in {
         path.absolute(): path for path in [*opened, *islice(sorted(Path().glob("*.toml")), _OWN_FILES)]
     }.values():
-        with suppress(SkirmishError):  # many TOML files are not scenarios; Open explains those that should be
+        try:
             entries.append(_entry(path))
+        except SkirmishError:
+            with suppress(SkirmishError):  # many TOML files are not scenarios; Open explains those that should be
+                entries.append(_Entry(Draft(path, text_of(path)).scenario, path, faulty=True))
     return entries
 
 
@@ -161,6 +165,10 @@ class HomeScreen(Screen):
 
         self.window.push(LabScreen(self.window, entry.scenario, entry.source, "Home", apply))
 
+    def _brawl(self) -> None:
+        sound = [each.scenario for each in self._own + self._bundled if not each.faulty]
+        self.window.push(BrawlScreen(self.window, sound))
+
     def _learn(self) -> None:
         self.window.push(BattleScreen(self.window, Game(first_game()), back="Home", coach=advice))
 
@@ -175,7 +183,7 @@ class HomeScreen(Screen):
             ("Learn to play", self._learn, not self._games),
             ("New…", lambda: window.push(NewScenario(window, self._edit)), False),
             ("Open…", partial(setattr, window, "modal", opening), False),
-            ("Brawl", lambda: window.push(BrawlScreen(window, [e.scenario for e in self._own + self._bundled])), False),
+            ("Brawl", self._brawl, False),
         ]
         right = canvas.buttons_to(area.right - 20, 18, row)
         if self._games and (latest := games.about(self._games[0]))[2]:
@@ -233,8 +241,12 @@ class HomeScreen(Screen):
         scenario, window = entry.scenario, self.window
         canvas.panel(box, theme.PANEL, 8, theme.GOLD if canvas.hovering(box) else None)
         frame = FRect(box.left + 8, box.top + 8, box.width - 16, box.height - 148)
-        canvas.blit(thumbnail(scenario, canvas.pixels(frame).size), *frame.center)
-        canvas.hotspot(entry.source, box, partial(watch, window, scenario, "Home"))
+        edit = partial(window.attempt, "It cannot be edited", partial(self._edit, entry.path, entry.bundled))
+        if entry.faulty:
+            canvas.text("It has an error to mend.", *frame.center, 14, theme.BAD, anchor="center")
+        else:
+            canvas.blit(thumbnail(scenario, canvas.pixels(frame).size), *frame.center)
+        canvas.hotspot(entry.source, box, edit if entry.faulty else partial(watch, window, scenario, "Home"))
         canvas.text(scenario.name, frame.left + 2, frame.bottom + 15, 16, bold=True, width=frame.width)
         about = scenario.description or " against ".join(force.name for force in scenario.forces) + "."
         about = about if entry.bundled else f"{entry.path.name}. {about}"
@@ -242,9 +254,10 @@ class HomeScreen(Screen):
         deeds: dict[str, Press] = {
             "Watch": partial(watch, window, scenario, "Home"),
             "Play": lambda: setattr(window, "modal", GameSetup(window, scenario, "Home")),
-            "Edit": partial(window.attempt, "It cannot be edited", partial(self._edit, entry.path, entry.bundled)),
+            "Edit": edit,
             "Lab": partial(self._study, entry),
         }
         for place, (label, deed) in enumerate(deeds.items()):
             width = (frame.width + 4) / len(deeds)
-            canvas.button(label, FRect(frame.left + place * width, box.bottom - 34, width - 4, 27), deed)
+            press = deed if deed is edit or not entry.faulty else None
+            canvas.button(label, FRect(frame.left + place * width, box.bottom - 34, width - 4, 27), press)

@@ -50,7 +50,7 @@ def test_only_what_changed_is_touched(tmp_path):
 def test_a_comment_stays_above_its_table(tmp_path):
     def change(scenario):
         scenario = parts.removed(scenario, ("terrain", 1))
-        return parts.added(scenario, ("forces", 1, "units"), parts.new_unit((5.0, 20.0)))[0]
+        return parts.added(scenario, ("forces", 1, "units"), parts.new_unit(scenario, (5.0, 20.0)))[0]
 
     after = saved(tmp_path, starter_text(), change)
     assert "each round.\n[[objectives]]" in after and "too often.\n[[expect]]" in after
@@ -69,7 +69,9 @@ def test_any_edits_keep_every_comment_and_spelling(tmp_path, seed):
             elif deed == 1:
                 scenario = parts.added(scenario, ("terrain",), parts.new_terrain("wood", "polygon", (step + 9, 9.5)))[0]
             elif deed == 2:
-                scenario = parts.added(scenario, ("forces", step % 2, "units"), evolve(parts.new_unit(None)))[0]
+                scenario = parts.added(scenario, ("forces", step % 2, "units"), evolve(parts.new_unit(scenario, None)))[
+                    0
+                ]
             elif deed == 3:
                 scenario = changed(scenario, {"rules.cover": "best", "table.width": 50, "first": "Red"})
             else:

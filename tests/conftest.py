@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 import tempfile
@@ -21,6 +22,12 @@ def pytest_sessionstart(session):
     from skirmish.battle.running import warm_up
 
     warm_up()
+
+
+def pytest_collection_finish(session):
+    """What is loaded by now lasts the whole run, so the collector need not keep looking through it."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

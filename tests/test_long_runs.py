@@ -18,7 +18,7 @@ from skirmish import SkirmishError, balance, load, simulate, sweep
 from skirmish.lab.running import executors
 from skirmish.lab.running.store import KIND
 
-SWEEP = "sweep", "benchmark", "--vary", "Red.Rifles.defence=2..4", "-n", "8000", "--json"
+SWEEP = "sweep", "benchmark", "--vary", "Red.Rifles.defence=2..4", "-n", "4000", "--json"
 
 
 def stored_battles(path):
@@ -39,7 +39,7 @@ def test_a_stopped_sweep_resumes_to_the_same_numbers(cli, tmp_path, stop):
         assert process.poll() is None
         time.sleep(0.02)
     process.send_signal(stop)
-    assert "Traceback" not in process.communicate()[1] and 0 < stored_battles(tmp_path / "s.db") < 24_000
+    assert "Traceback" not in process.communicate()[1] and 0 < stored_battles(tmp_path / "s.db") < 12_000
     resumed = cli(*SWEEP, "--store", "s.db").json
     assert resumed["points"] == cli(*SWEEP, "--seed", resumed["seed"]).json["points"]
     assert cli(*SWEEP, "--store", "s.db").json == resumed | {"seconds": 0}

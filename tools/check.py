@@ -18,6 +18,7 @@ def start(program: str, *arguments: str) -> "subprocess.Popen[bytes]":
 def main() -> int:
     environment.prepare("dev")
     os.environ["PYTHONPATH"] = str(environment.ROOT)  # in an iCloud folder, Python skips the link that pip made
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles our sources again
     with start(*TESTS) as tests:  # they begin by compiling on one core, which leaves another for the lints
         failed = [lint[0] for lint in LINTS if start(*lint).wait()]
     failed += ["pytest"] * bool(tests.returncode)

@@ -69,9 +69,7 @@ def test_any_edits_keep_every_comment_and_spelling(tmp_path, seed):
             elif deed == 1:
                 scenario = parts.added(scenario, ("terrain",), parts.new_terrain("wood", "polygon", (step + 9, 9.5)))[0]
             elif deed == 2:
-                scenario = parts.added(scenario, ("forces", step % 2, "units"), evolve(parts.new_unit(scenario, None)))[
-                    0
-                ]
+                scenario = parts.added(scenario, ("forces", step % 2, "units"), parts.new_unit(scenario, None))[0]
             elif deed == 3:
                 scenario = changed(scenario, {"rules.cover": "best", "table.width": 50, "first": "Red"})
             else:

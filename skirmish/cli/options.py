@@ -45,9 +45,9 @@ def check_plot(path: Path | None) -> None:
 def as_stored(name: str, store: Path | None) -> str:
     if store is None:
         return name
-    from skirmish.lab.running import editions
+    from skirmish.lab.running.editions import Edition
 
-    return editions.as_stored(name, store)
+    return Edition(store).name(name)
 
 
 def open_scenario(name: str, settings: list[str] | None) -> "Scenario":

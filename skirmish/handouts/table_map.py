@@ -59,10 +59,8 @@ class TableMap:
         ]
         shapes = [(piece, shape_of(piece).grown().intersection(self._top)) for piece in scenario.terrain]
         shapes = [(piece, shape) for piece, shape in shapes if shape.area]
-        self.numbers = [
-            (str(number), self._room_near(self._clear_spot(shape, [each for _, each in shapes])))
-            for number, (_, shape) in enumerate(shapes if len(shapes) <= _MOST_NUMBERED else (), 1)
-        ]
+        numbered = [shape for _, shape in shapes] if len(shapes) <= _MOST_NUMBERED else []
+        self.numbers = [(str(number), self._room_near(at)) for number, at in enumerate(self._clear_spots(numbered), 1)]
         self.key = list(self._key([piece for piece, _ in shapes]))
         shapes.sort(key=lambda each: (_LYING.index(each[0].kind) if each[0].kind in _LYING else 9, each[0].levels))
         self.pieces = [(piece.kind, self.path(shape)) for piece, shape in shapes]
@@ -85,11 +83,13 @@ class TableMap:
             self._labelled += [at] * small
             yield Mark(label, each.unit.name, at, self._room_near(at), each.unit.radius, style + " small" * small)
 
-    def _clear_spot(self, shape: BaseGeometry, pieces: list[BaseGeometry]) -> Point:
-        """A place on the piece where its number will not seem to be that of a smaller one."""
-        clear = shape.difference(shapely.union_all([each.buffer(self.em) for each in pieces if each.area < shape.area]))
-        spot = (clear or shape).representative_point()
-        return spot.x, spot.y
+    def _clear_spots(self, pieces: list[BaseGeometry]) -> Iterator[Point]:
+        """A place on each piece where its number will not seem to be that of a smaller one."""
+        margins = [(each.area, each.buffer(self.em)) for each in pieces]
+        for piece in pieces:
+            clear = piece.difference(shapely.union_all([margin for area, margin in margins if area < piece.area]))
+            spot = (clear or piece).representative_point()
+            yield spot.x, spot.y
 
     def _room_near(self, at: Point) -> Point:
         """The nearest place on the table where a label covers no other."""

@@ -37,10 +37,6 @@ class _Attempt:
     setback: tuple[str, str, bool] | None
     easier: "_Attempt | None" = None  # as it would be without the scene's rank, if that was taken by default
 
-    @property
-    def may_injure(self) -> bool:
-        return self.injury or bool(self.setback and self.setback[2])
-
 
 def ready(session: Session) -> Dialogue[Scene]:
     scene = consequences.scene_of(session.state)
@@ -104,10 +100,10 @@ def injuries_that_bear(session: Session) -> Dialogue[int]:
     )
 
 
-def _show(session: Session, about: str, odds: Odds, injury: bool, may_injure: bool = False) -> Dialogue[None]:
+def _show(session: Session, about: str, odds: Odds, attempt: _Attempt) -> Dialogue[None]:
     yield say(about)
-    yield ShowOdds(odds, injury)
-    if injury or may_injure:
+    yield ShowOdds(odds, attempt.injury)
+    if attempt.injury or (attempt.setback and attempt.setback[2]):
         yield from last_chance(session)
 
 
@@ -149,8 +145,7 @@ def test(session: Session, typed: str) -> Dialogue[None]:
     scene = yield from ready(session)
     unasked = session.real_dice and not session.asks_all  # such a script has its dice written for the whole pool
     attempt = yield from _attempt(session, typed, False, "none" if unasked else _USUAL_MODIFIER.get(scene.rank, "none"))
-    odds = cliches.test_odds(attempt.dice)
-    yield from _show(session, f"Test of {attempt.about}.", odds, attempt.injury, attempt.may_injure)
+    yield from _show(session, f"Test of {attempt.about}.", cliches.test_odds(attempt.dice), attempt)
 
     def roll_for(dice: Dice) -> tuple[_Attempt, Roll]:
         easier = None if session.asks_all else attempt.easier
@@ -187,7 +182,7 @@ def contest(session: Session, typed: str) -> Dialogue[None]:
     attempt = yield from _attempt(session, typed, risky=True)
     theirs = opponent.dice
     about = f"Contest of {attempt.about}, against {opponent.name} ({theirs})."
-    yield from _show(session, about, cliches.contest_odds(attempt.dice, theirs), attempt.injury, attempt.may_injure)
+    yield from _show(session, about, cliches.contest_odds(attempt.dice, theirs), attempt)
     if opponent.wounds > 1:
         yield say(f"Those odds are for one exchange, and it takes {opponent.wounds} wins to beat them.")
     if opponent.wounds > 1 and attempt.injury:
@@ -218,11 +213,10 @@ def check(session: Session, typed: str) -> Dialogue[None]:
         if typed
         else (yield from session.ask.number("Rank, from 3 to 12", *limits, _USUAL[scene.rank][0]))
     )
-    yield from _show(session, about := f"Check at rank {rank}.", soloist.check_odds(rank), False)
+    attempt = _Attempt(about := f"Check at rank {rank}.", 2, False, None)
+    yield from _show(session, about, soloist.check_odds(rank), attempt)
     roll = yield from session.committed(lambda dice: soloist.check(rank, dice))
-    yield from _settle(
-        session, session.state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, False, None)
-    )
+    yield from _settle(session, session.state, about, roll, _RESULTS.get(roll.outcome, "failure"), attempt)
 
 
 def _read_fear(typed: str) -> int | None:
@@ -241,9 +235,8 @@ def duel(session: Session, typed: str) -> Dialogue[None]:
         (yield from ask.confirm("Variable damage", False)),
         (yield from ask.value(Question("Their Fear rank", "none"), _read_fear)),
     )
-    yield from _show(session, about := f"Duel with {scene.conflict}.", fight.odds(), True)
+    attempt = _Attempt(about := f"Duel with {scene.conflict}.", 2, True, None)
+    yield from _show(session, about, fight.odds(), attempt)
     roll = yield from session.committed(fight.fight)
     state = consequences.after_beating(session.state, scene.conflict) if roll.outcome == "win" else session.state
-    yield from _settle(
-        session, state, about, roll, _RESULTS.get(roll.outcome, "failure"), _Attempt(about, 2, True, None)
-    )
+    yield from _settle(session, state, about, roll, _RESULTS.get(roll.outcome, "failure"), attempt)

@@ -10,7 +10,7 @@ from attrs import evolve
 from skirmish.arguments import at_most, expect_number, file_name, read_changes
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
-from skirmish.lab.running.editions import as_stored, scenario_as_stored
+from skirmish.lab.running.editions import Edition
 from skirmish.lab.running.executors import log
 from skirmish.scenario.changes import after_name, change_force, wherever_found
 from skirmish.scenario.checks.stat_lines import force_faults
@@ -80,7 +80,9 @@ def forces_and_tables(
     store: PathLike | None = None,
 ) -> tuple[list[Force], list[Scenario]]:
     """The forces and the tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
-    forces, others = read_forces([as_stored(each, store) for each in as_list("rosters", rosters)]), {}
+    edition = Edition(store)
+    named = [edition.name(each) if isinstance(each, str) else each for each in as_list("rosters", rosters)]
+    forces, others = read_forces(named), {}
     for path, value in read_changes(changes).items():
         owners = [n for n, force in enumerate(forces) if "." in (after_name(force.name, path) or "")]
         if owners:
@@ -94,7 +96,7 @@ def forces_and_tables(
             others[path] = value
     given = [] if on is None or (isinstance(on, str) and not on) else as_list("on", on)
     tables = [changed(each, {}) if isinstance(each, Scenario) else load(each) for each in given or USUAL_TABLES]
-    tables = [_as_template(scenario_as_stored(table, store), others) for table in tables]
+    tables = [_as_template(edition.scenario(table), others) for table in tables]
     unpriced = [f"{f.name}.{unit.name}" for f in forces for unit in f.units if unit.count and unit.cost is None]
     if unpriced and any(table.rules.losses == "cost" for table in tables):
         log.warning("Warning: %s has no `cost`, so losses are counted in wounds.", printable(unpriced[0]))

@@ -19,7 +19,7 @@ from skirmish.arguments import expect_flags
 from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.confirming import drilled_balance
 from skirmish.lab.drilling.findings import Drill, as_json
-from skirmish.lab.running.editions import scenario_as_stored
+from skirmish.lab.running.editions import Edition
 from skirmish.lab.running.executors import log
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, open_scheduler
@@ -110,7 +110,7 @@ def balance_study(
     drill: bool = False,
 ) -> Study[Balance]:
     """A partial result is the best setting so far. While `confirmed_on` is 0, its score may flatter it."""
-    scenario = scenario_as_stored(changed(scenario, {}), running.get("store"))
+    scenario = Edition(running.get("store")).scenario(changed(scenario, {}))
     values = read_choices(scenario, tune)
     aim, slack = read_share("target", target, 0, 1), read_share("tolerance", tolerance, 0.002, 0.25)
     inputs = {

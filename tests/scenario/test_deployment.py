@@ -5,7 +5,7 @@ import math
 import pytest
 import shapely
 from helpers import CASES, scenario
-from test_rule_files import ARMED
+from scenario.files.test_optional_keys import ARMED
 
 from skirmish import ScenarioError, load, simulate
 from skirmish.lab.studies.explaining import swapped_edges

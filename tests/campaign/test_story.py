@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 import sizing
 from attrs import evolve
+from campaign.test_scripts import SCENE, play, run  # noqa: F401 - `run` is a fixture
 from helpers import FIXTURES
-from test_campaign import SCENE, play, run  # noqa: F401 - `run` is a fixture
 
 from skirmish import Battle, Replay, load
 from skirmish.campaign import soldiers

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 from attrs import evolve
-from test_rule_files import ARMED
+from scenario.files.test_optional_keys import ARMED
 
 from skirmish import check, load
 from skirmish.scenario.files import writing

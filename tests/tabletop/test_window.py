@@ -8,7 +8,7 @@ import pygame
 import pytest
 from driver import Driver
 from helpers import scenario
-from test_tabletop import RIFLES, duel, my_turn, opened
+from tabletop.test_battle import RIFLES, duel, my_turn, opened
 
 from skirmish import Action, Battle, Replay, check, fight_odds, load, load_replay, simulate
 from skirmish.battle.chances import Rollouts, turning_point

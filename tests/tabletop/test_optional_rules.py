@@ -6,7 +6,7 @@ import pygame
 import pytest
 from helpers import CASES, battle, only, scenario
 from PIL import Image
-from test_tabletop import at, my_turn, opened
+from tabletop.test_battle import at, my_turn, opened
 
 from skirmish import Action, Battle, Replay, load, load_replay
 from skirmish.battle.losses import count_losses

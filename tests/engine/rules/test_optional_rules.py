@@ -3,8 +3,8 @@
 import math
 
 import pytest
+from engine.rules.test_core_rules import SHOOT, pass_round, stand
 from helpers import battle, only, scenario
-from test_rules import SHOOT, pass_round, stand
 
 from skirmish import Action, Battle, RollNeeded
 from skirmish.scenario.files.loading import changed

@@ -2,8 +2,8 @@
 
 import pytest
 from attrs import evolve
+from engine.rules.test_core_rules import FIGHT, SHOOT, across, pass_round, stand
 from helpers import battle, only
-from test_rules import FIGHT, SHOOT, across, pass_round, stand
 
 from skirmish import Action, IllegalAction
 

@@ -42,14 +42,6 @@ def check_plot(path: Path | None) -> None:
     check_results((path, PLOT))
 
 
-def as_stored(name: str, store: Path | None) -> str:
-    if store is None:
-        return name
-    from skirmish.lab.running.editions import Edition
-
-    return Edition(store).name(name)
-
-
 def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
     from skirmish.battle.replays.files import is_replay
     from skirmish.scenario.files.loading import find, read_file

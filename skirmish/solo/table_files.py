@@ -5,8 +5,9 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from skirmish.decoding import decode
 from skirmish.errors import Problem, ScenarioError, SkirmishError
-from skirmish.files import decode, read_bytes
+from skirmish.files import read_bytes
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import Fault, Where, structure
 from skirmish.scenario.files.source import Source, blaming, file_warnings, toml_file

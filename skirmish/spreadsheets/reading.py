@@ -6,8 +6,9 @@ from pathlib import Path
 
 from attrs import evolve
 
+from skirmish.decoding import decode
 from skirmish.errors import SkirmishError
-from skirmish.files import decode, read_bytes
+from skirmish.files import read_bytes
 from skirmish.spreadsheets.delimited import Fit, split
 from skirmish.spreadsheets.sheet import Sheet
 from skirmish.words import listing

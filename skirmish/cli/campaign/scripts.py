@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from skirmish.cli.output import warn
+from skirmish.decoding import decode
 from skirmish.errors import SkirmishError
-from skirmish.files import MEGABYTE, decode
+from skirmish.files import MEGABYTE
 
 _LARGEST_MB = 16
 

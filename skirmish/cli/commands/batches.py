@@ -35,7 +35,6 @@ def batch(
 ) -> None:
     """Play many battles, and say who is favoured and how surely."""
     check_results((csv, kinds.BATCH_ROWS), (report, kinds.REPORT), store=run_options.store)
-    scenario = o.as_stored(scenario, run_options.store)
     loaded = o.open_scenario(scenario, settings)
     check_drilled_file(write, drill, scenario, loaded, run_options, csv, report)
 
@@ -104,7 +103,6 @@ def compare(
 ) -> None:
     """Measure a change against the original, on the same battles."""
     check_results(store=run_options.store)
-    scenario = o.as_stored(scenario, run_options.store)
     loaded = o.open_scenario(scenario, settings)
 
     from skirmish.lab.reports import caveats, summaries

@@ -37,7 +37,6 @@ def sweep(
     """Play a batch for every combination of some values."""
     o.check_plot(plot)
     check_results((csv, kinds.SWEEP_ROWS), (plot, kinds.PLOT), (report, kinds.REPORT), store=run_options.store)
-    scenario = o.as_stored(scenario, run_options.store)
     loaded = o.open_scenario(scenario, settings)
 
     from skirmish.files import write_csv
@@ -105,7 +104,6 @@ def balance(
     from skirmish.scenario.files.source import text_of
 
     check_results(store=run_options.store)
-    scenario = o.as_stored(scenario, run_options.store)
     loaded, source = o.open_scenario(scenario, settings), find(scenario)
     text = text_of(source)
     if write:

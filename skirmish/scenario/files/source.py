@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
+from skirmish.decoding import decode
 from skirmish.errors import Problem, ScenarioError, SkirmishError
-from skirmish.files import decode, read_bytes, read_text
+from skirmish.files import read_bytes, read_text
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.values import plain_key
 from skirmish.spreadsheets.sheet import BadLine

@@ -12,6 +12,7 @@ os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["SKIRMISH_GAMES"] = tempfile.mkdtemp(prefix="skirmish-games-")
 os.environ["SKIRMISH_TABLES"] = tempfile.mkdtemp(prefix="skirmish-tables-")
+os.environ["SKIRMISH_OUTPUTS"] = tempfile.mkdtemp(prefix="skirmish-outputs-")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

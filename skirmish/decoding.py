@@ -1,16 +1,11 @@
 """Turning a file's bytes into text."""
 
-from skirmish.errors import SkirmishError
+import re
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CODE_PAGES = {
-    "cp1250": "Windows-1250 (Central European)",
-    "cp1251": "Windows-1251 (Cyrillic)",
-    "cp1252": "Windows-1252 (Western European)",
-    "cp1253": "Windows-1253 (Greek)",
-    "cp932": "Shift JIS (Japanese)",
-    "gb18030": "GB18030 (Chinese)",
-}
+from skirmish.errors import SkirmishError
+from skirmish.words import listing
+
+_MOST_QUOTED = 8
 
 
 def decode(raw: bytes) -> tuple[str, str | None]:
@@ -21,7 +16,9 @@ def decode(raw: bytes) -> tuple[str, str | None]:
         raise SkirmishError(
             "this is a workbook or a word-processor document; save it as plain text, or a sheet as .xlsx or CSV"
         )
-    found = chardet.detect(raw, include_encodings=[*_UNICODE, *_CODE_PAGES], max_bytes=len(raw) + 1, compat_names=False)
+    found = chardet.detect(
+        raw, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(raw) + 1
+    )
     encoding = found["encoding"] or "utf-8"  # it names none for text with control characters in it
     try:
         text = raw.decode(encoding)
@@ -29,6 +26,21 @@ def decode(raw: bytes) -> tuple[str, str | None]:
         text = "\0"
     if "\0" in text:
         raise SkirmishError("this is not a text file, or it is damaged; save it as UTF-8 text")
-    page = _CODE_PAGES.get(encoding)
-    warning = page and f"this is not Unicode, so it was read as {page}; if a letter is wrong, save it as UTF-8"
+    warning = None
+    if not (text.isascii() or encoding.lower().startswith("utf")):
+        warning = (
+            f"this is not Unicode, so it was read as {encoding}, which gives {_guessed_words(text)}; "
+            "if a letter is wrong, save it as UTF-8"
+        )
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), warning
+
+
+def _guessed_words(text: str) -> str:
+    """Where they are many, those come first that show a letter which the others do not."""
+    words = [word for word in dict.fromkeys(re.findall(r"[\w'\x80-\U0010ffff-]{1,40}", text)) if not word.isascii()]
+    first_with = {letter: word for word in reversed(words) for letter in word if not letter.isascii()}
+    telling = set(first_with.values())
+    quoted = [f"`{word}`" for word in sorted(words, key=lambda word: word not in telling)[:_MOST_QUOTED]]
+    if more := len(words) - len(quoted):
+        quoted.append(f"{more:,} more")
+    return listing(quoted, "and")

@@ -1,6 +1,7 @@
 """The most that a scenario may hold. Files are refused past these, and the engine's arrays rely on that."""
 
 MOST_UNITS = 64  # in a force
+MOST_LINES = 10_000  # of a roster, whether they are fielded or not
 MOST_MINIATURES = 30
 MOST_PIECES = 256
 MOST_CORNERS = 64

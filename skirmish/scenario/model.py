@@ -9,6 +9,7 @@ from attrs import Factory, evolve, fields, frozen
 from skirmish.limits import (
     HIGHEST_CAP,
     MOST_CORNERS,
+    MOST_LINES,
     MOST_MINIATURES,
     MOST_OBJECTIVES,
     MOST_PIECES,
@@ -260,7 +261,7 @@ class Force:
     zone: tuple[float, float, float, float] | tuple[Point, ...] | None = v.key(v.Area(_RECT, _POLYGON), None)
     budget: float | None = v.key(v.Number(0, 100_000_000), None)
     breaks_at: float | None = v.key(v.Share(0.01, 1), None)
-    units: tuple[Unit, ...] = v.key(v.Sections(Unit, "units", 16 * MOST_UNITS), ())
+    units: tuple[Unit, ...] = v.key(v.Sections(Unit, "units", MOST_LINES), ())
     tactics: tuple[Tactics, ...] = v.key(v.Sections(Tactics, "tactics", 256), ())
 
     @property

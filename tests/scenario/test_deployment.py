@@ -5,7 +5,6 @@ import math
 import pytest
 import shapely
 from helpers import CASES, scenario
-from scenario.files.test_optional_keys import ARMED
 
 from skirmish import ScenarioError, load, simulate
 from skirmish.lab.studies.explaining import swapped_edges
@@ -14,6 +13,7 @@ from skirmish.scenario.deployment import cut_off, starting_places
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.zones import outline
 
+ARMED = (CASES / "armed.toml").read_text()
 SWORD = {"melee": 2}
 YARD = {"kind": "building", "polygon": [[14, 0], [15, 0], [15, 8], [0, 8], [0, 7], [14, 7]]}
 

@@ -88,7 +88,7 @@ def _field(model: type, key: str, value: object, faults: list[Fault], where: Whe
         faults.append(Fault(where, f"write each of the {kind.noun} under its own [[{heading}]], in double brackets"))
         return _BROKEN
     if len(value) > kind.most:
-        limit = {Unit: "64 a force", Weapon: f"{kind.most} besides the unit's own"}.get(kind.model, kind.most)
+        limit = f"{kind.most} besides the unit's own" if kind.model is Weapon else f"{kind.most:,}"
         faults.append(Fault((*where, kind.most), f"{len(value):,} {kind.noun} is over the limit of {limit}"))
         return _BROKEN
     items = tuple(structure(kind.model, item, faults, (*where, place)) for place, item in enumerate(value))

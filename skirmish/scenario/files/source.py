@@ -13,15 +13,13 @@ from attrs import evolve, frozen
 from skirmish.decoding import decode
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import read_bytes, read_text
+from skirmish.limits import MOST_LINES
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.values import plain_key
 from skirmish.spreadsheets.sheet import BadLine
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-
-_LONGEST_LIST = 2000  # past every limit, so the file is refused by then
 
 
 @frozen
@@ -141,7 +139,7 @@ def _key_lines(text: str) -> dict[Where, int]:
                     where = (*where, latest[where])
             lines[where] = node.start_point[0] + 1
             _note(node, where, lines)
-            if isinstance(where[-1], int) and where[-1] > _LONGEST_LIST:
+            if isinstance(where[-1], int) and where[-1] > MOST_LINES:  # past every limit, so it is refused by now
                 break
     return lines
 

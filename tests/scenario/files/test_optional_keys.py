@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from helpers import scenario
+from helpers import CASES, scenario
 
 from skirmish import ScenarioError, SkirmishError, check, load
 from skirmish.scenario.brawls import brawl
@@ -14,39 +14,7 @@ from skirmish.scenario.files.loading import changed
 from skirmish.scenario.files.rosters import read_roster
 from skirmish.scenario.model import Aura, Weapon
 
-ARMED = """\
-rounds = 4
-[[terrain]]
-kind = "wall"
-line = [[10, 18], [20, 18], [20, 22]]
-[[objectives]]
-name = "Box"
-at = [24, 18]
-[[forces]]
-name = "Platoon"
-zone = [0, 0, 20, 8]
-[[forces.units]]
-name = "Rifles"
-count = 2
-attack = 3
-melee = 1
-range = 24
-cost = 50
-[[forces.units.weapons]]
-name = "Mk. 2"
-attack = 4
-range = 8
-[[forces.units]]
-name = "Lt. Aura"
-melee = 1
-cost = 20
-[forces.units.aura]
-radius = 6
-attack = 1
-[[forces]]
-name = "Mob"
-units = [{ name = "Orcs", melee = 4, cost = 9, aura = { radius = 3, melee = 1 }, count = 2 }]
-"""
+ARMED = (CASES / "armed.toml").read_text()
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 from attrs import evolve
-from scenario.files.test_optional_keys import ARMED
+from helpers import CASES
 
 from skirmish import check, load
 from skirmish.scenario.files import writing
@@ -14,6 +14,7 @@ from skirmish.scenario.files.source import comments_in
 from skirmish.scenario.merging import merged
 from skirmish.scenario.model import Aura, Unit, Weapon
 
+ARMED = (CASES / "armed.toml").read_text()
 SHEET = """\
 name,weapon,count,attack,melee,range,fear,ammo,aura radius,aura attack
 Rifles,,2,3,1,24,7,,,

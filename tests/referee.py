@@ -12,7 +12,7 @@ from referee_combat import CombatReferee
 from referee_table import SLACK, away, hundredths, sight_and_cover
 
 from skirmish.battle.position import after
-from skirmish.scenario.deployment import starting_places
+from skirmish.scenario.deployment import cut_off, starting_places
 
 __all__ = ["Referee", "away", "hundredths", "sight_and_cover"]
 
@@ -86,12 +86,14 @@ class Referee(CombatReferee):
                     assert (self.room(name, 1) & outline.buffer(-unit.radius)).buffer(-0.5).is_empty
 
     def call_up(self, name=None):
-        """Go down the list to this reserve. Any that is passed over must have found no room."""
-        while self.expected and self.expected[0] != name:
-            waits = self.expected.pop(0)
-            assert not self.units[waits].arrives_on or waits in self.rolled_in
-            assert self.room(waits, 1.005).buffer(-1).is_empty
-        assert self.mustering and (name is None or self.expected)
+        """This reserve must be the next on the list; or with no name, there must be none left."""
+        assert self.mustering and self.expected[:1] == ([name] if name else [])
+
+    def on_held_up(self, event):
+        self.call_up(event.unit)
+        name = self.expected.pop(0)
+        assert not self.units[name].arrives_on or name in self.rolled_in
+        assert self.room(name, 1.005).buffer(-0.01).is_empty
 
     def on_arrival_roll(self, event):
         self.call_up(event.unit)
@@ -121,7 +123,7 @@ class Referee(CombatReferee):
             if (shift := math.dist(wanted, event.at)) > SLACK:
                 room, slack = self.room(name, 1.005), 0.35 + shift / 10
                 assert not room.buffer(-0.01).covers(shapely.Point(wanted))
-                broad = room.buffer(-slack / 2).buffer(slack / 2)  # narrow slots may be missed
+                broad = room.buffer(-0.01) - cut_off(self.scenario, self.scenario.named(name)[0])
                 assert broad.is_empty or broad.distance(shapely.Point(wanted)) >= shift - slack
                 self.note(arrived_aside=True)
 
@@ -158,7 +160,7 @@ class Referee(CombatReferee):
             assert not any(self.defeats()) and not any(self.broken()) and not self.withdrawn()
         self.turn, self.scores, self.tested, self.passes = self.names.index(event.first), [], set(), {}
         self.expected = [name for name in self.reserves if self.units[name].arrives <= event.round]
-        self.rolled_in, self.mustering = set(), True
+        self.mustering = True
         if not event.pending:
             assert self.present(self.turn)
             self.finish_muster()

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import shapely
 
-from skirmish.scenario.ground import shape_of
+from skirmish.scenario.ground import Shape, shape_of
 
 SLACK = 0.001
 
@@ -31,6 +31,21 @@ def level(scenario, at):
     return max((height(piece) for piece in pieces if piece.kind == "hill"), default=0)
 
 
+def part_above(scenario, piece, eye):
+    """What of a piece stands higher than the eye, or None."""
+    shape = shape_of(piece)
+    if height(piece) > eye:
+        return shape
+    hills = [each for each in scenario.terrain if each.kind == "hill" and height(each) + height(piece) > eye]
+    if piece.kind == "hill" or not hills:
+        return None
+    upland = shapely.union_all([shape_of(hill).grown() for hill in hills])
+    if upland.covers(shape.grown()):
+        return shape
+    parts = [part for part in shapely.get_parts(shape.grown() & upland) if part.area > 1e-6]
+    return Shape(shapely.union_all(parts)) if parts else None
+
+
 def covering(scenario, a, a_radius, b, b_radius, heights=True):
     """The pieces that give cover on a shot from a at b, or None if it cannot be seen."""
     span = math.dist(a, b)
@@ -41,13 +56,14 @@ def covering(scenario, a, a_radius, b, b_radius, heights=True):
     lines, stopped, pieces = shapely.linestrings(ends), set(), []
     eye = max(level(scenario, a), level(scenario, b)) if heights else 0
     for place, piece in enumerate(scenario.terrain):
-        shape, sight, low = shape_of(piece), piece.effects[1], height(piece) <= eye
-        crossed = {n for n, line in enumerate(lines) if away(shape, line) < 0.001}
+        shape, sight, tall = shape_of(piece), piece.effects[1], part_above(scenario, piece, eye)
+        crossed = {n for n, line in enumerate(lines) if tall and away(tall, line) < 0.001}
         from_a, from_b = away(shape, shapely.Point(a)), away(shape, shapely.Point(b))
-        stops = not low and (sight == "blocks" or (sight == "screens" and min(from_a, from_b) > 1e-6))
+        stops = sight == "blocks" or (sight == "screens" and min(from_a, from_b) > 1e-6)
         stopped |= crossed if stops else set()
         by_shooter, by_target = hundredths(from_a - a_radius) <= 100, hundredths(from_b - b_radius) <= 100
-        if (0 in crossed or (stops and crossed)) and (by_target or not (by_shooter or low)):
+        hinders = 0 in crossed or (stops and crossed)
+        if (hinders and not by_shooter) or (by_target and (hinders or away(shape, lines[0]) < 0.001)):
             pieces.append(place)
     return None if len(stopped) == 3 else pieces
 

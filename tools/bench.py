@@ -1,8 +1,9 @@
-"""Time Skirmish beside its peers, and print the ratios: python3 tools/bench.py [PART...] [MAP...]
+"""Time Skirmish beside its peers, and print the ratios: python3 tools/bench.py [PART...] [FILE...] [--against COMMIT]
 
 A shared machine speeds up and slows down, so the two sides of a ratio take turns, and medians are shown.
 """
 
+import argparse
 import importlib.util
 import json
 import os
@@ -82,28 +83,28 @@ def battles() -> None:
     race("Battles a second, 2 workers", lambda: rate(2, 60_000), "1 worker", lambda: rate(1, 30_000), 7)
 
 
-def release() -> None:
-    from release import Release, battles_a_second
+def against(revision: str) -> None:
+    from baseline import Baseline, battles_a_second
 
-    released = Release()
+    baseline = Baseline(revision)
 
-    def beside(path: str, commander: str, battles: int, released_battles: int) -> None:
+    def beside(path: str, commander: str, battles: int) -> None:
         own_seeds, their_seeds = count(), count()
 
         def ours() -> float:
             return battles_a_second(path, commander, battles, next(own_seeds))
 
         def theirs() -> float:
-            return released.battles_a_second(path, commander, released_battles, next(their_seeds))
+            return baseline.battles_a_second(path, commander, battles, next(their_seeds))
 
         ours(), theirs()  # each may have to compile
-        race(f"{Path(path).stem} with {commander}, battles a second", ours, "the release", theirs)
+        race(f"{Path(path).stem} with {commander}, battles a second", ours, revision, theirs)
 
-    with released.process:
-        beside("benchmark", "veteran", 20_000, 20_000)
-        beside("benchmark", "rush", 10_000, 10_000)
-        beside(str(CASES / "round-walls.toml"), "veteran", 2000, 2000)
-        beside(str(CASES / "long-way-round.toml"), "veteran", 1000, 30)
+    with baseline.process:
+        beside("benchmark", "veteran", 10_000)
+        beside("benchmark", "rush", 10_000)
+        beside(str(CASES / "round-walls.toml"), "veteran", 2000)
+        beside(str(CASES / "long-way-round.toml"), "veteran", 1000)
 
 
 def odds() -> None:
@@ -237,16 +238,19 @@ def sweeps() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (volleys, battles, release, odds, growth, maps, frames, sweeps, processes)
+    part.__name__: part for part in (volleys, battles, odds, growth, maps, frames, sweeps, processes)
 }
 
 if __name__ == "__main__":
-    files = [argument for argument in sys.argv[1:] if argument not in PARTS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("wanted", nargs="*", metavar="PART|FILE", help=f"{', '.join(PARTS)}; or a map of your own")
+    parser.add_argument("--against", metavar="COMMIT", help="time battles beside those of another commit")
+    arguments = parser.parse_args()
+    files = [each for each in arguments.wanted if each not in PARTS]
     if unknown := [file for file in files if not Path(file).is_file()]:
         sys.exit(f"There is no part or map {unknown[0]}; the parts are {', '.join(PARTS)}.")
-    names = [name for name in sys.argv[1:] if name in PARTS and not (files and name == "maps")]
-    names = names if sys.argv[1:] else list(PARTS)
-    rivals = ("magent2", "icepool") if set(names) - {"maps"} else ()
+    names = [name for name in arguments.wanted if name in PARTS] if sys.argv[1:] else list(PARTS)
+    rivals = ("magent2", "icepool") if {"battles", "odds"} & set(names) else ()
     if not all(map(importlib.util.find_spec, ("skirmish", *rivals))):
         environment.prepare("peers")
         environment.become_python(*sys.argv)
@@ -254,3 +258,5 @@ if __name__ == "__main__":
         PARTS[name]()
     if files:
         maps(*files)
+    if arguments.against:
+        against(arguments.against)

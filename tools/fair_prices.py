@@ -1,4 +1,4 @@
-"""How far from even random armies of equal cost are: at the rosters' own costs, the last release's prices and today's.
+"""How far from even random armies of equal cost are: at the rosters' own costs, and at those that `price` gives.
 
 The armies are drawn here, and not by `price`. Each takes random units from one roster until no more can be bought.
 """
@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from attrs import evolve
-from release import installed
+from baseline import installed
 
 from skirmish import price, simulate
 from skirmish.lab.rosters.matchups import forces_and_tables, with_forces
@@ -48,13 +48,16 @@ if __name__ == "__main__":
     parser.add_argument("--budget", type=float, default=500)
     parser.add_argument("--pairs", type=int, default=150)
     parser.add_argument("-n", type=int, default=300, help="battles for each pair")
+    parser.add_argument("--against", metavar="COMMIT", help="also try the prices that this commit gives")
     arguments = parser.parse_args()
-    command = [str(installed()), "-I", "-m", "skirmish", "price", *arguments.rosters, "--seed", "1", "--json"]
-    old = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     start = time.perf_counter()
-    new = price(arguments.rosters, seed=1).to_json()
+    answers = {"priced": price(arguments.rosters, seed=1).to_json()}
     print(f"`price` took {time.perf_counter() - start:.0f} s")
-    fitted = ({name: cost["value"] for name, cost in each["costs"].items()} for each in (old, new))
-    for label, costs in zip(("the release", "today", "as listed"), (*fitted, new["listed"]), strict=True):
+    if arguments.against:
+        python = str(installed(arguments.against))
+        command = [python, "-I", "-m", "skirmish", "price", *arguments.rosters, "--seed", "1", "--json"]
+        answers[arguments.against] = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    fitted = {label: {name: cost["value"] for name, cost in each["costs"].items()} for label, each in answers.items()}
+    for label, costs in (fitted | {"as listed": answers["priced"]["listed"]}).items():
         if all(costs.values()):
             print(f"{label:12}", unfairness(arguments.rosters, costs, arguments.budget, arguments.pairs, arguments.n))

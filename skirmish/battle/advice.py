@@ -105,7 +105,7 @@ class Adviser:
         ammo, step = dict(self._position.units[unit].ammo), allowance(own.stats.move, ActionKind.ADVANCE)
         guns = [gun for gun in line.arms if (gun.attack or gun.attack_each) and ammo.get(gun.name or None, 1)]
         shots = [(math.inf if gun.range is None else gun.range) + step * (not gun.heavy) for gun in guns]
-        return charge_of(own) * bool(any(line.melee_dice) or line.charge), max(shots, default=0.0)
+        return charge_of(own) if any(line.melee_dice) or line.charge else 0.0, max(shots, default=0.0)
 
     def _moves(self, unit: str) -> tuple[str, ...]:
         if self.is_engaged(unit):

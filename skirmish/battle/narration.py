@@ -120,6 +120,8 @@ class Narrator:
             case e.Arrival():
                 size = count(self._fielded[event.unit].unit.miniatures, "miniature")
                 return [f"{self.name(event.unit)}: arrives with {size} at {_place(event.at)}"]
+            case e.HeldUp():
+                return [f"{self.name(event.unit)}: finds no room on the table, and will arrive when there is some"]
             case e.Passes():
                 return [f"{event.force} has fewer units, and gets {count(event.count, 'pass', 'passes')}"]
             case e.Pass():

@@ -20,6 +20,7 @@ class UnitState:
     hidden: bool = False
     carrying: str | None = None  # loot
     ammo: tuple[tuple[str | None, int], ...] = ()  # the shots left in each weapon that has a limit; None is its own
+    held_up: bool = False  # a reserve that was due, and found no room
 
     @property
     def living(self) -> int:
@@ -86,7 +87,9 @@ def after(position: Position, event: e.Event) -> Position:
         case e.End():
             return evolve(position, to_act=None, result=event)
         case e.Arrival():
-            return _with(position, event.unit, at=event.at, status="on-table")
+            return _with(position, event.unit, at=event.at, status="on-table", held_up=False)
+        case e.HeldUp():
+            return _with(position, event.unit, held_up=True)
         case e.Passes():
             return evolve(position, passes={event.force: event.count})
         case e.Pass():

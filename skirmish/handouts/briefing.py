@@ -82,7 +82,9 @@ def arrival(unit: Unit) -> str:
 def terrain_effects(piece: Terrain, heights: bool) -> str:
     """`heights` matter only on a table with hills."""
     cover, sight, going = piece.effects
-    parts = [f"{count(cover, 'die', 'dice')} of cover"] * bool(cover) + ([] if sight == "clear" else [_SIGHT[sight]])
+    parts = [f"{count(cover, 'die', 'dice')} of cover"] if cover else []
+    if sight != "clear":
+        parts.append(_SIGHT[sight])
     if going != "open":
         parts.append(_GOING[going])
     elif piece.kind in ("road", "bridge"):
@@ -90,5 +92,5 @@ def terrain_effects(piece: Terrain, heights: bool) -> str:
     if piece.kind == "hill":
         parts.append(f"a unit on it is at level {piece.levels}")
     elif heights and (cover or sight != "clear"):
-        parts.append(f"height {piece.levels}")
+        parts.append(f"height {piece.levels}, above any hill under it")
     return "; ".join(parts) or "no effect"

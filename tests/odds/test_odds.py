@@ -2,7 +2,6 @@
 
 import csv
 import itertools
-import random
 from collections import Counter
 from fractions import Fraction
 
@@ -11,6 +10,7 @@ import twin
 import volleys
 from helpers import REFERENCE, assert_near, scenario
 from icepool import d6
+from matchups import any_matchup, typed
 from PIL import Image
 
 from skirmish import SkirmishError, bout_odds, fight_odds, odds_table, shot_odds
@@ -18,11 +18,6 @@ from skirmish.battle.running import Runner
 from skirmish.lab.studies.fights import simulated_fight
 from skirmish.odds.questions import read_pair
 from skirmish.odds.shots import mean
-from skirmish.scenario.model import ORDERS
-
-
-def typed(stats):
-    return " ".join(f"{key}={str(value).replace(' ', '')}" for key, value in stats.items())
 
 
 @pytest.mark.parametrize("case", REFERENCE["shots"])
@@ -91,21 +86,6 @@ def test_a_bout_by_brute_force():
     assert [odds.first, odds.second, odds.both, odds.neither] == pytest.approx(
         [results[False, True], results[True, False], results[True, True], results[False, False]]
     )
-
-
-def any_matchup(seed):
-    chance = random.Random(seed)
-    rules = {
-        "cap": chance.choice((3, 10, 15)),
-        "melee_hits": chance.choice(("dice", "faces")),
-        "agility": chance.choice(("as-written", "inverted")),
-    }
-    units = []
-    for _ in range(2):
-        wounds = [chance.randint(1, 3) for _ in range(chance.randint(2, 4))]
-        stats = {"melee": chance.randint(0, 6), "melee_each": chance.randint(1, 3), "agility": chance.randint(1, 7)}
-        units.append(stats | {"miniatures": len(wounds), "wounds": wounds, "order": ORDERS[seed % 4]})
-    return units, rules, {f"rules.{key}": value for key, value in rules.items()}
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 from helpers import assert_near, scenario
-from odds.test_odds import any_matchup, typed
+from matchups import any_matchup, typed
 
 from skirmish import Action, Battle, SkirmishError, bout_odds, fight_odds, odds_table, shot_odds
 from skirmish.battle.running import Runner

@@ -9,15 +9,16 @@ import shapely
 
 from skirmish.battle.packing.index import neighbours_together, pack_layer
 from skirmish.engine.data import terrain as packed
-from skirmish.engine.data.codes import Sight
+from skirmish.engine.data.codes import NOBODY, Sight
 from skirmish.engine.jit.structs import zeros
 from skirmish.scenario.ground import Shape, ground_of, shape_of
+from skirmish.scenario.heights import tiers_of
 from skirmish.scenario.model import Table, Terrain
 
 
 @lru_cache(maxsize=8)
 def pack_terrain(table: Table, terrain: tuple[Terrain, ...]) -> packed.Terrain:
-    ground = ground_of(table, terrain)
+    ground, tiers = ground_of(table, terrain), tiers_of(terrain)
     pieces = [(n, piece) for n, piece in enumerate(terrain) if piece.effects[0] or piece.effects[1] != "clear"]
     hills = [piece for piece in terrain if piece.kind == "hill"]
     outlines = (
@@ -26,11 +27,14 @@ def pack_terrain(table: Table, terrain: tuple[Terrain, ...]) -> packed.Terrain:
         ground.difficult,
         [shape_of(hill) for hill in hills],
     )
-    shapes, edges, vertices = _shapes([shape for layer in outlines for shape in layer])
+    layered = [shape for layer in outlines for shape in layer]
+    shapes, edges, vertices = _shapes(layered + [part for number, _ in pieces for _, part in tiers[number][1:]])
+    shapes["raised"], spare = NOBODY, len(layered)
     for place, (number, piece) in enumerate(pieces):
         shapes[["piece", "cover", "sight"]][place] = number, piece.effects[0], Sight.named(piece.effects[1])
-    shapes["height"][: len(pieces)] = [piece.levels for _, piece in pieces]
-    shapes["height"][len(shapes) - len(hills) :] = [hill.levels for hill in hills]
+        chain = [place, *range(spare, spare := spare + len(tiers[number]) - 1)]
+        shapes["height"][chain], shapes["raised"][chain[:-1]] = [height for height, _ in tiers[number]], chain[1:]
+    shapes["height"][len(layered) - len(hills) : len(layered)] = [hill.levels for hill in hills]
     shapes["overhangs"][len(pieces) + len(ground.solids) :] = True
     layers, first = {}, 0
     for name, layer in zip(("screening", "barring", "slowing", "rising"), outlines, strict=True):
@@ -51,7 +55,8 @@ def _shapes(outlines: Sequence[Shape]) -> tuple[Any, Any, Any]:
     west, south, east, north = shapely.bounds(cores).T
     shapes["x"], shapes["y"], shapes["radius"] = (west + east) / 2, (south + north) / 2, [s.radius for s in outlines]
     shapes["half_width"], shapes["half_depth"] = np.array([east - west, north - south]) / 2 + shapes["radius"]
-    rings, owners = shapely.get_rings(shapely.orient_polygons(shapely.remove_repeated_points(cores)), return_index=True)
+    parts, wholes = shapely.get_parts(shapely.orient_polygons(shapely.remove_repeated_points(cores)), return_index=True)
+    rings, owners = shapely.get_rings(parts, return_index=True)
     points, ring = shapely.get_coordinates(rings, return_index=True)
     starts = np.flatnonzero(ring[:-1] == ring[1:])
     (ax, ay), (bx, by), ring = points[starts].T, points[starts + 1].T, ring[starts]
@@ -62,7 +67,7 @@ def _shapes(outlines: Sequence[Shape]) -> tuple[Any, Any, Any]:
     before = np.where(places == ring.searchsorted(ring), ring.searchsorted(ring, "right"), places) - 1
     for field, values in zip(packed.Vertex.hints, (ax, ay, out_x[before], out_y[before], out_x, out_y), strict=True):
         vertices[field] = values
-    firsts = owners[ring].searchsorted(np.arange(len(shapes) + 1))
+    firsts = wholes[owners][ring].searchsorted(np.arange(len(shapes) + 1))
     shapes["first_vertex"], shapes["end_vertex"] = firsts[:-1], firsts[1:]
     return shapes, _edges(shapes, (ax, ay, bx, by, out_x, out_y)), vertices
 

@@ -95,7 +95,7 @@ def _check_course(scenario: Scenario, position: Position, event: e.Event) -> Non
 
 def _check_optional_rules(fielded: Sequence[Fielded], position: Position, event: e.Event) -> None:
     match event:
-        case e.Arrival() | e.ArrivalRoll():
+        case e.Arrival() | e.ArrivalRoll() | e.HeldUp():
             require(position.units[event.unit].status == "reserve", "brings on a unit that is not in reserve")
         case e.Activation():
             require(position.units[event.unit].status != "reserve", "activates a unit that is in reserve")

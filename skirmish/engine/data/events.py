@@ -223,6 +223,14 @@ class Arrival(Event):
 
 
 @frozen
+class HeldUp(Event):
+    """A reserve is due, but the table has no room for it."""
+
+    type = "held-up"
+    unit: UnitName
+
+
+@frozen
 class Passes(Event):
     """The passes that a force may spend this round."""
 

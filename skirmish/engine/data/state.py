@@ -24,6 +24,7 @@ class Unit(Struct):
     acted: bool
     was_hit: bool  # this round
     hidden: bool
+    held_up: bool  # a reserve that was due, and found no room
     carrying: int  # loot, or NOBODY
     ammo: Annotated[list[Byte], MOST_WEAPONS]  # stays at 1 where there is no limit
     wounds: Annotated[list[Byte], MOST_MINIATURES]

@@ -46,7 +46,8 @@ class Shape(Constant):
     piece: int
     cover: int
     sight: Sight
-    height: int
+    height: int  # with that of the ground under it
+    raised: int  # the shape of its part that stands on higher ground, or NOBODY
     overhangs: bool  # a tray may: it is deep or difficult, and not impassable
 
 

@@ -27,8 +27,7 @@ from skirmish.files import check_writable
 from skirmish.words import COMPILING, printable
 
 COMPILED = not numba.config.DISABLE_JIT
-# The versions on which `fast_linking` has been tried. Others take longer to compile, and play the same.
-FAST_LINKING = (0, 62) <= numba.version_info.short <= (0, 68) and not os.environ.get("SKIRMISH_PLAIN_NUMBA")
+FAST_LINKING = not os.environ.get("SKIRMISH_PLAIN_NUMBA")
 # The engine allocates nothing, so it needs no reference counts; and it guards its own divisions.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _LOADING = threading.RLock()

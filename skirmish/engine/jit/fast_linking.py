@@ -2,8 +2,8 @@
 
 Left to itself, Numba optimises each function together with all that it calls, and makes machine code for it.
 With calls ten deep, the same code is optimised ten times. Here a kernel is only translated, and the work is
-done once, for the entry point, which cuts the wait to a fifth. This leans on Numba's insides, so it is used only
-on versions that are known to take it.
+done once, for the entry point, which cuts the wait to a fifth. This leans on Numba's insides, so pyproject.toml
+allows only the versions that are known to take it.
 """
 
 from collections.abc import Callable

@@ -33,14 +33,20 @@ def ground_fault(game: Game, shape: int) -> Fault:
     return Fault.TOO_DEEP if game.terrain.shapes[shape].overhangs else Fault.IMPASSABLE
 
 
-@routine
+@kernel
 def ground_under(game: Game, unit: Unit, x: float, y: float) -> int:
     """The impassable or deep shape that keeps the tray from this place, or NOBODY."""
+    return ground_all_round(game, unit, x, y, 0.0)
+
+
+@routine
+def ground_all_round(game: Game, unit: Unit, x: float, y: float, spread: float) -> int:
+    """One that keeps it from everywhere within `spread` of the place."""
     terrain, near = game.terrain, Nearby()
     find_within(near, terrain.barring, x, y, 0.0, unit.radius)
     while has_next(near, terrain.barring):
         shape = terrain.shapes[near.place]
-        if is_near(terrain, shape, x, y, clearance(unit, shape)):
+        if is_near(terrain, shape, x, y, clearance(unit, shape) - spread):
             return near.place
     return NOBODY
 

@@ -38,7 +38,7 @@ def _reached(edges: Edges, x: float, y: float, height: Lanes, reach: float) -> L
 
 @kernel
 def is_near(terrain: Terrain, shape: Shape, x: float, y: float, reach: float) -> bool:
-    """Whether a point is in the shape or within `reach` of it."""
+    """Whether a point is in the shape or within `reach` of it. If `reach` is negative, it must be that far inside."""
     in_box = (abs(x - shape.x) <= shape.half_width + reach) & (abs(y - shape.y) <= shape.half_depth + reach)
     return in_box and _is_near(terrain, shape, x, y, reach)
 
@@ -52,9 +52,9 @@ def _is_near(terrain: Terrain, shape: Shape, x: float, y: float, reach: float) -
     for place in range(shape.first_edges, shape.end_edges):
         edges = terrain.edges[place]
         height = _height(edges, x, y)
-        reached |= bits_of(_reached(edges, x, y, height, reach))
+        reached |= bits_of(_reached(edges, x, y, height, abs(reach)))
         passed ^= _passed_going_east(edges, y, height)
-    return reached | _ODD >> passed & 1 != 0
+    return reach > 0 if reached else _ODD >> passed & 1 != 0
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from skirmish.engine.data.codes import Sight, Status
+from skirmish.engine.data.codes import NOBODY, Sight, Status
 from skirmish.engine.data.game import Game, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.data.stats import Weapon
@@ -131,19 +131,22 @@ def trace(
     find_along(near, terrain.screening, ax, ay, bx, by, widest)
     while has_next(near, terrain.screening):
         shape = terrain.shapes[near.place]
-        is_low = shape.height <= max(a_level, b_level)
+        tall = _part_above(terrain, near.place, max(a_level, b_level))
+        is_low = tall == NOBODY
         stops = not is_low and _stops_sight(terrain, shape, ax, ay, bx, by)
-        crossed = 0
+        crossed, part = 0, terrain.shapes[near.place if is_low else tall]
         for line in range(3 if stops else 1):
             offset = float((line & 1) - (line >> 1))  # the centre line, then either side
             a_side, b_side = offset * a_radius, offset * b_radius
             x, y = ax + side_x * a_side, ay + side_y * a_side
-            if passes_near(terrain, shape, x, y, bx + side_x * b_side, by + side_y * b_side, GRAZE):
+            if passes_near(terrain, part, x, y, bx + side_x * b_side, by + side_y * b_side, GRAZE):
                 crossed |= 1 << line
         if stops:
             stopped |= crossed
             if stopped == _ALL_THREE_LINES:
                 return Sighting(False, 0, 0)
+        if not (crossed or is_low or tall == near.place):  # the line may still cross its low part
+            is_low, crossed = True, int(passes_near(terrain, shape, ax, ay, bx, by, GRAZE))
         if crossed and shape.cover:
             by_a = is_near(terrain, shape, ax, ay, a_radius + _OWN_COVER)
             by_b = is_near(terrain, shape, bx, by, b_radius + _OWN_COVER)
@@ -156,6 +159,14 @@ def trace(
     rise = a_level - b_level if swapped else b_level - a_level
     cover_back = add_cover(cover_back, int(rise < 0), game.best_cover)
     return Sighting(True, _with_high_ground(game, covering, cover, rise > 0), cover_back)
+
+
+@kernel
+def _part_above(terrain: Terrain, shape: int, level: int) -> int:
+    """As much of a piece as stands higher than a level, or NOBODY."""
+    while shape != NOBODY and terrain.shapes[shape].height <= level:
+        shape = terrain.shapes[shape].raised
+    return shape
 
 
 @kernel

@@ -14,7 +14,8 @@ from skirmish.scenario.checks.errors import where_is
 from skirmish.scenario.checks.optional_rules import usable
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.files.document import Where
-from skirmish.scenario.ground import ground_of, shape_of
+from skirmish.scenario.ground import ground_of
+from skirmish.scenario.heights import tiers_of
 from skirmish.scenario.model import Fielded, Objective, Scenario
 from skirmish.scenario.zones import rooms
 from skirmish.words import count, inches, listing
@@ -32,8 +33,9 @@ class _Reach:
         for room in self.room.values():
             shapely.prepare(room)
         level = max((piece.levels for piece in scenario.terrain if piece.kind == "hill"), default=0)
-        tall = [piece for piece in scenario.terrain if piece.effects[1] == "blocks" and piece.levels > level]
-        walls = shapely.union_all([shape_of(piece).grown() for piece in tall])
+        pieces = zip(scenario.terrain, tiers_of(scenario.terrain), strict=True)
+        blocking = [tier for piece, tiers in pieces if piece.effects[1] == "blocks" for tier in tiers]
+        walls = shapely.union_all([part.grown() for height, part in blocking if height > level])
         views = shapely.get_parts(shapely.box(0, 0, scenario.table.width, scenario.table.depth).difference(walls))
         self._views = cache(lambda room: {place for place, view in enumerate(views) if room.intersects(view)})
 

@@ -80,7 +80,7 @@ _ABOUT = {
     "losses": "Whether the tie-break and `breaks_at` count wounds, or weigh them by `cost`.",
     "line": "Points along a wall, a hedge or a stream. However it bends, it is one piece.",
     "thickness": "How wide a `line` is.",
-    "height": "A unit on a hill sees over pieces that are no higher. 2 for a building, house or wood, or else 1.",
+    "height": "Above any hill under it. A unit sees over what is no higher. 2 for a building, house or wood; else 1.",
     "zone": "Where the force deploys: [x, y, width, depth], or a list of corners.",
     "budget": "The most that the force's units may cost.",
     "breaks_at": 'The force loses once it has lost this share of its strength, as in "50%".',

@@ -2,32 +2,13 @@
 
 import pytest
 from helpers import battle, only, scenario
+from moves import FIGHT, SHOOT, across, pass_round, stand
 
 from skirmish import Action, Battle, IllegalAction, RollNeeded, ScenarioError
-
-SHOOT = Action("Red.A", "advance", target="Blue.A")
-FIGHT = Action("Red.A", "fight", target="Blue.A")
 
 
 def duel(terrain=(), gap=19, **top):
     return battle([{"attack": 3, "at": [10, 5]}], [{"wounds": 9, "at": [10, 6 + gap]}], terrain=list(terrain), **top)
-
-
-def across(kind, y, depth=0.5, **overrides):
-    return {"kind": kind, "rect": [0, y, 20, depth]} | overrides
-
-
-def stand(table, *units):
-    return [event for unit in units for event in table.push(Action(unit, "advance"))]
-
-
-def pass_round(table):
-    events, now = [], table.position.round
-    while table.position.round == now and not table.result:
-        units = table.position.units
-        ready = [name for name, unit in units.items() if unit.on_table and not unit.acted]
-        events += stand(table, next(name for name in ready if name.startswith(table.position.to_act)))
-    return events
 
 
 @pytest.mark.parametrize(("gap", "dice"), [(5.99, 0), (5.996, 1), (6, 1), (11.99, 1), (12, 2), (19, 3)])

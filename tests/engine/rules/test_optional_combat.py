@@ -2,8 +2,8 @@
 
 import pytest
 from attrs import evolve
-from engine.rules.test_core_rules import FIGHT, SHOOT, across, pass_round, stand
 from helpers import battle, only
+from moves import FIGHT, SHOOT, across, pass_round, stand
 
 from skirmish import Action, IllegalAction
 
@@ -206,6 +206,18 @@ def test_what_gives_a_hidden_unit_away(action, revealed):
         ([FAR_HILL, across("rocks", 12)], 1),
         ([FAR_HILL, across("wall", 23)], 3),
         ([HILL, FAR_HILL], 0),
+        ([across("hill", 0, 30, height=2), across("building", 12)], None),  # it stands on the hill
+        ([across("hill", 0, 30), across("wall", 12)], 2),
+        ([across("hill", 0, 30), HILL | {"height": 3}, across("building", 12)], 0),
+        ([across("hill", 0, 30), HILL | {"height": 2}, across("building", 12)], None),
+        ([across("hill", 0, 12), across("rocks", 12)], 0),  # it only touches the hill
+        ([across("hill", 0, 12.1), across("rocks", 12)], None),
+        ([HILL, {"kind": "hill", "circle": [3, 12, 3]}, across("rocks", 12)], 0),  # its high part is off to one side
+        ([HILL, {"kind": "hill", "circle": [3, 23, 3]}, across("wall", 23)], 2),
+        (
+            [HILL, *({"kind": "hill", "circle": [x, 12, 1]} for x in (3, 10)), across("wall", 12)],
+            2,
+        ),
         ([HILL, FAR_HILL | {"height": 4}], 1),
         ([{"kind": "wall", "line": [[5, 10], [15, 12], [5, 14], [15, 16]]}], 2),
         ([{"kind": "wall", "line": [[10.1, 12], [15, 12]], "thickness": 1}], 0),

@@ -3,10 +3,12 @@
 import math
 
 import pytest
-from engine.rules.test_core_rules import SHOOT, pass_round, stand
-from helpers import battle, only, scenario
+from helpers import CASES, battle, only, scenario
+from moves import SHOOT, pass_round, stand
+from referee import Referee
 
-from skirmish import Action, Battle, RollNeeded
+from skirmish import Action, Battle, RollNeeded, load
+from skirmish.battle.narration import Narrator
 from skirmish.scenario.files.loading import changed
 
 GUN = {"attack": 1, "at": [5, 5]}
@@ -53,10 +55,32 @@ def test_real_dice_do_not_change_where_a_reserve_is_scattered():
     assert only("arrival", rolled) == only("arrival", by_hand)
 
 
-def test_a_reserve_with_no_room_waits():
-    table = battle([{"at": [2, 1]}], [{"arrives": 2}], table={"width": 4, "depth": 2})
-    assert "arrival" not in types(stand(table, "Red.A"))
-    assert "arrival" in types(table.push(Action("Red.A", "advance", ((0.5, 1),))))
+def test_a_reserve_with_no_room_says_so_and_need_not_roll_again():
+    table = battle([{"at": [2, 1]}], [{"arrives": 2, "arrives_on": 7}], table={"width": 4, "depth": 2})
+    assert types(table.push(Action("Red.A", "advance"), [4, 4]))[2:] == ["arrival-roll", "held-up", "turn"]
+    assert "no room" in "".join(Narrator(table.scenario).tell_all(table.events))
+    resumed = Battle(table.scenario, seed=1)
+    resumed.resume(table.events)
+    assert types(resumed.push(Action("Red.A", "advance", ((0.5, 1),)), []))[-3:] == ["round", "arrival", "turn"]
+
+
+@pytest.mark.parametrize("angle", [0, 17, 45])
+@pytest.mark.parametrize("slack", [0.002, 0.05])
+def test_a_reserve_takes_the_narrowest_slot(angle, slack):
+    """The enemy has taken its place. The only other ground is a cell in the rock, barely larger than its tray."""
+    reach, turns = (1 + slack) / 2**0.5, [math.radians(angle + 90 * n) for n in range(4)]
+    cell = [[9.3 + reach * math.cos(turn), 3.1 + reach * math.sin(turn)] for turn in turns]
+    rock = [{"kind": "rocks", "polygon": [[2, 0], [12, 0], [12, 3.1], cell[0], cell[3], cell[2], [2, 2]]}]
+    rock += [{"kind": "rocks", "polygon": [[12, 3.1], [12, 6], [0, 6], [0, 2], [2, 2], cell[2], cell[1], cell[0]]}]
+    table = battle([{"at": [1, 1]}], [{"arrives": 2, "at": [1, 1]}], table={"width": 12, "depth": 6}, terrain=rock)
+    assert math.dist(only("arrival", stand(table, "Red.A")).at, (9.3, 3.1)) < slack
+
+
+def test_a_reserve_that_passes_its_roll_on_a_crowded_table_arrives():
+    for seed in range(8):
+        table = Battle(load(CASES / "no-room.toml"), seed)
+        table.finish()
+        Referee(table.scenario).follow(table.events)
 
 
 def test_a_reserve_rolls_each_round_from_its_first():

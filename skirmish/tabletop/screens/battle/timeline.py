@@ -17,7 +17,7 @@ from skirmish.tabletop.table.moment import CANCELLED, Marker, Moment, agility_ro
 _PAUSES: dict[type, float] = {
     **dict.fromkeys((e.FearTest, e.ArrivalRoll), 1.8),
     **dict.fromkeys((e.NewRound, e.Score, e.Arrival, e.Passes, e.Pass, e.PickUp, e.Drop), 0.8),
-    **dict.fromkeys((e.End, e.Reveal), 0.6),
+    **dict.fromkeys((e.End, e.Reveal, e.HeldUp), 0.6),
     e.Departure: 0.5,
     e.Activation: 0.45,
 }

@@ -1,4 +1,4 @@
-"""The last release, in a process of its own, as a baseline for `bench.py` and `fair_prices.py`."""
+"""Another commit of Skirmish, in a process of its own, for `bench.py` and `fair_prices.py` to measure against."""
 
 import json
 import subprocess
@@ -6,8 +6,6 @@ import sys
 import tempfile
 import venv
 from pathlib import Path
-
-RELEASE = "1cb2d28"
 
 
 def battles_a_second(path: str, commander: str, battles: int, seed: int) -> float:
@@ -18,23 +16,27 @@ def battles_a_second(path: str, commander: str, battles: int, seed: int) -> floa
     return battles / skirmish.simulate(skirmish.load(path, changes), battles, seed=seed, workers=1).seconds
 
 
-def installed() -> Path:
-    """The Python of an environment that has the release."""
+def installed(revision: str) -> Path:
+    """The Python of an environment that has a commit, a tag or a branch."""
     from environment import PROGRAMS, PYTHON, ROOT
 
-    home = Path(tempfile.gettempdir()) / f"skirmish-release-{RELEASE}"
+    lookup = ["git", "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"]
+    commit = subprocess.run(lookup, cwd=ROOT, capture_output=True, text=True, check=False).stdout.strip()
+    if not commit:
+        sys.exit(f"There is no commit {revision} in this repository.")
+    home = Path(tempfile.gettempdir()) / f"skirmish-baseline-{commit}"
     python = home / PROGRAMS.name / PYTHON.name
     if not (home / "ready").exists():
         venv.create(home, clear=True, with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "-q", f"git+{ROOT.as_uri()}@{RELEASE}"], check=True)
+        subprocess.run([python, "-m", "pip", "install", "-q", f"git+{ROOT.as_uri()}@{commit}"], check=True)
         (home / "ready").touch()
     return python
 
 
-class Release:
-    def __init__(self) -> None:
+class Baseline:
+    def __init__(self, revision: str) -> None:
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen([installed(), "-I", __file__], stdin=pipe, stdout=pipe, text=True)
+        self.process = subprocess.Popen([installed(revision), "-I", __file__], stdin=pipe, stdout=pipe, text=True)
 
     def battles_a_second(self, path: str, commander: str, battles: int, seed: int) -> float:
         assert self.process.stdout

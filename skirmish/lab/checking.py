@@ -15,7 +15,7 @@ from skirmish.scenario.checks.optional_rules import missing_images
 from skirmish.scenario.checks.warnings import unit_warnings, warnings_in
 from skirmish.scenario.files.document import Fault, kinds
 from skirmish.scenario.files.loading import Reading, changed, find, read_file
-from skirmish.scenario.files.rosters import is_roster, read_roster, roster_sheets
+from skirmish.scenario.files.rosters import bundled_rosters, is_roster, read_roster, roster_sheets
 from skirmish.scenario.files.source import refusal, text_of, toml_source
 from skirmish.scenario.model import Rules, Scenario
 from skirmish.scenario.values import plain_key
@@ -23,7 +23,7 @@ from skirmish.spreadsheets.reading import DELIMITED, WORKBOOKS, suffix_of
 
 
 def check(*paths: PathLike, changes: Mapping[str, object] | None = None) -> list[Problem]:
-    """Every error and warning in these files, folders or bundled scenarios. Raises ScenarioError if one is missing."""
+    """Every error and warning in these files, folders or bundled names. Raises ScenarioError if one is missing."""
     return problems_in(files_in(*(file_name("each path", path) for path in paths)), read_changes(changes))
 
 
@@ -31,11 +31,26 @@ def files_in(*paths: PathLike) -> list[Path]:
     """The files named, and the scenarios and rosters in the folders named and below."""
     files: list[Path] = []
     for path in paths:
-        found = list(_walk(Path(path))) if os.path.isdir(path) else [find(path)]  # noqa: PTH112 - this never raises
+        found = list(_walk(Path(path))) if os.path.isdir(path) else _named(path)  # noqa: PTH112 - this never raises
         if not found:
             raise refusal(path, "this folder holds no scenario or roster files")
         files += found
     return list(dict.fromkeys(files))
+
+
+def _named(typed: PathLike) -> list[Path]:
+    try:
+        path = find(typed)
+    except ScenarioError:
+        if not (roster := bundled_rosters().get(str(typed).casefold())):
+            raise
+        return [roster]
+    return (_rosters_in(path) if path.suffix.lower() in WORKBOOKS else []) or [path]
+
+
+def _rosters_in(workbook: Path) -> list[Path]:
+    sheets = roster_sheets(workbook)
+    return [workbook.with_name(f"{workbook.name}#{sheet}") if sheets[1:] else workbook for sheet in sheets]
 
 
 def _walk(top: Path) -> Iterator[Path]:
@@ -45,8 +60,7 @@ def _walk(top: Path) -> Iterator[Path]:
             if not path.is_file():
                 continue
             if suffix_of(path) in WORKBOOKS:
-                sheets = roster_sheets(path)
-                yield from (path.with_name(f"{path.name}#{sheet}") if sheets[1:] else path for sheet in sheets)
+                yield from _rosters_in(path)
             elif is_scenario(path) or (suffix_of(path) in (".toml", *DELIMITED) and is_roster(path)):
                 yield path
 

@@ -121,8 +121,9 @@ class Base(Length):
             return super().read(typed)
         except BadValue as bad:
             number = _number(typed, {"": 1}) or 0
-            in_millimetres = self.high < number <= self.high * 25.4
-            raise BadValue(f"{bad}" + f'; for millimetres write "{number:g}mm"' * in_millimetres) from None
+            if self.high < number <= self.high * 25.4:
+                raise BadValue(f'{bad}; for millimetres write "{number:g}mm"') from None
+            raise
 
 
 @frozen

@@ -178,7 +178,8 @@ def _contest(own: int, theirs: int, dice: Dice) -> Roll:
     deciding = next(((a, b) for a, b in zip(own_line, their_line, strict=False) if a != b), None)
     outcome = "draw" if deciding is None else "win" if deciding[0] > deciding[1] else "loss"
     sides = [
-        shown(faces) + " (the lowest counts)" * (size <= 0) for faces, size in ((own_faces, own), (their_faces, theirs))
+        shown(faces) + (" (the lowest counts)" if size <= 0 else "")
+        for faces, size in ((own_faces, own), (their_faces, theirs))
     ]
     ending = "{} against {} decides it".format(*deciding) if deciding else "the dice match until one side runs out"
     return Roll(outcome, own_faces + their_faces, (f"You rolled {sides[0]}, and they {sides[1]}; {ending}.",))
@@ -233,7 +234,7 @@ def _contest_odds(own: int, theirs: int) -> Odds:
 
 
 def describe_pool(size: int) -> str:
-    return count(size, "die", "dice") + f" (roll {2 - size}, and read the lowest)" * (size <= 0)
+    return count(size, "die", "dice") + (f" (roll {2 - size}, and read the lowest)" if size <= 0 else "")
 
 
 def setback_falls(when: str, outcome: str) -> bool:

@@ -65,7 +65,7 @@ Change = tuple[Tracks, list[str]]  # the tracks afterwards, and what happened
 def outcome(score: int, dice: Dice | None = None) -> Roll:
     """The outcome is full, mixed or failure. Doubles add a twist to it."""
     score, faces = whole("the score", score, 0, FULL), given_or_fresh(dice).roll(2, 20, "the outcome")
-    twist = " Doubles add a twist." * (faces[0] == faces[1])
+    twist = " Doubles add a twist." if faces[0] == faces[1] else ""
     story = f"Rolled {shown(faces)} on 2d20, needing under {score}.{twist}"
     return Roll(("failure", "mixed", "full")[sum(face < score for face in faces)], faces, (story,))
 
@@ -82,7 +82,8 @@ def progress(track: Track, dice: Dice) -> tuple[int, str]:
     rolled = sides and not track.static
     gain = dice.roll(1, sides, "progress")[0] if rolled else step
     score = min(FULL, track.score + gain)
-    return score, f"{track.name} gains {gain}{f' on a d{sides}' * bool(rolled)}: {score} of {FULL}."
+    die = f" on a d{sides}" if rolled else ""
+    return score, f"{track.name} gains {gain}{die}: {score} of {FULL}."
 
 
 def progress_odds(track: Track) -> Odds:

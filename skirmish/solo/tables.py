@@ -41,7 +41,8 @@ class Result:
     gloss: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.text} ({self.die}: {shown(self.dice)})" + f" - {self.gloss}" * bool(self.gloss)
+        line = f"{self.label}: {self.text} ({self.die}: {shown(self.dice)})"
+        return f"{line} - {self.gloss}" if self.gloss else line
 
 
 def own_folder() -> Path:
@@ -96,7 +97,7 @@ class Tables:
             name,
             name.removesuffix("s"),
             name.removesuffix("s").removesuffix("-seed"),
-            *labelled[: len(labelled) == 1],
+            *(labelled if len(labelled) == 1 else ()),
         ):
             if spelling in self._tables:
                 return spelling, self._tables[spelling]

@@ -9,7 +9,7 @@ from attrs import evolve
 from skirmish.decoding import decode
 from skirmish.errors import SkirmishError
 from skirmish.files import read_bytes
-from skirmish.spreadsheets.delimited import Fit, split
+from skirmish.spreadsheets.delimited import Fit, split, unpacked
 from skirmish.spreadsheets.sheet import Sheet
 from skirmish.words import listing
 
@@ -48,7 +48,7 @@ def read_sheets(path: Path, fit: Fit) -> list[Sheet]:
         return [evolve(split(text, fit), warning=warning)]
     from skirmish.spreadsheets.workbooks import sheets_in
 
-    sheets = sheets_in(raw, name)
+    sheets = [unpacked(sheet, fit) for sheet in sheets_in(raw, name)]
     for least in (2, 1):
         if likely := [sheet for sheet in sheets if fit(sheet.rows) >= least]:
             return likely

@@ -1,10 +1,11 @@
 """What calamine does not say of a workbook.
 
 It sets memory aside for every cell up to the last, so a size must be known first. It also gives a formula that has
-failed as a blank, which in a roster would mean the stat's default.
+failed as a blank, which in a roster would mean the stat's default, and knows nothing of formats or of what is hidden.
 """
 
 import io
+import itertools
 import posixpath
 import re
 import zipfile
@@ -16,11 +17,13 @@ from attrs import Factory, define
 
 from skirmish.errors import SkirmishError
 from skirmish.files import MEGABYTE
+from skirmish.spreadsheets.formats import BARE, Affixes, affixes_in, affixes_of
 from skirmish.spreadsheets.sheet import UNSAVED, Place
 
 _UNPACKED_MB = 30
 _MOST_CELLS = 2_000_000
 _MOST_TAGS = 1_000_000
+_PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}  # built into Excel, so not listed in the file
 
 
 @define
@@ -31,6 +34,9 @@ class Survey:
     columns: int = 0
     failed: dict[Place, str] = Factory(dict)
     merged: dict[Place, int] = Factory(dict)
+    affixes: dict[Place, Affixes] = Factory(dict)
+    hidden_rows: list[range] = Factory(list)
+    hidden_columns: list[range] = Factory(list)
 
     def reach(self, rows: int, columns: int) -> None:
         self.rows, self.columns = max(self.rows, rows), max(self.columns, columns)
@@ -65,9 +71,18 @@ def _zipped(raw: bytes) -> Iterator[tuple[str, Survey]]:
     links = {
         link.get("Id"): link.attrib["Target"] for link in ElementTree.fromstring(parts["xl/_rels/workbook.xml.rels"])
     }
+    formats = _format_codes(parts.get("xl/styles.xml", b"<none/>"))
     for tab in map(_attributes, ElementTree.fromstring(parts["xl/workbook.xml"]).iterfind("{*}sheets/{*}sheet")):
         part = posixpath.normpath(posixpath.join("/xl", links[tab["id"]]))
-        yield tab["name"], _xlsx(ElementTree.fromstring(parts[part[1:].lower()]))
+        yield tab["name"], _xlsx(ElementTree.fromstring(parts[part[1:].lower()]), formats)
+
+
+def _format_codes(part: bytes) -> dict[str, str]:
+    """By the number of a cell's style."""
+    styles = ElementTree.fromstring(part)
+    codes = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/{*}numFmt")}
+    numbers = (style.get("numFmtId", "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(place): codes.get(each, _PERCENT_FORMATS.get(each, "")) for place, each in enumerate(numbers)}
 
 
 def _attributes(element: Element) -> dict[str, str]:
@@ -82,10 +97,19 @@ def _place(reference: str) -> Place:
     return int(re.sub(r"\D", "", reference)) - 1, column - 1
 
 
-def _xlsx(sheet: Element) -> Survey:
+def _is_hidden(element: Element, size: str) -> bool:
+    return element.get("hidden") in ("1", "true") or float(element.get(size, 1)) == 0
+
+
+def _xlsx(sheet: Element, formats: dict[str, str]) -> Survey:
     found, row = Survey(), -1
+    for columns in sheet.iterfind("{*}cols/{*}col"):
+        if _is_hidden(columns, "width"):
+            found.hidden_columns.append(range(int(columns.attrib["min"]) - 1, int(columns.attrib["max"])))
     for cells in sheet.iterfind("{*}sheetData/{*}row"):
         row, column = int(cells.get("r", row + 2)) - 1, -1
+        if _is_hidden(cells, "ht"):
+            found.hidden_rows.append(range(row, row + 1))
         for cell in cells:
             row, column = _place(cell.attrib["r"]) if "r" in cell.attrib else (row, column + 1)
             inside = {child.tag.rpartition("}")[2]: child.text for child in cell}
@@ -95,6 +119,8 @@ def _xlsx(sheet: Element) -> Survey:
                 found.failed[row, column] = inside.get("v") or UNSAVED
             elif "f" in inside and not inside.get("v") and not (cell.get("t") == "str" and "v" in inside):
                 found.failed[row, column] = UNSAVED
+            elif cell.get("t", "n") == "n" and (code := formats.get(cell.get("s", "0"))) and (value := inside.get("v")):
+                found.affixes[row, column] = affixes_of(code, float(value))
     for merge in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
         corners = list(map(_place, merge.attrib["ref"].split(":")))
         found.merged[corners[0]] = corners[-1][0] - corners[0][0] + 1
@@ -102,9 +128,16 @@ def _xlsx(sheet: Element) -> Survey:
 
 
 def _ods(table: Element) -> Survey:
-    found, row = Survey(), 0
+    found, row, column = Survey(), 0, 0
+    for about in map(_attributes, table.iterfind(".//{*}table-column")):
+        columns = int(about.get("number-columns-repeated", 1))
+        if about.get("visibility", "visible") != "visible":
+            found.hidden_columns.append(range(column, column + columns))
+        column += columns
     for cells in table.iterfind(".//{*}table-row"):
         rows, column = int(_attributes(cells).get("number-rows-repeated", 1)), 0
+        if _attributes(cells).get("visibility", "visible") != "visible":
+            found.hidden_rows.append(range(row, row + rows))
         for cell in cells:
             about = _attributes(cell)
             columns = int(about.get("number-columns-repeated", 1))
@@ -114,6 +147,11 @@ def _ods(table: Element) -> Survey:
                 found.failed[row, column] = "".join(cell.itertext()) or UNSAVED
             if "number-rows-spanned" in about:
                 found.merged[row, column] = int(about["number-rows-spanned"])
+            if "value" in about and found.rows * found.columns <= _MOST_CELLS:
+                shown = "".join(text for line in cell.iterfind("{*}p") for text in line.itertext())
+                affixes = affixes_in(shown, float(about["value"]), about.get("value-type") == "percentage")
+                places = itertools.product(range(row, row + rows), range(column, column + columns))
+                found.affixes |= dict.fromkeys(places if affixes != BARE else (), affixes)
             column += columns
         row += rows
     return found
@@ -125,10 +163,15 @@ def _xls(raw: bytes) -> Iterator[tuple[str, Survey]]:
     book = xlrd.open_workbook(file_contents=raw, logfile=io.StringIO(), formatting_info=True, ragged_rows=True)
     for sheet in book.sheets():
         found = Survey(merged={(top, left): bottom - top for top, bottom, left, _ in sheet.merged_cells})
+        found.hidden_rows = [range(row, row + 1) for row, about in sheet.rowinfo_map.items() if about.hidden]
+        found.hidden_columns = [range(place, place + 1) for place, about in sheet.colinfo_map.items() if about.hidden]
         for row in range(sheet.nrows):
             for column, kind in enumerate(sheet.row_types(row)):
                 if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
                     found.reach(row + 1, column + 1)
                 if kind == xlrd.XL_CELL_ERROR:
                     found.failed[row, column] = xlrd.error_text_from_code[sheet.cell_value(row, column)]
+                if kind == xlrd.XL_CELL_NUMBER:
+                    code = book.format_map[book.xf_list[sheet.cell_xf_index(row, column)].format_key].format_str
+                    found.affixes[row, column] = affixes_of(code or "", sheet.cell_value(row, column))
         yield sheet.name, found

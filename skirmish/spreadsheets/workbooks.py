@@ -6,9 +6,12 @@ import re
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from skirmish.errors import SkirmishError
-from skirmish.spreadsheets.sheet import Sheet, filled
+from skirmish.spreadsheets.formats import BARE, Affixes
+from skirmish.spreadsheets.sheet import Rows, Sheet, filled
 from skirmish.spreadsheets.surveys import Survey, survey
-from skirmish.words import same_name, suggestion
+from skirmish.words import count, listing, same_name, suggestion
+
+_MOST_NAMED = 10
 
 
 def sheets_in(raw: bytes, name: str) -> list[Sheet]:
@@ -41,7 +44,10 @@ def _sheets(raw: bytes, name: str) -> list[Sheet]:
 
 
 def _sheet(book: CalamineWorkbook, name: str, found: Survey) -> Sheet:
-    grid = [list(map(_text, row)) for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)]
+    grid = [
+        [_text(value, found.affixes.get((row, column), BARE)) for column, value in enumerate(values)]
+        for row, values in enumerate(book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+    ]
     for (row, column), text in found.failed.items():
         grid += ([] for _ in range(row + 1 - len(grid)))
         grid[row] += [""] * (column + 1 - len(grid[row]))
@@ -52,11 +58,46 @@ def _sheet(book: CalamineWorkbook, name: str, found: Survey) -> Sheet:
         for below in range(row + 1, min(row + depth, len(grid)))
         if column < len(grid[row])
     }
-    return Sheet(name, list(filled(enumerate(grid, 1))), merged)
+    rows = list(filled(enumerate(grid, 1)))
+    return Sheet(name, rows, merged, _hidden(rows, found))
 
 
-def _text(value: object) -> str:
-    if not isinstance(value, float):
+def _text(value: object, affixes: Affixes) -> str:
+    """As it is shown, but never rounded."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value)
-    text = f"{value:.15g}"  # all that a spreadsheet shows
-    return text + "0" if re.fullmatch(r"\d+\.\d{3}", text) else text  # typed, 1.125 might be a thousand and more
+    text = f"{value * 100 if affixes.percent else value:.15g}"  # all that a spreadsheet shows
+    if re.fullmatch(r"\d+\.\d{3}", text):  # typed, 1.125 might be a thousand and more
+        text += "0"
+    return affixes.before + text + affixes.after
+
+
+def _hidden(rows: Rows, found: Survey) -> str | None:
+    """A warning that names the hidden rows and columns which hold something."""
+    lines = {row + 1 for span in found.hidden_rows for row in range(span.start, min(span.stop, found.rows))}
+    places = {place for span in found.hidden_columns for place in range(span.start, min(span.stop, found.columns))}
+    named_rows = [f"row {line} (`{_label(cells)}`)" for line, cells in rows if line in lines]
+    fullest_first = sorted((cells for _, cells in rows), key=lambda cells: -sum(map(bool, cells)))  # not the titles
+    labels = {place: _label([cell for cells in fullest_first for cell in cells[place : place + 1]]) for place in places}
+    named_columns = [f"column {_letters(place)} (`{label}`)" for place, label in sorted(labels.items()) if label]
+    named = [*_few(named_rows, "row"), *_few(named_columns, "column")]
+    if not named:
+        return None
+    verb = "are hidden, but are" if named[1:] else "is hidden, but is"
+    return f"{listing(named, 'and')} {verb} read like the rest; delete what should not count"
+
+
+def _label(cells: list[str]) -> str:
+    written = [cell for cell in cells if cell]
+    return next((cell for cell in written if not cell.isdigit()), "".join(written[:1]))[:40]
+
+
+def _few(names: list[str], noun: str) -> list[str]:
+    if more := names[_MOST_NAMED:]:
+        return [*names[:_MOST_NAMED], count(len(more), f"more {noun}")]
+    return names
+
+
+def _letters(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (_letters(before - 1) if before else "") + chr(ord("A") + last)

@@ -32,7 +32,7 @@ def idle_keys(unit: Unit, name: str, where: Where) -> Warnings:
             keys += [] if any(unit.melee_dice) else ["pierce", "damage"]
             if idle := [key for key in keys if getattr(unit, key) != default_of(unit, key)]:
                 named = listing((f"`{key}`" for key in idle), "and")
-                apart = "; each weapon has keys of its own" * bool(unit.weapons)
+                apart = "; each weapon has keys of its own" if unit.weapons else ""
                 yield (*at, idle[0]), f"{name} has no attack dice of its own, so its {named} can never count{apart}"
     yield from _unknown_look("figure", unit.figure, FIGURES, where)
     if unit.most is not None and unit.count > unit.most:

@@ -46,7 +46,8 @@ def arms_of(unit: Unit, name: str, where: Where) -> Iterator[tuple[Weapon | Unit
 def force_faults(force: Force, where: Where) -> Iterator[Fault]:
     units = sum(unit.count for unit in force.units)
     if units == 0:
-        yield Fault(where, f"{force.name} has no units" + "; give it [[forces.units]] or a `roster`" * bool(where))
+        cure = "; give it [[forces.units]] or a `roster`" if where else ""
+        yield Fault(where, f"{force.name} has no units{cure}")
     elif units > MOST_UNITS:
         yield Fault(where, f"{force.name} has {units:,} units, over the limit of {MOST_UNITS} a force")
         return

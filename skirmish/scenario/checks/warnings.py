@@ -64,7 +64,7 @@ def unit_warnings(unit: Unit, name: str, rules: Rules, where: Where, pierce: int
             yield Fault((*where, "weapons", place), message, "warning")
     yield from (Fault(*each, "warning") for each in idle_keys(unit, name, where))
     if _least_defence(unit, pierce) >= rules.cap:
-        wasted = f"{count(unit.defence - rules.cap, 'die is', 'dice are')} wasted, and " * (unit.defence > rules.cap)
+        wasted = f"{count(spare, 'die is', 'dice are')} wasted, and " if (spare := unit.defence - rules.cap) > 0 else ""
         reason = f"has {unit.defence} defence dice and the cap is {rules.cap}"
         yield warning("defence", f"{reason}, so {wasted}range and cover can never count for it")
     if any(pools["attack"]) and unit.range is None and no_melee:

@@ -15,6 +15,7 @@ from skirmish.scenario.changes import change
 from skirmish.scenario.checks.errors import expectation_faults, faults_in
 from skirmish.scenario.checks.hand_built import well_typed
 from skirmish.scenario.files.document import Fault, structure, unstructure
+from skirmish.scenario.files.foreign import foreign_kind
 from skirmish.scenario.files.overlays import Overlay
 from skirmish.scenario.files.rosters import bundled_rosters, force_keys, is_roster, roster_source
 from skirmish.scenario.files.source import Source, refusal, toml_file
@@ -55,7 +56,7 @@ def read_file(path: Path, changes: Mapping[str, object] | None = None) -> "Readi
     try:
         reading = Reading(toml_file(path), changes or {}, path)
     except ScenarioError:
-        if suffix_of(path) not in (*DELIMITED, *WORKBOOKS):
+        if suffix_of(path) not in (*DELIMITED, *WORKBOOKS) or foreign_kind(path):
             raise
     else:
         if (reading.scenario and reading.scenario.forces) or not is_roster(path):

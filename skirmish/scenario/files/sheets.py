@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from skirmish.limits import MOST_LINES
 from skirmish.scenario.files.columns import (
     CORE,
     KNOWN,
@@ -24,7 +25,7 @@ _Stats = dict[str, Any]
 _LOOKS = {"name", "figure", "image", WEAPON}
 _TOP = 50  # the rows among which the headings may be
 _MOST_COLUMNS = 256
-_MOST_ROWS = 10_000
+_MOST_ROWS = MOST_LINES + _TOP
 
 
 def roster_fit(rows: Rows) -> int:
@@ -48,7 +49,7 @@ def sheet_source(sheet: Sheet, file: str, faults: list[Fault]) -> Source:
     if not roster_fit(sheet.rows):
         raise BadLine("no row of headings found; one row must name the stats, as in `name,miniatures,attack`", 1)
     if sheet.rows[_MOST_ROWS:]:
-        raise BadLine(f"{len(sheet.rows):,} rows is over the limit of {_MOST_ROWS:,}", sheet.rows[_MOST_ROWS][0])
+        raise BadLine(f"{len(sheet.rows):,} rows is over the limit of {MOST_LINES:,}", sheet.rows[_MOST_ROWS][0])
     for line, cells in sheet.rows:
         if any(cells[_MOST_COLUMNS:]):
             raise BadLine(f"this row is over the limit of {_MOST_COLUMNS} columns", line)

@@ -15,6 +15,7 @@ from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import read_bytes, read_text
 from skirmish.limits import MOST_LINES
 from skirmish.scenario.files.document import Fault, Where
+from skirmish.scenario.files.foreign import foreign_kind
 from skirmish.scenario.values import plain_key
 from skirmish.spreadsheets.sheet import BadLine
 
@@ -45,9 +46,11 @@ def blaming(path: Path) -> Iterator[None]:
     """Give what goes wrong in reading a file its name and line."""
     try:
         yield
-    except ScenarioError:
-        raise
     except SkirmishError as error:
+        if kind := foreign_kind(path):
+            raise refusal(path, kind, 1) from None
+        if isinstance(error, ScenarioError):
+            raise
         raise refusal(path, str(error), error.line if isinstance(error, BadLine) else 1) from None
 
 
@@ -63,7 +66,7 @@ def file_warnings(warning: str | None) -> tuple[Fault, ...]:
 def toml_file(path: Path) -> Source:
     with blaming(path):
         text, warning = decode(read_bytes(path))
-    return evolve(toml_source(text, str(path)), warnings=file_warnings(warning))
+        return evolve(toml_source(text, str(path)), warnings=file_warnings(warning))
 
 
 def toml_source(text: str, file: str) -> Source:

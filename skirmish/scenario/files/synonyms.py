@@ -13,7 +13,7 @@ def _by_word(**words: str) -> dict[str, str]:
 PLAIN = _by_word(
     name="unit units unit_name model_name troop troops character fighter",
     count="qty quantity copies",
-    miniatures="miniature models figures figs minis model_count no_of_models number_of_models unit_size",
+    miniatures="miniature models figures figs minis model_count unit_size",
     attack="atk att attack_dice shooting shooting_dice",
     attack_each="atk_each att_each attack_per_model attack_per_miniature shooting_each",
     melee="melee_dice melee_attack",
@@ -32,10 +32,18 @@ PLAIN = _by_word(
     ammo="ammunition",
     weapon="weapons",
 )
+COUNTED = _by_word(  # after "# of" or "number of"
+    count="units copies squads",
+    miniatures="miniatures models figures figs minis men troopers soldiers warriors bodies",
+    wounds="wounds hp hit_points hitpoints",
+    attack="attack_dice shooting_dice",
+    melee="melee_dice",
+    defence="defence_dice defense_dice",
+)
 _DOUBTFUL = _by_word(
     name="model",
     count="number amount",
-    miniatures="size men",
+    miniatures="size men troopers soldiers warriors bodies",
     attack="a attacks shoot shots ranged firepower bs rof",
     melee="ws cc fight combat close_combat",
     defence="d t toughness save sv ac armour_save armor_save",

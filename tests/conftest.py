@@ -11,6 +11,7 @@ os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["SKIRMISH_GAMES"] = tempfile.mkdtemp(prefix="skirmish-games-")
+os.environ["SKIRMISH_DOCUMENTS"] = tempfile.mkdtemp(prefix="skirmish-documents-")
 os.environ["SKIRMISH_TABLES"] = tempfile.mkdtemp(prefix="skirmish-tables-")
 os.environ["SKIRMISH_OUTPUTS"] = tempfile.mkdtemp(prefix="skirmish-outputs-")
 

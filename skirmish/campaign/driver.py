@@ -12,7 +12,7 @@ class Driver(Generic[Value]):
     """Holds the `pending` prompt, which is None once the step is over.
 
     Notices come singly too, so that each is seen before any slow work that follows it. Whatever the step does not
-    catch is raised from the call that resumed it. Dropping a driver loses only the answers to a step unfinished.
+    catch is raised from the call that resumed it.
     """
 
     def __init__(self, step: Dialogue[Value]) -> None:

@@ -59,12 +59,14 @@ class Question:
     """Answered with text, as it would be typed; none takes the `default`. Subclasses say what is expected.
 
     `choices` pairs a label with its answer, for a window's buttons. With `several`, answers may be joined.
+    `reached_by` is a command that would lead straight back to it, with no earlier answer given again.
     """
 
     text: str
     default: str | None = None
     choices: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
     several: bool = field(default=False, kw_only=True)
+    reached_by: str | None = field(default=None, kw_only=True)
 
 
 @frozen(kw_only=True)
@@ -111,7 +113,10 @@ class LoadEngine:
 
 @frozen
 class OpenBattle:
-    """Show or play a battle on the table, and answer with its replay as the player left it."""
+    """Show or play a battle on the table, and answer with its replay as the player left it.
+
+    The table keeps the game in `autosave` whenever someone plays. With no players, the commanders fight on.
+    """
 
     replay: Replay
     autosave: Path | None = None

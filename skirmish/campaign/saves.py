@@ -123,6 +123,10 @@ class Save:
             self._database.execute("UPDATE steps SET undone = number >= ?1 WHERE undone != (number >= ?1)", (count,))
         self.count, self.last = count, last
 
+    def stand_at(self, count: int) -> None:
+        """Read as if only `count` steps had been taken. The file does not change."""
+        self.count, self.last = count, self._step(count - 1)
+
     def battle_file(self) -> Path:
         """Where the scene's battle is kept. A copy of the campaign under another name has a file of its own."""
         own = f"{self.path.stem.replace(':', '-')}-scene-{self.state.scenes}"

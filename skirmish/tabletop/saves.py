@@ -4,13 +4,15 @@ import contextlib
 import itertools
 import os
 import re
-from collections.abc import Iterable
+import zlib
 from pathlib import Path
 
 import platformdirs
 
 from skirmish.battle.replays.files import Replay
-from skirmish.campaign.saves import is_campaign
+from skirmish.files import real_path
+
+FOUNDING = ".begun"
 
 
 def games_folder() -> Path:
@@ -19,6 +21,27 @@ def games_folder() -> Path:
 
 def campaigns_folder() -> Path:
     return games_folder() / "campaigns"
+
+
+def documents_folder() -> Path:
+    """Where the user's own files are offered a home."""
+    folder = Path(os.environ.get("SKIRMISH_DOCUMENTS") or platformdirs.user_documents_dir()).absolute()
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if folder.is_dir() else Path.home()
+
+
+def bookmarks_folder() -> Path:
+    return campaigns_folder() / "bookmarks"
+
+
+def bookmark_of(campaign: Path) -> Path:
+    return bookmarks_folder() / f"{zlib.crc32(os.fsencode(real_path(campaign))):08x}.json"
+
+
+def founding_bookmark(seed: int) -> Path:
+    """For a campaign that has no file yet."""
+    return bookmarks_folder() / f"{seed}{FOUNDING}"
 
 
 def _titled(folder: Path, title: str) -> str:
@@ -38,22 +61,5 @@ def new_campaign_path(hero: str) -> Path:
 
 
 def unused_name(folder: Path, stem: str, suffix: str = ".toml") -> Path:
-    paths = (folder / f"{stem}{f'-{copy}' * (copy > 1)}{suffix}" for copy in itertools.count(1))
+    paths = (folder / (f"{stem}-{copy}{suffix}" if copy > 1 else stem + suffix) for copy in itertools.count(1))
     return next(path for path in paths if not os.path.lexists(path))
-
-
-def recent_games() -> list[Path]:
-    return _newest_first(games_folder().glob("*.json"))
-
-
-def recent_campaigns() -> list[Path]:
-    """With any in the current folder."""
-    own = (path for path in Path().glob("*.db") if is_campaign(path))
-    return _newest_first(dict.fromkeys(path.absolute() for path in (*campaigns_folder().glob("*.db"), *own)))
-
-
-def _newest_first(paths: Iterable[Path]) -> list[Path]:
-    try:
-        return sorted(paths, key=lambda path: -path.stat().st_mtime)
-    except OSError:
-        return []

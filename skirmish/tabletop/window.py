@@ -8,6 +8,7 @@ from pathlib import Path
 import pygame
 
 from skirmish.errors import SkirmishError
+from skirmish.outputs import may_replace
 from skirmish.tabletop.art.mats import asset
 from skirmish.tabletop.widgets import keys, theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
@@ -30,7 +31,10 @@ class Screen:
         """For what no button, field or box has taken."""
 
     def update(self, seconds: float) -> None:
-        """Once a frame."""
+        """Once a frame, and with no seconds after each click or key."""
+
+    def after_input(self) -> None:
+        """Once a frame. What first appears here is seen before any click or key can reach it."""
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -66,7 +70,10 @@ def has_display() -> bool:
 
 
 class Window:
-    """`screen` must be set before the first frame. `farewell` holds lines to print once the window has closed."""
+    """`screen` must be set before the first frame. `farewell` holds lines to print once the window has closed.
+
+    `folder` is where a file goes that has no other home.
+    """
 
     screen: Screen
 
@@ -82,7 +89,9 @@ class Window:
         self.shift, self.open = False, True
         self.canvas = Canvas(surface)
         self.farewell: dict[str, str] = {}
+        self.folder = Path.cwd()
         self.modal: Modal | None = None
+        self._modal_seen: Modal | None = None
         self.text_box: TextBox | None = None
         self._under: list[Screen] = []
         self._held: set[int] = set()
@@ -124,18 +133,21 @@ class Window:
             return False
         return True
 
-    def ask_where(self, title: str, name: str, save: Callable[[Path], object]) -> None:
-        """A file dialog for saving, which asks before anything is replaced."""
+    def ask_where(self, title: str, offered: Path, save: Callable[[Path], object]) -> None:
+        """A file dialog for saving, which asks before anyone's work is replaced."""
 
         def chosen(path: Path) -> None:
             write = partial(self.attempt, "It could not be saved", partial(save, path))
-            if os.path.lexists(path):
-                choices = [("Replace it", write), ("Cancel", None)]
-                self.modal = Question("Replace the file?", f"{path.name} is already there.", choices)
-            else:
+            if may_replace(path):
                 write()
+            else:
+                self.ask_to_replace(path, write)
 
-        self.modal = FileDialog(title, [Path(name).suffix], chosen, name)
+        self.modal = FileDialog(title, [offered.suffix], chosen, offered)
+
+    def ask_to_replace(self, path: Path, write: Callable[[], object]) -> None:
+        text = f"{path.name} is already there, and may hold work that would be lost."
+        self.modal = Question("Replace the file?", text, [("Replace it", write), ("Cancel", None)])
 
     # Typing
 
@@ -181,7 +193,9 @@ class Window:
             self._handle(event)
         self.screen.notice = (*self.screen.notice[:2], self.screen.notice[2] - seconds)
         self.screen.update(seconds)
+        self.screen.after_input()
         self.draw(seconds)
+        self._modal_seen = self.modal
 
     def draw(self, seconds: float = 0.0) -> None:
         surface = pygame.display.get_surface()
@@ -236,7 +250,8 @@ class Window:
             modal = self.modal
             if clicked:
                 self.canvas.press(event.pos)
-            if not modal.done:
+            unseen = modal is not self._modal_seen and event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN
+            if not (modal.done or unseen):
                 modal.handle(event)
         elif self.text_box and self._type(self.text_box, event, clicked):
             pass

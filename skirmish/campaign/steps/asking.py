@@ -61,8 +61,10 @@ class Asker:
         asked = AskNumber(question, str(default), low=low, high=high)
         return self.value(asked, lambda typed: whole("the answer", typed, low, high))
 
-    def choice(self, question: str, options: Sequence[str], default: str) -> Dialogue[str]:
-        asked = AskChoice(question, default, options=tuple(options), choices=as_choices(options))
+    def choice(
+        self, question: str, options: Sequence[str], default: str, reached_by: str | None = None
+    ) -> Dialogue[str]:
+        asked = AskChoice(question, default, options=tuple(options), choices=as_choices(options), reached_by=reached_by)
         return self.value(asked, lambda typed: options[pick(typed, options)])
 
     def confirm(self, question: str, default: bool) -> Dialogue[bool]:

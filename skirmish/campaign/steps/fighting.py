@@ -54,7 +54,8 @@ def battle(session: Session, typed: str) -> Dialogue[None]:
         with contextlib.suppress(SkirmishError):  # a fault in the file is explained when it is to be fought
             if (scenario := load(path)) != judged:
                 yield say(*_strangers(session.state, scenario), _odds(judged := scenario))
-        way = yield from session.ask.choice("Fight it", _WAYS, "resolve")
+        usual = "resolve" if session.scripted else "play"  # one Enter too many must not skip the battle
+        way = yield from session.ask.choice("Fight it", _WAYS, usual, reached_by="battle")
         if way == "later":
             return
         try:
@@ -64,8 +65,6 @@ def battle(session: Session, typed: str) -> Dialogue[None]:
                 yield say("The file has changed, so here are its odds again.")
             elif replay := (yield from _fight(session, scenario, path, way)):
                 result = yield from _settle(session, replay)
-                if _unfinished(path, replay):  # the campaign holds it now
-                    path.with_suffix(".json").unlink()
                 yield from what_happened(session, result, scene.thread)
                 return
         except SkirmishError as error:
@@ -127,24 +126,28 @@ def _draw_up(session: Session, typed: str) -> Dialogue[None]:
     whole = missions.draw_up(units, state.place, activity, scene.rank, seed, scene.objective, foes, leader)
     scenario = dressed(_as_it_stands(whole, state, hurts), state.setting, state.place, units[0].name, bool(foes))
     stem = session.save.battle_file().stem
-    names = (stem + f"-{copy}" * (copy > 1) for copy in itertools.count(1))
+    names = itertools.chain([stem], (f"{stem}-{copy}" for copy in itertools.count(2)))
     name = next(
         each
         for each in names
         if not any(os.path.lexists(session.save.path.with_name(each + end)) for end in (".toml", ".json"))
     )
     enemy = ", ".join(
-        title_of(unit) + f" ({unit.miniatures})" * (unit.miniatures > 1) for unit in scenario.forces[1].units
+        f"{title_of(unit)} ({unit.miniatures})" if unit.miniatures > 1 else title_of(unit)
+        for unit in scenario.forces[1].units
     )
     story = [f"Battle: {scenario.description.removeprefix(f'{state.place}. ')}", f"The enemy: {enemy}.", *news]
-    story += [f"Injuries cost {state.hero.name} {count(hurts, 'die', 'dice')} from each pool."] * bool(hurts)
+    if hurts:
+        story.append(f"Injuries cost {state.hero.name} {count(hurts, 'die', 'dice')} from each pool.")
     scene = evolve(scene, file=f"{name}.toml", scenario=as_toml(scenario))
     yield from session.record(f"{DRAWING_UP} of scene {state.scenes}", evolve(state, scene=scene), story)
 
 
 def _as_it_stands(scenario: Scenario, campaign: Campaign, injuries: int) -> Scenario:
     """The enemy was sized against the plain, whole warband, so that casualties, injuries and advances all tell."""
-    present = {troop.unit.name: soldiers.fielded(troop, injuries * (not n)) for n, troop in enumerate(campaign.warband)}
+    present = {
+        troop.unit.name: soldiers.fielded(troop, 0 if n else injuries) for n, troop in enumerate(campaign.warband)
+    }
     units = tuple(present.get(unit.name, unit) for unit in scenario.forces[0].units)
     return changed(evolve(scenario, forces=(evolve(scenario.forces[0], units=units), scenario.forces[1])), {})
 
@@ -175,26 +178,32 @@ def _odds(scenario: Scenario) -> str:
     return f"Odds, with a commander in your place: a win {with_interval(batch.win_share(own))}, and a draw {draws}."
 
 
-def _unfinished(path: Path, fresh: Replay) -> Replay | None:
-    """The game of this very battle that the window saved, if there is one."""
-    with contextlib.suppress(SkirmishError):
-        saved = load_replay(path.with_suffix(".json"))
-        if (saved.scenario, saved.seed) == (fresh.scenario, fresh.seed):
-            return saved
-    return None
+def _saved_game(path: Path, fresh: Replay) -> tuple[Path, Replay]:
+    """Where the game of this very battle is kept, and how it stands. It outlives the battle, so that undo finds it.
+
+    A game from before the scenario was edited keeps its own file.
+    """
+    for copy in itertools.count(1):
+        file = path.with_name(f"{path.stem}.json" if copy == 1 else f"{path.stem}-game-{copy}.json")
+        if not os.path.lexists(file):
+            break
+        with contextlib.suppress(SkirmishError):
+            saved = load_replay(file)
+            if (saved.scenario, saved.seed) == (fresh.scenario, fresh.seed):
+                return file, saved
+    return file, fresh
 
 
 def _fight(session: Session, scenario: Scenario, path: Path, way: str) -> Dialogue[Replay | None]:
     """None if the player closed the window on a game that is not over."""
     state = session.state
-    replay = Replay(scenario, Random(f"{state.seed}:scene {state.scenes}").randrange(10**9), 0, ())
-    replay = _unfinished(path, replay) or replay
+    fresh = Replay(scenario, Random(f"{state.seed}:scene {state.scenes}").randrange(10**9), 0, ())
+    file, replay = _saved_game(path, fresh)
+    if not replay.events and file.stem != path.stem:
+        yield say(f"This battle starts afresh. {path.stem}.json is not a game of it as it now stands, and is kept.")
     if way != "resolve":
         own = scenario.forces[consequences.warband_side(scenario)].name
-        playing, saved = way == "play", path.with_suffix(".json")
-        replay = yield OpenBattle(evolve(replay, players=(own,) * playing), saved if playing else None)
-        if replay.players and replay.events:
-            replay.save(saved)
+        replay = yield OpenBattle(evolve(replay, players=(own,) if way == "play" else ()), file)
         if replay.players and not replay.position.result:
             yield say("The battle is not over. It is saved, and carries on from there however you fight it.")
             return None

@@ -14,6 +14,10 @@ from skirmish.solo.dice import Dice, read_faces
 from skirmish.solo.tables import Result, Tables
 
 
+class Strayed(Exception):
+    """A step that is being retraced has turned out otherwise, as when a table has been changed."""
+
+
 class _ShortOfDice(Exception):
     """Its arguments are how many more are needed, their sides, and what for."""
 
@@ -26,12 +30,14 @@ class Session:
     """With `scripted`, the answers were written beforehand, so no question is put that a script could not foresee.
 
     Without `asks_all`, the questions are only those that scripts have always been asked.
+    `retracing` lists steps that are saved already, and that the command in hand is about to come to again.
     """
 
     def __init__(self, save: Save, tables: Tables, real_dice: bool = False, scripted: bool = False) -> None:
         self.save, self.tables, self.real_dice, self.scripted = save, tables, real_dice, scripted
         self.ask, self.asks_all = Asker(), not scripted
         self.last_table: list[Result] = []
+        self.retracing: list[Step] = []
 
     @property
     def state(self) -> Campaign:
@@ -96,9 +102,15 @@ class Session:
     ) -> Dialogue[None]:
         """The step is on disk before it is shown. The first `said` lines of the story have been already."""
         moved = state.tracks != self.state.tracks
-        self.save.add(Step(title, tuple(story), state, heading, replay))
+        if not self.retracing:
+            self.save.add(Step(title, tuple(story), state, heading, replay))
+        elif self.retracing[0].story == tuple(story):
+            del self.retracing[0]
+            self.save.stand_at(self.save.count + 1)
+        else:
+            raise Strayed
         if heading:
             yield say("", heading)
-        yield say(*story[said:], *[""] * moved)
+        yield say(*story[said:], "") if moved else say(*story[said:])
         if moved:
             yield ShowTracks(self.state)

@@ -98,12 +98,15 @@ class Picker(Modal):
 
 
 class FileDialog(Modal):
-    """With a `name` it is for saving, and the first of the `suffixes` is added if need be."""
+    """With an `offered` path it is for saving, and the first of the `suffixes` is added if need be."""
 
-    folder = Path()  # where the last one ended
+    folder = Path()  # where one for opening starts: where the last one ended
 
-    def __init__(self, title: str, suffixes: Sequence[str], choose: Callable[[Path], object], name: str = "") -> None:
-        self.title, self._suffixes, self._choose, self._name = title, suffixes, choose, name
+    def __init__(
+        self, title: str, suffixes: Sequence[str], choose: Callable[[Path], object], offered: Path | None = None
+    ) -> None:
+        self.title, self._suffixes, self._choose = title, suffixes, choose
+        self._folder, self._name = (offered.parent, offered.name) if offered else (None, "")
         self._trouble = ""
 
     def handle(self, event: pygame.Event) -> None:
@@ -125,7 +128,7 @@ class FileDialog(Modal):
     def _take(self, typed: str) -> None:
         path = self._listed / Path(typed.strip().strip('"')).expanduser()
         if path.is_dir():
-            FileDialog.folder, self._trouble = path, ""
+            self._folder, self._trouble = path, ""
             self.forget_element()
         elif path.is_file() or (self._name and path.parent.is_dir()):
             FileDialog.folder = path.parent
@@ -152,7 +155,7 @@ class FileDialog(Modal):
         except locale.Error:
             os.environ["LC_ALL"] = "C"
         endings = {spelling for suffix in self._suffixes for spelling in (suffix, suffix.upper())}
-        start = str(FileDialog.folder.absolute() / self._name)
+        start = str((self._folder or FileDialog.folder).absolute() / self._name)
         area = canvas.pixels(box).union((*canvas.pixels(box).topleft, 260, 300))
         dialog = UIFileDialog(area, manager, self.title, endings, start, allow_existing_files_only=not self._name)
         dialog.resizable = dialog.draggable = False

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from skirmish.battle.position import Position, after_all, opening
 from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.errors import SkirmishError
+from skirmish.tabletop.screens.battle.autosave import Autosave, DiceInHand
 
 if TYPE_CHECKING:
     from skirmish.battle.advice import Adviser
@@ -52,10 +54,15 @@ def in_background(work: Callable[[], Any]) -> "Future[Any]":
 
 
 class Game:
+    """It is kept in `autosave` while someone plays it. `typed` has the faces so far of the roll that is `awaited`."""
+
     def __init__(self, replay: Replay, autosave: Path | None = None, real_dice: bool = False) -> None:
         self.scenario, self.seed, self.number = replay.scenario, replay.seed, replay.battle
         self.events, self.players, self.position = replay.events, replay.players, replay.position
-        self.autosave, self.real_dice = autosave, real_dice
+        self.autosave = autosave and Autosave(autosave)
+        self.kept = replay.events  # as they were when last saved
+        self._kept_dice = self.autosave.dice_in_hand(replay) if self.autosave and self.players else None
+        self.real_dice, self.typed = real_dice or self._kept_dice is not None, list[int]()
         self.compiling = False
         self.trouble = ""  # why the last autosave failed
         self.awaited: AwaitedRoll | None = None
@@ -92,7 +99,7 @@ class Game:
         """Collect finished work, and set the commander thinking if it is its turn."""
         if self._work and self._work.done():
             result, self._work = self._work.result(), None
-            if self._battle is None:
+            if starting := self._battle is None:
                 (self._battle, self.adviser), self.compiling = result, False
                 self._stale = bool(self.events)
             assert self._battle
@@ -103,12 +110,34 @@ class Game:
                 self.push(result)
             else:
                 self._note()
+            if starting and self._kept_dice and self.real_dice and self.events is self.kept:
+                self._take_up(self._kept_dice)
+        if self._battle and self._dice_in_hand() != self._kept_dice:
+            self.save()
         commander_acts = self.position.to_act not in (None, *self.players) and self._running
         if self._battle and self._work is None and self.awaited is None and commander_acts:
             if not (self.real_dice and self.players):
                 self._work = in_background(self._think)
             elif caught_up:
                 self._work = in_background(self._battle.suggest)
+
+    def _dice_in_hand(self) -> DiceInHand | None:
+        if self.awaited:
+            return DiceInHand(self.awaited.action, self.awaited.dice, tuple(self.typed))
+        return DiceInHand() if self.real_dice else None
+
+    def _take_up(self, hand: DiceInHand) -> None:
+        """Enter the saved dice again, roll by roll."""
+        with suppress(SkirmishError):  # only in a file changed by hand; the action is then still to be chosen
+            if hand.action:
+                self.push(hand.action)
+            while (awaited := self.awaited) and len(awaited.dice) < len(hand.dice):
+                self.push(awaited.action, hand.dice[: len(awaited.dice) + awaited.roll.count])
+            self.typed = list(hand.typed[: self.awaited.roll.count]) if self.awaited else []
+
+    def fight_on(self) -> None:
+        """Let the commanders finish a replay that stops short."""
+        self._running = True
 
     def _think(self) -> None:
         assert self._battle
@@ -217,10 +246,14 @@ class Game:
             assert self._battle
             events, position = self._battle.events, self._battle.position
         self.events, self.position = events, position
-        if self.autosave:
+        self.save()
+
+    def save(self) -> None:
+        self._kept_dice = self._dice_in_hand()
+        if self.autosave and self.players:
             try:
-                self.replay.save(self.autosave)
-                self.trouble = ""
+                self.autosave.write(self.replay, self._kept_dice)
+                self.kept, self.trouble = self.events, ""
             except SkirmishError as error:
                 self.trouble = f"The game is not being saved: {error}"
 

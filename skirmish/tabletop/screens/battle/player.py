@@ -30,7 +30,6 @@ class Player:
         self.selected: str | None = None
         self.show_sight = not game.players
         self.show_threats = False
-        self.typed: list[int] = []
         self._preview: tuple[object, Preview | None] = None, None
         self._shading: tuple[object, overlays.Shading | None] = None, None
 
@@ -180,27 +179,27 @@ class Player:
         return height + 6
 
     def type_die(self, face: int) -> None:
-        if self.game.awaited and len(self.typed) < self.game.awaited.roll.count:
-            self.typed.append(face)
+        if self.game.awaited and len(self.game.typed) < self.game.awaited.roll.count:
+            self.game.typed.append(face)
 
     def enter_dice(self) -> None:
         awaited = self.game.awaited
-        if awaited and len(self.typed) == awaited.roll.count:
-            dice, self.typed = (*awaited.dice, *self.typed), []
+        if awaited and len(self.game.typed) == awaited.roll.count:
+            dice, self.game.typed = (*awaited.dice, *self.game.typed), []
             self.game.push(awaited.action, dice)
 
     def toggle_real_dice(self) -> None:
-        self.typed = []
+        self.game.typed = []
         if self.game.real_dice:
             self.game.roll_the_rest()
         else:
             self.game.real_dice = True
 
     def cancel_dice(self) -> None:
-        self.game.awaited, self.typed = None, []
+        self.game.awaited, self.game.typed = None, []
 
     def draw_dice_entry(self, canvas: Canvas, within: FRect) -> None:
         if awaited := self.game.awaited:
-            enter = self.enter_dice if len(self.typed) == awaited.roll.count else None
+            enter = self.enter_dice if len(self.game.typed) == awaited.roll.count else None
             buttons = [("Start again", self.cancel_dice), ("Roll for me", self.toggle_real_dice), ("Enter", enter)]
-            real_dice.draw_dice_entry(canvas, within, self.view, awaited, self.typed, self.type_die, buttons)
+            real_dice.draw_dice_entry(canvas, within, self.view, awaited, self.game.typed, self.type_die, buttons)

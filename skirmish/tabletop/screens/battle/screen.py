@@ -16,8 +16,10 @@ from skirmish.engine.data.events import Bout, Move, Shot
 from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Point
 from skirmish.tabletop.file_watcher import ScenarioReloader
+from skirmish.tabletop.recent import remember
 from skirmish.tabletop.saves import unused_path
 from skirmish.tabletop.screens.battle import controls, previews, real_dice
+from skirmish.tabletop.screens.battle.autosave import Autosave
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.layout import Layout, subtitle
 from skirmish.tabletop.screens.battle.panels import bars, cards, hints
@@ -31,6 +33,7 @@ from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.view import TableView, font_warning
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
+from skirmish.tabletop.widgets.modals import Question
 from skirmish.tabletop.widgets.pane import Pane
 from skirmish.tabletop.window import Screen, Window
 from skirmish.words import sentence
@@ -41,7 +44,8 @@ _DRAG = 6  # pixels that the pointer may slip in a click
 class BattleScreen(Screen):
     """`close_up` is for a brawl: large dice, and a bout for each key press. `back` names the button that leaves.
 
-    `coach` gives a line of advice for each frame. A battle that is `fixed` cannot be swapped for a rematch.
+    `coach` gives a line of advice for each frame. A battle that is `fixed` is a campaign's: it is fought to its end,
+    stays in its one file, and cannot be swapped for a rematch.
     """
 
     def __init__(
@@ -77,14 +81,40 @@ class BattleScreen(Screen):
         self.chances = Chances(game.scenario)
         self.timeline.show(game.events)
         self.chances.follow(self.timeline)
-        self.playback.seek(self.timeline.length if game.players else 0)
+        carries_on = self.fixed and not game.position.result
+        if carries_on:
+            game.fight_on()
+        self.playback.seek(self.timeline.length if game.players or carries_on else 0)
+        self._file = game.autosave and game.autosave.path
+        if self._file and not self.fixed:
+            remember(self._file)
         self.moment, self.seen = self.timeline.moment(self.playback.time), self.playback.time
-        self.dialog = "briefing" if game.players and not game.can_undo and not game.position.result else None
+        begun = game.can_undo or game.position.result or (game.real_dice and game.events)
+        self.dialog = "briefing" if game.players and not begun else None
         if warning := font_warning(game.scenario):
             self.tell(warning, theme.GOLD)
 
     def stop(self) -> None:
         self.chances.stop()
+
+    def may_leave(self, then: Callable[[], object]) -> bool:
+        def leave() -> None:
+            self.game.autosave, self.game.trouble = None, ""
+            then()
+
+        def save_and_leave(path: Path) -> None:
+            Autosave(path).write(self.game.replay, None)
+            remember(path)
+            leave()
+
+        if self.game.trouble:
+            self.game.save()
+        if self.game.trouble:
+            offered = unused_path(self.game.replay, self.window.folder)
+            save = partial(self.window.ask_where, "Save the game as", offered, save_and_leave)
+            ways = [("Save it elsewhere…", save), ("Leave anyway", leave), ("Cancel", None)]
+            self.window.modal = Question("Leave the game?", self.game.trouble, ways)
+        return not self.game.trouble
 
     @property
     def may_order(self) -> bool:
@@ -108,8 +138,19 @@ class BattleScreen(Screen):
         over = self.moment.position.result is not None
         if over != self._result_seen and not self.scrubbing:
             self._result_seen, self.dialog = over, "result" if over else None
-        if self.game.autosave and self.game.events and not self.game.trouble:
-            self.window.farewell["autosave"] = str(self.game.autosave)
+        self._follow_autosave()
+
+    def _follow_autosave(self) -> None:
+        game = self.game
+        if not (game.autosave and game.players and game.events) or game.trouble:
+            return
+        if self._file and game.autosave.path != self._file:
+            self.tell(f"{self._file.name} was changed elsewhere, so this game goes on under Saved games.", theme.GOLD)
+            self._file = game.autosave.path
+        if game.position.result or self.fixed:  # a campaign's game is carried on from the campaign
+            self.window.farewell.pop("autosave", None)
+        elif game.autosave.path.exists():
+            self.window.farewell["autosave"] = str(game.autosave.path)
 
     def _reload(self, reloader: ScenarioReloader) -> None:
         if reloader.trouble:
@@ -178,7 +219,7 @@ class BattleScreen(Screen):
             if face in ("1", "2", "3", "4", "5", "6"):
                 player.type_die(int(face))
             keys = {
-                pygame.K_BACKSPACE: lambda: player.typed and player.typed.pop(),
+                pygame.K_BACKSPACE: lambda: self.game.typed and self.game.typed.pop(),
                 pygame.K_RETURN: player.enter_dice,
                 pygame.K_ESCAPE: player.cancel_dice,
                 pygame.K_d: player.toggle_real_dice,
@@ -250,7 +291,7 @@ class BattleScreen(Screen):
     def _retrace(self, step: Callable[[], None]) -> None:
         if self.game.players:
             step()
-            self.player.typed = []
+            self.game.typed = []
             self.player.selected = self.player.selected if self.player.orders.draft else None
             self._jump_to_end()
 
@@ -260,7 +301,7 @@ class BattleScreen(Screen):
         if self._saved and self._saved[0] == self.game.replay and self._saved[1].exists():
             self.tell(f"Already saved as {self._saved[1].name}, in {self._saved[1].parent}")
             return
-        path = unused_path(self.game.replay, Path.cwd())
+        path = unused_path(self.game.replay, self.window.folder)
         try:
             self.game.replay.save(path)
         except SkirmishError as error:
@@ -287,13 +328,21 @@ class BattleScreen(Screen):
 
     def take_over(self, players: tuple[str, ...]) -> None:
         kept = 0 if self.moment.position.result else self.timeline.beat_at(self.playback.time)
-        # Going back drops what came after, so the game goes on in a new file and the old one stays whole.
-        if (kept < len(self.game.events) or not self.game.autosave) and not self.fixed:
-            self.game.autosave = unused_path(self.game.replay) if players else None
-        self.game.take_over(players, kept)
+        game = self.game
+        # Going back drops what came after, so one version of the game gets a new file, and both stay whole.
+        if players and (not game.autosave or (kept < len(game.kept) and not self.fixed)):
+            self._file = unused_path(game.replay)
+            game.autosave = Autosave(self._file)
+        elif players and kept < len(game.kept) and not self._set_aside(evolve(game.replay, events=game.kept)):
+            return
+        game.take_over(players, kept)
         self.player.select(None, False)
         self.player.show_sight, self.playback.paused, self.dialog = not players, False, None
         self._jump_to_end()
+
+    def _set_aside(self, replay: Replay) -> bool:
+        self.tell("The game as it stood is under Saved games.")
+        return self.window.attempt("The game could not be kept", partial(replay.save, unused_path(replay)))
 
     # Drawing
 
@@ -319,7 +368,8 @@ class BattleScreen(Screen):
             rolling = real_dice.so_far(moment, self.game.awaited) if self.game.awaited else moment
             draw_tray(canvas, layout.tray, view, rolling, layout.dice_zoom)
         taken = player.draw_hit_order(canvas, layout.log)
-        self._log_scroll *= canvas.hovering(layout.log)
+        if not canvas.hovering(layout.log):
+            self._log_scroll = 0
         log = FRect(layout.log.left, layout.log.top + taken, layout.log.width, layout.log.height - taken)
         bars.draw_log(canvas, log, view, self.timeline, max(0, moment.lines - self._log_scroll))
         hovered = view.unit_at(shown.position, canvas.mouse) or view.shelf.unit_at(canvas.mouse)

@@ -20,7 +20,7 @@ class QuestionBox:
 
     def __init__(self, window: Window, question: p.Question, answer: Callable[[str], None]) -> None:
         self._window, self.question, self._answer = window, question, answer
-        self.typed = "" if isinstance(question, p.AskToRoll) else question.default or ""
+        self.typed = self.offered = "" if isinstance(question, p.AskToRoll) else question.default or ""
         self.has_text = not isinstance(question, p.AskChoice | p.AskYesNo) and (
             question.several or not question.choices
         )
@@ -54,10 +54,11 @@ class QuestionBox:
             canvas.text(sentence(question.gloss), room.left, top + 6, 13, theme.FAINT, width=room.width)
             top += 22
         self._draw_choices(canvas, room, top)
-        row: list[tuple[str, Press, bool]] = [("OK", self.send, True)] * (
-            self.has_text and not isinstance(question, p.AskToRoll)
-        )
-        row += [("Roll another", partial(self._answer, "again"), False)] * isinstance(question, p.AskSuggested)
+        row: list[tuple[str, Press, bool]] = []
+        if self.has_text and not isinstance(question, p.AskToRoll):
+            row.append(("OK", self.send, True))
+        if isinstance(question, p.AskSuggested):
+            row.append(("Roll another", partial(self._answer, "again"), False))
         canvas.buttons(room.left, room.bottom - 28, [*row, *more])
 
     def _draw_choices(self, canvas: Canvas, room: FRect, top: float) -> None:

@@ -1,5 +1,6 @@
 """A campaign's steps on a thread of their own, which also holds its file, so that the window never waits for them."""
 
+import itertools
 import queue
 import sqlite3
 import threading
@@ -14,17 +15,18 @@ from skirmish.battle.running import warm_up_elsewhere
 from skirmish.battle.seeds import settle_seed
 from skirmish.campaign import prompts as p
 from skirmish.campaign import saves
+from skirmish.campaign.bookmarks import Bookmark, place_in, read_bookmark, write_bookmark
 from skirmish.campaign.driver import Driver
 from skirmish.campaign.journal import recap, told, write_journal
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.steps.commands import obey
-from skirmish.campaign.steps.session import Session
+from skirmish.campaign.steps.session import Session, Strayed
 from skirmish.campaign.steps.start import found
 from skirmish.errors import SkirmishError
 from skirmish.solo.tables import Tables
 from skirmish.solo.wording import odds_line
 from skirmish.tabletop.export import export_png
-from skirmish.tabletop.saves import new_campaign_path
+from skirmish.tabletop.saves import FOUNDING, bookmark_of, founding_bookmark, new_campaign_path
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.pane import Line
 from skirmish.words import sentence
@@ -34,13 +36,16 @@ _CLOSING_SECONDS = 5
 
 
 class Runner:
-    """With no `path`, a campaign is founded first. While it is not `busy`, `prompt` is what waits for the player.
+    """`file` is a campaign, or the bookmark of one that is being founded. With none, a new one is begun.
 
+    While it is not `busy`, `prompt` is what waits for the player, and `mark` holds the answers that led to it.
     `lines` is the journal, with what has been said since. `failure` is why the campaign cannot go on.
     """
 
-    def __init__(self, path: Path | None) -> None:
-        self.path, self.lines = path, list[Line]()
+    def __init__(self, file: Path | None) -> None:
+        self.path = None if file is None or file.suffix == FOUNDING else file
+        self.lines, self.mark = list[Line](), Bookmark()
+        self._mark_file: Path | None = None
         self.session: Session | None = None
         self.prompt: p.Prompt | None = None
         self.refusal = self.failure = ""
@@ -51,7 +56,7 @@ class Runner:
         self._files = ExitStack()
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
-        self._do(partial(self._open, path) if path else lambda: self._begin(found(Tables(), settle_seed(None), True)))
+        self._do(partial(self._open, self.path) if self.path else partial(self._found, file))
 
     @property
     def busy(self) -> bool:
@@ -66,26 +71,19 @@ class Runner:
     def command(self, line: str) -> None:
         """At a question, it is an aside."""
         if isinstance(self.prompt, p.Question):
-            self.answer(f"/{line}")
-        elif session := self.session:
-            self._do(lambda: self._begin(obey(session, line)))
+            self.answer(self.prompt, f"/{line}")
+        elif self.session:
+            self._do(partial(self._obey, line))
             if line in ("undo", "redo"):
                 self._jobs.put(self._read_journal)
 
-    def answer(self, answer: str | Replay | None) -> None:
-        question, driver = self.prompt, self._driver
+    def answer(self, prompt: p.Prompt | None, answer: str | Replay | None) -> None:
+        """An answer to a prompt that no longer waits is dropped."""
+        if prompt and prompt is self.prompt:
+            self._do(partial(self._give, prompt, answer, echo=not self.session))
 
-        def give() -> None:
-            assert driver
-            self._go_on(partial(driver.answer, answer))
-            if not self.session and isinstance(question, p.Question) and answer != "again" and not self.refusal:
-                self.lines += [Line(question.text.partition(":")[0], theme.FAINT, 12), Line(str(answer))]
-
-        if driver:
-            self._do(give)
-
-    def fail(self, error: SkirmishError | p.Cancelled) -> None:
-        if driver := self._driver:
+    def fail(self, prompt: p.Prompt, error: SkirmishError) -> None:
+        if (driver := self._driver) and prompt is self.prompt:
             self._do(lambda: self._go_on(partial(driver.fail, error)))
 
     def export(self, path: Path) -> None:
@@ -97,8 +95,15 @@ class Runner:
 
         self._do(write)
 
-    def close(self) -> None:
-        """Every step is saved already, so one that is slow to end need not be waited for."""
+    def close(self, typed: dict[str, str] | None) -> None:
+        """`typed` is text that has not been sent. Every answer is saved already, so a slow step is not waited for."""
+
+        def keep() -> None:
+            self.mark.typed = typed or {}
+            self._keep_mark()
+
+        if typed is not None:
+            self._jobs.put(keep)
         self._jobs.put(None)
         self._thread.join(_CLOSING_SECONDS)
 
@@ -114,10 +119,27 @@ class Runner:
                 except (SkirmishError, OSError, sqlite3.Error) as error:
                     self.refusal, self.failure = sentence(error), "" if self.session else sentence(error)
                 except p.Cancelled:
+                    self._drop_founding()
                     self.failure = "No campaign was begun."
                 except BaseException as error:
                     self._crash = error
                 self._jobs.task_done()
+
+    def _found(self, file: Path | None) -> None:
+        left = read_bookmark(file) if file else Bookmark()
+        seed = settle_seed(left.seed)
+        self.mark = Bookmark(seed, typed=left.typed)
+        self._begin(found(Tables(), seed, True))
+        self._retrace(left.answers)
+        if not self.session:
+            self._mark_file = file or founding_bookmark(seed)
+        elif file:
+            file.unlink()
+
+    def _drop_founding(self) -> None:
+        self.mark = Bookmark()
+        self._keep_mark()
+        self._mark_file = None
 
     def _open(self, path: Path) -> None:
         tables = Tables()
@@ -125,18 +147,92 @@ class Runner:
         self.path, self.session = path, Session(save, tables)
         self._read_journal()
         self.lines += [Line(line.strip(), theme.STEEL) for line in recap(save)]
+        try:
+            if (file := bookmark_of(path)).exists():
+                self._take_up(self.session, read_bookmark(file))
+        finally:
+            self._mark_file = file  # only now, so that closing part-way through leaves the file whole
+
+    def _take_up(self, session: Session, left: Bookmark) -> None:
+        session.real_dice, session.asks_all, self.mark.typed = left.real_dice, left.asks_all, left.typed
+        save, count = session.save, session.save.count
+        if not left.command:
+            return
+        if left.reached != place_in(save) or not 0 < left.start <= count:
+            self._tell_unused(left.answers)
+            return
+        session.retracing = list(itertools.islice(save.latest(), count - left.start))[::-1]
+        try:
+            save.stand_at(left.start)
+            if session.retracing:
+                self._read_journal()
+            self.lines.append(Line("You left off here:", theme.STEEL))
+            self._obey(left.command)
+            self._retrace(left.answers)
+        except Strayed:
+            pass
+        finally:
+            if session.retracing:
+                session.retracing, self.prompt, self.mark = [], None, Bookmark(typed=left.typed)
+                save.stand_at(count)
+                self._read_journal()
+                self._tell_unused(left.answers)
+
+    def _retrace(self, answers: list[tuple[str, str]]) -> None:
+        """Give the answers again, for as long as the same questions come."""
+        for place, (question, answer) in enumerate(answers):
+            match prompt := self.prompt:
+                case p.Question() if prompt.text == question:
+                    self.refusal = ""
+                    self._give(prompt, answer, echo=True)
+                case p.OpenBattle() if not question:
+                    self._give(prompt, prompt.replay)
+                case p.OpenEditor() if not question:
+                    self._give(prompt, None)
+                case _:
+                    self._tell_unused(answers[place:])
+                    return
+
+    def _tell_unused(self, answers: list[tuple[str, str]]) -> None:
+        if given := [f"{question}: {answer}" for question, answer in answers if question and answer != "again"]:
+            self.lines.append(Line("Something has changed since you left, so these answers were not used:", theme.GOLD))
+            self.lines += map(Line, given)
+
+    def _keep_mark(self) -> None:
+        if session := self.session:
+            self.mark.real_dice, self.mark.asks_all = session.real_dice, session.asks_all
+            self.mark.reached = place_in(session.save) if self.mark.command else ""
+        try:
+            if self._mark_file:
+                write_bookmark(self._mark_file, self.mark)
+        except SkirmishError as error:
+            self.refusal = f"Your answers are not being saved: {error}"
 
     def _read_journal(self) -> None:
         assert self.session
         steps = told(self.session.save)[-_SHOWN_STEPS:]
         self.lines = [line for step in steps for line in [*_heading(step.heading), *map(Line, step.story)]]
 
+    def _obey(self, line: str) -> None:
+        assert self.session
+        self.mark.command, self.mark.start, self.mark.answers = line, self.session.save.count, []
+        self._begin(obey(self.session, line))
+
     def _begin(self, step: p.Dialogue[Any]) -> None:
         self._driver = Driver(step)
         self._go_on(lambda: None)
 
+    def _give(self, prompt: p.Prompt, answer: str | Replay | None, echo: bool = False) -> None:
+        assert self._driver
+        question = prompt.text if isinstance(prompt, p.Question) else ""
+        self.mark.answers.append((question, str(answer) if question else ""))
+        self._keep_mark()  # first, as what follows may be slow
+        if echo and answer != "again":
+            self.lines += [Line(question.partition(":")[0], theme.FAINT, 12), Line(str(answer))]
+        self._go_on(partial(self._driver.answer, answer))
+
     def _go_on(self, resume: Callable[[], None]) -> None:
-        driver = self._driver
+        driver, mark = self._driver, self.mark
         assert driver
         resume()
         while isinstance(prompt := driver.pending, p.Notice | p.LoadEngine):
@@ -144,7 +240,14 @@ class Runner:
             driver.answer()
         if prompt is None and self.session is None:
             saves.create(path := new_campaign_path(driver.result.state.hero.name), [driver.result])
+            self._drop_founding()
+            bookmark_of(path).unlink(missing_ok=True)  # that of a deleted campaign with the same name
             self._open(path)
+        elif prompt is None:
+            mark.command, mark.start, mark.answers = "", 0, []
+        elif isinstance(prompt, p.Question) and prompt.reached_by and self.session:
+            mark.command, mark.start, mark.answers = prompt.reached_by, self.session.save.count, []
+        self._keep_mark()
         self.prompt = prompt
 
     def _load_engine(self) -> None:
@@ -164,7 +267,8 @@ class Runner:
             case p.Refusal(error):
                 self.refusal = sentence(str(error).splitlines()[0].replace("`", ""))
             case p.ShowOdds(odds, injury):
-                self.lines.append(Line(f"Odds: {odds_line(odds)}." + " Failing costs an injury." * injury, theme.STEEL))
+                stakes = " Failing costs an injury." if injury else ""
+                self.lines.append(Line(f"Odds: {odds_line(odds)}.{stakes}", theme.STEEL))
 
 
 def _heading(text: str | None) -> list[Line]:

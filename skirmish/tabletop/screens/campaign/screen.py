@@ -52,27 +52,44 @@ class CampaignScreen(Screen):
         self._typed = {"Oracle": "", "Note": ""}
         self._tracks, self._first_track = FRect(), 0
         self._away: Screen | None = None  # the battle or the editor that a step has opened
-        self._focus = False
+        self._focus = self._listening = False
+        self._opening = True
 
     def stop(self) -> None:
-        self.runner.close()
+        typed = dict(self._typed)
+        if (box := self.asking) and box.question is self.runner.prompt and box.typed != box.offered:
+            typed["Answer"] = box.typed
+        self.runner.close(None if self._opening else {name: text for name, text in typed.items() if text})
 
     def resume(self) -> None:
         away, self._away = self._away, None
-        self.runner.answer(away.game.replay if isinstance(away, BattleScreen) else None)
+        self.runner.answer(self.runner.prompt, away.game.replay if isinstance(away, BattleScreen) else None)
 
-    def update(self, seconds: float) -> None:
+    def after_input(self) -> None:
         runner, window = self.runner, self.window
-        prompt = None if runner.busy else runner.prompt
+        if runner.busy:
+            return
+        prompt = runner.prompt
         if runner.failure:
             window.back()
-            window.modal = Question("The campaign", runner.failure) if runner.path or runner.refusal else None
-        elif isinstance(prompt, p.Question) and not (self.asking and self.asking.question is prompt):
-            self.asking = QuestionBox(window, prompt, self._answer)
-            pressed = isinstance(prompt, p.AskToRoll) or (prompt.several and prompt.choices)
-            self._focus = self.asking.has_text and not pressed
+            window.modal = Question("The campaign", runner.failure) if runner.refusal else None
+        elif isinstance(prompt, p.Question):
+            self._put(prompt)
         elif isinstance(prompt, p.OpenBattle | p.OpenEditor) and not self._away:
             self._leave_for(prompt)
+        if self._opening:
+            self._opening, typed, runner.mark.typed = False, runner.mark.typed, {}
+            self._typed = {name: typed.get(name, "") for name in self._typed}
+            if self.asking:
+                self.asking.typed = typed.get("Answer", self.asking.typed)
+
+    def _put(self, question: p.Question) -> None:
+        if not (self.asking and self.asking.question is question):
+            self.asking = QuestionBox(self.window, question, partial(self._answer, question))
+        elif self._listening:
+            return
+        pressed = isinstance(question, p.AskToRoll) or (question.several and question.choices)
+        self._listening, self._focus = True, self.asking.has_text and not pressed
 
     def _leave_for(self, prompt: p.OpenBattle | p.OpenEditor) -> None:
         try:
@@ -83,14 +100,15 @@ class CampaignScreen(Screen):
             else:
                 self._away = Editor(self.window, open_draft(str(prompt.path)), back="Campaign")
         except SkirmishError as error:
-            self.runner.fail(error)
+            self.runner.fail(prompt, error)
         else:
             self.window.push(self._away)
 
-    def _answer(self, text: str) -> None:
-        if not self.runner.busy and self.runner.prompt:
+    def _answer(self, question: p.Question, text: str) -> None:
+        if self._listening:  # else it has been answered, and nothing has been shown since
+            self._listening = False
             self.window.stop_typing()
-            self.runner.answer(text)
+            self.runner.answer(question, text)
 
     def handle(self, event: pygame.Event) -> None:
         canvas, state = self.window.canvas, self.runner.state
@@ -144,11 +162,11 @@ class CampaignScreen(Screen):
         commands |= {"Watch the last battle again": "replay", "Recap": "recap", "The rule for the fallen": "losses"}
         commands["Let the computer roll" if session.real_dice else "Roll real dice"] = "dice"
         commands["Ask me fewer questions" if session.asks_all else "Ask me all the questions"] = "questions"
-        self._offer("The campaign", f"Every step is saved in {self.runner.path}.", commands)
+        self._offer("The campaign", f"It is saved in {self.runner.path}.", commands)
 
     def _export(self) -> None:
         name = f"{(self.runner.path or Path()).stem}-journal.md"
-        self.window.ask_where("Save the journal as", name, self.runner.export)
+        self.window.ask_where("Save the journal as", self.window.folder / name, self.runner.export)
 
     def _roll_table(self) -> None:
         assert self.runner.session
@@ -180,7 +198,7 @@ class CampaignScreen(Screen):
         journal = FRect(288, 54, area.width - 616, area.height - 272)
         canvas.panel(journal, theme.PANEL, 8)
         self._journal.draw(
-            canvas, journal.inflate(-20, -16), list(runner.lines) or [Line(_WELCOME * (not runner.path))]
+            canvas, journal.inflate(-20, -16), list(runner.lines) or [Line("" if runner.path else _WELCOME)]
         )
         if state:
             panels.draw_party(canvas, FRect(8, 54, 272, area.height - 62), state, self._party)
@@ -195,9 +213,10 @@ class CampaignScreen(Screen):
         if runner.busy:
             canvas.text(COMPILING if runner.compiling else "One moment…", *box.center, 14, theme.FAINT, anchor="center")
         elif self.asking and self.asking.question is runner.prompt:
-            more: list[tuple[str, Press, bool]] = [("Cancel", partial(runner.fail, p.Cancelled()), False)]
+            answer = partial(self._answer, self.asking.question)
+            more: list[tuple[str, Press, bool]] = [("Cancel", partial(answer, "cancel"), False)]
             if self.asking.question.text.startswith("Warband"):
-                pick = partial(ask_roster, self.window, "the warband", lambda path: self._answer(str(path)))
+                pick = partial(ask_roster, self.window, "the warband", lambda path: answer(str(path)))
                 more.insert(0, ("A spreadsheet…", pick, False))
             self.asking.draw(canvas, room, more)
             if self._focus and not self.window.modal:

@@ -1,12 +1,14 @@
 """The scenario being edited, with its undo history and its file."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import tomlkit
 
 from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.files import check_writable, link_to
+from skirmish.outputs import may_replace
 from skirmish.scenario.files import writing
 from skirmish.scenario.files.loading import Reading, bundled_scenarios, find
 from skirmish.scenario.files.rosters import load_roster
@@ -39,7 +41,7 @@ class Draft:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self._watcher = path, FileWatcher([path])
         self.scenario = self._stored = self._read(text)
-        self._text = text
+        self._text, self._has_file = text, os.path.lexists(path)
         self.clash: tuple[Scenario, str] | None = None
         self.unreadable = ""
         self._links: dict[int, tuple[Path, set[str]]] = {}  # rosters imported since the last save, and their names
@@ -57,6 +59,11 @@ class Draft:
     @property
     def unsaved(self) -> bool:
         return self.scenario != self._stored
+
+    @property
+    def is_taken(self) -> bool:
+        """Whether a file that the editor never opened has appeared under the draft's name."""
+        return not (self._has_file or may_replace(self.path))
 
     @property
     def can_undo(self) -> bool:
@@ -83,10 +90,11 @@ class Draft:
 
     def follow_file(self, seconds: float = 1.0) -> bool:
         """Take in changes made on disk, keeping those made here. Says whether there were any."""
-        if not self._watcher.changed(seconds):
-            return False
+        return self._watcher.changed(seconds) and self._take_in_file()
+
+    def _take_in_file(self) -> bool:
         self.unreadable = ""
-        if not self.path.exists():
+        if not (self._has_file and self.path.exists()):
             return False
         try:
             text = text_of(self.path)
@@ -127,10 +135,14 @@ class Draft:
         self.path, self._text, self._watcher = path, text_of(path), FileWatcher([path])
         self.scenario = self._stored = self._read(self._text)
         self._links, self._past, self._future, self.clash, self.unreadable = {}, [], [], None, ""
+        self._has_file = True
 
     def save(self) -> Path | None:
         """Returns where it went, or None if a clash must be settled first."""
         self.follow_file()
+        with suppress(SkirmishError):  # a change need not show in the file's date or size
+            if not self.clash and text_of(self.path) != self._text:
+                self._take_in_file()
         if self.clash:
             return None
         if self.unreadable:  # someone is part-way through changing it
@@ -138,6 +150,7 @@ class Draft:
         writing.save(self.scenario, self.path, self.path, self._linked_text())
         self._watcher.watch([self.path])
         self._text, self._stored, self._links = text_of(self.path), self.scenario, {}
+        self._has_file = True
         self._read(self._text)
         return self.path
 

@@ -7,7 +7,9 @@ from pathlib import Path
 from pygame import FRect
 
 from skirmish.handouts.printing import sheet
+from skirmish.outputs import record
 from skirmish.scenario.files.maps.importing import on_map
+from skirmish.tabletop.recent import remember
 from skirmish.tabletop.screens.choosing import MAPS, MapScale, ask_roster
 from skirmish.tabletop.screens.editor.draft import Draft
 from skirmish.tabletop.widgets import theme
@@ -22,6 +24,9 @@ class Files:
     def __init__(self, window: Window, draft: Draft, tell: Callable[[str], None]) -> None:
         self._window, self._draft, self._tell = window, draft, tell
         self.importing: MapScale | None = None
+        FileDialog.folder = draft.path.parent
+        if draft.path.exists():
+            remember(draft.path)
 
     def open_menu(self) -> None:
         window, draft = self._window, self._draft
@@ -35,10 +40,10 @@ class Files:
         choices: Buttons = [
             ("Import a map…", self._ask_map),
             *rosters,
-            ("Save as…", partial(window.ask_where, "Save the scenario as", draft.path.name, self._save_as)),
+            ("Save as…", partial(window.ask_where, "Save the scenario as", draft.path, self._save_as)),
             (
                 "Save a sheet to print…",
-                partial(window.ask_where, "Save the sheet as", f"{draft.path.stem}.html", self._sheet),
+                partial(window.ask_where, "Save the sheet as", draft.path.with_suffix(".html"), self._sheet),
             ),
             ("Close", None),
         ]
@@ -50,12 +55,33 @@ class Files:
         self._window.farewell[str(path)] = str(path)
         self._tell(f"Saved {path.name}, in {path.absolute().parent}.{more}")
 
+    def save(self) -> bool:
+        """Says whether the work is now on disk. If not, the user has a question to answer."""
+        draft, rostered = self._draft, self._draft.rostered
+        if (path := draft.save()) is None:
+            return False
+        self._window.farewell[str(path)] = str(path)
+        remember(path)
+        news = []
+        if rostered - draft.rostered:
+            news.append("A roster could not stay linked, so its units are now in the scenario itself.")
+        if draft.rostered - rostered:
+            news.append("It reads the imported units from their spreadsheet, so keep that too.")
+        if path != draft.path:
+            news.append(f"{draft.path.name} was left alone, as it cannot be read just now.")
+        self._tell(
+            f"Saved {path.name}. {' '.join(news)}" if news else f"Saved {path.name}, in {path.absolute().parent}."
+        )
+        return True
+
     def _save_as(self, path: Path) -> None:
         self._draft.save_as(path)
+        remember(path)
         self._saved(path)
 
     def _sheet(self, path: Path) -> None:
         sheet(self._draft.scenario, path)
+        record(path)
         self._saved(path, " Open it in a browser to print it.")
 
     def _ask_map(self) -> None:

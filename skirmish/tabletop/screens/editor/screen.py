@@ -12,6 +12,7 @@ from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Scenario, Terrain, Unit
 from skirmish.tabletop.art.pictures import located
+from skirmish.tabletop.recent import remember
 from skirmish.tabletop.screens.battle import dialogs
 from skirmish.tabletop.screens.choosing import GameSetup, watch
 from skirmish.tabletop.screens.editor import panels, parts
@@ -65,24 +66,21 @@ class Editor(Screen):
             aside = self.draft.save_aside()
             self.window.farewell[str(aside)] = f"your unsaved changes as {aside}"
             self._let_go = self.draft.scenario
+            remember(aside)
 
     def resume(self) -> None:
         if not self.estimate.study.complete:
             self.estimate = LiveEstimate(self.draft.scenario, self.estimate)
 
     def may_leave(self, then: Callable[[], object]) -> bool:
-        def leave(saving: bool) -> None:
-            if saving:
-                self.window.attempt("It could not be saved", self.save)
-            else:
-                self._let_go = self.draft.scenario
-            if not self.at_risk:
-                then()
+        def discard() -> None:
+            self._let_go = self.draft.scenario
+            then()
 
         if self.at_risk:
             ways: Buttons = [
-                ("Save and close", partial(leave, True)),
-                ("Discard", partial(leave, False)),
+                ("Save and close", partial(self.window.attempt, "It could not be saved", partial(self.save, then))),
+                ("Discard", discard),
                 ("Cancel", None),
             ]
             self.window.modal = Question(
@@ -94,7 +92,8 @@ class Editor(Screen):
         draft = self.draft
         idle = self._drag is None and self.window.typing is None and self.window.modal is None
         if idle and draft.follow_file(seconds) and not (draft.clash or draft.unreadable):
-            self.tell("The file changed on disk, and has been reloaded." + " Your changes are kept." * draft.unsaved)
+            kept = " Your changes are kept." if draft.unsaved else ""
+            self.tell(f"The file changed on disk, and has been reloaded.{kept}")
         if draft.clash and self.window.modal is None:
             text = "Some of the changes on disk clash with yours. Whose should win? All the others are kept either way."
             choices = [("Keep mine", partial(draft.settle, True)), ("Take the file's", partial(draft.settle, False))]
@@ -176,10 +175,20 @@ class Editor(Screen):
         if zones.is_zone(self.selected):
             raise SkirmishError("a force has only one zone")
         piece = self.layout.placed(self.selected)
+        if isinstance(piece, Unit) and piece.count > 1:
+            self._recount(piece, 1)
+            return
         step = 2 * piece.radius + 0.5 if isinstance(piece, Unit) else 2
         self._add(self.selected[:-1], handles.moved(piece, step, 0, handles.SNAP))
 
+    def _recount(self, unit: Unit, more: int) -> None:
+        self.draft.change(parts.with_typed(self.draft.scenario, self.selected, "count", unit.count + more))
+        self.tell(f"{unit.name} now has a count of {unit.count + more}.")
+
     def _delete(self) -> None:
+        if isinstance(unit := parts.part_at(self.draft.scenario, self.selected), Unit) and unit.count > 1:
+            self._recount(unit, -1)
+            return
         self.draft.change(parts.removed(self.draft.scenario, self.selected))
         self.selected = ("expect",) if self.selected[0] == "expect" else ()
 
@@ -201,16 +210,17 @@ class Editor(Screen):
         every = list(parts.pieces(self.draft.scenario)) or [()]
         self.select(every[(every.index(self.selected) + 1) % len(every) if self.selected in every else 0])
 
-    def save(self) -> None:
-        rostered, self.dialog = self.draft.rostered, None
-        if (path := self.draft.save()) is None:
-            return
-        self.window.farewell[str(path)], self._let_go = str(path), self.draft.scenario
-        copied = " A roster could not stay linked, so its units are now in the scenario itself."
-        aside = f" {self.draft.path.name} was left alone, as it cannot be read just now."
-        linked = " It reads the imported units from their spreadsheet, so keep that too."
-        news = copied * bool(rostered - self.draft.rostered) + linked * bool(self.draft.rostered - rostered)
-        self.tell(f"Saved {path.name}.{news}" + aside * (path != self.draft.path))
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        def write() -> None:
+            if self.files.save():
+                self._let_go = self.draft.scenario
+                then()
+
+        self.dialog = None
+        if self.draft.is_taken:
+            self.window.ask_to_replace(self.draft.path, partial(self.window.attempt, "It could not be saved", write))
+        else:
+            write()
 
     def _playable(self) -> Scenario:
         """The live shares rest meanwhile, to leave the cores free."""

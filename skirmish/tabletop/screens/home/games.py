@@ -1,16 +1,18 @@
 """The list of saved games, or of campaigns."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from pathlib import Path
 
 from pygame import FRect
 
 from skirmish.battle.narration import verdict
-from skirmish.battle.replays.files import load_replay
+from skirmish.battle.replays.files import is_replay, load_replay
+from skirmish.campaign.bookmarks import read_bookmark
 from skirmish.campaign.saves import is_campaign, open_save
 from skirmish.errors import SkirmishError
+from skirmish.tabletop.saves import FOUNDING, bookmarks_folder, campaigns_folder, games_folder
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.words import count, listing
@@ -18,10 +20,27 @@ from skirmish.words import count, listing
 ROW = 50
 
 
+def saved_games(recent: list[Path]) -> list[Path]:
+    return _newest_first([*games_folder().glob("*.json"), *filter(is_replay, recent)])
+
+
+def saved_campaigns(recent: list[Path]) -> list[Path]:
+    """With any in the current folder, and any that are still being founded."""
+    elsewhere = filter(is_campaign, [*Path().glob("*.db"), *recent])
+    return _newest_first([*campaigns_folder().glob("*.db"), *bookmarks_folder().glob(f"*{FOUNDING}"), *elsewhere])
+
+
+def _newest_first(paths: Iterable[Path]) -> list[Path]:
+    return sorted(dict.fromkeys(path.absolute() for path in paths), key=_changed, reverse=True)
+
+
 @lru_cache(maxsize=512)
 def _about(path: Path, _changed: float) -> tuple[str, str, bool]:
     """Its title, how it stands, and whether it is unfinished."""
     try:
+        if path.suffix == FOUNDING:
+            answers = (answer for _, answer in read_bookmark(path).answers if answer != "again")
+            return "A new campaign", f"Still being set up. {'; '.join(answers)}", True
         if is_campaign(path):
             with open_save(path) as save:
                 now = save.state

@@ -35,9 +35,9 @@ class NewScenario(Screen):
         self.window.modal = FileDialog("A map", MAPS, lambda path: setattr(self, "table", MapScale(path)))
 
     def _ask_name(self) -> None:
-        name = unused_name(FileDialog.folder, self.table.file.stem if isinstance(self.table, MapScale) else "battle")
+        name = unused_name(self.window.folder, self.table.file.stem if isinstance(self.table, MapScale) else "battle")
         create = lambda path: self.window.attempt("It could not be made", partial(self._create, path))  # noqa: E731
-        self.window.modal = FileDialog("Save the new scenario as", [".toml"], create, name.name)
+        self.window.modal = FileDialog("Save the new scenario as", [".toml"], create, name)
 
     def _create(self, path: Path) -> None:
         warnings = []
@@ -84,7 +84,6 @@ class NewScenario(Screen):
             ]
             canvas.buttons(room.left + 110, top, row)
             about = "It has a row for each unit, under headings such as name, miniatures and attack."
-            canvas.text(
-                roster.name if roster else about * (not side), room.left + 110, top + 48, 13, theme.FAINT, width=520
-            )
+            if roster or not side:
+                canvas.text(roster.name if roster else about, room.left + 110, top + 48, 13, theme.FAINT, width=520)
         canvas.button_row(room, [("Cancel", self.window.back), ("Create…", self._ask_name)])

@@ -22,7 +22,8 @@ from skirmish.tabletop.art import figures
 from skirmish.tabletop.art.mats import table_colours
 from skirmish.tabletop.art.pictures import located
 from skirmish.tabletop.art.scenery import scenery
-from skirmish.tabletop.saves import games_folder, recent_campaigns, recent_games, unused_name
+from skirmish.tabletop.recent import recent_files, remember
+from skirmish.tabletop.saves import FOUNDING, documents_folder, games_folder, unused_name, unused_path
 from skirmish.tabletop.screens.battle.coach import advice, first_game
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
@@ -60,9 +61,9 @@ def _entry(path: Path, bundled: bool = False) -> _Entry:
     return _Entry(located(load(path), path), path, bundled)
 
 
-def _own_entries(opened: list[Path]) -> list[_Entry]:
+def _own_entries(recent: list[Path]) -> list[_Entry]:
     """Those that have been opened, and those in the current folder."""
-    entries = []
+    entries, opened = [], (path for path in recent if not (is_replay(path) or is_campaign(path)))
     for path in {
         path.absolute(): path for path in [*opened, *islice(sorted(Path().glob("*.toml")), _OWN_FILES)]
     }.values():
@@ -96,16 +97,14 @@ class HomeScreen(Screen):
         self.window, self.tab, self.page = window, "Battles", 0
         names = sorted(bundled_scenarios(), key=lambda name: (name != "crossroads", name == "benchmark"))
         self._bundled = [_entry(bundled_scenarios()[name], bundled=True) for name in names]
-        self._opened: list[Path] = []
-        self._editor: Editor | None = None
+        window.folder = FileDialog.folder = documents_folder()  # the current folder may be the program's own
         self._pages = 1
         self.resume()
 
     def resume(self) -> None:
-        if self._editor:
-            self._opened.insert(0, self._editor.draft.path)
-        self._editor, self._own, self._games = None, _own_entries(self._opened), recent_games()
-        self._campaigns = recent_campaigns()
+        recent = recent_files()
+        self._own, self._games = _own_entries(recent), games.saved_games(recent)
+        self._campaigns = games.saved_campaigns(recent)
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEWHEEL:
@@ -133,11 +132,12 @@ class HomeScreen(Screen):
                 except SkirmishError:
                     raise error from None
             else:
-                self._opened.insert(0, path)
+                remember(path)
                 self.resume()
                 self._show("Yours")
 
-        if is_campaign(path):
+        if is_campaign(path) or path.suffix == FOUNDING:
+            remember(path)
             self.window.push(CampaignScreen(self.window, path))
         else:
             self.window.attempt(
@@ -146,17 +146,16 @@ class HomeScreen(Screen):
 
     def _carry_on(self, path: Path) -> None:
         replay = load_replay(path)
-        keep = path if replay.players and not replay.position.result else None
-        game = Game(evolve(replay, scenario=located(replay.scenario, path)), keep)
+        remember(path)
+        keep = unused_path(replay) if replay.position.result else path  # undo can reopen a finished game
+        game = Game(evolve(replay, scenario=located(replay.scenario, path)), keep if replay.players else None)
         self.window.push(BattleScreen(self.window, game, back="Home"))
 
     def _edit(self, path: Path, bundled: bool = False) -> Editor:
         """A bundled scenario is copied."""
-        self._editor = Editor(
-            self.window, Draft(unused_name(FileDialog.folder, path.stem) if bundled else path, text_of(path))
-        )
-        self.window.push(self._editor)
-        return self._editor
+        file = unused_name(self.window.folder, path.stem) if bundled else path
+        self.window.push(editor := Editor(self.window, Draft(file, text_of(path))))
+        return editor
 
     def _study(self, entry: _Entry) -> None:
         def apply(changes: Mapping[str, object]) -> None:
@@ -170,7 +169,8 @@ class HomeScreen(Screen):
         self.window.push(BrawlScreen(self.window, sound))
 
     def _learn(self) -> None:
-        self.window.push(BattleScreen(self.window, Game(first_game()), back="Home", coach=advice))
+        replay = first_game()
+        self.window.push(BattleScreen(self.window, Game(replay, unused_path(replay)), back="Home", coach=advice))
 
     def draw(self, canvas: Canvas) -> None:
         area, window = canvas.area, self.window
@@ -210,9 +210,9 @@ class HomeScreen(Screen):
 
     def _draw_foot(self, canvas: Canvas, area: FRect) -> None:
         hints = {
-            "Yours": f"The scenarios in {Path.cwd()}, and any that you have opened.",
+            "Yours": f"The scenarios that you have lately made or opened, and any in {Path.cwd()}.",
             "Saved games": f"Each game that you play is saved after every move, in {games_folder()}.",
-            "Campaigns": "Every step is saved as you go.",
+            "Campaigns": "Every answer is saved as you go.",
         }
         hint = hints.get(
             self.tab, "Click a picture to watch its battle, or drop a scenario or a saved game on this window."

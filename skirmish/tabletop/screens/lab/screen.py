@@ -16,6 +16,7 @@ from skirmish.lab.running.executors import worker_count
 from skirmish.lab.studies.balancing import Balance
 from skirmish.lab.studies.batch import Batch
 from skirmish.lab.studies.sweeping import Sweep
+from skirmish.outputs import record
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 from skirmish.tabletop.art.mats import table_colours
@@ -79,7 +80,10 @@ class LabScreen(Screen):
     def start(self) -> None:
         """One study runs at a time, as each takes all the cores."""
         self.stop()
-        self.runs[self.page] = Run(self.page, Asked(self.scenario, dict(self.stats[self.page]), self.target))
+        self.runs[self.page] = Run(self.page, self._asked())
+
+    def _asked(self) -> Asked:
+        return Asked(self.scenario, dict(self.stats[self.page]), self.target)
 
     def _turn_to(self, page: str) -> None:
         self.page, self._pane = page, Pane()
@@ -87,7 +91,9 @@ class LabScreen(Screen):
     def handle(self, event: pygame.Event) -> None:
         self._pane.handle(event, self.window.canvas)
         if event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN:
-            self.start()
+            run = self.runs.get(self.page)
+            if not run or run.asked != self._asked():  # a stray Enter must not throw a result away
+                self.start()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self.stop()
 
@@ -95,12 +101,15 @@ class LabScreen(Screen):
         if self._saving and self._saving[1].done():
             (path, work), self._saving = self._saving, None
             if self.window.attempt("It could not be saved", work.result):
+                record(path)
                 self.window.farewell[str(path)] = str(path)
                 self.tell(f"Saved {path.name}, in {path.absolute().parent}. Open it in a browser.")
 
     def may_leave(self, then: Callable[[], object]) -> bool:
         if self._saving:
             self._saving[1].exception()  # it waits, so that the page is not left half written
+            self.update(0)
+            return self.window.modal is None or self.window.modal.done
         return True
 
     # Saving
@@ -110,7 +119,9 @@ class LabScreen(Screen):
             self._saving = path, in_background(partial(write, path))
             self.tell(f"Writing {path.name}…", theme.FAINT)
 
-        self.window.ask_where(f"Save the {what} as", f"{Path(self._source).stem}-{what}.html", begin)
+        source = Path(self._source)
+        folder = source.parent if source.suffix else self.window.folder  # a bundled scenario goes by a bare name
+        self.window.ask_where(f"Save the {what} as", folder / f"{source.stem}-{what}.html", begin)
 
     def _write_report(self, run: Run, path: Path) -> None:
         from skirmish.lab.reports import pages  # Matplotlib takes a second to load
@@ -123,17 +134,10 @@ class LabScreen(Screen):
         elif isinstance(result, Batch):
             why = self.runs.get("Why")
             explained = why.study.result if why and why.study.complete and not result.drill else None
-            words = [
-                "batch",
-                self._source,
-                "-n",
-                result.battles,
-                "--seed",
-                result.seed,
-                *["--drill"] * bool(result.drill),
-            ]
+            words = ["batch", self._source, "-n", result.battles, "--seed", result.seed]
             to_watch = summaries.batch_battles(result, self._source, ())
             if result.drill:
+                words.append("--drill")
                 to_watch = summaries.Table([["The command below names battles to watch."]], "<")
             pages.batch_report(path, result, scenario, explained, to_watch, command_line(words))
 
@@ -199,7 +203,7 @@ class LabScreen(Screen):
         return top + 38
 
     def _aim_at(self, typed: str) -> None:
-        self.target = typed + "%" * (typed.isdecimal() and typed != "0")
+        self.target = f"{typed}%" if typed.isdecimal() and typed != "0" else typed
 
     def _draw_progress(self, canvas: Canvas, box: FRect, run: Run | None) -> None:
         study = run and run.study
@@ -219,8 +223,9 @@ class LabScreen(Screen):
         canvas.panel(bar, theme.BACKDROP, 5)
         canvas.panel(FRect(bar.topleft, (bar.width * share, bar.height)), theme.GOLD, 5)
         taken = time.monotonic() - run.began
-        left = f", and about {count(round(taken / share - taken), 'second')} left" if taken > 3 and share > 0.02 else ""
-        left *= run.page not in ("Balance", "Expectations")  # these cannot know how much is to come
+        left = ""
+        if taken > 3 and share > 0.02 and run.page not in ("Balance", "Expectations"):  # these have no known length
+            left = f", and about {count(round(taken / share - taken), 'second')} left"
         words = COMPILING if study.compiling else f"{study.done:,} of {count(study.planned, 'battle')}{left}"
         canvas.text(words, bar.right + 12, box.centery, 13, theme.FAINT, width=box.right - bar.right - 12)
 
@@ -239,9 +244,9 @@ class LabScreen(Screen):
         if told.curve:
             charts.draw_curve(canvas, FRect(room.left, top, room.width, 200), told.curve, names[0], self._colours[0])
             top += 206
-        row = self._deeds(run, told)
+        row = [] if run.study.running else self._deeds(run, told)
         canvas.buttons(room.left, room.bottom - 28, row[:6])
-        self._pane.draw(canvas, FRect(room.left, top, room.width, room.bottom - top - 36 * bool(row)), told.items)
+        self._pane.draw(canvas, FRect(room.left, top, room.width, room.bottom - top - (36 if row else 0)), told.items)
 
     def _deeds(self, run: Run, told: Told) -> list[tuple[str, Press, bool]]:
         result, window = run.study.result, self.window
@@ -249,8 +254,11 @@ class LabScreen(Screen):
             (f"Watch {each.label.lower()}", partial(watch, window, each.scenario, "Lab", each.seed, each.number), False)
             for each in told.battles
         ]
-        if isinstance(result, Balance) and run.study.complete and result.set != result.before:
-            row.insert(0, ("Apply" if result.reached else "Apply the nearest", partial(self._apply, result.set), True))
+        if isinstance(result, Balance) and result.set != result.before:
+            label = "Apply" if result.reached else "Apply the nearest"
+            row.insert(
+                0, (label if run.study.complete else "Apply the best yet", partial(self._apply, result.set), True)
+            )
         if isinstance(result, Batch) and result.drill:
             drilled = result.drill.scenario
             row.append(

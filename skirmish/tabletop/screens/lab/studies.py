@@ -70,7 +70,7 @@ def _batch(batch: Batch, scenario: Scenario, whole: bool) -> Told:
     items += drills.summary(batch.drill, batch.score.value) if batch.drill else []
     items += [*summaries.batch_results(batch), *summaries.batch_units(batch, scenario)]
     battles = (NamedBattle(summaries.WATCH[kind], played, batch.seed, n) for kind, n in batch.watch.items())
-    return Told(batch.verdict, items, batch.score, battles=tuple(battles) * whole)
+    return Told(batch.verdict, items, batch.score, battles=tuple(battles))
 
 
 def _why(why: Explanation, scenario: Scenario, whole: bool) -> Told:
@@ -83,16 +83,17 @@ def _sweep(sweep: Sweep, scenario: Scenario, whole: bool) -> Told:
     nearest = min(sweep.points, key=lambda each: abs(each.score.value - 0.5))
     items: list[Item] = [Line(each, theme.GOLD) for each in caveats.harmful_upgrades(sweep.harmful_upgrades)]
     items += [summaries.sweep_table(sweep), *summaries.sweep_costs(sweep)]
-    battles = (NamedBattle("One at the most even", changed(scenario, nearest.set), sweep.seed, 0),) if whole else ()
+    battles = (NamedBattle("One at the most even", changed(scenario, nearest.set), sweep.seed, 0),)
     return Told(summaries.sweep_summary(sweep), items, curve=curve, battles=battles)
 
 
 def _balance(found: Balance, scenario: Scenario, whole: bool) -> Told:
-    if not whole:
-        rows = [[path, spelled(value)] for path, value in found.set.items()]
-        return Told(f"Tried {found.tried:,} so far. The best yet:", [summaries.Table([["", "set to"], *rows], "<>")])
-    headline, *parts = summaries.balance_outcome(found, scenario)
     battle = NamedBattle("One with this change", changed(scenario, found.set), found.seed, 0)
+    if not whole:
+        rows = [[path, spelled(found.before[path]), spelled(value)] for path, value in found.set.items()]
+        table = summaries.Table([["", "now", "set to"], *rows], "<>>")
+        return Told(f"Tried {found.tried:,} so far. The best yet:", [table], battles=(battle,))
+    headline, *parts = summaries.balance_outcome(found, scenario)
     return Told(str(headline), list(parts), found.interval, battles=(battle,))
 
 
@@ -114,7 +115,7 @@ def _tests(run: TestRun, scenario: Scenario, whole: bool) -> Told:
         number = scenario.expect.index(expectation) + 1
         items.append(Line(f"{number}. {sentence(each.claim)} This {words[each.verdict]}.", colours[each.verdict]))
         items.append(Line(f"It measures {figure(each)}, in {count(each.battles, 'battle')}.", theme.FAINT))
-        if each.example is not None and whole:
+        if each.example is not None:
             played = changed(scenario, dict(expectation.set))
             battles.append(NamedBattle(f"A case against {number}", played, run.seed, each.example))
     held = sum(each.verdict == "pass" for each in run.findings)

@@ -20,7 +20,7 @@ _FORMAT = 1
 def may_replace(path: Path) -> bool:
     """Whether writing to `path` loses nothing: it holds nothing, or exactly what Skirmish last wrote there."""
     try:
-        return not _holds_something(path) or _entry(path).read_bytes() == _fingerprint(path).encode()
+        return not _holds_something(path) or _entry(path).read_bytes() == fingerprint(path).encode()
     except OSError:
         return False
 
@@ -30,7 +30,7 @@ def record(path: Path) -> None:
     with suppress(OSError, CannotWrite):
         if _holds_something(path):
             _folder().mkdir(parents=True, exist_ok=True)
-            write_text(_entry(path), _fingerprint(path))
+            write_text(_entry(path), fingerprint(path))
             _forget_oldest()
 
 
@@ -47,7 +47,7 @@ def _entry(path: Path) -> Path:
     return _folder() / f"{name[:32]}.written"
 
 
-def _fingerprint(path: Path) -> str:
+def fingerprint(path: Path) -> str:
     with path.open("rb") as file:
         return f"{_FORMAT} {hashlib.file_digest(file, 'sha256').hexdigest()}"
 

@@ -88,7 +88,14 @@ def percent(share: float, places: int = 1) -> str:
 
 def command_line(arguments: Iterable[object]) -> str:
     """A `skirmish` command, quoted so that it can be pasted into this system's shell."""
-    return " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, ["skirmish", *map(str, arguments)]))
+    return " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, ["skirmish", *map(_word, arguments)]))
+
+
+def _word(argument: object) -> str:
+    """A file's name must not pass for an option."""
+    word = str(argument)
+    is_file = isinstance(argument, os.PathLike) or os.path.exists(word)  # noqa: PTH110 - this never raises
+    return f"./{word}" if word.startswith("-") and is_file else word
 
 
 def _quoted_for_windows(word: str) -> str:

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
@@ -13,6 +12,7 @@ from skirmish.campaign.saves import Save, Step
 from skirmish.campaign.status import cast_lines, in_tree_order, party_lines, roll_call, track_state
 from skirmish.errors import SkirmishError
 from skirmish.files import write_text
+from skirmish.outputs import record
 from skirmish.solo.scar import FULL
 from skirmish.words import printable
 
@@ -42,20 +42,23 @@ def recap(save: Save) -> list[str]:
         ending = next((line for line in step.story if line.startswith("The scene ends")), ending)
         if step.heading and step.state.scene and len(lines) < _RECAPPED:
             lines.insert(0, f"{step.heading}, against: {step.state.scene.conflict}. {ending}")
-    return ["Previously:", *(f"  {line}" for line in lines)] * bool(lines)
+    return ["Previously:", *(f"  {line}" for line in lines)] if lines else []
+
+
+def _folder_of(journal: Path) -> Path:
+    return journal.with_name(f"{journal.stem}-battles")
+
+
+def battle_files(save: Save, journal: Path) -> list[Path]:
+    """What is written beside the journal."""
+    scenes = dict.fromkeys(step.state.scenes for step in save.steps() if step.replay)
+    return [_folder_of(journal) / f"scene-{scene}{suffix}" for scene in scenes for suffix in (".png", ".json")]
 
 
 def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path, int], None], ascii_only: bool = False) -> None:
     """`draw` writes the picture of a battle at one of its events."""
-    start = next(save.steps())
-    campaign = f"{start.state.seed}-{zlib.crc32(ascii(start.story).encode())}"
-    mark = f"<!-- The journal of Skirmish campaign {campaign}. Exporting again replaces it. -->"
-    if path.is_file():
-        with path.open("rb") as file:
-            if not file.read(200).startswith(mark.encode()):
-                raise SkirmishError(f"{path} is not this campaign's journal, and would be lost; choose another name")
-    state, folder = save.state, path.with_name(f"{path.stem}-battles")
-    blocks = [mark, f"# {_plain(state.hero.name)}: {_plain(state.tracks[0].name)}"]
+    state, folder = save.state, _folder_of(path)
+    blocks = [f"# {_plain(state.hero.name)}: {_plain(state.tracks[0].name)}"]
     for step in told(save):
         blocks += [f"## {_plain(step.heading)}"] if step.heading else []
         if step.replay:
@@ -68,7 +71,9 @@ def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path, int], No
 
             event, caption = turning_moment(step.replay, warband_side(step.replay.scenario))
             draw(step.replay, folder / f"{name}.png", event)
+            record(folder / f"{name}.png")
             step.replay.save(folder / f"{name}.json")
+            record(folder / f"{name}.json")
             link = f"{quote(folder.name, errors='replace')}/{name}"
             blocks += [
                 f"![The battle of scene {step.state.scenes}]({link}.png)",
@@ -86,5 +91,6 @@ def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path, int], No
         "  \n".join(map(_plain, party_lines(state) + roll_call(state))),
         "\n".join(listed),
     ]
-    blocks += ["## The cast", "\n".join(f"- {_plain(line)}" for line in cast_lines(state))] * bool(state.cast)
+    if state.cast:
+        blocks += ["## The cast", "\n".join(f"- {_plain(line)}" for line in cast_lines(state))]
     write_text(path, "\n\n".join(blocks) + "\n")

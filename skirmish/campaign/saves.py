@@ -1,6 +1,8 @@
 """The campaign's file. Each step is one row, written in one transaction, with the whole state after it."""
 
+import itertools
 import json
+import operator
 import os
 import sqlite3
 import zlib
@@ -9,15 +11,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skirmish import databases
 from skirmish.battle.replays.files import Replay, as_document, replay_from
 from skirmish.campaign.model import DEEPEST_TRACKS, Campaign, campaign_from
 from skirmish.campaign.status import in_tree_order
 from skirmish.errors import SkirmishError
-from skirmish.files import creating, read_text, write_text
+from skirmish.files import read_text, replacing, write_text
 from skirmish.scenario.files.document import unstructure
+from skirmish.words import count
 
 KIND = databases.Kind(
     "campaign",
@@ -161,14 +164,9 @@ def is_campaign(path: Path) -> bool:
     return False
 
 
-def refuse_if_taken(path: Path) -> None:
-    if os.path.lexists(path):
-        raise SkirmishError(f"{path} already exists, and a new campaign never replaces a file; choose another name")
-
-
 def create(path: Path, steps: Iterable[Step]) -> None:
     with (
-        creating(path) as draft,
+        replacing(path) as draft,
         databases.opened(draft, KIND, may_create=True) as database,
         databases.transaction(database),
     ):
@@ -176,14 +174,27 @@ def create(path: Path, steps: Iterable[Step]) -> None:
             _insert(database, number, step)
 
 
+def check_backup(save: Save, path: Path) -> None:
+    """A backup may be the only copy of steps that were undone or lost, so nothing lets them be written over."""
+    try:
+        backed_up = read_export(path) if os.path.isfile(path) else ()  # noqa: PTH113 - this never raises
+    except SkirmishError:
+        return
+    shared = sum(itertools.takewhile(bool, map(operator.eq, map(_told, backed_up), map(_told, save.steps()))))
+    if lacking := len(backed_up) - shared:
+        raise SkirmishError(
+            f"{path} holds {count(lacking, 'step')} that this campaign lacks, so not even --force replaces it; "
+            "export to another file"
+        )
+
+
+def _told(step: Step) -> Step:
+    """Without the battle's scenario, which an export takes from a file that the player may edit."""
+    scene = step.state.scene and evolve(step.state.scene, scenario=None)
+    return evolve(step, state=evolve(step.state, scene=scene))
+
+
 def write_export(save: Save, path: Path) -> None:
-    if path.is_file():
-        try:
-            own = read_export(path)[0] == next(save.steps())
-        except SkirmishError:
-            own = False
-        if not own:
-            raise SkirmishError(f"{path} is not an export of this campaign, and would be lost; choose another name")
     write_text(path, json.dumps(save.to_json()) + "\n")
 
 

@@ -7,38 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from skirmish.cli.result_files import deliver
-from skirmish.cli.studying import RunOptions, check_target, say_parts
-from skirmish.errors import SkirmishError
+from skirmish.cli.result_files import ResultFiles
+from skirmish.cli.studying import say_parts
 from skirmish.words import command_line
 
 if TYPE_CHECKING:
     from skirmish.lab.drilling.findings import Drill, DrilledChange
-    from skirmish.scenario.model import Scenario
 
 DrillFlag = Annotated[
     bool, Parameter(help="Let both forces practise this scenario first. It takes minutes.", show_default=False)
 ]
 
 
-def check_drilled_file(
-    target: Path | None, drill: bool, name: str, scenario: "Scenario", run_options: RunOptions, *others: Path | None
-) -> None:
-    """It may replace an earlier drill's file, but never one that was written by hand."""
-    from skirmish.scenario.files.loading import find, load
-
-    if target is None:
-        return
-    if not drill:
-        raise SkirmishError("--write saves what a drill has found; add --drill")
-    if any(other and other.resolve() == target.resolve() for other in others):
-        raise SkirmishError("two results cannot go to one file; give each its own")
-    check_target(target, find(name), scenario, run_options)
-    if target.is_file() and target.stat().st_size and not any(force.tactics for force in load(target).forces):
-        raise SkirmishError(f"{target} is a scenario with no tactics, which would be lost; write to another file")
-
-
-def keep(drill: "Drill", scenario: str, target: Path | None = None) -> str:
+def keep(drill: "Drill", scenario: str, target: Path | None = None, files: ResultFiles | None = None) -> str:
     """Save the drilled scenario, so that its battles can be watched. With no `target`, it is named by what it holds."""
     import platformdirs
 
@@ -50,14 +31,14 @@ def keep(drill: "Drill", scenario: str, target: Path | None = None) -> str:
     source = find(scenario)
 
     def write(path: Path) -> None:
-        writing.save(drill.scenario, source, path, _alone(drill))
+        writing.save(drill.scenario, source, path, None if path.exists() and path.samefile(source) else _alone(drill))
 
     if target is None:
         folder = Path(os.environ.get("SKIRMISH_CACHE") or platformdirs.user_cache_dir("skirmish")) / "drilled"
         target = folder / f"{source.stem}-{digest(unstructure(drill.scenario))[:8]}.toml"
         with suppress(OSError):  # then the file will go elsewhere
             folder.mkdir(parents=True, exist_ok=True)
-    return str(deliver(target, None, write, quietly=True) or target)
+    return str((files or ResultFiles(force=False)).deliver(target, write, quietly=True) or target)
 
 
 def _alone(drill: "Drill") -> str:

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from skirmish.cli.output import warn
-from skirmish.cli.result_files import check_results
-from skirmish.cli.result_kinds import PLOT
 from skirmish.errors import SkirmishError
 
 if TYPE_CHECKING:
@@ -27,6 +25,9 @@ Settings = Annotated[
     Parameter(name="--set", help="Change a value for this run, as in Red.Rifles.defence=4. May be repeated."),
 ]
 OwnTables = Annotated[list[Path] | None, Parameter(name="--tables", help="A file or folder of your own tables.")]
+Force = Annotated[
+    bool, Parameter(help="Replace a file that Skirmish did not write, or that has changed since.", show_default=False)
+]
 Plot = Annotated[Path | None, Parameter(help="Draw the result to this .png, .svg or .pdf file.")]
 
 
@@ -39,7 +40,6 @@ def changes(settings: list[str] | None) -> dict[str, object]:
 def check_plot(path: Path | None) -> None:
     if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise SkirmishError(f"cannot draw to {path}: the name must end in .png, .svg or .pdf")
-    check_results((path, PLOT))
 
 
 def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
@@ -81,6 +81,14 @@ def is_the_replay(path: Path, name: str) -> bool:
     from skirmish.files import real_path
 
     return real_path(path) == real_path(name) and is_replay(path)
+
+
+def if_source(path: Path | None, scenario: str) -> Path | None:
+    """`path`, if it is the file that `scenario` opens."""
+    from skirmish.files import real_path
+    from skirmish.scenario.files.loading import find
+
+    return path if path and real_path(path) == real_path(find(scenario)) else None
 
 
 def flags(**values: object) -> list[object]:

@@ -1,22 +1,19 @@
-"""Where priced rosters and army lists are written, and what they may replace."""
+"""Where priced rosters and army lists are written."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from attrs import frozen
 
-from skirmish.cli.result_files import deliver
-from skirmish.cli.result_kinds import Kind
+from skirmish.cli.result_files import ResultFiles
 from skirmish.errors import SkirmishError
-from skirmish.files import check_writable, real_path, writing_to
+from skirmish.files import check_writable, writing_to
 from skirmish.lab.rosters.armies import MOST_LISTS
 from skirmish.lab.rosters.matchups import forces_in, read_forces, roster_file
 from skirmish.scenario.files.roster_copies import suffix_of_copy, write_copy
-from skirmish.scenario.files.rosters import SPREADSHEETS, read_roster
+from skirmish.scenario.files.rosters import SPREADSHEETS
 from skirmish.scenario.model import Force
-from skirmish.spreadsheets.reading import file_and_sheet, title_of
+from skirmish.spreadsheets.reading import title_of
 from skirmish.words import listing
 
 
@@ -33,24 +30,8 @@ class RosterCopy:
         safe = "".join(letter if letter.isalnum() or letter in " -_()" else "-" for letter in title[:60])
         return safe + ending + suffix_of_copy(self.source)
 
-    @property
-    def kind(self) -> Kind:
-        def holds(path: Path) -> bool:
-            """Only if writing its own values again would give the very same file."""
-            if self.source and real_path(path) == real_path(file_and_sheet(self.source)[0]):
-                return False
-            with suppress(SkirmishError), TemporaryDirectory() as folder:
-                other, again = read_roster(path)[0], Path(folder) / path.name
-                values = [getattr(unit, self.key) for unit in other.units] if other else []
-                if len(values) == len(self.force.units) and None not in values:
-                    write_copy(again, self.force, self.source, self.key, values)
-                    return again.read_bytes() == path.read_bytes()
-            return False
-
-        return Kind(f"a copy of {self.force.name} as Skirmish wrote it", holds)
-
-    def write(self, target: Path, values: Sequence[float]) -> None:
-        deliver(target, self.kind, lambda path: write_copy(path, self.force, self.source, self.key, values))
+    def write(self, files: ResultFiles, target: Path, values: Sequence[float]) -> None:
+        files.deliver(target, lambda path: write_copy(path, self.force, self.source, self.key, values))
 
 
 def copies_of(rosters: Sequence[str], key: str) -> list[RosterCopy]:
@@ -68,7 +49,7 @@ def paths_in(folder: Path, copies: Sequence[RosterCopy], endings: Sequence[str] 
     names: list[str] = []
     for copy in copies:
         for ending in endings:
-            spellings = (copy.name(ending + f"-{number}" * (number > 1)) for number in range(1, len(copies) + 2))
+            spellings = (copy.name(f"{ending}-{n}" if n > 1 else ending) for n in range(1, len(copies) + 2))
             names.append(next(name for name in spellings if name.casefold() not in map(str.casefold, names)))
     check_writable(folder / names[0])
     return [folder / name for name in names]

@@ -1,7 +1,7 @@
 """What the commands that play many battles have in common."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +16,6 @@ from skirmish.errors import SkirmishError
 if TYPE_CHECKING:
     from skirmish.lab.reports.summaries import Part
     from skirmish.lab.running.scheduler import Running
-    from skirmish.scenario.model import Scenario
 
 Report = Annotated[Path | None, Parameter(help="Write one self-contained HTML page, with plots, to this file.")]
 
@@ -50,20 +49,11 @@ def running(run_options: RunOptions, label: str) -> Iterator["Running"]:
         raise
 
 
-def check_target(target: Path, source: Path, scenario: "Scenario", run_options: RunOptions) -> None:
-    """It may replace the scenario itself, or an earlier version of it, but nothing else."""
-    from skirmish.files import check_writable
-    from skirmish.scenario.files.loading import load
+def check_scenario_name(target: Path | None) -> None:
     from skirmish.scenario.files.rosters import SPREADSHEETS
 
-    check_writable(target)
-    if target.suffix.lower() in SPREADSHEETS or (run_options.store and run_options.store.resolve() == target.resolve()):
+    if target and target.suffix.lower() in SPREADSHEETS:
         raise SkirmishError(f"cannot write the scenario to {target}; give it a name of its own that ends in .toml")
-    if target.is_file() and target.stat().st_size and target.resolve() != source.resolve():
-        with suppress(SkirmishError):
-            if load(target).name == scenario.name:
-                return
-        raise SkirmishError(f"{target} holds something else, which would be lost; write to another file")
 
 
 def say_parts(*parts: "Part") -> None:

@@ -1,20 +1,17 @@
-"""A result replaces only an earlier one of its kind, and is not lost when its file cannot be written."""
+"""A result replaces only what Skirmish last wrote, and is not lost when its file cannot be written."""
 
-import codecs
+import csv
 import errno
 import os
+import shlex
 import shutil
 import sqlite3
 from pathlib import Path
 
 import pytest
-from attrs import evolve
 from helpers import CASES, FIXTURES
-from PIL import Image
 
-from skirmish import load, load_replay
-from skirmish.cli import result_kinds as kinds
-from skirmish.lab.reports.plots import figures
+from skirmish import load
 
 BRAWL = CASES / "brawl.toml"
 BATCH = ("batch", BRAWL, "-n", 20, "--seed", 1)
@@ -29,16 +26,22 @@ OUTPUTS = [
     (("watch", BRAWL, "--seed", 1), "--export", "out.png"),
     (SWEEP, "--report", "out.html"),
 ]
-MORE_OUTPUTS = [
-    (BATCH, "--report", "out.html"),
-    (("tournament", "horde", "platoon"), "--report", "out.html"),
-    (SWEEP, "--plot", "out.pdf"),
-    (("odds", "table"), "--plot", "out.png"),
-    (("odds", "bout", "melee=1", "melee=1"), "--plot", "out.png"),
-    (("odds", "fight", "melee=1", "melee=1"), "--plot", "out.svg"),
-    (("watch", BRAWL), "--export", "out.gif"),
-    (("play", BRAWL), "--save", "out.json"),
-    (BATCH, "--store", "out.db"),
+WRITERS = [
+    *(((*command, flag, name), name) for command, flag, name in OUTPUTS),
+    ((*BATCH, "--report", "out.html"), "out.html"),
+    ((*SWEEP, "--plot", "out.pdf"), "out.pdf"),
+    (("balance", BRAWL, "--tune", "rules.cap=9..10", "--tolerance", "49%", "--write", "a.toml"), "a.toml"),
+    (("tournament", "horde", "platoon", "--on", "benchmark", "-n", 2, "--report", "out.html"), "out.html"),
+    (("armies", "warband", "--budget", 60, "--on", "benchmark", "-n", 30, "--write", "a.csv"), "a.csv"),
+    (("price", "bridge:Rearguard", "--on", "benchmark", "-n", 2, "--write", "out"), "out/Rearguard.toml"),
+    (("odds", "table", "--plot", "out.png"), "out.png"),
+    (("odds", "bout", "melee=1", "melee=1", "--plot", "out.png"), "out.png"),
+    (("odds", "fight", "melee=1", "melee=1", "--plot", "out.svg"), "out.svg"),
+    (("sheet", BRAWL, "out.html"), "out.html"),
+    (("new", "a.toml"), "a.toml"),
+    (("campaign", "export", "c.db", "out.json"), "out.json"),
+    (("campaign", "export", "c.db", "out.md"), "out.md"),
+    (("campaign", "import", FIXTURES / "campaign-2.json", "new.db"), "new.db"),
 ]
 
 
@@ -54,13 +57,73 @@ def refuse(monkeypatch, wanted, number=errno.EACCES):
     monkeypatch.setattr(os, "replace", replace)
 
 
-@pytest.mark.parametrize(("command", "flag", "name"), OUTPUTS + MORE_OUTPUTS)
-def test_other_files_are_never_replaced(cli, tmp_path, command, flag, name):
-    table, page = b"roll,result\n1,Wolves\n", b"<!doctype html><title>My rules</title>"
-    for content in (table, page, b"x", (FIXTURES / "campaign-1.json").read_bytes(), b"\0\xff\r" * 50_000):
-        (tmp_path / name).write_bytes(content)
-        ran = cli(*command, flag, name)
-        assert (ran.code, ran.out) == (2, "") and name in ran.err and (tmp_path / name).read_bytes() == content
+@pytest.mark.parametrize(("words", "name"), WRITERS, ids=lambda each: each if isinstance(each, str) else each[0])
+def test_every_command_replaces_only_what_it_last_wrote(cli, tmp_path, words, name):
+    shutil.copy(FIXTURES / "campaign-2.db", "c.db")
+    (path := tmp_path / name).parent.mkdir(exist_ok=True)
+
+    def refused(content):
+        path.write_bytes(content)
+        ran = cli(*words)
+        return (ran.code, ran.out, path.read_bytes()) == (2, "", content) and "--force" in ran.err
+
+    assert refused(b"roll,result\n1,Wolves\n") and refused(BRAWL.read_bytes())
+    assert cli(*words, "--force").code == 0 and (written := path.read_bytes()) != BRAWL.read_bytes()
+    before = path.stat().st_ino
+    assert cli(*words).code == 0 and path.stat().st_ino != before
+    assert refused(written + b"\n")
+
+
+def test_what_holds_a_players_own_moves_needs_force(cli, tmp_path):
+    for words in (("play", BRAWL, "--save", "mine"), ("campaign", "new", "mine")):
+        for content in (b"notes", (FIXTURES / "replay-1.json").read_bytes()):
+            Path("mine").write_bytes(content)
+            ran = cli(*words)
+            assert ran.code == 2 and "--force" in ran.err and Path("mine").read_bytes() == content
+
+
+def test_without_a_sound_record_nothing_is_replaced(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("SKIRMISH_OUTPUTS", "record")
+    assert cli(*RUN, "--save", "a.json").code == 0
+    (entry,) = Path("record").iterdir()
+    entry.write_bytes(b"\xff")
+    assert cli(*RUN, "--save", "a.json").code == 2
+    entry.unlink()
+    assert cli(*RUN, "--save", "a.json").code == 2
+
+
+def test_a_scenario_edited_in_place_keeps_its_comments_and_stays_the_users(cli):
+    shutil.copy(CASES / "linked.toml", "mine.toml")
+    Path("elsewhere").mkdir()
+    tune = "--set", "rounds=2", "--tune", "rules.cap=9..10", "--tolerance", "49%", "--write"
+    for target in ("elsewhere/copy.toml", "mine.toml"):
+        assert cli("balance", "mine.toml", *tune, target).code == 0
+        text = Path(target).read_text()
+        assert "rounds = 2 # keep short" in text and text.count('roster = "warband"') == 2 and "units" not in text
+    assert cli("balance", "elsewhere/copy.toml", *tune, "mine.toml").code == 2
+
+
+def test_a_backup_with_steps_that_the_campaign_lacks_is_never_replaced(cli):
+    shutil.copy(FIXTURES / "campaign-2.db", "c.db")
+    export = "campaign", "export", "c.db", "b.json"
+    assert cli(*export).code == cli("campaign", "undo", "c.db").code == 0
+    whole = Path("b.json").read_bytes()
+    assert "1 step that this campaign lacks" in cli(*export).err and cli(*export, "--force").code == 2
+    assert Path("b.json").read_bytes() == whole
+    assert cli(*export[:3], "c.json").code == cli("campaign", "redo", "c.db").code == 0
+    assert cli(*export[:3], "c.json").code == 0 and Path("c.json").read_bytes() == whole
+
+
+def test_a_priced_copy_has_no_stale_totals(cli):
+    Path("a.csv").write_text("name,count,melee,cost,Total,Total (gold)\nA,2,2,10,20,7\nB,3,4,10,30,9\n")
+    assert cli("price", "a.csv", "--on", "benchmark", "-n", 2, "--write", "out").code == 0
+    for row in csv.DictReader(Path("out/a.csv").read_text().splitlines()):
+        assert float(row["Total"]) == int(row["count"]) * float(row["cost"]) and not row["Total (gold)"]
+
+
+def test_the_commands_for_a_name_with_a_dash_can_be_pasted(cli):
+    check = next(line for line in cli("new", "./-y.toml").out.splitlines() if " check " in line)
+    assert cli(*shlex.split(check)[1:]).code == 0
 
 
 @pytest.mark.parametrize(("command", "flag", "name"), OUTPUTS)
@@ -75,44 +138,6 @@ def test_a_result_goes_beside_its_own_kind_if_that_is_held_open(cli, tmp_path, m
     assert f"Is it open in another program? The result is in {spare.name}" in second.err
     assert set(tmp_path.iterdir()) == {path, taken, spare} and taken.read_text() == "mine"
     assert path.read_bytes() == earlier and spare.stat().st_size == pytest.approx(len(earlier), rel=0.01)
-
-
-@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
-def test_a_released_csv_is_replaced_only_by_its_own_command(cli, tmp_path, mark):
-    released = {
-        BATCH: "battle,winner,ending,rounds,timed_out,first,Łowcy points,B points,Łowcy wounds lost,B wounds lost",
-        SWEEP: 'rounds,rules.cap,battles,"A, B wins",Blue wins,draws,score,low,high,mean_rounds',
-        ("odds", "table"): "attack,defence 0,defence 1",
-    }
-    for own, headings in released.items():
-        for command in released:
-            (tmp_path / "a.csv").write_bytes(old := mark + f"{headings}\r\n1,2\r\n".encode())
-            assert cli(*command, "--csv", "a.csv").code == (0 if command == own else 2)
-            assert ((tmp_path / "a.csv").read_bytes() != old) == (command == own)
-        (tmp_path / "a.csv").write_bytes(mark + f"{headings},my notes\r\n".encode())
-        assert cli(*own, "--csv", "a.csv").code == 2
-
-
-def test_a_released_replay_is_replaced_but_not_a_game_that_was_played(cli, tmp_path):
-    shutil.copy(FIXTURES / "replay-1.json", "old.json")
-    game = load_replay("old.json")
-    evolve(game, players=(game.scenario.forces[0].name,)).save("game.json")
-    assert cli(*RUN, "--save", "old.json").code == 0 and load_replay("old.json").scenario == load(BRAWL)
-    assert cli(*RUN, "--save", "game.json").code == 2
-    assert cli("run", "game.json", "--save", "game.json").code == 0 and load_replay("game.json").players
-
-
-def test_pictures_and_plots_are_told_from_maps_and_from_each_other(cli, tmp_path):
-    for suffix in ("png", "svg", "pdf"):
-        figures.save(lambda figure: None, tmp_path / f"plot.{suffix}")
-    for suffix in ("png", "gif"):
-        cli("watch", BRAWL, "--seed", 1, "--set", "rounds=1", "--export", f"picture.{suffix}")
-    Image.new("RGB", (1600, 900), (22, 24, 28)).save("map.png")
-    Image.new("RGB", (1024, 576)).save("map.gif")
-    (tmp_path / "map.svg").write_text('<?xml version="1.0"?><svg/>')
-    (tmp_path / "rules.pdf").write_text("%PDF-1.4")
-    for kind, stem, number in ((kinds.PLOT, "plot", 3), (kinds.PICTURE, "picture", 2)):
-        assert [path.stem for path in tmp_path.iterdir() if kind.holds(path)] == [stem] * number
 
 
 def test_a_file_that_appears_during_the_run_is_kept(cli, tmp_path, monkeypatch):

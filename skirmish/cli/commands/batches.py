@@ -6,11 +6,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli import result_kinds as kinds
-from skirmish.cli.drilling import DrillFlag, check_drilled_file, invitation, keep, say_drilled_change
+from skirmish.cli.drilling import DrillFlag, invitation, keep, say_drilled_change
 from skirmish.cli.output import say, say_json, warn
-from skirmish.cli.result_files import check_results, deliver, spooled
-from skirmish.cli.studying import USUAL, Report, RunOptions, running, say_parts
+from skirmish.cli.result_files import ResultFiles
+from skirmish.cli.studying import USUAL, Report, RunOptions, check_scenario_name, running, say_parts
+from skirmish.errors import SkirmishError
 from skirmish.words import command_line, count, percent
 
 
@@ -30,28 +30,32 @@ def batch(
     settings: o.Settings = None,
     csv: Annotated[Path | None, Parameter(help="Write a row for each battle to this file.")] = None,
     report: Report = None,
+    force: o.Force = False,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
 ) -> None:
     """Play many battles, and say who is favoured and how surely."""
-    check_results((csv, kinds.BATCH_ROWS), (report, kinds.REPORT), store=run_options.store)
+    if write and not drill:
+        raise SkirmishError("--write saves what a drill has found; add --drill")
+    check_scenario_name(write)
+    files = ResultFiles(csv, report, write, store=run_options.store, force=force, edited=o.if_source(write, scenario))
     loaded = o.open_scenario(scenario, settings)
-    check_drilled_file(write, drill, scenario, loaded, run_options, csv, report)
 
     from skirmish.lab.reports import caveats, drills, summaries
     from skirmish.lab.reports.battle_csv import battle_rows
-    from skirmish.lab.running.scheduler import open_scheduler
+    from skirmish.lab.running.scheduler import as_stored, open_scheduler
     from skirmish.lab.running.study import run_to_end
     from skirmish.lab.studies import explaining
     from skirmish.lab.studies.batch import batch_inputs, batch_size, play_batch, play_drilled, widest_margin
 
+    loaded = as_stored(loaded, {"store": run_options.store})
     most, margin = batch_size(battles, precision)
     swapped = explaining.swapped_edges(loaded) if explain else None
     with (
         running(run_options, loaded.name) as options,
         open_scheduler(options, batch_inputs(loaded, most, margin, drill)) as scheduler,
     ):
-        with spooled(csv, kinds.BATCH_ROWS) as spool, battle_rows(spool, loaded) as rows:
+        with files.spooled(csv) as spool, battle_rows(spool, loaded) as rows:
             result = run_to_end((play_drilled if drill else play_batch)(scheduler, loaded, most, margin, rows))
         if result.drill:
             loaded = result.drill.scenario
@@ -59,18 +63,20 @@ def batch(
         why = run_to_end(explaining.play_explanation(scheduler, loaded, swapped, result.battles)) if swapped else None
     if margin and widest_margin([*[result.score] * (not drill), *map(result.win_share, result.wins)]) > margin:
         warn(f"Warning: {count(most, 'battle')} did not reach a precision of {margin * 100:g}%.")
-    kept = keep(result.drill, scenario, write) if result.drill else None
+    kept = keep(result.drill, scenario, write, files) if result.drill else None
     to_watch = summaries.batch_battles(result, kept or scenario, () if kept else settings or ())
     if report:
         from skirmish.lab.reports.pages import batch_report
 
         again = o.flags(n=result.battles, seed=result.seed, set=settings, explain=explain, drill=drill)
         command = command_line(["batch", scenario, *again])
-        deliver(report, kinds.REPORT, lambda path: batch_report(path, result, loaded, why, to_watch, command))
+        files.deliver(report, lambda path: batch_report(path, result, loaded, why, to_watch, command))
     if as_json:
         commands = dict(zip(result.watch, (row[1] for row in to_watch.rows[1:]), strict=True))
-        files = {"drilled_file": kept} if kept else {}
-        say_json(result.to_json() | {"watch_commands": commands} | files | ({"explain": why.to_json()} if why else {}))
+        drilled = {"drilled_file": kept} if kept else {}
+        say_json(
+            result.to_json() | {"watch_commands": commands} | drilled | ({"explain": why.to_json()} if why else {})
+        )
     else:
         say(
             f"{loaded.name}: {count(result.battles, 'battle')}, seed {result.seed}",
@@ -102,7 +108,7 @@ def compare(
     run_options: RunOptions = USUAL,
 ) -> None:
     """Measure a change against the original, on the same battles."""
-    check_results(store=run_options.store)
+    ResultFiles(store=run_options.store, force=False)
     loaded = o.open_scenario(scenario, settings)
 
     from skirmish.lab.reports import caveats, summaries

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli import result_kinds as kinds
 from skirmish.cli.output import say, say_json, wake_engine, warn
-from skirmish.cli.result_files import check_results, deliver
+from skirmish.cli.result_files import ResultFiles
 
 if TYPE_CHECKING:
     from skirmish.battle.replays.files import Replay
@@ -22,14 +21,15 @@ def run(
     battle: o.BattleNumber = None,
     settings: o.Settings = None,
     save: Annotated[Path | None, Parameter(help="Write the battle to this replay file.")] = None,
+    force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
     """Fight one battle, and print it blow by blow."""
     if save and o.is_the_replay(save, scenario):
         save = None  # it holds this very battle
-    check_results((save, kinds.REPLAY))
+    files = ResultFiles(save, force=force)
     replay = fought(o.open_either(scenario, seed, battle, settings))
-    if save and (path := deliver(save, kinds.REPLAY, replay.save, quietly=True)):
+    if save and (path := files.deliver(save, replay.save, quietly=True)):
         warn(f"Saved the replay to {path}")
     report(replay, as_json)
 

@@ -9,6 +9,7 @@ from cyclopts import App, Parameter
 
 from skirmish.cli import options as o
 from skirmish.cli.output import say, say_json
+from skirmish.cli.result_files import ResultFiles
 from skirmish.errors import SkirmishError
 from skirmish.words import command_line
 
@@ -27,6 +28,7 @@ def new(
     exported: Annotated[Path | None, Parameter(name="--from", help="Import this JSON export, and ask nothing.")] = None,
     all_questions: AllQuestions = False,
     own: o.OwnTables = None,
+    force: o.Force = False,
 ) -> None:
     """Begin a campaign: its setting, hero, warband, goal and first two threads. Any answer can be rolled."""
     from skirmish.battle.seeds import settle_seed, whole_number
@@ -35,11 +37,9 @@ def new(
     from skirmish.campaign.prompts import Cancelled
     from skirmish.campaign.steps.start import found
     from skirmish.cli.campaign.console import Console, status_text
-    from skirmish.files import check_writable
     from skirmish.solo.tables import Tables
 
-    saves.refuse_if_taken(file)
-    check_writable(file)
+    files = ResultFiles(file, force=force)
     seed = whole_number("the seed", settle_seed(seed), 0, LARGEST_SEED)
     console = Console(patient=True)
     try:
@@ -47,20 +47,23 @@ def new(
         steps = saves.read_import(exported) if exported else [console.run(founding(Tables(*(own or ()))))]
     except Cancelled:
         raise SkirmishError("the questions were not all answered, so nothing was saved") from None
-    saves.create(file, steps)
+    if not (made := files.deliver(file, lambda path: saves.create(path, steps), quietly=True, theirs=not exported)):
+        return
     state = steps[-1].state
     say(
         "",
         *status_text(state),
         "",
-        f"Saved, with seed {state.seed}. To play: {command_line(['campaign', 'play', file])}",
+        f"Saved, with seed {state.seed}. To play: {command_line(['campaign', 'play', made])}",
     )
 
 
 @app.command(name="import")
-def import_json(exported: Annotated[Path, Parameter(help="A campaign exported as JSON.")], file: File, /) -> None:
+def import_json(
+    exported: Annotated[Path, Parameter(help="A campaign exported as JSON.")], file: File, /, *, force: o.Force = False
+) -> None:
     """Make a campaign file from a JSON export."""
-    new(file, exported=exported)
+    new(file, exported=exported, force=force)
 
 
 @app.command
@@ -124,18 +127,17 @@ def export(
     as_json: Annotated[
         bool, Parameter(name="--json", help="Export JSON; with no file, print it.", show_default=False)
     ] = False,
+    force: o.Force = False,
 ) -> None:
     """Write a Markdown journal with a picture of each battle, or the whole campaign as JSON."""
-    from skirmish.campaign.journal import write_journal
-    from skirmish.campaign.saves import open_save, write_export
+    from skirmish.campaign.journal import battle_files, write_journal
+    from skirmish.campaign.saves import check_backup, open_save, write_export
     from skirmish.cli.campaign.console import ascii_only
     from skirmish.cli.campaign.table import draw_picture
-    from skirmish.files import check_writable
 
     if to is None and not as_json:
         to = file.parent / f"{file.stem}-journal.md"
     if to:
-        check_writable(to)
         as_json = as_json or to.suffix.lower() == ".json"
         if os.path.exists(to) and os.path.exists(file) and to.samefile(file):  # noqa: PTH110 - this never raises
             raise SkirmishError(f"{to} is the campaign itself; export to another file")
@@ -143,5 +145,13 @@ def export(
         if to is None:
             say_json(save.to_json())
             return
-        write_export(save, to) if as_json else write_journal(save, to, draw_picture, ascii_only())
-    say(f"Wrote {to}")
+        if as_json:
+            check_backup(save, to)
+            written = ResultFiles(to, force=force).deliver(to, partial(write_export, save), quietly=True)
+        else:
+            files = ResultFiles(to, *filter(os.path.lexists, battle_files(save, to)), force=force)
+            written = files.deliver(
+                to, lambda path: write_journal(save, path, draw_picture, ascii_only()), quietly=True
+            )
+    if written:
+        say(f"Wrote {written}")

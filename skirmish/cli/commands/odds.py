@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import App, Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli import result_kinds as kinds
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, say_table, wake_engine, warn
-from skirmish.cli.result_files import check_results, deliver
+from skirmish.cli.result_files import ResultFiles
 from skirmish.words import count, percent
 
 if TYPE_CHECKING:
@@ -55,6 +54,7 @@ def shot(
     settings: Rules = None,
     fractions: Annotated[bool, Parameter(help="Give exact fractions.", show_default=False)] = False,
     plot: o.Plot = None,
+    force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
     """The odds of one shot: hits, hits landed and casualties."""
@@ -62,23 +62,24 @@ def shot(
     from skirmish.odds.questions import ask_shot
 
     o.check_plot(plot)
+    files = ResultFiles(plot, force=force)
     own = {"attack": attack, "pierce": pierce, "damage": damage, "ignores": ",".join(ignores) if ignores else None}
     theirs = {"agility": agility, "miniatures": miniatures, "wounds": wounds, "order": order}
     theirs |= {"defence": defence, "armour": armour}
     question = ask_shot(shooter, target, weapon, distance, cover or [], own, theirs, o.changes(settings))
     odds = question.shots[0].odds()
     if plot:
-        _plot(plot, "shot", odds, shot_report.title(question))
+        _plot(files, plot, "shot", odds, shot_report.title(question))
     if as_json:
         say_json(shot_report.as_json(question, odds, fractions))
     else:
         shot_report.describe(question, odds, fractions)
 
 
-def _plot(path: Path, kind: str, *about: Any) -> None:
+def _plot(files: ResultFiles, path: Path, kind: str, *about: Any) -> None:
     from skirmish.lab.reports.plots import figures, odds
 
-    deliver(path, kinds.PLOT, lambda target: figures.save(lambda figure: getattr(odds, kind)(figure, *about), target))
+    files.deliver(path, lambda target: figures.save(lambda figure: getattr(odds, kind)(figure, *about), target))
 
 
 def _names(units: Sequence["model.Unit"]) -> list[str]:
@@ -114,6 +115,7 @@ def bout(
     charge: Charge = True,
     settings: Rules = None,
     plot: o.Plot = None,
+    force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
     """The joint result of one melee bout, in which both units strike at once."""
@@ -123,10 +125,11 @@ def bout(
     from skirmish.odds.shots import mean
 
     o.check_plot(plot)
+    files = ResultFiles(plot, force=force)
     own, theirs, rules = read_pair(first, second, o.changes(settings))
     odds, names = bout_between(own, theirs, rules, charge), _names((own, theirs))
     if plot:
-        _plot(plot, "bout", odds, names)
+        _plot(files, plot, "bout", odds, names)
     if as_json:
         say_json(asdict(odds) | {"neither": odds.neither, "losses": [odds.losses(side) for side in (0, 1)]})
         return
@@ -156,6 +159,7 @@ def fight(
         int | None, Parameter(help="Used only if the fight is too large to solve, and is simulated.")
     ] = None,
     plot: o.Plot = None,
+    force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
     """The odds of two units in contact fighting to the finish."""
@@ -171,12 +175,13 @@ def fight(
         wake_engine()
 
     o.check_plot(plot)
+    files = ResultFiles(plot, force=force)
     own, theirs, rules = read_pair(first, second, o.changes(settings))
     if own.fear or theirs.fear:
         warn("Fear plays no part in these odds: both units fight to the last.")
     odds, names = fight_between(own, theirs, rules, charge, seed, on_simulate), _names((own, theirs))
     if plot:
-        _plot(plot, "fight", odds, names)
+        _plot(files, plot, "fight", odds, names)
     if as_json:
         say_json({key: value for key, value in asdict(odds).items() if value is not None})
         return
@@ -219,6 +224,7 @@ def table(
     settings: Rules = None,
     csv: Annotated[Path | None, Parameter(help="Write the table to this CSV file.")] = None,
     plot: Annotated[Path | None, Parameter(name=["--plot", "--png"], help="Draw it to a .png, .svg or .pdf.")] = None,
+    force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
     """Attack dice against defence dice, as a heat map. It shows hits, or casualties once a target is described."""
@@ -228,7 +234,7 @@ def table(
     from skirmish.odds.tables import odds_table
 
     o.check_plot(plot)
-    check_results((csv, kinds.ODDS_TABLE), (plot, kinds.PLOT))
+    files = ResultFiles(csv, plot, force=force)
     changes = o.changes(settings)
     odds = odds_table(
         measure,
@@ -246,9 +252,9 @@ def table(
             [attack, *(round(value, 9) for value in row)] for attack, row in zip(odds.attack, odds.values, strict=True)
         )
         cells: list[list[Any]] = [["attack", *(f"defence {dice}" for dice in odds.defence)], *rows]
-        deliver(csv, kinds.ODDS_TABLE, lambda path: write_csv(path, cells))
+        files.deliver(csv, lambda path: write_csv(path, cells))
     if plot:
-        _plot(plot, "table", odds)
+        _plot(files, plot, "table", odds)
     if as_json:
         say_json(asdict(odds))
         return

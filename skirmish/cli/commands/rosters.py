@@ -6,9 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli import result_kinds as kinds
 from skirmish.cli.output import say, say_heat_map, say_json, warn
-from skirmish.cli.result_files import check_results, deliver
+from skirmish.cli.result_files import ResultFiles
 from skirmish.cli.studying import USUAL, Report, RunOptions, running, say_parts
 from skirmish.errors import SkirmishError
 from skirmish.words import command_line, count, listing
@@ -33,6 +32,7 @@ def tournament(
     battles: Annotated[int, Parameter(name=["--battles", "-n"], help="Battles for each pair.")] = 3000,
     settings: Changes = None,
     report: Report = None,
+    force: o.Force = False,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
 ) -> None:
@@ -40,7 +40,7 @@ def tournament(
     from skirmish.lab.reports import summaries
     from skirmish.lab.rosters import tournaments
 
-    check_results((report, kinds.REPORT), store=run_options.store)
+    files = ResultFiles(report, store=run_options.store, force=force)
     with running(run_options, "Tournament") as options:
         result = tournaments.tournament(rosters, on, battles, changes=o.changes(settings), **options)
     if report:
@@ -48,7 +48,7 @@ def tournament(
 
         again = o.flags(on=on, n=battles, seed=result.seed, set=settings)
         command = command_line(["tournament", *rosters, *again])
-        deliver(report, kinds.REPORT, lambda path: tournament_report(path, result, command))
+        files.deliver(report, lambda path: tournament_report(path, result, command))
     if as_json:
         say_json(result.to_json())
         for warning in summaries.role_warnings(result):
@@ -86,6 +86,7 @@ def armies(
     number: Annotated[int | None, Parameter(name="--list", help="Write only this list. A file takes the best.")] = None,
     settings: Changes = None,
     report: Report = None,
+    force: o.Force = False,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
 ) -> None:
@@ -98,13 +99,12 @@ def armies(
     if number is not None and not write:
         raise SkirmishError("--list chooses the list to write, so it needs --write")
     copy, paths = list_files(roster, write, number) if write else (None, {})
-    written = [(path, copy.kind) for path in paths.values() if copy]
-    check_results((report, kinds.REPORT), *written, store=run_options.store)
+    files = ResultFiles(report, *paths.values(), store=run_options.store, force=force)
     with running(run_options, "Armies") as options:
         result = searching.armies(roster, budget, against, on, battles, changes=o.changes(settings), **options)
     for place, each in enumerate(result.lists, 1):
         if copy and place in paths:
-            copy.write(paths[place], [each.units.get(unit.name, 0) for unit in copy.force.units])
+            copy.write(files, paths[place], [each.units.get(unit.name, 0) for unit in copy.force.units])
     if stale := [str(path) for place, path in paths.items() if place > len(result.lists) and path.exists()]:
         warn(f"Warning: left from an earlier search, and not among these lists: {listing(stale, 'and')}.")
     if report:
@@ -112,7 +112,7 @@ def armies(
 
         again = o.flags(budget=f"{budget:.10g}", against=against, on=on, n=battles, seed=result.seed, set=settings)
         command = command_line(["armies", roster, *again])
-        deliver(report, kinds.REPORT, lambda path: armies_report(path, result, command))
+        files.deliver(report, lambda path: armies_report(path, result, command))
     if as_json:
         say_json(result.to_json())
     else:
@@ -137,6 +137,7 @@ def price(
     write: Annotated[Path | None, Parameter(help="Write priced copies of the rosters in this folder.")] = None,
     settings: Changes = None,
     report: Report = None,
+    force: o.Force = False,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
 ) -> None:
@@ -146,19 +147,19 @@ def price(
     from skirmish.lab.rosters import pricing
 
     copies = copies_of(rosters, "cost") if write else []
-    files = list(zip(copies, paths_in(write, copies) if write else (), strict=True))
-    check_results((report, kinds.REPORT), *((path, copy.kind) for copy, path in files), store=run_options.store)
+    paths = paths_in(write, copies) if write else []
+    files = ResultFiles(report, *paths, store=run_options.store, force=force)
     with running(run_options, "Pricing") as options:
         result = pricing.price(rosters, on, battles, budget=budget, changes=o.changes(settings), **options)
     costs = iter(words.rounded_costs(result).values())
-    for copy, path in files:
-        copy.write(path, [next(costs) for _ in copy.force.units])
+    for copy, path in zip(copies, paths, strict=True):
+        copy.write(files, path, [next(costs) for _ in copy.force.units])
     if report:
         from skirmish.lab.reports.pages import price_report
 
         again = o.flags(on=on, n=battles, budget=budget, seed=result.seed, set=settings)
         command = command_line(["price", *rosters, *again])
-        deliver(report, kinds.REPORT, lambda path: price_report(path, result, command))
+        files.deliver(report, lambda path: price_report(path, result, command))
     if as_json:
         say_json(result.to_json())
     else:

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from skirmish.cli.options import Json, ScenarioName, Settings, Workers, changes, open_scenario
+from skirmish.cli.options import Force, Json, ScenarioName, Settings, Workers, changes, open_scenario
 from skirmish.cli.output import progress, say, say_json, warn
+from skirmish.cli.result_files import ResultFiles
 from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.words import command_line, count
 
@@ -55,12 +56,15 @@ def new(
     settings: Annotated[
         list[str] | None, Parameter(name="--set", help="Change a value, as in table.width=36. May be repeated.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write a short, commented scenario to start from, or make one of a map."""
     from skirmish.lab.checking import problems_in
+    from skirmish.outputs import record
     from skirmish.scenario.files.starter import write_starter
 
     file = file if file.suffix or file.exists() else file.with_name(file.name + ".toml")
+    ResultFiles(file, force=force)
     if map_file:
         from skirmish.scenario.files.maps.importing import write_from_map
 
@@ -70,6 +74,7 @@ def new(
         raise SkirmishError("--square is the size of a map's squares, so it needs --map")
     else:
         write_starter(file, roster or (), changes(settings))
+    record(file)
     for problem in problems_in([file]):
         warn(f"Warning: {problem}")
     say(f"Wrote {file}. Change it in a text editor, or on the tabletop:")
@@ -82,17 +87,16 @@ def sheet(
     /,
     *,
     settings: Settings = None,
+    force: Force = False,
 ) -> None:
     """Write a page to print and play from: the map, how to win, unit cards and the rules."""
-    from skirmish.cli.result_files import check_results, deliver
-    from skirmish.cli.result_kinds import SHEET
     from skirmish.handouts import printing
 
     if file.suffix.lower() == ".pdf":
         raise SkirmishError(f"a sheet is a web page, so name it {file.stem}.html; a browser can then print it to PDF")
-    check_results((file, SHEET))
+    files = ResultFiles(file, force=force)
     loaded = open_scenario(scenario, settings)
-    deliver(file, SHEET, lambda path: printing.sheet(loaded, path))
+    files.deliver(file, lambda path: printing.sheet(loaded, path))
 
 
 def schema() -> None:

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli import result_kinds as kinds
 from skirmish.cli.drilling import DrillFlag, say_drill
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, warn
-from skirmish.cli.result_files import check_results, deliver
-from skirmish.cli.studying import USUAL, Report, RunOptions, check_target, running, say_parts
+from skirmish.cli.result_files import ResultFiles
+from skirmish.cli.studying import USUAL, Report, RunOptions, check_scenario_name, running, say_parts
 from skirmish.words import command_line, count
 
 if TYPE_CHECKING:
@@ -31,12 +30,13 @@ def sweep(
     csv: Annotated[Path | None, Parameter(help="Write a row for each setting to this file.")] = None,
     plot: o.Plot = None,
     report: Report = None,
+    force: o.Force = False,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
 ) -> None:
     """Play a batch for every combination of some values."""
     o.check_plot(plot)
-    check_results((csv, kinds.SWEEP_ROWS), (plot, kinds.PLOT), (report, kinds.REPORT), store=run_options.store)
+    files = ResultFiles(csv, plot, report, store=run_options.store, force=force)
     loaded = o.open_scenario(scenario, settings)
 
     from skirmish.files import write_csv
@@ -46,17 +46,17 @@ def sweep(
     with running(run_options, loaded.name) as options:
         result = sweeping.sweep(loaded, parse_choices(vary), battles, **options)
     if csv:
-        deliver(csv, kinds.SWEEP_ROWS, lambda path: write_csv(path, sweeping.sweep_rows(result)))
+        files.deliver(csv, lambda path: write_csv(path, sweeping.sweep_rows(result)))
     if plot:
         from skirmish.lab.reports.plots import figures, studies
 
-        deliver(plot, kinds.PLOT, lambda path: figures.save(lambda figure: studies.sweep(figure, result), path))
+        files.deliver(plot, lambda path: figures.save(lambda figure: studies.sweep(figure, result), path))
     if report:
         from skirmish.lab.reports.pages import sweep_report
 
         again = o.flags(vary=vary, n=battles, seed=result.seed, set=settings)
         command = command_line(["sweep", scenario, *again])
-        deliver(report, kinds.REPORT, lambda path: sweep_report(path, result, loaded, command))
+        files.deliver(report, lambda path: sweep_report(path, result, loaded, command))
     say_json(result.to_json()) if as_json else _describe_sweep(loaded.name, result)
 
 
@@ -95,6 +95,7 @@ def balance(
     drill: DrillFlag = False,
     write: Annotated[Path | None, Parameter(help="Write the balanced scenario here, with its comments kept.")] = None,
     settings: o.Settings = None,
+    force: o.Force = False,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
 ) -> None:
@@ -103,11 +104,10 @@ def balance(
     from skirmish.scenario.files.loading import changed, find
     from skirmish.scenario.files.source import text_of
 
-    check_results(store=run_options.store)
+    check_scenario_name(write)
+    files = ResultFiles(write, store=run_options.store, force=force, edited=o.if_source(write, scenario))
     loaded, source = o.open_scenario(scenario, settings), find(scenario)
     text = text_of(source)
-    if write:
-        check_target(write, source, loaded, run_options)
 
     from skirmish.lab.studies import balancing
     from skirmish.lab.studies.varying import parse_choices
@@ -116,10 +116,8 @@ def balance(
         result = balancing.balance(loaded, parse_choices(tune), target, tolerance=tolerance, drill=drill, **options)
     if write and not result.reached:
         warn(f"{write} was not written, as the target was not reached.")
-    elif write and write.resolve() == source.resolve() and text_of(source) != text:
-        warn(f"{write} was not written, as it was changed during the search.")
     elif write:
-        deliver(write, None, lambda path: writing.save(changed(loaded, result.set), source, path, text))
+        files.deliver(write, lambda path: writing.save(changed(loaded, result.set), source, path, text))
     say_json(result.to_json()) if as_json else _describe_balance(loaded, result)
     if result.drill and not as_json:
         say_drill(result.drill, result.score, scenario)

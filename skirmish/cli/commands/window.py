@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli import result_kinds as kinds
 from skirmish.cli.commands.battles import fought, report
 from skirmish.cli.output import progress, say, warn
-from skirmish.cli.result_files import check_results, deliver
+from skirmish.cli.result_files import ResultFiles
 from skirmish.errors import SkirmishError
 from skirmish.words import command_line, same_name, suggestion
 
@@ -68,16 +67,17 @@ def watch(
     settings: o.Settings = None,
     export: Annotated[Path | None, Parameter(help="Write a .gif or a .png instead of opening the window.")] = None,
     moment: Annotated[Literal["start", "best", "end"], Parameter(help="Which moment a .png shows.")] = "end",
+    force: o.Force = False,
 ) -> None:
     """Watch a battle on the tabletop."""
     from attrs import evolve
 
     if export and export.suffix.lower() not in (".gif", ".png"):
         raise SkirmishError(f"cannot export to {export}: the name must end in .gif or .png")
-    check_results((export, kinds.PICTURE))
+    files = ResultFiles(export, force=force)
     replay = evolve(_opened(scenario, seed, battle, settings), players=())
     if export:
-        _export(fought(replay), export, moment)
+        _export(fought(replay), files, export, moment)
     elif (window := open_window()) is None:
         _as_text(replay)
     else:
@@ -93,7 +93,7 @@ def watch(
         run_window(window)
 
 
-def _export(replay: "Replay", path: Path, moment: str) -> None:
+def _export(replay: "Replay", files: ResultFiles, path: Path, moment: str) -> None:
     from skirmish.tabletop.export import export_gif, export_png
 
     def draw(target: Path) -> None:
@@ -103,7 +103,7 @@ def _export(replay: "Replay", path: Path, moment: str) -> None:
             with progress("Drawing frames") as show:
                 export_gif(replay, target, show)
 
-    if written := deliver(path, kinds.PICTURE, draw, quietly=True):
+    if written := files.deliver(path, draw, quietly=True):
         say(f"Wrote {written}: seed {replay.seed}, battle {replay.battle}")
 
 
@@ -111,7 +111,7 @@ def play(
     scenario: o.ScenarioOrReplay,
     /,
     *,
-    force: Annotated[
+    side: Annotated[
         str | None, Parameter(name="--as", help="The force to play, or `both`. Without it, the first.")
     ] = None,
     seed: o.Seed = None,
@@ -119,22 +119,29 @@ def play(
     settings: o.Settings = None,
     save: Annotated[Path | None, Parameter(help="Keep the game in this replay file.")] = None,
     real_dice: Annotated[bool, Parameter(help="Roll real dice, and type them in.", show_default=False)] = False,
+    force: o.Force = False,
 ) -> None:
     """Play a battle against a commander, or hot-seat. The game is saved after each action."""
     from attrs import evolve
 
     from skirmish.battle.replays.files import is_replay
+    from skirmish.outputs import may_replace
     from skirmish.tabletop.saves import unused_path
     from skirmish.tabletop.screens.battle.game import Game
     from skirmish.tabletop.screens.battle.screen import BattleScreen
 
     opened = _opened(scenario, seed, battle, settings)
-    replay = evolve(opened, players=_players(opened, force))
-    if save and save.exists() and not o.is_the_replay(save, scenario):
-        carry_on = f"carry it on with `{command_line(['play', save])}`, or " * is_replay(save)
-        raise SkirmishError(f"{save} already exists; {carry_on}choose another name")
+    replay = evolve(opened, players=_players(opened, side))
+    elsewhere = save if save and not o.is_the_replay(save, scenario) else None
+    if elsewhere and is_replay(elsewhere) and not (force or may_replace(elsewhere)):
+        raise SkirmishError(
+            f"{save} holds a game; carry it on with `{command_line(['play', save])}`, or add --force to replace it"
+        )
+    ResultFiles(elsewhere, force=force)
     if (window := open_window()) is None:
         raise SkirmishError("there is no display to play on; `skirmish run` prints a battle as text")
+    if elsewhere:
+        replay.save(elsewhere)  # so that nothing of the game that was there is taken up
     in_progress = opened.players and not opened.position.result
     game = Game(replay, save or (Path(scenario) if in_progress else unused_path(replay)), real_dice)
     window.screen = BattleScreen(window, game)

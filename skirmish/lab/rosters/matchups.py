@@ -10,8 +10,8 @@ from attrs import evolve
 from skirmish.arguments import at_most, expect_number, file_name, read_changes
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
-from skirmish.lab.running.editions import Edition
 from skirmish.lab.running.executors import log
+from skirmish.lab.running.store import kept_scenario
 from skirmish.scenario.changes import after_name, change_force, wherever_found
 from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.files.loading import changed, load
@@ -27,10 +27,10 @@ MOST_LISTED = 500
 Item = TypeVar("Item")
 
 
-def read_forces(rosters: Sequence[PathLike], quietly: bool = False) -> list[Force]:
+def read_forces(rosters: Sequence[PathLike], quietly: bool = False, store: PathLike | None = None) -> list[Force]:
     """Each is a roster file, SCENARIO:Force, or a scenario for both its forces. Names are made distinct."""
     forces: list[Force] = []
-    for force in (force for each in as_list("rosters", rosters) for force in forces_in(each, quietly)):
+    for force in (force for each in as_list("rosters", rosters) for force in forces_in(each, quietly, store)):
         taken, name, copy = {same_name(each.name) for each in forces}, force.name, 1
         while same_name(name) in taken:
             name = f"{force.name} ({(copy := copy + 1)})"
@@ -58,7 +58,7 @@ def roster_file(typed: PathLike) -> Path | None:
     return path if suffix_of(path) in SPREADSHEETS or is_roster(path) else None
 
 
-def forces_in(roster: PathLike, quietly: bool) -> Sequence[Force]:
+def forces_in(roster: PathLike, quietly: bool, store: PathLike | None = None) -> Sequence[Force]:
     if path := roster_file(typed := file_name("each roster", roster)):
         force, problems = load_roster(path)
         for problem in () if quietly else problems:
@@ -66,8 +66,8 @@ def forces_in(roster: PathLike, quietly: bool) -> Sequence[Force]:
         return [force]
     file, colon, name = typed.rpartition(":")
     if not colon or os.path.exists(typed):  # noqa: PTH110 - this never raises
-        return load(typed).forces
-    scenario = load(file)
+        return kept_scenario(load(typed), store).forces
+    scenario = kept_scenario(load(file), store)
     if (side := scenario.side_of(name)) is None:
         raise SkirmishError(f"{file} has no force `{name}`; {suggestion(name, [f.name for f in scenario.forces])}")
     return [scenario.forces[side]]
@@ -80,9 +80,7 @@ def forces_and_tables(
     store: PathLike | None = None,
 ) -> tuple[list[Force], list[Scenario]]:
     """The forces and the tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
-    edition = Edition(store)
-    named = [edition.name(each) if isinstance(each, str) else each for each in as_list("rosters", rosters)]
-    forces, others = read_forces(named), {}
+    forces, others = read_forces(rosters, store=store), {}
     for path, value in read_changes(changes).items():
         owners = [n for n, force in enumerate(forces) if "." in (after_name(force.name, path) or "")]
         if owners:
@@ -96,7 +94,7 @@ def forces_and_tables(
             others[path] = value
     given = [] if on is None or (isinstance(on, str) and not on) else as_list("on", on)
     tables = [changed(each, {}) if isinstance(each, Scenario) else load(each) for each in given or USUAL_TABLES]
-    tables = [_as_template(edition.scenario(table), others) for table in tables]
+    tables = [_as_template(kept_scenario(table, store), others) for table in tables]
     unpriced = [f"{f.name}.{unit.name}" for f in forces for unit in f.units if unit.count and unit.cost is None]
     if unpriced and any(table.rules.losses == "cost" for table in tables):
         log.warning("Warning: %s has no `cost`, so losses are counted in wounds.", printable(unpriced[0]))

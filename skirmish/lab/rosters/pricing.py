@@ -18,7 +18,6 @@ from skirmish.lab.rosters.matchups import by_wounds, forces_and_tables, read_bud
 from skirmish.lab.rosters.search import Search
 from skirmish.lab.running.jobs import canonical_form, plain
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
-from skirmish.lab.running.store import edition_of
 from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.stats.fitting import chance
 from skirmish.lab.stats.intervals import Estimate
@@ -27,7 +26,7 @@ from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Force, Scenario, Unit
 
 USUAL_BATTLES = 30
-_FIRST_USUAL_BATTLES = 100  # a store of the first edition was begun with this default
+
 MOST_UNITS = 500
 _LARGEST_ARMY = 20
 _RANDOM_ROUNDS, _SEARCHES = 4, 2
@@ -94,9 +93,7 @@ def price_study(
         raise SkirmishError("prices are relative, so they need two or more different units")
     if len(units) > MOST_UNITS:
         raise SkirmishError(f"{len(units):,} different units are over the limit of {MOST_UNITS}; give fewer rosters")
-    if battles is None:
-        battles = _FIRST_USUAL_BATTLES if edition_of(running.get("store")) == 1 else USUAL_BATTLES
-    each = -(-battle_count(battles) // 2)
+    each = -(-battle_count(USUAL_BATTLES if battles is None else battles) // 2)
     inputs = {
         "command": "price",
         "roster": [unstructure(unit) for unit in units],

@@ -97,7 +97,12 @@ class Cluster:
         except ImportError:
             raise SkirmishError("a scheduler needs the `cluster` extra; see docs/long-runs.md to install it") from None
         self._address, self._installation = address, installation()
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what is explained here
+        for name in ("distributed", "distributed.client", "tornado"):  # they log tracebacks for what is explained here
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        if isinstance(address, str) and (scheme := address.rpartition("://")[0]) not in ("", "tcp", "tls", "ws", "wss"):
+            raise SkirmishError(
+                f"a scheduler's address starts with tcp://, not {scheme}://; use the one that `dask scheduler` prints"
+            )
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except Exception as error:

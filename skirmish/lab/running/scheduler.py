@@ -13,9 +13,11 @@ from skirmish.battle.running import Outcomes, warn_of_illegal_proposal
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 from skirmish.lab.running.executors import Cluster, Executor, Threads, worker_count
 from skirmish.lab.running.jobs import Job
-from skirmish.lab.running.store import Store, open_store
+from skirmish.lab.running.store import Store, kept_scenario, open_store
 from skirmish.lab.running.study import Progress, Result, Steps, run_to_end
 from skirmish.lab.running.tally import Tally
+from skirmish.scenario.files.loading import changed
+from skirmish.scenario.model import Scenario
 
 _LARGEST_CHUNK = 50_000
 _SAVE_SECONDS = 0.5
@@ -35,6 +37,11 @@ class Running(TypedDict, total=False):
 
 def battle_count(battles: int) -> int:
     return whole_number("the number of battles", battles, 1, LAST_BATTLE // 1024)
+
+
+def as_stored(scenario: Scenario, running: Running) -> Scenario:
+    """The scenario that a study plays: checked, and as its store keeps it."""
+    return kept_scenario(changed(scenario, {}), running.get("store"))
 
 
 class Scheduler:

@@ -7,27 +7,33 @@ import time
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from skirmish import databases
 from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.running.executors import engine_version, log
-from skirmish.lab.running.jobs import Job, digest
+from skirmish.lab.running.jobs import Job, canonical_form, digest
+from skirmish.lab.running.store_migration import scenarios_of
 from skirmish.lab.running.tally import Tally
+from skirmish.scenario.files.document import unstructure
+from skirmish.scenario.files.loading import bundled_scenarios, from_document, load
+from skirmish.scenario.model import Scenario
 from skirmish.words import listing, printable
 
 KIND = databases.Kind(
     "store",
     mark=0x536B5374,
-    format=1,
+    format=2,
     tables=(
         "CREATE TABLE run (seed TEXT NOT NULL, inputs TEXT NOT NULL, engine TEXT NOT NULL)",
         "CREATE TABLE jobs (key TEXT PRIMARY KEY, battles INTEGER NOT NULL, tally BLOB NOT NULL)",
+        "CREATE TABLE scenarios (name TEXT PRIMARY KEY, scenario TEXT NOT NULL)",
     ),
 )
-EDITION = 2  # of the bundled scenarios; `scenarios/edition-N` has those that have changed since edition N
 _RETRY_SECONDS = 30
 _OF_JOB = "key >= :job AND key < :job || '!'"  # the job's key, alone or before a space
 
@@ -121,13 +127,30 @@ class Store:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
 
 
-def edition_of(store: PathLike | None) -> int:
-    """That of the version which began the store. Any fault in the file is left for `open_store` to explain."""
-    if isinstance(store, str | os.PathLike):
-        with suppress(SkirmishError, ValueError, TypeError), databases.opened(Path(store), KIND, False) as database:
-            (inputs,) = database.execute("SELECT inputs FROM run").fetchone()
-            return int(dict(json.loads(inputs)).get("edition", 1))
-    return EDITION
+@cache
+def _bundled() -> dict[str, Scenario]:
+    return {name: load(path) for name, path in bundled_scenarios().items()}
+
+
+def kept_scenario(scenario: Scenario, store: PathLike | None) -> Scenario:
+    """Bundled scenarios are sometimes retuned, so a store keeps them as they were when it was begun."""
+    kept = _kept_in(Path(store)) if store and isinstance(store, str | os.PathLike) else {}
+    for name, document in kept.items():
+        if _bundled().get(name) == scenario and document != unstructure(scenario):
+            earlier = from_document(document, str(store))
+            if canonical_form(earlier) != canonical_form(scenario):
+                log.warning("`%s` has been retuned since this store was begun, so this run uses it as it was.", name)
+                return earlier
+    return scenario
+
+
+def _kept_in(store: Path) -> dict[str, Any]:
+    """Any fault in the file is left for `open_store` to explain."""
+    with suppress(SkirmishError, ValueError, TypeError), databases.opened(store, KIND, False) as database:
+        if database.execute("PRAGMA user_version").fetchone()[0] == 1:
+            return scenarios_of(dict(json.loads(database.execute("SELECT inputs FROM run").fetchone()[0])))
+        return {name: dict(json.loads(text)) for name, text in database.execute("SELECT * FROM scenarios")}
+    return {}
 
 
 @contextmanager
@@ -137,16 +160,19 @@ def open_store(path: Path, inputs: Mapping[str, object], seed: int | None) -> It
     with databases.opened(path, KIND, may_create=True) as database:
         with databases.transaction(database):
             if not database.execute("SELECT 1 FROM run").fetchone():
-                run = str(settle_seed(seed)), json.dumps(digests | {"edition": EDITION}), engine_version()
+                run = str(settle_seed(seed)), json.dumps(digests), engine_version()
                 database.execute("INSERT INTO run VALUES (?, ?, ?)", run)
+                rows = [(name, json.dumps(unstructure(each))) for name, each in _bundled().items()]
+                database.executemany("INSERT INTO scenarios VALUES (?, ?)", rows)
         try:
             stored_seed, stored, engine = database.execute("SELECT seed, inputs, engine FROM run").fetchone()
             stored_seed, stored = int(stored_seed), dict(json.loads(stored))
         except (ValueError, TypeError):
             raise databases.damaged(path, KIND, "its inputs cannot be read") from None
-        changed = [name for name in stored if name != "edition" and stored[name] != digests.get(name)]
-        changed = ["command"] if "command" in changed else changed + ["seed"] * (seed not in (None, stored_seed))
-        if changed:
+        changed = [name for name in digests if stored.get(name, digests[name]) != digests[name]]
+        if seed not in (None, stored_seed):
+            changed.append("seed")
+        if changed := ["command"] if "command" in changed else changed:
             raise SkirmishError(
                 f"{path} was made from different inputs: it has another {listing(changed, 'and')}. "
                 "Repeat the first command exactly, or name a new store"

@@ -19,10 +19,9 @@ from skirmish.arguments import expect_flags
 from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.confirming import drilled_balance
 from skirmish.lab.drilling.findings import Drill, as_json
-from skirmish.lab.running.editions import Edition
 from skirmish.lab.running.executors import log
 from skirmish.lab.running.jobs import Job, canonical_form
-from skirmish.lab.running.scheduler import Running, Scheduler, open_scheduler
+from skirmish.lab.running.scheduler import Running, Scheduler, as_stored, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Z_95, Estimate
@@ -110,7 +109,7 @@ def balance_study(
     drill: bool = False,
 ) -> Study[Balance]:
     """A partial result is the best setting so far. While `confirmed_on` is 0, its score may flatter it."""
-    scenario = Edition(running.get("store")).scenario(changed(scenario, {}))
+    scenario = as_stored(scenario, running)
     values = read_choices(scenario, tune)
     aim, slack = read_share("target", target, 0, 1), read_share("tolerance", tolerance, 0.002, 0.25)
     inputs = {

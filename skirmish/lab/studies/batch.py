@@ -13,15 +13,13 @@ from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.findings import Drill, as_json, findings
 from skirmish.lab.drilling.mixing import widened
 from skirmish.lab.drilling.practice import Practice
-from skirmish.lab.running.editions import Edition
 from skirmish.lab.running.jobs import Job, canonical_form
-from skirmish.lab.running.scheduler import OnOutcomes, Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.running.scheduler import OnOutcomes, Running, Scheduler, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate, around, share
 from skirmish.lab.stats.verdicts import verdict
 from skirmish.scenario import values as v
-from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 from skirmish.words import suggestion
 
@@ -123,7 +121,7 @@ def batch_study(
     scenario: Scenario, battles: int | None, precision: float | str | None, running: Running, drill: bool = False
 ) -> Study[Batch]:
     """A partial result is the batch of the battles so far."""
-    scenario = Edition(running.get("store")).scenario(changed(scenario, {}))
+    scenario = as_stored(scenario, running)
     battles, precision = batch_size(battles, precision)
     with open_scheduler(running, batch_inputs(scenario, battles, precision, drill)) as scheduler:
         return (yield from (play_drilled if drill else play_batch)(scheduler, scenario, battles, precision))

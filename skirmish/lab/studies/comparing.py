@@ -10,9 +10,8 @@ from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.findings import DrilledChange, as_json, findings
 from skirmish.lab.drilling.mixing import widened
 from skirmish.lab.drilling.practice import Practice
-from skirmish.lab.running.editions import Edition
 from skirmish.lab.running.jobs import Job, canonical_form
-from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.running.scheduler import Running, Scheduler, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate
@@ -61,7 +60,7 @@ def compare_study(
     """A partial result is the comparison of the battles so far."""
     if not (changes := read_changes(changes)):
         raise SkirmishError("there is nothing to compare; give a change, as in --with rules.cap=12")
-    scenario, battles = Edition(running.get("store")).scenario(changed(scenario, {})), battle_count(battles)
+    scenario, battles = as_stored(scenario, running), battle_count(battles)
     rival, changes = changed(scenario, changes), as_read(scenario, changes)
     inputs = {
         "command": "compare --drill" if drill else "compare",

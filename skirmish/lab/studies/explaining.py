@@ -8,9 +8,8 @@ import numpy as np
 from attrs import Factory, asdict, evolve, frozen
 
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.editions import Edition
 from skirmish.lab.running.jobs import Job, canonical_form
-from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
+from skirmish.lab.running.scheduler import Running, Scheduler, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Z_95, Estimate, around, unpaired_difference
@@ -58,7 +57,7 @@ def explain(scenario: Scenario, battles: int = USUAL_BATTLES, **running: Unpack[
 
 def explain_study(scenario: Scenario, battles: int, running: Running) -> Study[Explanation]:
     """There is a partial result once all four ways have been begun. The commanders and the units join it later."""
-    scenario, battles = Edition(running.get("store")).scenario(changed(scenario, {})), battle_count(battles)
+    scenario, battles = as_stored(scenario, running), battle_count(battles)
     with open_scheduler(
         running, {"command": "explain", "scenario": canonical_form(scenario), "number of battles": battles}
     ) as scheduler:

@@ -8,9 +8,8 @@ from typing import Any, Unpack
 from attrs import Factory, asdict, field, frozen
 
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.editions import Edition
 from skirmish.lab.running.jobs import Job, canonical_form
-from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
+from skirmish.lab.running.scheduler import Running, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Progress, Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate
@@ -64,7 +63,7 @@ def sweep(scenario: Scenario, vary: Choices, battles: int = USUAL_BATTLES, **run
 
 def sweep_study(scenario: Scenario, vary: Choices, battles: int, running: Running) -> Study[Sweep]:
     """A partial result has the points that have been begun."""
-    scenario, battles = Edition(running.get("store")).scenario(changed(scenario, {})), battle_count(battles)
+    scenario, battles = as_stored(scenario, running), battle_count(battles)
     values = read_choices(scenario, vary)
     if (size := math.prod(map(len, values.values()))) > MOST_POINTS:
         raise SkirmishError(

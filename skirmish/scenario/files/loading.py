@@ -161,11 +161,11 @@ class Reading:
         for path in [path for path in self._changes if isinstance(name, str)]:
             if same_name(path) == same_name(f"{name}.roster"):
                 roster, changes = str(self._changes.pop(path)), []  # the force's `units` were for its own roster
-                folder = Path() if _roster_path(Path(), roster) else folder
+                folder = Path() if roster_path(Path(), roster) else folder
         if roster is None:
             return force
         own = {key: value for key, value in force.items() if plain_key(key) not in ("roster", "units")}
-        file = _roster_path(folder, roster) if isinstance(roster, str) else None
+        file = roster_path(folder, roster) if isinstance(roster, str) else None
         if file is None:
             faults.append(Fault(where, f"there is no roster file {shown(roster)}; its path starts from {folder}/"))
             return own
@@ -189,7 +189,7 @@ class Reading:
         return own | given
 
 
-def _roster_path(folder: Path, typed: str) -> Path | None:
+def roster_path(folder: Path, typed: str) -> Path | None:
     paths = (folder / spelling for spelling in (typed.strip(), typed.strip().replace("\\", "/")))
     return next((path for path in paths if is_file(path)), bundled_rosters().get(typed.strip().casefold()))
 

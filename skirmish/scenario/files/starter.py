@@ -1,6 +1,5 @@
 """The file that `skirmish new` writes."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import tomlkit
 
 from skirmish.errors import SkirmishError
-from skirmish.files import bundled, creating, link_to
+from skirmish.files import bundled, link_to, write_text
 from skirmish.scenario.files.loading import Reading, changed
 from skirmish.scenario.files.rosters import load_roster
 from skirmish.scenario.files.source import toml_source
@@ -25,14 +24,11 @@ def write_starter(path: Path, rosters: Sequence[Path] = (), changes: Mapping[str
     text, scenario = starter(path, rosters)
     if changes:
         text = rewritten(text, path, changed(scenario, changes), path)
-    with creating(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_text(path, text)
 
 
 def starter(path: Path, rosters: Sequence[Path | None], name: str = "starter.toml") -> tuple[str, Scenario]:
     """The text for a new file, and what it holds. Each roster takes the place of one force's sample units."""
-    if os.path.lexists(path):
-        raise SkirmishError(f"{path} already exists; choose another name")
     if len(rosters) > 2:
         raise SkirmishError("a scenario has two forces, so give at most two rosters")
     text = starter_text(name)

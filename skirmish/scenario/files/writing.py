@@ -13,8 +13,9 @@ from skirmish.errors import SkirmishError
 from skirmish.files import link_to, replacing
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import default_of, kinds, listed, structure, unstructure
-from skirmish.scenario.files.loading import Reading
+from skirmish.scenario.files.loading import Reading, roster_path
 from skirmish.scenario.files.overlays import Entry, differences, get
+from skirmish.scenario.files.rosters import bundled_rosters
 from skirmish.scenario.files.source import comments_in, text_of, toml_source
 from skirmish.scenario.files.toml_edits import drop, filled, insert, put, remove, spelt, without_removed
 from skirmish.scenario.merging import paired
@@ -44,7 +45,7 @@ def rewritten(text: str, source: Path, scenario: Scenario, target: Path) -> str:
     result = result or as_toml(scenario)
     kept = set(comments_in(result))
     homeless = [comment for comment in comments_in(text) if comment not in kept]
-    return result + "".join(f"\n{comment}" for comment in homeless) + "\n" * bool(homeless)
+    return result + "".join(f"\n{comment}" for comment in homeless) + ("\n" if homeless else "")
 
 
 def _edited(text: str, source: Path, scenario: Scenario, target: Path, way: int) -> str:
@@ -63,13 +64,21 @@ def _edited(text: str, source: Path, scenario: Scenario, target: Path, way: int)
         if was.units != now.units:
             _sync_with_roster(table, roster or Force(), was, now, way)
         if (key := spelt(table, "roster")) in table and source.parent.resolve() != target.parent.resolve():
-            table[key] = _moved(table[key], source, target)
+            table[key] = _relinked(table[key], source, target)
     return without_removed(tomlkit.dumps(document))
 
 
 def _moved(path: str, source: Path, target: Path) -> str:
     file = source.parent.resolve() / path.strip().replace("\\", "/")
     return link_to(file, target)
+
+
+def _relinked(typed: str, source: Path, target: Path) -> str:
+    """A bundled roster goes by its name, which holds wherever Skirmish is installed."""
+    file = roster_path(source.parent, typed)
+    if file is None or file not in bundled_rosters().values():
+        return _moved(typed, source, target)
+    return file.stem if roster_path(target.parent, file.stem) == file else link_to(file, target)
 
 
 def _with_images_moved(scenario: Scenario, source: Path, target: Path) -> Scenario:

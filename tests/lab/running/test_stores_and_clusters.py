@@ -11,8 +11,9 @@ import sys
 import time
 
 import pytest
+from attrs import evolve
 from distributed import Client, LocalCluster
-from helpers import CASES, FIXTURES
+from helpers import CASES, FIXTURES, program
 
 from skirmish import SkirmishError, balance, load, simulate, sweep
 from skirmish.lab.running import executors
@@ -114,3 +115,60 @@ def test_an_unreachable_scheduler_is_explained(cli, monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         ran = cli("batch", "benchmark", "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
     assert ran.code == 2 and "cannot reach a Dask scheduler" in ran.err
+
+
+def test_a_web_address_is_refused_in_one_line():
+    ran = program("batch", "benchmark", "--scheduler", "http://127.0.0.1:8787")
+    assert ran.code == 2 and ran.err.count("\n") == 1 and "tcp://" in ran.err
+
+
+def test_a_scheduler_that_dies_costs_one_line(tmp_path):
+    def start(*words, **options):
+        return subprocess.Popen([sys.executable, "-m", *map(str, words)], cwd=tmp_path, text=True, **options)
+
+    with socket.socket() as spare:
+        spare.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{spare.getsockname()[1]}"
+    quiet = {"stderr": subprocess.DEVNULL}
+    cluster = [
+        start(
+            "distributed.cli.dask_scheduler",
+            "--host",
+            address,
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+            **quiet,
+        ),
+        start(
+            "distributed.cli.dask_worker",
+            address,
+            "--no-nanny",
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+            **quiet,
+        ),
+    ]
+    try:
+        Client(address, timeout=60).close()
+        run = start(
+            "skirmish", *SWEEP[:4], "-n", 10**6, "--store", "s.db", "--scheduler", address, stderr=subprocess.PIPE
+        )
+        while not stored_battles(tmp_path / "s.db"):
+            assert run.poll() is None, run.stderr.read()
+            time.sleep(0.05)
+        cluster[0].kill()
+        said = [line for line in run.communicate()[1].splitlines() if not line.startswith(("Waiting", "Benchmark"))]
+    finally:
+        for process in cluster:
+            process.kill()
+            process.wait()
+    assert run.returncode == 2 and len(said) == 1 and address in said[0], said
+
+
+def test_a_store_goes_on_with_a_bundled_scenario_that_is_then_retuned(tmp_path, monkeypatch, caplog):
+    begun = simulate(load("bridge"), 20, store=tmp_path / "s.db")
+    retuned = evolve(load("bridge"), rounds=3)
+    monkeypatch.setattr("skirmish.lab.running.store._bundled", lambda: {"bridge": retuned})
+    assert simulate(retuned, 20, store=tmp_path / "s.db") == begun and "retuned" in caplog.text

@@ -11,7 +11,7 @@ from typing import Any
 from attrs import evolve
 
 from skirmish.errors import ScenarioError, SkirmishError
-from skirmish.files import creating
+from skirmish.files import creating, write_text
 from skirmish.scenario.changes import change
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.files.maps import walls
@@ -35,8 +35,8 @@ def write_from_map(
 ) -> list[str]:
     """Write the scenario, and give any warnings. `square` is a length, as it was typed."""
     text, blank = starter(path, rosters, "starter-map.toml")
-    with _imported(blank, path, map_file, square, changes) as (scenario, warnings), creating(path) as draft:
-        draft.write_text(rewritten(text, path, scenario, path), encoding="utf-8")
+    with _imported(blank, path, map_file, square, changes) as (scenario, warnings):
+        write_text(path, rewritten(text, path, scenario, path))
     return warnings
 
 

@@ -17,12 +17,13 @@ from skirmish.campaign import prompts as p
 from skirmish.campaign import saves
 from skirmish.campaign.bookmarks import Bookmark, place_in, read_bookmark, write_bookmark
 from skirmish.campaign.driver import Driver
-from skirmish.campaign.journal import recap, told, write_journal
+from skirmish.campaign.journal import battle_files, recap, told, write_journal
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.steps.commands import obey
 from skirmish.campaign.steps.session import Session, Strayed
 from skirmish.campaign.steps.start import found
 from skirmish.errors import SkirmishError
+from skirmish.outputs import may_replace, record
 from skirmish.solo.tables import Tables
 from skirmish.solo.wording import odds_line
 from skirmish.tabletop.export import export_png
@@ -89,8 +90,12 @@ class Runner:
     def export(self, path: Path) -> None:
         def write() -> None:
             assert self.session
+            for file in battle_files(self.session.save, path):
+                if not may_replace(file):
+                    raise SkirmishError(f"{file} may hold work that would be lost; give the journal another name")
             self._load_engine()
             write_journal(self.session.save, path, export_png)
+            record(path)
             self.lines.append(Line(f"The journal is in {path}, with a picture of each battle.", theme.GOOD))
 
         self._do(write)

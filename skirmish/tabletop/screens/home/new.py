@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pygame
 
-from skirmish.files import creating
+from skirmish.files import write_text
+from skirmish.outputs import record
 from skirmish.scenario.files.maps.importing import write_from_map
 from skirmish.scenario.files.starter import starter
 from skirmish.tabletop.saves import unused_name
@@ -36,17 +37,15 @@ class NewScenario(Screen):
 
     def _ask_name(self) -> None:
         name = unused_name(self.window.folder, self.table.file.stem if isinstance(self.table, MapScale) else "battle")
-        create = lambda path: self.window.attempt("It could not be made", partial(self._create, path))  # noqa: E731
-        self.window.modal = FileDialog("Save the new scenario as", [".toml"], create, name)
+        self.window.ask_where("Save the new scenario as", name, self._create)
 
     def _create(self, path: Path) -> None:
         warnings = []
         if isinstance(drawn := self.table, MapScale):
             warnings = write_from_map(path, drawn.file, drawn.square, self.rosters, drawn.changes)
         else:
-            text, _ = starter(path, self.rosters, drawn)
-            with creating(path) as draft:
-                draft.write_text(text, encoding="utf-8")
+            write_text(path, starter(path, self.rosters, drawn)[0])
+        record(path)
         self.window.farewell[str(path)] = str(path)
         self.window.back()
         self._edit(path)

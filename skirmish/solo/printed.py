@@ -18,6 +18,14 @@ _DIE_IN = re.compile(rf"(?i)(?<!\w){NOTATION}(?!\w)")
 _ROLLS = {"die", "dice", "roll", "rolls", "range", "number", "no", "no.", "#", "score", "total"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}")
 _BULLET = re.compile(rf"[{DASHES}*•]\s+")
+_TITLE = re.compile(r"#+\s")
+_UNSHOWN = re.compile(  # Markdown's front matter, comments and anchors
+    r"(?m)\A---\n(?:[\w-]+:.*\n(?:[ -] .*\n)*)+---$|^(?:<!--|%%)[\s\S]{0,2000}?(?:-->|%%)$|^\^[\w-]+$"
+)
+_CHANCE_FIRST = re.compile(r"(?P<number>\d{1,3}) ?%[\s:-]+(?P<text>\S.*)")
+_NUMBER_LAST = re.compile(
+    rf"(?P<text>.{{0,500}}?[^\s:,(])[\s:,({DASHES}]{{1,5}}?(?P<number>\d{{1,4}}(?:[.{DASHES}]\d+)?) ?%?\)?"
+)
 _TEXTS = ("text", "result", "results", "outcome", "entry", "encounter", "event")
 _WEIGHTS = ("weight", "weights", "chance", "odds", "probability", "frequency")
 _NOTES = ("note", "notes", "comment", "comments")
@@ -40,11 +48,27 @@ def split_roll(text: str) -> dict[str, str] | None:
 
 def text_rows(text: str) -> Rows:
     """Commas are part of the text. Only tabs, and the bars of a Markdown table, make columns."""
-    lines = text.split("\n")
-    ruled = any(re.fullmatch(r"[-:| ]+", line) and "|" in line for line in lines)
+    lines = _UNSHOWN.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
+    ruled = any(map(_is_rule, lines))
     barred = ruled or 2 * sum(line.lstrip().startswith("|") for line in lines) > sum(map(bool, lines))
+    if barred:
+        lines = _without_prose(lines)
     rows = (line.strip().strip("|").split("|") if barred else line.strip().split("\t") for line in lines)
     return list(filled(enumerate(rows, 1)))
+
+
+def _without_prose(lines: list[str]) -> list[str]:
+    """A Markdown table ends at the first line with no bar. What comes before it may name its die."""
+    start = next(place for place, line in enumerate(lines) if "|" in line)
+    end = next((place for place in range(start, len(lines)) if lines[place].strip() and "|" not in lines[place]), None)
+    for place in range(end or len(lines), len(lines)):
+        if lines[place].lstrip().startswith("|") or _is_rule(lines[place]):
+            raise BadLine("a second table starts here; give each table a file of its own", place + 1)
+    return lines[:end]
+
+
+def _is_rule(line: str) -> bool:
+    return "|" in line and re.fullmatch(r"[-:| ]+", line) is not None
 
 
 def table_fit(rows: Rows) -> int:
@@ -61,7 +85,7 @@ def _trimmed(rows: Rows) -> Rows:
 
 
 def _kind(heading: str) -> str:
-    word = plain_key(heading := heading.strip("*_ ")[:80])
+    word = plain_key(heading := heading.strip("*_` ")[:80])
     words = set(re.findall(r"[^\s():]+", _DIE_IN.sub(" die ", heading).casefold()))
     if words and words <= _ROLLS:
         return "roll"
@@ -80,7 +104,7 @@ def _heading_row(rows: Rows) -> int | None:
 
 
 def from_rows(rows: Rows, is_text: bool) -> Printed:
-    rows = _trimmed(rows)
+    rows = _trimmed([(line, cells) for line, cells in rows if not "".join(cells).startswith("//")])
     for line, cells in rows:
         for trouble in filter(None, map(formula_trouble, cells)):
             raise BadLine(f"this row has {trouble}", line)
@@ -91,12 +115,39 @@ def from_rows(rows: Rows, is_text: bool) -> Printed:
         return _from_columns(rows, top)
     if top == 0 and not is_text and rows[1:] and all(is_roll(cells[0]) and not any(cells[1:]) for _, cells in rows[1:]):
         raise BadLine("there are only numbers here; add a column headed `text` for the results", rows[0][0])
+    if weighted := _with_numbers_beside(rows):
+        return weighted
     if not is_text and not any(is_roll(cells[0]) for _, cells in rows):
         for line, cells in rows:
             if any(cells[1:]):
                 raise BadLine("head the columns `text` and `weight`, or put a row that holds a comma in quotes", line)
     lines = [(line, [cell for cell in cells if cell]) for line, cells in rows]
     return _from_lines([(line, "\t".join(cells)) for line, cells in lines if cells])
+
+
+def _with_numbers_beside(rows: Rows) -> Printed | None:
+    """Without headings, numbers beside the results are known to be chances only if they add up to 100."""
+    lines = [(line, "\t".join(filter(None, cells))) for line, cells in rows if not _TITLE.match(cells[0])]
+    found = [(line, _CHANCE_FIRST.fullmatch(text) or _NUMBER_LAST.fullmatch(text)) for line, text in lines]
+    table = Printed()
+    if found and not found[0][1]:
+        table.warnings.append((lines[0][0], f"`{lines[0][1][:40]}` has no number, so it is read as a title"))
+        del found[0]
+    beside = [(line, each) for line, each in found if each and not is_roll(each[0].split()[0].rstrip(".:)|,"))]
+    if not 1 < len(beside) == len(found):
+        return None
+    numbers = [each["number"] for _, each in beside]
+    if all(map(str.isdecimal, numbers)) and sum(map(int, numbers)) == 100:
+        table.rows = [(line, {"text": each["text"], "weight": each["number"]}) for line, each in beside]
+        if not all("%" in each[0] for _, each in beside):
+            table.warnings.append((beside[0][0], "the numbers add up to 100, so they are read as chances"))
+        return table
+    if all("\t" in each[0] or "%" in each[0] for _, each in beside):
+        raise BadLine(
+            "what are the numbers beside the results? Add a row of headings: `text`, and `weight`, `roll` or `notes`",
+            beside[0][0],
+        )
+    return None
 
 
 def _date(cell: str, line: int) -> BadLine:
@@ -224,6 +275,7 @@ def _plain_list(lines: list[tuple[int, str]]) -> Printed:
     table = Printed()
     if lines[1:] and _is_die_heading(lines[0][1]):
         table.die, lines = _die_in([lines[0][1]]), lines[1:]
+    lines = [(line, text) for line, text in lines if not _TITLE.match(text)]
     bulleted = all(_BULLET.match(text) for _, text in lines)
     table.rows = [(line, {"text": _BULLET.sub("", text, count=1) if bulleted else text}) for line, text in lines]
     return table

@@ -106,7 +106,8 @@ class FileDialog(Modal):
         self, title: str, suffixes: Sequence[str], choose: Callable[[Path], object], offered: Path | None = None
     ) -> None:
         self.title, self._suffixes, self._choose = title, suffixes, choose
-        self._folder, self._name = (offered.parent, offered.name) if offered else (None, "")
+        self._folder: Path | None = offered.parent if offered else None
+        self._name = offered.name if offered else ""
         self._trouble = ""
 
     def handle(self, event: pygame.Event) -> None:

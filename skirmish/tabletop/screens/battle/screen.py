@@ -33,7 +33,7 @@ from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.view import TableView, font_warning
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
-from skirmish.tabletop.widgets.modals import Question
+from skirmish.tabletop.widgets.modals import Buttons, Question
 from skirmish.tabletop.widgets.pane import Pane
 from skirmish.tabletop.window import Screen, Window
 from skirmish.words import sentence
@@ -112,7 +112,7 @@ class BattleScreen(Screen):
         if self.game.trouble:
             offered = unused_path(self.game.replay, self.window.folder)
             save = partial(self.window.ask_where, "Save the game as", offered, save_and_leave)
-            ways = [("Save it elsewhere…", save), ("Leave anyway", leave), ("Cancel", None)]
+            ways: Buttons = [("Save it elsewhere…", save), ("Leave anyway", leave), ("Cancel", None)]
             self.window.modal = Question("Leave the game?", self.game.trouble, ways)
         return not self.game.trouble
 

@@ -4,10 +4,16 @@ import time
 from unittest import mock
 
 import pygame
+from helpers import scenario
 
+from skirmish import Replay
+from skirmish.tabletop.screens.battle.game import Game
+from skirmish.tabletop.screens.battle.screen import BattleScreen
 from skirmish.tabletop.table import labels
 from skirmish.tabletop.widgets import fonts
 from skirmish.tabletop.window import Window
+
+RIFLES = {"miniatures": 3, "attack": 6, "defence": 1, "wounds": 2}
 
 
 class Driver:
@@ -64,8 +70,9 @@ class Driver:
     def area(self, label):
         return next(spot.area for spot in reversed(self.window.canvas.hotspots) if spot.name == label)
 
-    def press(self, label):
-        self.drag_pixels(self.area(label).center, self.area(label).center)
+    def press(self, *labels):
+        for label in labels:
+            self.drag_pixels(self.area(label).center, self.area(label).center)
 
     def key(self, name, mod=0):
         code = pygame.key.key_code(name)
@@ -100,3 +107,27 @@ class Driver:
         self.key("a", pygame.KMOD_LCTRL)
         self.type(str(path))
         self.key("return")
+
+
+def opened(replay, save=None, size=(1280, 720)):
+    hand = Driver(lambda window: BattleScreen(window, Game(replay, save)), size)
+    hand.until(lambda: hand.screen.game.events and not hand.screen.game.busy, 0)
+    if hand.screen.dialog == "briefing":
+        hand.press("Begin")
+    return hand
+
+
+def duel(save=None, players=("Red",)):
+    wall = {"kind": "building", "rect": [20, 5, 4, 4]}
+    table = scenario([RIFLES | {"at": [10, 5]}], [RIFLES | {"at": [10, 25]}], terrain=[wall])
+    hand = opened(Replay(table, 7, 0, (), players), save)
+    return my_turn(hand)
+
+
+def my_turn(hand):
+    hand.until(lambda: hand.screen.may_order or hand.screen.moment.position.result, 5)
+    return hand
+
+
+def at(hand, unit):
+    return hand.screen.game.position.units[unit].at

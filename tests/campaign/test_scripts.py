@@ -15,6 +15,7 @@ import sizing
 from attrs import evolve
 from helpers import FIXTURES
 from PIL import Image
+from scripts import NEW, SCENE, play
 
 from skirmish import Battle, check, load, load_replay, simulate
 from skirmish.campaign.battles import missions
@@ -22,27 +23,6 @@ from skirmish.campaign.model import Place
 from skirmish.campaign.saves import KIND, open_save
 from skirmish.scenario.files.writing import as_toml
 from skirmish.scenario.model import Unit
-
-NEW = "Noir|Vex <b>|Gumshoe (3), Boxer (2), Liar (2)|company|Clear my name|Dock, Town, Ruined|Find Lou|Smugglers|static"
-SCENE = "scene Ask around|2||A barred door|easy|no|"
-
-
-@pytest.fixture
-def run(cli, monkeypatch):
-    """Run a campaign command on c.db. The script's lines are parted by bars."""
-
-    def run(command, script="", *arguments):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(script.replace("|", "\n") + "\n"))
-        return cli("campaign", command, "c.db", *arguments)
-
-    assert run("new", NEW, "--seed", 1).code == 0
-    return run
-
-
-def play(run, script):
-    ran = run("play", script)
-    assert ran.code == 0, ran.err
-    return run("status", "", "--json").json
 
 
 def test_from_new_to_a_concluded_thread_by_all_five_ways(run, cli, tmp_path):

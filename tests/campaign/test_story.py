@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 import sizing
 from attrs import evolve
-from campaign.test_scripts import SCENE, play, run  # noqa: F401 - `run` is a fixture
 from helpers import FIXTURES
+from scripts import SCENE, play
 
 from skirmish import Battle, Replay, load
 from skirmish.campaign import soldiers
@@ -21,8 +21,6 @@ from skirmish.campaign.founding import Suggestions
 from skirmish.campaign.model import Troop
 from skirmish.scenario.model import Unit
 from skirmish.solo import Dice, Tables
-
-# ruff: noqa: F811
 
 
 def against(conflict, rank="easy"):

@@ -15,6 +15,7 @@ from skirmish import SkirmishError
 from skirmish.solo import Dice, Tables
 
 ROAD = {"Empty road": Fraction(1, 2), "Pedlar": Fraction(1, 3), "Ambush": Fraction(1, 6)}
+LOOT = {"Key": Fraction(1, 2), "Ring": Fraction(3, 10), "Map": Fraction(1, 5)}
 D66 = "".join(f"{tens}{units} Thing {tens}{units}\n" for tens in "123456" for units in "123456")
 
 
@@ -33,8 +34,36 @@ def test_the_cases(caplog):
     assert cases.odds("wilds")["Nothing"] == cases.odds("bell")["Result 7"] == Fraction(1, 6)
     assert str(cases.roll("wilds", Dice(rolls=[6, 5]))[0]) == "wilds: Witch (2d6: 6 5)"
     assert cases.odds("total") == {"Rain": Fraction(1, 2), "Fog": Fraction(1, 6), "Storm": Fraction(1, 3)}
-    (warning,) = caplog.messages
-    assert "total.csv:5: `Total` is read as a row of totals" in warning
+    assert list(cases.odds("weights").values()) == [Fraction(6, 10), Fraction(3, 10), Fraction(1, 10)]
+    assert cases.odds("comment") == dict.fromkeys(["Dozing", "Playing dice", "Arguing"], Fraction(1, 3))
+    assert cases.odds("vault") == dict(zip(["2d6 rats", "A lamp", "A map"], ROAD.values(), strict=True))
+    total, weights = caplog.messages
+    assert "total.csv:5: `Total` is read as a row of totals" in total
+    assert "weights.tsv:1: the numbers add up to 100, so they are read as chances" in weights
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("txt", "Key 50%\nRing 30%\nMap 20%"),
+        ("txt", "Key (50%)\nRing (30%)\nMap (20%)"),
+        ("txt", "# Loot\n50% Key\n30% Ring\n20% Map"),
+        ("csv", "Key,50\nRing,30\nMap,20"),
+        ("csv", "text,weight\n// the commonest\nKey,50%\nRing,30%\nMap,20%"),
+    ],
+)
+def test_ways_to_give_chances(book, suffix, text):
+    assert book(text, suffix).odds("t") == LOOT
+
+
+def test_percentages_in_a_workbook_are_read_as_they_are_shown(tmp_path):
+    sheets = openpyxl.Workbook()
+    sheets.active.append(["text", "weight"])
+    for line, (text, chance) in enumerate(LOOT.items(), 2):
+        sheets.active.append([text, float(chance)])
+        sheets.active[f"B{line}"].number_format = "0%"
+    sheets.save(tmp_path / "loot.xlsx")
+    assert Tables(tmp_path / "loot.xlsx").odds("loot") == LOOT
 
 
 @pytest.mark.parametrize(
@@ -46,6 +75,11 @@ def test_the_cases(caplog):
         ("txt", "1 to 3 Empty\n  road\n4 or 5 Pedlar\n6 Ambush"),
         ("txt", "6 Ambush\n4-5 Pedlar\n1-3 Empty road"),
         ("txt", "Roll | Result\n--|--\n1-3 | Empty road\n4-5 | Pedlar\n6 | Ambush"),
+        (
+            "md",
+            "---\ntags: [road]\n---\n# Road\n| d6 | Who |\n|-|-|\n|1-3|Empty road|\n|4-5|Pedlar|\n|6|Ambush|\nDaily.",
+        ),
+        ("txt", "// by day\n1-3 Empty road\n4-5 Pedlar\n// rare\n6 Ambush"),
         ("txt", "1-3|Empty road\n4-5|Pedlar\n6|Ambush"),
         ("csv", "1-3,Empty road\n4-5,Pedlar\n6,Ambush"),
         ("csv", "text\n1-3 Empty road\n4-5 Pedlar\n6 Ambush"),
@@ -118,7 +152,10 @@ def test_a_plain_list_keeps_its_quantities(book, rows):
         ("csv", "d6,text\n1-6,A\n,B", ":3: `B` needs a `roll`"),
         ("csv", "text,wieght\nA,1", "did you mean `weight`?"),
         ("csv", "weight\n3\n1", "only numbers"),
-        ("csv", "Rain,3\nFog,1", "head the columns"),
+        ("csv", "Rain,3\nFog,1", "what are the numbers beside the results?"),
+        ("tsv", "Rain\t3\nFog\t1", "what are the numbers beside the results?"),
+        ("csv", "Rain,wet\nFog,cold", "head the columns"),
+        ("md", "| d2 | A |\n|-|-|\n|1|B|\n|2|C|\nOr:\n| d2 | A |\n|-|-|", ":6: a second table starts here"),
         ("toml", 'die = "2d6"\nrows = ["A", "B"]', "needs 11 rows, and none has 4"),
         ("toml", 'die = "100d9999"\nrows = ["A"]', "too many totals"),
         ("toml", '[event]\nextend = true\nrows = ["2-7 A", "8-12 B"]', "single die"),

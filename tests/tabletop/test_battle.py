@@ -4,40 +4,11 @@ import math
 
 import pygame
 import pytest
-from driver import Driver
-from helpers import scenario
+from driver import Driver, at, duel, my_turn, opened
 from PIL import Image
 
 from skirmish import Battle, Replay, load, load_replay
-from skirmish.tabletop.screens.battle.game import Game
-from skirmish.tabletop.screens.battle.screen import BattleScreen
 from skirmish.tabletop.screens.home.screen import HomeScreen
-
-RIFLES = {"miniatures": 3, "attack": 6, "defence": 1, "wounds": 2}
-
-
-def opened(replay, save=None, size=(1280, 720)):
-    hand = Driver(lambda window: BattleScreen(window, Game(replay, save)), size)
-    hand.until(lambda: hand.screen.game.events and not hand.screen.game.busy, 0)
-    if hand.screen.dialog == "briefing":
-        hand.press("Begin")
-    return hand
-
-
-def duel(save=None, players=("Red",)):
-    wall = {"kind": "building", "rect": [20, 5, 4, 4]}
-    table = scenario([RIFLES | {"at": [10, 5]}], [RIFLES | {"at": [10, 25]}], terrain=[wall])
-    hand = opened(Replay(table, 7, 0, (), players), save)
-    return my_turn(hand)
-
-
-def my_turn(hand):
-    hand.until(lambda: hand.screen.may_order or hand.screen.moment.position.result, 5)
-    return hand
-
-
-def at(hand, unit):
-    return hand.screen.game.position.units[unit].at
 
 
 def shoot(hand):

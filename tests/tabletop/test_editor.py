@@ -253,3 +253,13 @@ def test_watch_reloads_but_never_drops_a_game_in_play(path):
     assert hand.screen.game.scenario.rounds == 3
     hand.key("n")
     assert (hand.screen.game.scenario.rounds, hand.screen.game.players) == (4, ("Red",))
+
+
+def test_delete_takes_one_from_the_count(hand):
+    def count():
+        return [unit.count for unit in hand.screen.draft.scenario.forces[1].units]
+
+    assert count() == [2]
+    hand.click(next(place for each, place in hand.screen.layout.places.items() if each.side))
+    hand.key("delete")
+    assert count() == [1]

@@ -4,9 +4,9 @@ import random
 
 import pygame
 import pytest
+from driver import at, my_turn, opened
 from helpers import CASES, battle, only, scenario
 from PIL import Image
-from tabletop.test_battle import at, my_turn, opened
 
 from skirmish import Action, Battle, Replay, load, load_replay
 from skirmish.battle.losses import count_losses

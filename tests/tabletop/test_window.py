@@ -1,46 +1,24 @@
 """The whole job in one window, through posted mouse and key events."""
 
 import itertools
-import json
 import math
+from pathlib import Path
 
 import pygame
 import pytest
-from driver import Driver
+from driver import RIFLES, Driver, duel, my_turn, opened
 from helpers import scenario
-from tabletop.test_battle import RIFLES, duel, my_turn, opened
 
 from skirmish import Action, Battle, Replay, check, fight_odds, load, load_replay, simulate
 from skirmish.battle.chances import Rollouts, turning_point
-from skirmish.scenario.files.loading import bundled_scenarios
+from skirmish.scenario.files.loading import bundled_scenarios, changed
 from skirmish.scenario.looks import FIGURES, MATS, figure_of
 from skirmish.scenario.model import Unit
 from skirmish.tabletop.art import figures, mats
-from skirmish.tabletop.screens.editor import live_estimate
+from skirmish.tabletop.saves import unused_path
 from skirmish.tabletop.screens.home.screen import HomeScreen
-from skirmish.tabletop.screens.lab import studies
 from skirmish.tabletop.table.formation import closed_up
 from skirmish.tabletop.widgets import theme
-from skirmish.tabletop.widgets.modals import FileDialog
-
-ROOM = {
-    "resolution": {"map_size": {"x": 20, "y": 14}, "map_origin": {"x": 0, "y": 0}, "pixels_per_grid": 10},
-    "line_of_sight": [[{"x": 10, "y": 0}, {"x": 10, "y": 4}]],
-}
-
-
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("SKIRMISH_GAMES", str(tmp_path / "games"))
-    monkeypatch.setattr(FileDialog, "folder", tmp_path)
-    monkeypatch.setattr(live_estimate, "BATTLES", 20)
-    monkeypatch.setattr(studies, "BATTLES", 200)
-    (tmp_path / "room.dd2vtt").write_text(json.dumps(ROOM))
-    (tmp_path / "guards.csv").write_text("name,count,attack,range,defence,wounds\nGuard,2,4,18,3,2\n")
-    hand = Driver(HomeScreen)
-    yield hand
-    hand.screen.stop()
 
 
 def finished(hand):
@@ -51,20 +29,15 @@ def finished(hand):
     return study.result
 
 
-def press_all(hand, *labels):
-    for label in labels:
-        hand.press(label)
-
-
 def test_from_a_spreadsheet_and_a_map_to_a_balanced_game_and_its_sheet(home, tmp_path):
-    press_all(home, "New…", "A map…")
+    home.press("New…", "A map…")
     home.name_file("room.dd2vtt")
     home.press("A spreadsheet for Red…")
     home.name_file("guards.csv")
     home.press("Create…")
     home.name_file("crypt")
     assert "no picture" in home.words()
-    press_all(home, "OK", "Balance", "Remove", "Add a stat…")
+    home.press("OK", "Balance", "Remove", "Add a stat…")
     home.pick("Blue: Raiders")
     home.pick("count")
     home.enter("Blue.Raiders.count", "1..3")
@@ -77,7 +50,7 @@ def test_from_a_spreadsheet_and_a_map_to_a_balanced_game_and_its_sheet(home, tmp
     assert saved.forces[1].units[0].count == found.set["Blue.Raiders.count"] and saved.table.width == 20
     assert abs(simulate(saved, 500, seed=1).score.value - 0.5) < abs(found.score - 0.5) + 0.08
     assert 'roster = "guards.csv"' in (tmp_path / "crypt.toml").read_text()
-    press_all(home, "Play", "Reckless", "Start")
+    home.press("Play", "Reckless", "Start")
     assert "How to win" in home.words() and home.screen.game.scenario.forces[1].commander == "rush"
     home.press("Begin")
     while not my_turn(home).screen.game.position.result:
@@ -87,29 +60,29 @@ def test_from_a_spreadsheet_and_a_map_to_a_balanced_game_and_its_sheet(home, tmp
             if home.screen.player.orders.draft:
                 home.click(place)
         home.key("return")
-    press_all(home, "Close", "Editor", "File", "Save a sheet to print…")
+    home.press("Close", "Editor", "File", "Save a sheet to print…")
     home.name_file("crypt.html")
     assert "Guard 2" in (tmp_path / "crypt.html").read_text()
-    press_all(home, "Home", "Yours")
+    home.press("Home", "Yours")
     assert "crypt.toml" in home.words()
 
 
 def test_the_editor_imports_draws_and_expects(home, tmp_path):
-    press_all(home, "New…", "Blank", "Create…")
+    home.press("New…", "Blank", "Create…")
     home.name_file("a.toml")
-    press_all(home, "File", "Import a spreadsheet for Blue…")
+    home.press("File", "Import a spreadsheet for Blue…")
     home.name_file("guards.csv")
-    press_all(home, "File", "Import a map…")
+    home.press("File", "Import a map…")
     home.name_file("room.dd2vtt")
     home.enter("Scale", "2")
-    press_all(home, "Import", "OK", "Add terrain", "Draw a polygon", "Wood")
+    home.press("Import", "OK", "Add terrain", "Draw a polygon", "Wood")
     for corner in ((4, 10), (9, 10), (9, 15), (4, 10)):
         home.click(corner)
-    press_all(home, "Red", "Draw zone")
+    home.press("Red", "Draw zone")
     for corner in ((1, 1), (8, 1), (8, 6), (1, 6)):
         home.click(corner)
     home.key("return")
-    press_all(home, "Expect", "Add expectation")
+    home.press("Expect", "Add expectation")
     home.enter("between", "0%, 100%")
     home.enter("set", "Red.commander=rush; rounds=2")
     first, second = (place for each, place in home.screen.layout.places.items() if each.side)
@@ -120,7 +93,7 @@ def test_the_editor_imports_draws_and_expects(home, tmp_path):
     assert len(saved.forces[0].zone) == 4 and dict(saved.expect[0].set)["Red.commander"] == "rush"
     assert [each.unit.at for each in saved.fielded() if each.side] == [None, (30, 14)] and first != second
     assert 'roster = "guards.csv"' in (tmp_path / "a.toml").read_text()
-    press_all(home, "Expect", "Test them", "Run")
+    home.press("Expect", "Test them", "Run")
     assert finished(home).passed and "1 of 1" in home.words()
 
 
@@ -130,9 +103,9 @@ def test_the_lab_tells_opens_saves_and_cancels(home, tmp_path):
     assert batch == simulate(home.screen.scenario, 200, seed=batch.seed) and batch.verdict in home.words()
     home.press("Watch the closest")
     assert (home.screen.game.seed, home.screen.game.number) == (batch.seed, batch.watch["closest"])
-    press_all(home, "Lab", "Why", "Run")
+    home.press("Lab", "Why", "Run")
     assert finished(home).units and "adds to the score" in home.words()
-    press_all(home, "Sweep", "Run")
+    home.press("Sweep", "Run")
     assert len(finished(home).points) > 3
     home.press("Save report…")
     home.name_file("r.html")
@@ -141,13 +114,13 @@ def test_the_lab_tells_opens_saves_and_cancels(home, tmp_path):
     home.enter(next(iter(home.screen.stats["Sweep"])), "9..1")
     home.press("Run again")
     home.until(lambda: "upwards" in home.words())
-    press_all(home, "Drill", "Run", "Cancel")
+    home.press("Drill", "Run", "Cancel")
     home.until(lambda: "cancelled" in home.words())
 
 
 def test_every_saved_game_is_listed(home):
     for side in ("Red", "Blue"):
-        press_all(home, "Play", side, "Start", "Begin")
+        home.press("Play", side, "Start", "Begin")
         my_turn(home).press("Home")
     home.press("Saved games")
     assert "You led Red" in home.words() and "You led Blue" in home.words()
@@ -156,31 +129,31 @@ def test_every_saved_game_is_listed(home):
 
 
 def test_the_editor_takes_what_people_type_and_loses_sight_of_nothing(home, tmp_path):
-    press_all(home, "New…", "Create…")
+    home.press("New…", "Create…")
     home.name_file("a.toml")
-    press_all(home, "Expect", "Add expectation")
+    home.press("Expect", "Add expectation")
     for typed in ("45% to 55%", "45, 55", "45-55%", "0.45, 0.55"):
         home.enter("between", "0, 1")
         home.enter("between", typed)
         assert home.screen.draft.scenario.expect[-1].between == (0.45, 0.55)
-    press_all(home, "File", "Import a spreadsheet for Blue…")
+    home.press("File", "Import a spreadsheet for Blue…")
     home.name_file("guards.csv")
     home.press("Save")
     assert "keep that too" in home.words()
     for count in (2, 0):
-        press_all(home, "Blue", "Units…")
+        home.press("Blue", "Units…")
         home.pick(f"{count} × Guard")
         home.enter("count", "0")
     home.press("name")
     home.key("s", pygame.KMOD_LCTRL)
-    press_all(home, "Home", "Yours")
+    home.press("Home", "Yours")
     assert "an error to mend" in home.words()
     home.press("Edit")
     assert home.screen.draft.scenario.forces[1].units[0].count == 0
 
 
 def test_a_brawl_shows_exact_odds(home):
-    press_all(home, "Brawl", "1 miniatures -")
+    home.press("Brawl", "1 miniatures -")
     home.enter("0 wounds", "2")
     home.until(lambda: home.screen.odds)
     wanted = fight_odds("melee=6 wounds=2", "melee_each=1 miniatures=9").first
@@ -199,7 +172,7 @@ def test_escape_goes_back_from_a_form(home, button):
 
 
 def test_the_first_game_is_guided(home):
-    press_all(home, "Learn to play", "Begin")
+    home.press("Learn to play", "Begin")
     assert "Step 1" in my_turn(home).words()
     home.click((8, 3))
     assert "Step 2" in home.words()
@@ -215,7 +188,7 @@ def test_text_boxes_edit_paste_and_compose(home, monkeypatch):
     monkeypatch.setattr(pygame.key, "start_text_input", lambda: calls.append("start"))
     monkeypatch.setattr(pygame.key, "stop_text_input", lambda: calls.append("stop"))
     monkeypatch.setattr(pygame.scrap, "get_text", lambda: "Cave\r\n")
-    press_all(home, "Brawl", "0 name")
+    home.press("Brawl", "0 name")
     home.key("home")
     home.key("v", pygame.KMOD_LCTRL)
     home.post(pygame.TEXTEDITING, text="おに", start=0, length=2)
@@ -245,7 +218,7 @@ def test_keys_do_not_go_off_by_accident(tmp_path, monkeypatch):
 def test_conceding_is_saved_and_can_be_undone(tmp_path):
     hand = duel(tmp_path / "a.json")
     before = hand.screen.game.events
-    press_all(hand, "Menu", "Concede", "Concede")
+    hand.press("Menu", "Concede", "Concede")
     assert "has conceded" in my_turn(hand).words()
     assert load_replay(tmp_path / "a.json").position.result.winner == "Blue"
     hand.key("z")
@@ -332,55 +305,60 @@ def test_unknown_looks_and_letters_are_warned_of():
     assert not opened(Replay(scenario([{"name": "Łucznicy 弓"}], [RIFLES]), 1, 0, ())).screen.notice[0]
 
 
-def test_a_campaign_from_new_to_a_concluded_thread_by_two_battles(home, tmp_path):
-    def asked():
-        home.until(lambda: not home.screen.runner.busy, 0.01)
-        home.window.frame(0)
-        return getattr(home.screen.runner.prompt, "text", None)
+def test_a_cancelled_balance_can_be_applied(home):
+    home.press("Lab", "Balance", "Run")
+    study = home.screen.runs["Balance"].study
+    home.until(lambda: study.result and study.result.set != study.result.before, 0)
+    home.press("Cancel")
+    home.until(lambda: not study.running, 0)
+    home.window.frame(0)
+    wanted = changed(home.screen.scenario, study.result.set).forces
+    home.press("Apply the best yet")
+    assert home.screen.draft.scenario.forces == wanted
 
-    def answer(**given):
-        """Take what is offered, except at the questions that begin with these words, until there are no more."""
-        while (question := asked()) and question != "Fight it":
-            own = given.get(question.split()[0].strip(":"))
-            if own and home.screen.asking.has_text:
-                home.type(own)
-                home.key("return")
-            else:
-                home.press(own) if own else home.key("return")
 
-    def fight(foes, way):
-        home.press("New scene")
-        answer(How="Trivial")
-        home.press("Battle")
-        answer(Who=foes, Activity="elimination")
-        home.press(way)
-        home.until(lambda: home.screen is not campaign, 0.01)
+def test_a_new_scenario_goes_to_the_documents_and_is_remembered(home, tmp_path, monkeypatch):
+    (tmp_path / "program").mkdir()
+    monkeypatch.chdir(tmp_path / "program")
+    home.press("New…", "Create…")
+    home.key("return")
+    home.until(lambda: not home.window.modal, 0)
+    assert (tmp_path / "battle.toml").exists() and not list(Path().iterdir())
+    home.screen.stop()
+    restarted = Driver(HomeScreen)
+    restarted.press("Yours")
+    assert "battle.toml" in restarted.words()
 
-    press_all(home, "Campaigns", "Begin a campaign")
-    campaign = home.screen
-    answer(Setting="Fantasy", Progress="static")
-    fight("two drunk gaolers", "Play")
-    assert "Drunk gaoler 2" in home.words()
-    home.press("Begin")
-    press_all(my_turn(home), "Menu", "Concede", "Concede")
-    home.until(lambda: "Enemy wins" in home.words())
-    home.press("Campaign")
-    answer()
-    assert home.screen is campaign and "The scene ends: failure" in home.words()
-    fight("a troll", "Watch")
-    home.key("end")
-    home.press("Campaign")
-    answer()
-    home.enter("Oracle", "Is it over?")
-    answer()
-    press_all(home, "Track 2", "Roll its outcome now")
-    answer()
-    assert campaign.runner.state.tracks[1].ending and "ended in" in home.words()
-    home.press("Save journal…")
-    home.name_file("saga.md")
-    asked()
-    journal = (tmp_path / "saga.md").read_text()
-    assert journal.count("![The battle") == 2 and "The enemy: Troll" in journal and "Is it over?" in journal
-    press_all(home, "Home", "Campaigns", "Continue")
-    asked()
-    assert home.screen is not campaign and "Previously" in home.words()
+
+def test_the_window_asks_before_it_replaces_anyones_work(home, tmp_path):
+    def save_sheet():
+        home.press("File", "Save a sheet to print…")
+        home.name_file("a.html")
+        return "Replace the file?" in home.words()
+
+    home.press("Edit")
+    assert not save_sheet() and not save_sheet()
+    sheet = (tmp_path / "a.html").read_text()
+    (tmp_path / "a.html").write_text(f"{sheet}Mine")
+    assert save_sheet()
+    home.press("Cancel")
+    assert (tmp_path / "a.html").read_text().endswith("Mine") and save_sheet()
+    home.press("Replace it")
+    assert (tmp_path / "a.html").read_text() == sheet
+
+
+def test_real_dice_wait_where_they_were_left(home):
+    replay = Replay(scenario([RIFLES | {"at": [10, 5]}], [RIFLES | {"at": [10, 25]}]), 7, 0, (), ("Red",))
+    replay.save(unused_path(replay))
+    home.screen.resume()
+    home.press("Saved games", "Continue", "Begin")
+    my_turn(home).key("d")
+    home.click((10, 5))
+    home.click((10, 25))
+    for key in (*"111116", "return", "4"):
+        home.key(key)
+    events = home.screen.game.events
+    home.press("Home", "Saved games", "Continue")
+    game = home.screen.game
+    home.until(lambda: game.awaited)
+    assert game.real_dice and (game.events, game.awaited.dice, game.typed) == (events, (1, 1, 1, 1, 1, 6), [4])

@@ -46,12 +46,16 @@ def typed(tmp_path):
 
 @pytest.fixture
 def workbook(tmp_path):
-    def workbook(*rows, merge=(), **cells):
+    def workbook(*rows, merge=(), formats=(), hide=(), **cells):
         book = openpyxl.Workbook()
         for row in rows:
             book.active.append(row)
         for cell, value in cells.items():
             book.active[cell] = value
+        for cell, code in formats:
+            book.active[cell].number_format = code
+        for each in hide:
+            (book.active.row_dimensions if isinstance(each, int) else book.active.column_dimensions)[each].hidden = True
         for each in merge:
             book.active.merge_cells(each)
         book.save(tmp_path / "army.xlsx")
@@ -175,6 +179,58 @@ def test_no_stat_is_dropped_without_an_error(typed, text, words):
     assert words in refusal(typed(text))
 
 
+def test_a_hash_may_mean_number_of(typed):
+    assert load_roster(FILES / "hash.csv")[0].units == (Unit(name="Rifles", miniatures=5, attack=4, range=24),)
+    for heading in ("#Models", "# models", "No. of Models", "Models #", "Number of figures"):
+        assert units(typed(f"name,{heading},melee\nA,5,1"))[0].miniatures == 5
+    assert "did you mean `attack`" in refusal(typed("name,# Attacks,melee\nA,5,1"))
+    for heading in ("#Attacks", "# Wibbles"):
+        (warning,) = load_roster(typed(f"name,{heading},melee\nA,5,1"))[1]
+        assert f"`{heading}` is read as notes" in warning.message
+
+
+def test_lines_that_a_spreadsheet_has_put_in_one_cell_are_read(typed, workbook):
+    wanted = Unit(name="Chief", move=6, melee=5, wounds=6)
+    assert units(FILES / "quoted-lines.csv")[0] == wanted
+    assert units(typed('name,move,melee,wounds\n"Chief,""6"""""",5,6"')) == (wanted,)
+    assert units(workbook(["name;move;melee;wounds"], ["Chief;6;5;6"])) == (wanted,)
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [('0" cm"', "25 cm"), ("0.0\\ \\m\\m", "25 mm"), ('0\\"', '25"'), ("#,##0.00", "25"), ('[>9]0"cm";0', "25cm")],
+)
+def test_a_cell_means_what_its_format_shows(typed, workbook, code, shown):
+    book = workbook(["name", "melee", "move"], ["A", 1, 25], formats=[("C2", code)])
+    assert units(book) == units(typed(f"name,melee,move\nA,1,{shown}"))
+
+
+def test_hidden_rows_and_columns_are_used_and_named(workbook):
+    force, (warning,) = load_roster(workbook(["name", "melee", "wounds"], ["A", 1, 2], ["B", 3, 4], hide=[3, "C"]))
+    assert force.units[1] == Unit(name="B", melee=3, wounds=4)
+    assert "row 3 (`B`) and column C (`wounds`) are hidden" in warning.message
+
+
+def test_the_limit_on_units_counts_only_those_fielded(typed):
+    rows = "".join(f"Spare {n},0,1\n" for n in range(1024))
+    assert len(units(typed(f"name,count,melee\n{rows}Guard,1,2"))) == 1025
+
+
+def test_check_takes_a_whole_workbook_and_a_bundled_roster(cli, tmp_path):
+    shutil.copy(FILES / "armies.xlsx", tmp_path)
+    assert {each.file for each in check("armies.xlsx")} == {"armies.xlsx#Orcs", "armies.xlsx#Elves #2"}
+    assert cli("check", "warband").code == 0
+
+
+def test_another_programs_file_is_named(typed, tmp_path):
+    xml = '<?xml version="1.0"?>\n<roster xmlns="http://www.battlescribe.net/schema/rosterSchema"/>'
+    with zipfile.ZipFile(tmp_path / "army.rosz", "w") as archive:
+        archive.writestr("army.ros", xml)
+    for path in (tmp_path / "army.rosz", typed(xml, "army.ros"), typed(xml, "army.csv")):
+        assert re.search("this is a BattleScribe file.* needs a spreadsheet", refusal(path))
+    assert "this is a PDF document" in refusal(typed("%PDF-1.4\n\0", "army.pdf"))
+
+
 def test_records_are_not_stats(typed):
     roster = typed(",ID,name,Unit,melee,Painted,Year,Total cost,Faction\n0,7,A,Foot,2,5,1944,90,Orcs\n")
     assert units(roster) == (Unit(name="A", melee=2),)
@@ -219,6 +275,11 @@ def test_hints_never_mislead(typed, text, hint):
 def test_a_code_page_is_read_and_named(page, name):
     force, (warning,) = load_roster(FILES / f"roster-cp{page}.csv")
     assert force.units[0].name == name and f"Windows-{page}" in warning.message
+
+
+def test_a_guessed_word_is_quoted():
+    force, (warning,) = load_roster(FILES / "short-1252.csv")
+    assert force.units[0].name in warning.message
 
 
 def test_only_a_file_that_is_not_unicode_gets_a_warning(typed):

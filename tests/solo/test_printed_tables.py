@@ -77,7 +77,7 @@ def test_percentages_in_a_workbook_are_read_as_they_are_shown(tmp_path):
         ("txt", "Roll | Result\n--|--\n1-3 | Empty road\n4-5 | Pedlar\n6 | Ambush"),
         (
             "md",
-            "---\ntags: [road]\n---\n# Road\n| d6 | Who |\n|-|-|\n|1-3|Empty road|\n|4-5|Pedlar|\n|6|Ambush|\nDaily.",
+            "---\ntag: road\n---\n# Road\n|d6|Who|\n|-|-|\n|1-3|Empty road|\n|4-5|Pedlar|\n|6|Ambush|\nDaily.",
         ),
         ("txt", "// by day\n1-3 Empty road\n4-5 Pedlar\n// rare\n6 Ambush"),
         ("txt", "1-3|Empty road\n4-5|Pedlar\n6|Ambush"),

@@ -6,6 +6,7 @@ from skirmish.errors import SkirmishError
 from skirmish.words import listing
 
 _MOST_QUOTED = 8
+_FAVOUR = {"Windows-1252": 1.15}  # a near tie goes to the commonest, or "Café Zoë" is read as Hebrew
 
 
 def decode(raw: bytes) -> tuple[str, str | None]:
@@ -16,9 +17,10 @@ def decode(raw: bytes) -> tuple[str, str | None]:
         raise SkirmishError(
             "this is a workbook or a word-processor document; save it as plain text, or a sheet as .xlsx or CSV"
         )
-    found = chardet.detect(
+    likely = chardet.detect_all(
         raw, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(raw) + 1
     )
+    found = max(likely, key=lambda each: each["confidence"] * _FAVOUR.get(each["encoding"] or "", 1))
     encoding = found["encoding"] or "utf-8"  # it names none for text with control characters in it
     try:
         text = raw.decode(encoding)

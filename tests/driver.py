@@ -32,7 +32,7 @@ class Driver:
         self.window.frame(0)
 
     def until(self, done, step=0.1):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while not done():
             assert time.monotonic() < deadline, "the window never got there"
             self.window.frame(step)

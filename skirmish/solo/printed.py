@@ -24,7 +24,7 @@ _UNSHOWN = re.compile(  # Markdown's front matter, comments and anchors
 )
 _CHANCE_FIRST = re.compile(r"(?P<number>\d{1,3}) ?%[\s:-]+(?P<text>\S.*)")
 _NUMBER_LAST = re.compile(
-    rf"(?P<text>.{{0,500}}?[^\s:,(])[\s:,({DASHES}]{{1,5}}?(?P<number>\d{{1,4}}(?:[.{DASHES}]\d+)?) ?%?\)?"
+    rf"(?P<text>.{{0,500}}?[^\s:,(])[{DASHES}\s:,(]{{1,5}}?(?P<number>\d{{1,4}}(?:[{DASHES}.]\d+)?) ?%?\)?"
 )
 _TEXTS = ("text", "result", "results", "outcome", "entry", "encounter", "event")
 _WEIGHTS = ("weight", "weights", "chance", "odds", "probability", "frequency")

@@ -200,11 +200,10 @@ def test_any_warband_and_place_get_a_battle(activity):
     assert missions.draw_up(warband, Place("The moon"), activity, "hard", 1).forces[1].units
 
 
-@pytest.mark.parametrize("name", ["a.json", "a.md"])
-def test_an_export_never_replaces_another_campaigns(run, cli, name):
-    assert run("export", "", name).code == run("export", "", name).code == 0
+def test_a_backup_never_replaces_another_campaigns(run, cli):
+    assert run("export", "", "a.json").code == run("export", "", "a.json").code == 0
     assert cli("campaign", "new", "other.db", "--seed", 1).code == 0
-    assert "would be lost" in cli("campaign", "export", "other.db", name).err
+    assert "that this campaign lacks" in cli("campaign", "export", "other.db", "a.json").err
 
 
 def test_an_edited_battle_is_exported_and_a_renamed_unit_is_pointed_out(run, tmp_path):

@@ -22,7 +22,7 @@ IMPORT = ("campaign", "import", FIXTURES / "campaign-1.json")
 
 @pytest.fixture
 def windows(monkeypatch):
-    monkeypatch.setattr(words, "os", SimpleNamespace(name="nt"))
+    monkeypatch.setattr(words, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
 
 
 @pytest.mark.parametrize(

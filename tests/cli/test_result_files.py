@@ -30,7 +30,7 @@ WRITERS = [
     *(((*command, flag, name), name) for command, flag, name in OUTPUTS),
     ((*BATCH, "--report", "out.html"), "out.html"),
     ((*SWEEP, "--plot", "out.pdf"), "out.pdf"),
-    (("balance", BRAWL, "--tune", "rules.cap=9..10", "--tolerance", "49%", "--write", "a.toml"), "a.toml"),
+    (("balance", "benchmark", "--tune", "rules.cap=9..10", "--tolerance", "25%", "--write", "a.toml"), "a.toml"),
     (("tournament", "horde", "platoon", "--on", "benchmark", "-n", 2, "--report", "out.html"), "out.html"),
     (("armies", "warband", "--budget", 60, "--on", "benchmark", "-n", 30, "--write", "a.csv"), "a.csv"),
     (("price", "bridge:Rearguard", "--on", "benchmark", "-n", 2, "--write", "out"), "out/Rearguard.toml"),
@@ -95,7 +95,7 @@ def test_without_a_sound_record_nothing_is_replaced(cli, tmp_path, monkeypatch):
 def test_a_scenario_edited_in_place_keeps_its_comments_and_stays_the_users(cli):
     shutil.copy(CASES / "linked.toml", "mine.toml")
     Path("elsewhere").mkdir()
-    tune = "--set", "rounds=2", "--tune", "rules.cap=9..10", "--tolerance", "49%", "--write"
+    tune = "--set", "rounds=2", "--tune", "rules.cap=9..10", "--tolerance", "25%", "--write"
     for target in ("elsewhere/copy.toml", "mine.toml"):
         assert cli("balance", "mine.toml", *tune, target).code == 0
         text = Path(target).read_text()
@@ -118,7 +118,7 @@ def test_a_priced_copy_has_no_stale_totals(cli):
     Path("a.csv").write_text("name,count,melee,cost,Total,Total (gold)\nA,2,2,10,20,7\nB,3,4,10,30,9\n")
     assert cli("price", "a.csv", "--on", "benchmark", "-n", 2, "--write", "out").code == 0
     for row in csv.DictReader(Path("out/a.csv").read_text().splitlines()):
-        assert float(row["Total"]) == int(row["count"]) * float(row["cost"]) and not row["Total (gold)"]
+        assert float(row["Total"]) == pytest.approx(int(row["count"]) * float(row["cost"])) and not row["Total (gold)"]
 
 
 def test_the_commands_for_a_name_with_a_dash_can_be_pasted(cli):
@@ -171,8 +171,10 @@ def test_a_balanced_scenario_is_kept_when_its_file_is_held_open(cli, monkeypatch
 
 def test_a_store_that_fills_up_costs_one_warning(cli, monkeypatch, caplog):
     class Full(sqlite3.Connection):
-        def executemany(self, *arguments):
-            raise sqlite3.OperationalError("database or disk is full")
+        def executemany(self, statement, rows):
+            if "INTO jobs" in statement:
+                raise sqlite3.OperationalError("database or disk is full")
+            return super().executemany(statement, rows)
 
     connect = sqlite3.connect
     monkeypatch.setattr(sqlite3, "connect", lambda *given, **named: connect(*given, **named, factory=Full))

@@ -147,7 +147,7 @@ def test_the_battles_to_watch_are_the_drilled_ones(cli, duel):
         assert (fought["winner"] or "") == rows[battle]["winner"]
     assert "What Red learned" in cli(*command, "--write", "drilled.toml", "--report", "page.html").out
     assert skirmish.load("drilled.toml") == drilled and "Before the drill" in Path("page.html").read_text()
-    assert "would be lost" in cli(*command, "--write", "duel.toml").err
+    assert "--force" in cli(*command, "--write", "duel.toml").err
     assert "drill" not in cli("batch", "duel.toml", "-n", 10, "--json").json
 
 

@@ -36,7 +36,8 @@ def test_the_cases(caplog):
     assert cases.odds("total") == {"Rain": Fraction(1, 2), "Fog": Fraction(1, 6), "Storm": Fraction(1, 3)}
     assert list(cases.odds("weights").values()) == [Fraction(6, 10), Fraction(3, 10), Fraction(1, 10)]
     assert cases.odds("comment") == dict.fromkeys(["Dozing", "Playing dice", "Arguing"], Fraction(1, 3))
-    assert cases.odds("vault") == dict(zip(["2d6 rats", "A lamp", "A map"], ROAD.values(), strict=True))
+    vault = Tables(CASES / "tables" / "vault.md").odds("vault")
+    assert vault == dict(zip(["2d6 rats", "A lamp", "A map"], ROAD.values(), strict=True))
     total, weights = caplog.messages
     assert "total.csv:5: `Total` is read as a row of totals" in total
     assert "weights.tsv:1: the numbers add up to 100, so they are read as chances" in weights

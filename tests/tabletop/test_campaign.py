@@ -88,19 +88,21 @@ def test_answers_outlive_the_screen_in_the_founding_and_in_a_scene(hand):
     third = asked(hand)
     hand.type("Half typed")
     assert leave_and_return(hand) == third and hand.screen.asking.typed == "Half typed"
-    hand.press("Answer")
+    hand.key("a", pygame.KMOD_LCTRL)
     hand.type("Scout (3), Cook (2), Liar (2)")
     hand.key("return")
     answer(hand)
     assert hand.screen.runner.state.hero.name == "Wren"
     hand.press("New scene")
     asked(hand)
+    hand.key("return")
+    asked(hand)
     hand.type("Find the ferryman")
     hand.key("return")
     second = asked(hand)
     assert leave_and_return(hand) == second
     answer(hand)
-    assert "Find the ferryman" in str(hand.screen.runner.state.scene) + hand.screen.runner.session.save.last.heading
+    assert hand.screen.runner.state.scene.objective == "Find the ferryman"
 
 
 def test_two_enters_in_a_frame_answer_one_question(hand):

@@ -164,7 +164,7 @@ def test_a_roster_stays_linked_when_its_units_are_edited(path):
     hand.key("tab")
     for label in ("Weapons", "Add weapon", "Aura", "radius +", "fear +", "Save"):
         hand.press(label)
-    assert hand.screen.notice[0] == "Saved a.toml." and load(path) == hand.screen.draft.scenario
+    assert hand.screen.notice[0] == f"Saved a.toml, in {path.parent}." and load(path) == hand.screen.draft.scenario
     path.with_name("red.csv").write_text("name,attack,range\nScouts,5,12\n")
     hand.window.frame(1)
     scouts = hand.screen.draft.scenario.forces[0].units[0]

@@ -306,7 +306,9 @@ def test_unknown_looks_and_letters_are_warned_of():
 
 
 def test_a_cancelled_balance_can_be_applied(home):
-    home.press("Lab", "Balance", "Run")
+    home.press("Lab", "Balance")
+    home.enter("Target", "80")
+    home.press("Run")
     study = home.screen.runs["Balance"].study
     home.until(lambda: study.result and study.result.set != study.result.before, 0)
     home.press("Cancel")
@@ -351,7 +353,8 @@ def test_real_dice_wait_where_they_were_left(home):
     replay = Replay(scenario([RIFLES | {"at": [10, 5]}], [RIFLES | {"at": [10, 25]}]), 7, 0, (), ("Red",))
     replay.save(unused_path(replay))
     home.screen.resume()
-    home.press("Saved games", "Continue", "Begin")
+    home.press("Saved games", "Continue")
+    my_turn(home).press("Begin")
     my_turn(home).key("d")
     home.click((10, 5))
     home.click((10, 25))

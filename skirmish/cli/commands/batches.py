@@ -38,7 +38,7 @@ def batch(
     if write and not drill:
         raise SkirmishError("--write saves what a drill has found; add --drill")
     check_scenario_name(write)
-    files = ResultFiles(csv, report, write, store=run_options.store, force=force, edited=o.if_source(write, scenario))
+    files = ResultFiles(csv, report, write, store=run_options.store, force=force)
     loaded = o.open_scenario(scenario, settings)
 
     from skirmish.lab.reports import caveats, drills, summaries

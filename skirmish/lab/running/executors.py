@@ -16,6 +16,7 @@ from skirmish.battle.seeds import whole_number
 from skirmish.errors import SkirmishError
 from skirmish.lab.running.jobs import Chunk, Job, Runners, play_chunk
 
+_SCHEMES = ("", "tcp", "tls", "ws", "wss", "inproc", "ucx")
 CONNECT_SECONDS = 5.0
 WAIT_FOR_WORKERS = 30.0
 _THREADS_PER_CORE = 4  # more would be no faster, and each has its own copy of the table
@@ -99,7 +100,7 @@ class Cluster:
         self._address, self._installation = address, installation()
         for name in ("distributed", "distributed.client", "tornado"):  # they log tracebacks for what is explained here
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-        if isinstance(address, str) and (scheme := address.rpartition("://")[0]) not in ("", "tcp", "tls", "ws", "wss"):
+        if isinstance(address, str) and (scheme := address.rpartition("://")[0]) not in _SCHEMES:
             raise SkirmishError(
                 f"a scheduler's address starts with tcp://, not {scheme}://; use the one that `dask scheduler` prints"
             )

@@ -134,7 +134,7 @@ def _bundled() -> dict[str, Scenario]:
 
 def kept_scenario(scenario: Scenario, store: PathLike | None) -> Scenario:
     """Bundled scenarios are sometimes retuned, so a store keeps them as they were when it was begun."""
-    kept = _kept_in(Path(store)) if store and isinstance(store, str | os.PathLike) else {}
+    kept = _kept_in(Path(store)) if isinstance(store, str | os.PathLike) and store else {}
     for name, document in kept.items():
         if _bundled().get(name) == scenario and document != unstructure(scenario):
             earlier = from_document(document, str(store))

@@ -219,8 +219,8 @@ def test_a_very_long_picture_is_shrunk_in_a_copy(made):
 def test_no_file_is_replaced(new, made):
     Path("made.png").write_text("mine")
     assert made(ROOMS).table.image.endswith("made-2.png") and Path("made.png").read_text() == "mine"
-    before = Path("made.toml").read_bytes()
-    assert "already exists" in new(dungeon(2, 2, 2)).err and Path("made.toml").read_bytes() == before
+    Path("made.toml").write_bytes(before := Path("made.toml").read_bytes() + b"# mine\n")
+    assert "--force" in new(dungeon(2, 2, 2)).err and Path("made.toml").read_bytes() == before
 
 
 def test_rosters_and_settings_are_used(made):

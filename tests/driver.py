@@ -36,7 +36,7 @@ class Driver:
         while not done():
             assert time.monotonic() < deadline, "the window never got there"
             self.window.frame(step)
-            time.sleep(0.001)
+            time.sleep(0.001 if step else 0.01)  # with no step, it is another thread that is awaited
 
     def pixel(self, at):
         return tuple(map(round, self.screen.view.camera.pixel(at)))
@@ -45,8 +45,10 @@ class Driver:
         self.post(pygame.MOUSEMOTION, pos=pixel, rel=(0, 0), buttons=(held, 0, 0))
 
     def drag_pixels(self, start, end):
-        self.point(start)
-        self.post(pygame.MOUSEBUTTONDOWN, pos=start, button=1)
+        pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=start, rel=(0, 0), buttons=(0, 0, 0)))
+        if self.window.modal:  # pygame_gui must see the pointer arrive
+            self.window.frame(0)
+        pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=start, button=1))
         if end != start:
             self.point(end, held=1)
         self.post(pygame.MOUSEBUTTONUP, pos=end, button=1)
@@ -76,7 +78,7 @@ class Driver:
 
     def key(self, name, mod=0):
         code = pygame.key.key_code(name)
-        self.post(pygame.KEYDOWN, key=code, mod=mod, unicode=name if len(name) == 1 else "")
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=code, mod=mod, unicode=name if len(name) == 1 else ""))
         self.post(pygame.KEYUP, key=code, mod=mod)
 
     def type(self, text):

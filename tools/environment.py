@@ -76,6 +76,8 @@ def _create() -> None:
 def _install(target: str) -> None:
     # An older ready-made package is better than a newer one that needs a compiler, as Numba does on an Intel Mac.
     command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary", "-e", target]
+    if "[dev]" in target:  # the checks import a small part of what they install
+        command.append("--no-compile")
     _link()
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False)
     _link()

@@ -3,6 +3,7 @@ import json
 import pytest
 from driver import Driver
 
+from skirmish.tabletop.screens.battle.panels import chart
 from skirmish.tabletop.screens.editor import live_estimate
 from skirmish.tabletop.screens.home.screen import HomeScreen
 from skirmish.tabletop.screens.lab import studies
@@ -11,6 +12,11 @@ ROOM = {
     "resolution": {"map_size": {"x": 20, "y": 14}, "map_origin": {"x": 0, "y": 0}, "pixels_per_grid": 10},
     "line_of_sight": [[{"x": 10, "y": 0}, {"x": 10, "y": 4}]],
 }
+
+
+@pytest.fixture(autouse=True)
+def rough_charts(monkeypatch):
+    monkeypatch.setattr(chart, "ROLLOUTS", 2)
 
 
 @pytest.fixture

@@ -350,10 +350,10 @@ def test_the_window_asks_before_it_replaces_anyones_work(home, tmp_path):
 
 
 def test_real_dice_wait_where_they_were_left(home):
-    replay = Replay(scenario([RIFLES | {"at": [10, 5]}], [RIFLES | {"at": [10, 25]}]), 7, 0, (), ("Red",))
-    replay.save(unused_path(replay))
-    home.screen.resume()
-    home.press("Saved games", "Continue")
+    table = scenario([RIFLES | {"at": [10, 5]}], [RIFLES | {"at": [10, 25]}])
+    replay = Replay(table, 7, 0, Battle(table, 7).events, ("Red",))
+    replay.save(path := unused_path(replay))
+    home.post(pygame.DROPFILE, file=str(path))
     my_turn(home).press("Begin")
     my_turn(home).key("d")
     home.click((10, 5))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import Fault, kinds, read_value
@@ -76,6 +77,7 @@ def _key_and_unit(heading: str) -> tuple[str, str]:
     return PLAIN.get(word, word), ""
 
 
+@lru_cache(maxsize=1024)
 def key_of(heading: str) -> str:
     return _key_and_unit(heading)[0]
 

@@ -1,6 +1,7 @@
 """Between the model and a document: the nested dicts and lists that TOML and JSON hold."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 import attrs
@@ -29,6 +30,7 @@ class Fault:
     severity: str = "error"
 
 
+@cache
 def kinds(model: type) -> dict[str, Any]:
     return {field.name: field.metadata["kind"] for field in attrs.fields(model)}
 

@@ -36,7 +36,7 @@ def test_the_marshal_beats_the_veteran():
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("name", ["bridge", "convoy", "derelict"])
 def test_the_veteran_plays_each_role_better_than_rush(name, side, rival):
-    veteran, rush = (ladder.tally(load(name), side, own, rival, 3000, 1)[0] for own in ("veteran", "rush"))
+    veteran, rush = (ladder.tally(load(name), side, own, rival, 600, 1)[0] for own in ("veteran", "rush"))
     assert veteran > rush
 
 

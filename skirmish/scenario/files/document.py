@@ -30,8 +30,12 @@ class Fault:
     severity: str = "error"
 
 
-@cache
 def kinds(model: type) -> dict[str, Any]:
+    return _kinds(model)
+
+
+@cache  # apart, as mypy does not know that a class can be hashed
+def _kinds(model: Any) -> dict[str, Any]:
     return {field.name: field.metadata["kind"] for field in attrs.fields(model)}
 
 

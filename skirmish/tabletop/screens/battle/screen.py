@@ -32,8 +32,8 @@ from skirmish.tabletop.table import overlays
 from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.view import TableView, font_warning
 from skirmish.tabletop.widgets import theme
-from skirmish.tabletop.widgets.canvas import Canvas, Pixel
-from skirmish.tabletop.widgets.modals import Buttons, Question
+from skirmish.tabletop.widgets.canvas import Buttons, Canvas, Pixel
+from skirmish.tabletop.widgets.modals import Question
 from skirmish.tabletop.widgets.pane import Pane
 from skirmish.tabletop.window import Screen, Window
 from skirmish.words import sentence

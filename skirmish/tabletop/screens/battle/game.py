@@ -59,7 +59,7 @@ class Game:
     def __init__(self, replay: Replay, autosave: Path | None = None, real_dice: bool = False) -> None:
         self.scenario, self.seed, self.number = replay.scenario, replay.seed, replay.battle
         self.events, self.players, self.position = replay.events, replay.players, replay.position
-        self.autosave = autosave and Autosave(autosave)
+        self.autosave = Autosave(autosave) if autosave else None
         self.kept = replay.events  # as they were when last saved
         self._kept_dice = self.autosave.dice_in_hand(replay) if self.autosave and self.players else None
         self.real_dice, self.typed = real_dice or self._kept_dice is not None, list[int]()

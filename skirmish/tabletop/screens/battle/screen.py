@@ -85,7 +85,7 @@ class BattleScreen(Screen):
         if carries_on:
             game.fight_on()
         self.playback.seek(self.timeline.length if game.players or carries_on else 0)
-        self._file = game.autosave and game.autosave.path
+        self._file = game.autosave.path if game.autosave else None
         if self._file and not self.fixed:
             remember(self._file)
         self.moment, self.seen = self.timeline.moment(self.playback.time), self.playback.time

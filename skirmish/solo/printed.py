@@ -73,7 +73,8 @@ def _is_rule(line: str) -> bool:
 
 def table_fit(rows: Rows) -> int:
     """How much a sheet, or one way of splitting a CSV file, looks like a table."""
-    numbered = sum(is_roll(cells[0]) and any(cells[1:]) for _, cells in _trimmed(rows[:_TOP]))
+    listed = [cells for _, cells in _trimmed(rows[:_TOP]) if any(cells[1:])]
+    numbered = sum(is_roll(cells[0]) or cells[-1].rstrip("% ").isdecimal() for cells in listed)
     top = _heading_row(rows)
     return numbered + (0 if top is None else 1 + sum(map(bool, rows[top][1])))
 

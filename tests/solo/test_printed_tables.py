@@ -50,6 +50,8 @@ def test_the_cases(caplog):
         ("txt", "Key (50%)\nRing (30%)\nMap (20%)"),
         ("txt", "# Loot\n50% Key\n30% Ring\n20% Map"),
         ("csv", "Key,50\nRing,30\nMap,20"),
+        ("csv", "Key;50\nRing;30\nMap;20"),
+        ("tsv", '"Key"\t"50"\n"Ring"\t"30"\n"Map"\t"20"'),
         ("csv", "text,weight\n// the commonest\nKey,50%\nRing,30%\nMap,20%"),
     ],
 )

@@ -12,7 +12,9 @@ from skirmish.scenario.model import ORDERS, STANCES, TERRAIN_KINDS
 
 Document = dict[str, Any]
 
-_KINDS = [kind for kind in TERRAIN_KINDS if kind != "hill"]  # one more would change what every seed gives
+_KINDS = [
+    kind for kind in TERRAIN_KINDS if kind not in ("hill", "door", "window")
+]  # more would change what every seed gives
 
 
 def first_valid(seed: int, make: Callable[[Random], Document]) -> Scenario:

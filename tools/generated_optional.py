@@ -49,7 +49,7 @@ def _piece(random: Random, width: int, depth: int) -> Document:
         for _ in range(random.randint(1, 5)):
             step = random.sample((-4, -3, 0, 2, 5), 2)
             line.append([line[-1][0] + step[0], line[-1][1] + step[1]])
-        kind = random.choice(("wall", "wall", "hedge", "hedge", "building", "water", "road", "wood"))
+        kind = random.choice(("wall", "wall", "hedge", "hedge", "building", "water", "road", "wood", "door", "window"))
         piece = {"kind": kind, "line": line} | _some(random, 0.5, {"thickness": (0.05, 1, 2)})
     piece |= _some(random, 0.4, {"height": (1, 2, 3, 9)})
     return piece | _some(random, 0.08, {"cover": (1, 3), "sight": ("blocks", "screens", "clear")})

@@ -10,11 +10,12 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Single, Struct
 from skirmish.engine.rules.actions import check_shot
 from skirmish.engine.rules.profiles import charge_of, defence_dice, run_of, shot_profile
-from skirmish.engine.space.geometry import on_grain
+from skirmish.engine.space.geometry import larger, on_grain, smaller
 from skirmish.engine.space.movement import FAR, crowding, ground_fault, ground_under, on_table
 from skirmish.engine.space.routes.finding import find_route
 from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.routes.search import Search, aim
+from skirmish.engine.space.routes.tolls import SHUT
 from skirmish.engine.space.trays import CHARGE_GAP, CONTACT, distance_from
 
 
@@ -70,17 +71,28 @@ def _route_to(
     fault = crowding(state, unit, x, y, False)
     if fault != Fault.LEGAL:
         return fault
-    aim(search, x, y, 0.0, limit, False)
-    search.worth_detour = 0.0
-    return Fault.LEGAL if find_route(game, state, search, unit, route) else Fault.NO_ROUTE
+    found = _shortest(game, state, search, unit, x, y, 0.0, limit, route)
+    return Fault.LEGAL if found else Fault.NO_ROUTE
+
+
+@routine
+def _shortest(
+    game: Game, state: State, search: Search, unit: Unit, x: float, y: float, near: float, limit: float, route: Path
+) -> bool:
+    """One that is too long for a move is wanted only to say by how much, so it need not be exact."""
+    for most in (smaller(limit, larger(run_of(unit), charge_of(unit)) + 1), limit):
+        aim(search, x, y, near, most, near > 0)
+        search.worth_detour = 0.0
+        found = find_route(game, state, search, unit, route)
+        if found or most == limit:
+            break
+    return found and search.delay < SHUT / 2 and not search.held
 
 
 @kernel
 def _charge(game: Game, state: State, search: Search, route: Path, action: Action) -> Fault:
     unit, enemy = state.units[action.unit], state.units[action.target]
-    aim(search, enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP, FAR, True)
-    search.worth_detour = 0.0
-    if not find_route(game, state, search, unit, route):
+    if not _shortest(game, state, search, unit, enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP, FAR, route):
         return Fault.NO_ROUTE
     if route.cost > charge_of(unit) + CONTACT - CHARGE_GAP:
         copy_path(route, action.path)

@@ -84,9 +84,15 @@ def terrain_effects(piece: Terrain, heights: bool) -> str:
     cover, sight, going = piece.effects
     parts = [f"{count(cover, 'die', 'dice')} of cover"] if cover else []
     if sight != "clear":
-        parts.append(_SIGHT[sight])
+        parts.append(
+            "blocks sight, unless you stand in it" if (piece.kind, sight) == ("door", "screens") else _SIGHT[sight]
+        )
+    elif piece.kind == "window":
+        parts.append("can be seen and shot through")
     if going != "open":
         parts.append(_GOING[going])
+    elif piece.kind == "door":
+        parts.append("can be walked through")
     elif piece.kind in ("road", "bridge"):
         parts.append("open going, even over water or rough ground")
     if piece.kind == "hill":

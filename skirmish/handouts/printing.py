@@ -1,5 +1,7 @@
 """The sheet: one page that holds all that is needed to play a scenario with real miniatures."""
 
+import base64
+import io
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,12 +13,16 @@ from skirmish.handouts.reference import house_rules, quick_reference
 from skirmish.handouts.table_map import TableMap, place
 from skirmish.odds.tables import odds_table
 from skirmish.scenario.files.loading import changed
+from skirmish.scenario.files.pictures import located, open_picture
 from skirmish.scenario.model import Scenario
+
+_PICTURE_SIDE = 1800  # pixels, which is plenty across a page
 
 
 def sheet(scenario: Scenario, file: PathLike) -> None:
     """Write the scenario as a self-contained HTML page, to be printed on A4 or Letter."""
     scenario, path = changed(scenario, {}), Path(file_name("the file", file))
+    picture = _picture(scenario) or _picture(located(scenario, path))
     table_map = TableMap(scenario)
     cards = [
         [
@@ -31,6 +37,7 @@ def sheet(scenario: Scenario, file: PathLike) -> None:
         "sheet.html",
         scenario=scenario,
         map=table_map,
+        picture=picture,
         place=place,
         winning=how_to_win(scenario),
         who_starts=who_starts(scenario),
@@ -40,3 +47,14 @@ def sheet(scenario: Scenario, file: PathLike) -> None:
         odds=odds_table("hits", changes={"rules.cap": scenario.rules.cap}),
         version=version("skirmish"),
     )
+
+
+def _picture(scenario: Scenario) -> str | None:
+    """The table's own picture as a data address, a little paler so that the marks on it stand out."""
+    from PIL import Image
+
+    if not (picture := open_picture(scenario.table.image or "", _PICTURE_SIDE)):
+        return None
+    paper = Image.new("RGBA", picture.size, "white")
+    Image.blend(Image.alpha_composite(paper, picture), paper, 0.35).convert("RGB").save(saved := io.BytesIO(), "JPEG")
+    return f"data:image/jpeg;base64,{base64.b64encode(saved.getvalue()).decode()}"

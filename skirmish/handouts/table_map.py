@@ -1,6 +1,7 @@
 """The table as outlines and marks for a printed map, and a key that says where everything goes."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 import shapely
@@ -15,6 +16,7 @@ from skirmish.scenario.zones import RANDOM_STRIP, outline, seen_from, size_from,
 from skirmish.words import count, inches
 
 _MOST_NUMBERED = 40  # pieces; past that they are told by kind, and measured from the grid
+_MOST_LINES = 8  # with more, the table is a map, whose walls are not told one by one
 _LYING = ("hill", "marsh", "water", "road", "bridge")  # drawn first, in this order
 
 
@@ -59,9 +61,15 @@ class TableMap:
         ]
         shapes = [(piece, shape_of(piece).grown().intersection(self._top)) for piece in scenario.terrain]
         shapes = [(piece, shape) for piece, shape in shapes if shape.area]
-        numbered = [shape for _, shape in shapes] if len(shapes) <= _MOST_NUMBERED else []
-        self.numbers = [(str(number), self._room_near(at)) for number, at in enumerate(self._clear_spots(numbered), 1)]
-        self.key = list(self._key([piece for piece, _ in shapes]))
+        traced = [piece for piece, _ in shapes if piece.line and not piece.name]
+        is_map = table.image or len(traced) > _MOST_LINES
+        numbered = [each for each in shapes if not (is_map and each[0] in traced)]
+        numbered = numbered if len(numbered) <= _MOST_NUMBERED else []
+        spots = self._clear_spots([shape for _, shape in numbered])
+        self.numbers = [(str(number), self._room_near(at)) for number, at in enumerate(spots, 1)]
+        self.key = list(
+            self._key([piece for piece, _ in numbered], [each[0] for each in shapes if each not in numbered])
+        )
         shapes.sort(key=lambda each: (_LYING.index(each[0].kind) if each[0].kind in _LYING else 9, each[0].levels))
         self.pieces = [(piece.kind, self.path(shape)) for piece, shape in shapes]
         self.zones = [self.path(area) for side in (0, 1) if (area := self._zone(side))]
@@ -111,15 +119,14 @@ class TableMap:
         far = seen_from(scenario.table, edge, size_from(scenario.table, edge)[0], RANDOM_STRIP)
         return shapely.box(*seen_from(scenario.table, edge, 0, 0), *far).intersection(self._top)
 
-    def _key(self, pieces: list[Terrain]) -> Iterator[KeyLine]:
-        heights = any(piece.kind == "hill" for piece in pieces)
-        alike = [(piece.kind, terrain_effects(piece, heights)) for piece in pieces]
-        if not self.numbers:
-            for kind, effects in dict.fromkeys(alike):
-                yield KeyLine("", kind, kind, count(alike.count((kind, effects)), "piece"), effects)
-            return
-        for number, (piece, (kind, effects)) in enumerate(zip(pieces, alike, strict=True), 1):
-            yield KeyLine(str(number), kind, f"{piece.name} ({kind})" if piece.name else kind, _where(piece), effects)
+    def _key(self, numbered: list[Terrain], others: list[Terrain]) -> Iterator[KeyLine]:
+        heights = any(piece.kind == "hill" for piece in (*numbered, *others))
+        for number, piece in enumerate(numbered, 1):
+            name = f"{piece.name} ({piece.kind})" if piece.name else piece.kind
+            yield KeyLine(str(number), piece.kind, name, _where(piece), terrain_effects(piece, heights))
+        alike = Counter((piece.kind, terrain_effects(piece, heights)) for piece in others)
+        for (kind, effects), pieces in alike.items():
+            yield KeyLine("", kind, kind, f"{count(pieces, 'piece')}, as on the map", effects)
 
 
 def _where(piece: Terrain) -> str:

@@ -42,6 +42,8 @@ TERRAIN_KINDS = {  # cover, sight, going
     "road": (0, "clear", "open"),
     "bridge": (0, "clear", "open"),
     "hill": (0, "screens", "open"),
+    "door": (0, "screens", "open"),
+    "window": (1, "clear", "impassable"),
 }
 _TALL_KINDS = ("building", "house", "wood")
 

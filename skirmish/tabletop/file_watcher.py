@@ -5,8 +5,8 @@ from pathlib import Path
 
 from skirmish.errors import SkirmishError
 from skirmish.scenario.files.loading import read_file
+from skirmish.scenario.files.pictures import located
 from skirmish.scenario.model import Scenario
-from skirmish.tabletop.art.pictures import located
 
 _POLL_SECONDS = 0.3
 

@@ -13,8 +13,8 @@ from skirmish.battle.losses import count_losses
 from skirmish.battle.narration import Narrator
 from skirmish.engine.data import events as e
 from skirmish.odds.shots import expected_landed
+from skirmish.scenario.files.pictures import located
 from skirmish.tabletop.art import sprites
-from skirmish.tabletop.art.pictures import located
 
 SHOW = CASES / "on-show.toml"
 

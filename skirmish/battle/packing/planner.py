@@ -5,15 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from skirmish.battle.packing.policy import VARIETY, fitted_networks
+from skirmish.battle.packing.search import pack_search
 from skirmish.battle.packing.tactics import pack_tactics
 from skirmish.battle.packing.values import pack_values
 from skirmish.engine.commanders.planner import Commander, Planner, SightMap
 from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.data.game import Game
-from skirmish.engine.jit.structs import Byte, Short, array_of, zeros
-from skirmish.engine.space.routes.nodes import FLIPPED_SIZE
-from skirmish.engine.space.routes.roadmap import CORNER_SIZE, MOST_CORNERS, Link, Roadmap, Spread
-from skirmish.engine.space.routes.search import KEPT_GOALS, Search, Survey
+from skirmish.engine.jit.structs import Byte, zeros
 from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Scenario
 from skirmish.words import suggestion
@@ -22,7 +20,6 @@ WeightChanges = Mapping[str, Mapping[str, float]]  # by force or unit, and then 
 
 _HEAVIEST = 1e6
 _SIGHT_MAP_SIZE = 1 << 24
-_ROADMAP_LINKS, _ROADMAP_ROWS = 1 << 18, 1 << 23  # the rows are shared out among the sizes of tray
 
 
 def pack_planner(game: Game, scenario: Scenario) -> Planner:
@@ -34,8 +31,10 @@ def pack_planner(game: Game, scenario: Scenario) -> Planner:
         sight_map=_sight_map(game, radii, tray_classes),
         search=pack_search(game, radii),
     )
+    walls = sum(piece.effects[1:] == ("blocks", "impassable") for piece in scenario.terrain)
+    trust = float(not (planner.search.atlas.tangled and walls))  # the networks were fitted on open tables
     planner.commanders[:] = [Commander.named(force.commander) for force in scenario.forces]
-    planner.policy.networks, planner.policy.trusts[:] = cast(Any, fitted_networks()), [1.0, 1.0]
+    planner.policy.networks, planner.policy.trusts[:] = cast(Any, fitted_networks()), [trust, trust]
     planner.policy.noises[:] = [VARIETY, VARIETY]
     set_weights(planner, scenario, {})
     return planner
@@ -75,34 +74,3 @@ def _sight_map(game: Game, radii: Sequence[float], tray_classes: Sequence[int]) 
             break
     grid.entries = zeros(Byte, max(1, grid.classes * grid.cells) ** 2)
     return grid
-
-
-def pack_search(game: Game, radii: Sequence[float]) -> Search:
-    sizes, barring = sorted(set(radii)), game.terrain.barring
-    corners = min(MOST_CORNERS, 1024 * (barring.end - barring.first))
-    links, rows = min(_ROADMAP_LINKS, corners * corners), min(_ROADMAP_ROWS // len(sizes), corners * corners)
-    roadmaps = [
-        Roadmap(
-            corners=zeros(float, corners * CORNER_SIZE),
-            first_link=zeros(Short, corners + 1),
-            links=zeros(Link, links),
-            has_row=zeros(bool, corners),
-            rows=zeros(Short, rows),
-        )
-        for _ in sizes
-    ]
-    distances, bits = zeros(Short, KEPT_GOALS * corners), zeros(int, 2 * KEPT_GOALS * corners)
-    by_goal = zip(distances.reshape(KEPT_GOALS, corners), *bits.reshape(2, KEPT_GOALS, corners), strict=True)
-    surveys = [Survey(distances=each, checked=checked, clear=clear) for each, checked, clear in by_goal]
-    search = Search(
-        known=zeros(int, len(game.terrain.shapes) + len(radii)),
-        added=zeros(int, corners),
-        node_of=zeros(Short, corners),
-        to_goal=Spread(distances=zeros(Short, corners), heap=zeros(int, links + 2)),
-        spare=Spread(distances=zeros(Short, corners), heap=zeros(int, links + 2)),
-        roadmaps=array_of(Roadmap, roadmaps),
-        surveys=array_of(Survey, surveys),
-    )
-    search.nodes.flipped = zeros(int, FLIPPED_SIZE)
-    search.roadmap_of[: len(radii)] = [sizes.index(radius) for radius in radii]
-    return search

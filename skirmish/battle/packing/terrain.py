@@ -1,5 +1,6 @@
 """The terrain's shapes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 import shapely
 
 from skirmish.battle.packing.index import neighbours_together, pack_layer
+from skirmish.battle.packing.long_walls import parts_of
 from skirmish.engine.data import terrain as packed
 from skirmish.engine.data.codes import NOBODY, Sight
 from skirmish.engine.jit.structs import zeros
@@ -21,21 +23,24 @@ def pack_terrain(table: Table, terrain: tuple[Terrain, ...]) -> packed.Terrain:
     ground, tiers = ground_of(table, terrain), tiers_of(terrain)
     pieces = [(n, piece) for n, piece in enumerate(terrain) if piece.effects[0] or piece.effects[1] != "clear"]
     hills = [piece for piece in terrain if piece.kind == "hill"]
-    outlines = (
-        [shape_of(piece) for _, piece in pieces],
-        [*ground.solids, *ground.deep],
-        ground.difficult,
-        [shape_of(hill) for hill in hills],
-    )
+    screens, solids = list[tuple[int, Shape]](), [part for solid in ground.solids for part in parts_of(solid)]
+    for number, piece in pieces:
+        is_plain_wall = piece.effects[1] == "blocks" and len(tiers[number]) == 1
+        screens += [(number, part) for part in (parts_of(shape_of(piece)) if is_plain_wall else [shape_of(piece)])]
+    outlines = ([part for _, part in screens], [*solids, *ground.deep], ground.difficult, list(map(shape_of, hills)))
     layered = [shape for layer in outlines for shape in layer]
     shapes, edges, vertices = _shapes(layered + [part for number, _ in pieces for _, part in tiers[number][1:]])
-    shapes["raised"], spare = NOBODY, len(layered)
-    for place, (number, piece) in enumerate(pieces):
-        shapes[["piece", "cover", "sight"]][place] = number, piece.effects[0], Sight.named(piece.effects[1])
+    shapes["raised"], spare, parts = NOBODY, len(layered), Counter(number for number, _ in screens)
+    for place, (number, _) in enumerate(screens):
+        cover, sight, _ = terrain[number].effects
+        shapes[["piece", "cover", "sight", "is_part"]][place] = number, cover, Sight.named(sight), parts[number] > 1
         chain = [place, *range(spare, spare := spare + len(tiers[number]) - 1)]
         shapes["height"][chain], shapes["raised"][chain[:-1]] = [height for height, _ in tiers[number]], chain[1:]
     shapes["height"][len(layered) - len(hills) : len(layered)] = [hill.levels for hill in hills]
-    shapes["overhangs"][len(pieces) + len(ground.solids) :] = True
+    shapes["overhangs"][len(screens) + len(solids) :] = True
+    if len(solids) > len(ground.solids):
+        true_corners = shapely.get_coordinates([shape.core for shape in (*ground.solids, *ground.deep)]) @ (1, 1j)
+        vertices["on_seam"] = ~np.isin(vertices["x"] + 1j * vertices["y"], true_corners)
     layers, first = {}, 0
     for name, layer in zip(("screening", "barring", "slowing", "rising"), outlines, strict=True):
         own = shapes[first : first + len(layer)]
@@ -65,7 +70,7 @@ def _shapes(outlines: Sequence[Shape]) -> tuple[Any, Any, Any]:
 
     places, vertices = np.arange(len(ring)), zeros(packed.Vertex, len(ring))
     before = np.where(places == ring.searchsorted(ring), ring.searchsorted(ring, "right"), places) - 1
-    for field, values in zip(packed.Vertex.hints, (ax, ay, out_x[before], out_y[before], out_x, out_y), strict=True):
+    for field, values in zip(packed.Vertex.hints, (ax, ay, out_x[before], out_y[before], out_x, out_y), strict=False):
         vertices[field] = values
     firsts = wholes[owners][ring].searchsorted(np.arange(len(shapes) + 1))
     shapes["first_vertex"], shapes["end_vertex"] = firsts[:-1], firsts[1:]

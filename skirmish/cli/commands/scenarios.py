@@ -52,7 +52,10 @@ def new(
         Path | None,
         Parameter(name="--map", help="A Universal VTT file, or a picture with --set table.width=36, for the table."),
     ] = None,
-    square: Annotated[str | None, Parameter(help="The inches in one of the map's squares. Without it, 1.")] = None,
+    square: Annotated[
+        str | None,
+        Parameter(help="The inches in one of the map's squares. Without it, 1 or as many as the forces need."),
+    ] = None,
     settings: Annotated[
         list[str] | None, Parameter(name="--set", help="Change a value, as in table.width=36. May be repeated.")
     ] = None,
@@ -91,11 +94,13 @@ def sheet(
 ) -> None:
     """Write a page to print and play from: the map, how to win, unit cards and the rules."""
     from skirmish.handouts import printing
+    from skirmish.scenario.files.loading import find
+    from skirmish.scenario.files.pictures import located
 
     if file.suffix.lower() == ".pdf":
         raise SkirmishError(f"a sheet is a web page, so name it {file.stem}.html; a browser can then print it to PDF")
     files = ResultFiles(file, force=force)
-    loaded = open_scenario(scenario, settings)
+    loaded = located(open_scenario(scenario, settings), find(scenario))
     files.deliver(file, lambda path: printing.sheet(loaded, path))
 
 

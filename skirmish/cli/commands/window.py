@@ -28,7 +28,7 @@ def _opened(name: str, seed: int | None, battle: int | None, settings: list[str]
     from attrs import evolve
 
     from skirmish.scenario.files.loading import find
-    from skirmish.tabletop.art.pictures import located
+    from skirmish.scenario.files.pictures import located
 
     replay = o.open_either(name, seed, battle, settings)
     return evolve(replay, scenario=located(replay.scenario, find(name)))

@@ -4,23 +4,33 @@ Routes are found only for goals that could still be the best. Moving towards the
 units do not dither.
 """
 
+from typing import Annotated
+
 from skirmish.engine.commanders.candidates.vantage import needs_vantage, seek_vantage
-from skirmish.engine.commanders.evaluation.goals import appeal_of, enemy_for, goal_count, place_of
+from skirmish.engine.commanders.evaluation.goals import appeal_of, enemy_for, farthest_worthwhile, goal_count, place_of
 from skirmish.engine.commanders.evaluation.points import rounds_left
-from skirmish.engine.commanders.planner import Planner
+from skirmish.engine.commanders.planner import MOST_GOALS, Planner
 from skirmish.engine.commanders.policy.network import draw, favour
 from skirmish.engine.data.action import copy_path, extend_path, start_path
 from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.structs import Struct
 from skirmish.engine.rules.profiles import melee_dice, run_of
 from skirmish.engine.space.geometry import TIE, larger, length, smaller
 from skirmish.engine.space.movement import FAR
-from skirmish.engine.space.routes.finding import find_route
+from skirmish.engine.space.routes.finding import distance_to_goal, find_route
 from skirmish.engine.space.routes.search import aim, aim_roughly, spare_crowds
 
 _MOST_ROUTES, _ENOUGH_ROUTES = 10, 3
+
+
+class Measured(Struct):
+    """The goals to which the walk has been measured."""
+
+    done: Annotated[list[bool], MOST_GOALS]
+    cut_off: Annotated[list[bool], MOST_GOALS]
 
 
 @kernel
@@ -54,9 +64,10 @@ def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> None:
 @kernel
 def _route_best_goal(game: Game, state: State, planner: Planner, unit: Unit) -> int:
     plan, search, goals = planner.plan, planner.search, goal_count(game, unit.side)
-    best, most, plan.routed = NOBODY, 0.0, False
+    best, most, plan.routed, plan.held = NOBODY, 0.0, False, False
     start_path(plan.route, unit)
-    for _ in range(_MOST_ROUTES if plan.thorough else _ENOUGH_ROUTES):
+    tries, measured = _MOST_ROUTES if plan.thorough else _ENOUGH_ROUTES, Measured()
+    while tries:
         goal, hope = NOBODY, most
         for number in range(goals):
             if plan.appeal[number] > hope:
@@ -70,15 +81,23 @@ def _route_best_goal(game: Game, state: State, planner: Planner, unit: Unit) -> 
             start_path(plan.route, unit)
             return goal
         aim(search, x, y, near, FAR, is_enemy)
+        search.about = len(game.objectives) + enemy_for(game, unit, goal) if is_enemy else goal
+        unrouted = 0.5 if is_enemy and unit.firepower else 1e-6  # a last resort, unless it can be shot
+        if search.atlas.tangled and not measured.done[goal]:  # the crow's way is a poor guide among walls
+            distance, measured.done[goal] = distance_to_goal(game, search, unit), True
+            measured.cut_off[goal] = distance == FAR
+            walked = plan.favour[goal] * appeal_of(game, state, planner, unit, goal, distance)
+            plan.appeal[goal] = hope * unrouted if distance == FAR else walked
+            continue
         spare_crowds(search, plan.thorough)
         if not plan.thorough:
             aim_roughly(search, unit)
-        routed = find_route(game, state, search, unit, plan.spare)
-        unrouted = 0.5 if is_enemy and unit.firepower else 1e-6  # a last resort, unless it can be shot
-        appeal = plan.favour[goal] * appeal_of(game, state, planner, unit, goal, plan.spare.cost)
-        appeal = appeal if routed else hope * unrouted
+        search.worthwhile = farthest_worthwhile(planner, unit, goal, most)
+        routed, tries = find_route(game, state, search, unit, plan.spare), tries - 1
+        appeal = plan.favour[goal] * appeal_of(game, state, planner, unit, goal, plan.spare.cost + search.delay)
+        appeal = appeal if routed else hope if measured.cut_off[goal] else hope * unrouted * (search.shortest == FAR)
         if appeal > most:
-            best, most, plan.routed = goal, appeal, routed
+            best, most, plan.routed, plan.held = goal, appeal, routed, search.held
             copy_path(plan.spare, plan.route)
             if not routed:  # get as near as the ground allows
                 extend_path(plan.route, x, y)

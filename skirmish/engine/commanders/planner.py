@@ -17,7 +17,7 @@ from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS
 
 LOTS = 1 << 20  # each force draws one for a battle, which picks its tactics
 POOL_SIZES = HIGHEST_CAP + 1
-_MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
+MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
 MOST_MOVES = 16
 _MOST_CANDIDATES = MOST_MOVES + MOST_UNITS
 
@@ -172,14 +172,15 @@ class Plan(Struct):
     guide_near: float
     guide_gap: float
     routed: bool  # whether the route really gets there
+    held: bool  # but only once a tray has shifted
     pull: float  # worth of each inch gained
     arrival: float  # worth of being there
     bounties: Annotated[list[float], ALL_UNITS]  # added to the worth of a wound on each unit
     hopes: Annotated[list[float], ALL_UNITS]
-    appeal: Annotated[list[float], _MOST_GOALS]
-    favour: Annotated[list[float], _MOST_GOALS]  # a factor on each goal's appeal
+    appeal: Annotated[list[float], MOST_GOALS]
+    favour: Annotated[list[float], MOST_GOALS]  # a factor on each goal's appeal
     target_favour: Annotated[list[float], ALL_UNITS]
-    stake: Annotated[list[float], _MOST_GOALS]
+    stake: Annotated[list[float], MOST_GOALS]
     swing: Annotated[list[int], MOST_OBJECTIVES]  # what each adds to the lead, in the last round
     route: Path
     walk: Path

@@ -5,6 +5,7 @@ from typing import Annotated
 from skirmish.engine.data.codes import Ending, Status
 from skirmish.engine.data.stats import Bonus, Stats
 from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.lanes import RUN
 from skirmish.engine.jit.primitives import copy_bytes
 from skirmish.engine.jit.structs import Byte, Ref, Struct, Word, size_of
 from skirmish.limits import MOST_MINIATURES, MOST_OBJECTIVES, MOST_UNITS, MOST_WEAPONS
@@ -27,7 +28,7 @@ class Unit(Struct):
     held_up: bool  # a reserve that was due, and found no room
     carrying: int  # loot, or NOBODY
     ammo: Annotated[list[Byte], MOST_WEAPONS]  # stays at 1 where there is no limit
-    wounds: Annotated[list[Byte], MOST_MINIATURES]
+    wounds: Annotated[list[Byte], MOST_MINIATURES + RUN]  # so that a run can start at any of them
     order: Annotated[list[Byte], MOST_MINIATURES]  # a player's choice of who rolls first; all 0 if there is none
     # `recount` works these out from the rest.
     living: int

@@ -29,6 +29,7 @@ class Vertex(Constant):
     in_y: float
     out_x: float
     out_y: float
+    on_seam: bool  # where a long wall was cut into parts
 
 
 class Shape(Constant):
@@ -48,6 +49,7 @@ class Shape(Constant):
     sight: Sight
     height: int  # with that of the ground under it
     raised: int  # the shape of its part that stands on higher ground, or NOBODY
+    is_part: bool  # of a long wall, whose other parts have the same `piece`
     overhangs: bool  # a tray may: it is deep or difficult, and not impassable
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 RUN = 8
 STRANDS = 4  # sums that need not wait for each other
-Lanes = Any  # they take + - * /, abs, comparisons, & | ^ and a constant index
+Lanes = Any  # they take arithmetic, comparisons and a constant index
 Numbers = TypeVar("Numbers")
 
 
@@ -24,6 +24,30 @@ def lanes(array: list[float]) -> Lanes:
 def run_from(array: list[float], first: int) -> Lanes:
     """`RUN` numbers of a struct's fixed array."""
     return lanes(array)[first : first + RUN]
+
+
+def counting() -> Lanes:
+    """`RUN` words, from 0 up."""
+    import numpy as np
+
+    return np.arange(RUN, dtype=np.uint64)
+
+
+def bytes_from(array: list[int], first: int) -> Lanes:
+    """`RUN` of a struct's bytes, as words."""
+    return lanes(cast(Any, array))[first : first + RUN].astype("uint64")
+
+
+def put_bytes(array: list[int], first: int, words: Lanes) -> None:
+    lanes(cast(Any, array))[first : first + RUN] = words
+
+
+def running_total(words: Lanes) -> Lanes:
+    return words.cumsum()
+
+
+def lesser(first: Lanes, second: Lanes) -> Lanes:
+    return first.clip(max=second)
 
 
 def smallest(numbers: Lanes) -> float:

@@ -197,7 +197,7 @@ def _len(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _length(builder, signature.args[0], values[0])
 
 
-@define(primitives.wrap, lambda number: types.uint64, types.Integer)
+@define(primitives.wrap, lambda number: types.uint64 if isinstance(number, types.Number) else number, types.Integer)
 @define(primitives.signed, lambda word: types.int64, types.Integer)
 def _same_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.cast(builder, values[0], signature.args[0], signature.return_type)

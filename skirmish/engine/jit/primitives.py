@@ -14,7 +14,7 @@ def wrap(number: int) -> Word:
 
 def signed(word: Word) -> int:
     """A word that is known to be under 2⁶³."""
-    return word
+    return int(word)
 
 
 def floor(number: float) -> float:

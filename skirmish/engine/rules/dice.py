@@ -7,13 +7,16 @@ import numpy as np
 from skirmish.engine.data.codes import Roll
 from skirmish.engine.data.events import LANE
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.lanes import Lanes
+from skirmish.engine.jit.primitives import wrap
 from skirmish.engine.jit.structs import Byte, Struct
-from skirmish.engine.rules.streams import Stream, random_bits
+from skirmish.engine.rules.streams import Stream, coming_bits, random_bits
+from skirmish.limits import HIGHEST_CAP
 
 _ONES = sum(1 << LANE * face for face in range(6))
 _CARRIES = _ONES << 4
 _FRACTION_BITS = 52  # fifteen dice use 39 of them
-_HANDFUL = 4
+_HANDFUL = 4  # five would overflow a word
 _WAYS = 6 ** np.arange(_HANDFUL + 1, dtype=np.int64)
 _FIRST_WAY = np.cumsum(_WAYS) - _WAYS
 # The pool for each way that a handful of up to four dice can fall
@@ -43,13 +46,29 @@ def roll_pool(dice: Dice, count: int, purpose: Roll, unit: int, miniature: int) 
     """Roll up to 15 dice. The last three arguments say whose roll it is, for when a player must make it."""
     if dice.by_hand:
         return _supplied_pool(dice, count, purpose, unit, miniature)
-    pool, fraction = 0, random_bits(dice.stream) >> 60 - _FRACTION_BITS
-    while count > _HANDFUL:  # the dice are the base-six digits of a random fraction
-        fraction *= int(_WAYS[_HANDFUL])
-        pool += int(_POOLS[_FIRST_WAY[_HANDFUL] + (fraction >> _FRACTION_BITS)])
-        fraction &= (1 << _FRACTION_BITS) - 1
-        count -= _HANDFUL
-    return pool + int(_POOLS[_FIRST_WAY[count] + (fraction * int(_WAYS[count]) >> _FRACTION_BITS)])
+    # The dice are the base-six digits of a random fraction. It has no sign, which spares the tables a check.
+    pool, fraction = 0, wrap(random_bits(dice.stream) >> 60 - _FRACTION_BITS)
+    for _ in range((HIGHEST_CAP - 1) // _HANDFUL):
+        if count <= _HANDFUL:
+            break
+        fraction = wrap(fraction * wrap(6**_HANDFUL))
+        pool += int(_POOLS[wrap(int(_FIRST_WAY[_HANDFUL])) + (fraction >> _FRACTION_BITS)])
+        fraction, count = fraction & wrap((1 << _FRACTION_BITS) - 1), count - _HANDFUL
+    fraction = wrap(fraction * wrap(int(_WAYS[wrap(count)])))
+    return pool + int(_POOLS[wrap(int(_FIRST_WAY[wrap(count)])) + (fraction >> _FRACTION_BITS)])
+
+
+@kernel
+def coming_pools(dice: Dice, count: int) -> Lanes:
+    """What the next few calls of `roll_pool` would take from the stream, side by side."""
+    fraction = coming_bits(dice.stream) >> 60 - _FRACTION_BITS
+    pools = fraction & 0
+    for die in range(HIGHEST_CAP):  # a fixed count unrolls well
+        if die >= count:
+            break
+        fraction = (fraction & (1 << _FRACTION_BITS) - 1) * 6
+        pools = pools + (1 << (fraction >> _FRACTION_BITS) * LANE)
+    return pools
 
 
 @routine

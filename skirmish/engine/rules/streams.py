@@ -5,6 +5,7 @@ change a roll.
 """
 
 from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.lanes import Lanes, counting
 from skirmish.engine.jit.primitives import signed, wrap
 from skirmish.engine.jit.structs import Struct, Word
 
@@ -43,6 +44,17 @@ def random_bits(stream: Stream) -> int:
     """Sixty random bits."""
     stream.counter = wrap(stream.counter + _STEP)
     return signed(scramble(stream.counter) >> 4)
+
+
+@kernel
+def coming_bits(stream: Stream) -> Lanes:
+    """What the next few calls of `random_bits` would give. `skip` uses them up."""
+    return scramble((counting() + 1) * _STEP + stream.counter) >> 4
+
+
+@kernel
+def skip(stream: Stream, draws: int) -> None:
+    stream.counter = wrap(stream.counter + wrap(draws) * _STEP)
 
 
 @kernel

@@ -85,6 +85,18 @@ def ground_on(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float
     return NOBODY
 
 
+@routine
+def solid_on(game: Game, ax: float, ay: float, bx: float, by: float) -> bool:
+    """Whether a line with no width meets impassable ground."""
+    terrain, near = game.terrain, Nearby()
+    find_along(near, terrain.barring, ax, ay, bx, by, 0.0)
+    while has_next(near, terrain.barring):
+        shape = terrain.shapes[near.place]
+        if not shape.overhangs and passes_near(terrain, shape, ax, ay, bx, by, _WADE):
+            return True
+    return False
+
+
 @kernel
 def tray_on(state: State, unit: Unit, ax: float, ay: float, bx: float, by: float, among: range, horizon: float) -> int:
     """The first of these units that bars a leg and is within `horizon` of the mover, or NOBODY."""

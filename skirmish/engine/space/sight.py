@@ -86,7 +86,8 @@ def _cover_from_above(game: Game, x: float, y: float, target: Unit, covering: Pi
     find_within(near, terrain.screening, target.x, target.y, 0.0, 0.0)
     while has_next(near, terrain.screening):
         shape = terrain.shapes[near.place]
-        if shape.cover and is_near(terrain, shape, target.x, target.y, _INSIDE):
+        counts = shape.cover > 0 and not has_piece(covering, shape.piece)
+        if counts and is_near(terrain, shape, target.x, target.y, _INSIDE):
             _note_piece(covering, shape, cover, game.best_cover)
             cover = add_cover(cover, shape.cover, game.best_cover)
     return _with_high_ground(game, covering, cover, level_at(terrain, target.x, target.y) > level_at(terrain, x, y))
@@ -127,6 +128,7 @@ def trace(
     side_x, side_y = (ay - by) / span, (bx - ax) / span
     terrain, near, widest = game.terrain, Nearby(), larger(a_radius, b_radius) + GRAZE
     stopped = cover = cover_back = 0
+    counted = Pieces()
     a_level, b_level = level_at(terrain, ax, ay), level_at(terrain, bx, by)
     find_along(near, terrain.screening, ax, ay, bx, by, widest)
     while has_next(near, terrain.screening):
@@ -147,9 +149,10 @@ def trace(
                 return Sighting(False, 0, 0)
         if not (crossed or is_low or tall == near.place):  # the line may still cross its low part
             is_low, crossed = True, int(passes_near(terrain, shape, ax, ay, bx, by, GRAZE))
-        if crossed and shape.cover:
-            by_a = is_near(terrain, shape, ax, ay, a_radius + _OWN_COVER)
-            by_b = is_near(terrain, shape, bx, by, b_radius + _OWN_COVER)
+        if crossed and shape.cover and not has_piece(counted, shape.piece):
+            _note_piece(counted, shape, 0, False)
+            by_a = _is_by(terrain, shape, ax, ay, a_radius + _OWN_COVER)
+            by_b = _is_by(terrain, shape, bx, by, b_radius + _OWN_COVER)
             by_shooter, by_target = (by_b, by_a) if swapped else (by_a, by_b)
             if by_shooter or not (by_target or is_low):  # nobody is hindered by their own wall
                 cover_back = add_cover(cover_back, shape.cover, game.best_cover)
@@ -159,6 +162,23 @@ def trace(
     rise = a_level - b_level if swapped else b_level - a_level
     cover_back = add_cover(cover_back, int(rise < 0), game.best_cover)
     return Sighting(True, _with_high_ground(game, covering, cover, rise > 0), cover_back)
+
+
+@kernel
+def _is_by(terrain: Terrain, shape: Shape, x: float, y: float, reach: float) -> bool:
+    if is_near(terrain, shape, x, y, reach):
+        return True
+    return shape.is_part and _is_by_any_part(terrain, shape.piece, x, y, reach)
+
+
+@routine
+def _is_by_any_part(terrain: Terrain, piece: int, x: float, y: float, reach: float) -> bool:
+    near = Nearby()
+    find_within(near, terrain.screening, x, y, reach, 0.0)
+    while has_next(near, terrain.screening):
+        if terrain.shapes[near.place].piece == piece and is_near(terrain, terrain.shapes[near.place], x, y, reach):
+            return True
+    return False
 
 
 @kernel

@@ -1,15 +1,18 @@
 """Warnings that come from knowing the game: a scenario that can be fought, but probably not as was meant."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.engine.rules.profiles import pool_of
+from skirmish.limits import MOST_PIECES
 from skirmish.scenario.checks.optional_rules import idle_keys, rule_warnings, usable
 from skirmish.scenario.checks.reach import reach_warnings
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.ground import shape_of
-from skirmish.scenario.model import Rules, Scenario, Unit
+from skirmish.scenario.model import Rules, Scenario, Terrain, Unit
 from skirmish.words import count
 
 _HIGH_AGILITY = 5
@@ -98,6 +101,8 @@ def _cover(scenario: Scenario) -> Iterator[tuple[Where, str]]:
         cover, where = piece.effects[0], ("terrain", place)
         if not shape_of(piece).grown().intersects(table):
             yield where, f"the {piece.label} is off the table, so {'its cover' if cover else 'it'} can never count"
+        elif piece.kind in ("door", "window") and (wall := _walled_up(piece, scenario)):
+            yield where, f"the {piece.label} lies on the {wall.label}, which still bars it; leave a gap there"
         elif cover and room <= 0 and not said:
             said = True
             reason = "every weapon ignores it" if arms else "no unit shoots"
@@ -126,3 +131,16 @@ def _setting_out(scenario: Scenario) -> Iterator[tuple[Where, str]]:
                 ("expect", place, "between"),
                 f"battles last 1 to {scenario.round_limit} rounds, so this can never pass",
             )
+
+
+def _walled_up(opening: Terrain, scenario: Scenario) -> Terrain | None:
+    """The wall that runs on through the middle of a door or a window."""
+    shape = shape_of(opening).grown()
+    middle = shape.centroid if shape.contains(shape.centroid) else shape.point_on_surface()
+    walls = (piece for piece in scenario.terrain if piece.effects[1:] == ("blocks", "impassable"))
+    return next((wall for wall in walls if wall != opening and _outline_of(wall).dwithin(middle, 0.05)), None)
+
+
+@lru_cache(maxsize=MOST_PIECES)
+def _outline_of(piece: Terrain) -> BaseGeometry:
+    return shape_of(piece).grown()

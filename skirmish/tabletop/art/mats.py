@@ -31,6 +31,8 @@ LOOKS = {  # lowest first
     "ruin": Look("rubble", (84, 80, 72), 0.06),
     "house": Look("planks", (222, 212, 190), 0.16),
     "hedge": Look("leaves", (24, 52, 26), 0.12),
+    "door": Look("planks", (226, 170, 70), 0.0),
+    "window": Look("water", (214, 236, 250), 0.06),
     "wall": Look("stone", (70, 68, 62), 0.14),
     "rocks": Look("rock", (62, 60, 58), 0.22),
     "building": Look("roof", (38, 30, 28), 0.3),

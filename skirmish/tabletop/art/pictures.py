@@ -2,32 +2,15 @@
 
 import math
 import os
-import warnings
 from functools import lru_cache
 from pathlib import Path
 
 import pygame
-from attrs import evolve
-from PIL import Image, ImageOps
 from pygame import Rect, Surface
 
-from skirmish.scenario.model import Scenario
+from skirmish.scenario.files.pictures import open_picture
 
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
 _LONGEST_SIDE = 3072
-
-
-def located(scenario: Scenario, file: Path) -> Scenario:
-    """`scenario` with its pictures' paths made whole, so that a game saved in another folder still finds them."""
-
-    def whole(image: str | None) -> str | None:
-        return image and str(file.absolute().parent / image.replace("\\", "/"))
-
-    forces = tuple(
-        evolve(force, units=tuple(evolve(unit, image=whole(unit.image)) for unit in force.units))
-        for force in scenario.forces
-    )
-    return evolve(scenario, table=evolve(scenario.table, image=whole(scenario.table.image)), forces=forces)
 
 
 def load(path: str | None) -> Surface | None:
@@ -41,13 +24,8 @@ def load(path: str | None) -> Surface | None:
 
 @lru_cache(maxsize=32)
 def _read(path: str, _version: int) -> Surface | None:
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
-            image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError):
-        return None
-    return pygame.image.frombytes(upright.tobytes(), upright.size, "RGBA")
+    upright = open_picture(path, _LONGEST_SIDE)
+    return upright and pygame.image.frombytes(upright.tobytes(), upright.size, "RGBA")
 
 
 def filling(picture: Surface, size: tuple[int, int]) -> Surface:

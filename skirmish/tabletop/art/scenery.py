@@ -17,7 +17,7 @@ from skirmish.tabletop.art.mats import LOOKS, asset, look_on, texture_on
 from skirmish.tabletop.table.camera import Camera
 from skirmish.tabletop.widgets import fonts, theme
 
-_TILE = 8  # inches
+_TILE, _DOOR_LEAF = 8, 0.25  # inches
 
 
 @lru_cache(maxsize=48)
@@ -52,7 +52,7 @@ def scenery(terrain: tuple[Terrain, ...], camera: Camera, lettered: bool = True)
         pictures.stretch(surface, picture, mat)
     pieces = sorted(filter(outlines, terrain), key=_layer)
     for piece in pieces:
-        (_draw_hill if piece.kind == "hill" else _draw_piece)(surface, piece, camera)
+        {"hill": _draw_hill, "door": _draw_door}.get(piece.kind, _draw_piece)(surface, piece, camera)
     if lettered:
         _draw_grid(surface, camera, mat)
         for place, piece in enumerate(pieces):
@@ -104,6 +104,15 @@ def _draw_hill(surface: Surface, piece: Terrain, camera: Camera) -> None:
         for ring in shapely.get_rings(shapely.get_parts(shape_of(piece).grown().buffer(-0.35 * level))):
             if not ring.is_empty:
                 pygame.draw.aalines(surface, (92, 72, 44), True, [camera.pixel((x, y)) for x, y in ring.coords])
+
+
+def _draw_door(surface: Surface, piece: Terrain, camera: Camera) -> None:
+    """A line is the door itself, and its thickness the threshold from which a unit can look through."""
+    if piece.line and piece.thickness > _DOOR_LEAF:
+        if box := _box_round(surface, piece, camera, 0):
+            surface.blit(_stencil(piece, camera, box, (226, 170, 70, 50)), box)
+        piece = evolve(piece, thickness=_DOOR_LEAF)
+    _draw_piece(surface, piece, camera)
 
 
 def _draw_piece(surface: Surface, piece: Terrain, camera: Camera) -> None:
@@ -171,7 +180,9 @@ def _trees(piece: Terrain) -> list[tuple[Point, float]]:
 def _draw_label(surface: Surface, piece: Terrain, above: list[Terrain], camera: Camera) -> None:
     """The piece's name, where there is room, and its cover on a shield."""
     size, cover = round(camera.border * 0.5), piece.effects[0]
-    if camera.table.image and piece.line and piece.effects[1] == "blocks":  # a map's walls would hide it with shields
+    if (
+        camera.table.image and piece.line and piece.effects[2] == "impassable"
+    ):  # a map's walls would hide it with shields
         cover = 0
     if camera.inch < size * 0.45 or not (cover or piece.name):
         return

@@ -90,11 +90,11 @@ class MapScale:
 
     def __init__(self, file: Path) -> None:
         self.file, self._is_picture = file, file.suffix.lower() in PICTURES
-        self.typed = "36" if self._is_picture else "1"
+        self.typed = "36" if self._is_picture else ""
 
     @property
     def square(self) -> str | None:
-        return None if self._is_picture else self.typed
+        return None if self._is_picture else self.typed or None
 
     @property
     def changes(self) -> dict[str, object]:
@@ -103,4 +103,6 @@ class MapScale:
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
         label = "The table's width, in inches" if self._is_picture else "One square, in inches"
         taken = canvas.text(label, left, top + 14, 13, theme.FAINT)
-        canvas.field("Scale", FRect(left + taken + 10, top, 70, 28), self.typed, partial(setattr, self, "typed"))
+        canvas.field(
+            "Scale", FRect(left + taken + 10, top, 70, 28), self.typed, partial(setattr, self, "typed"), "to fit"
+        )

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import shapely
 from generated_maps import dungeon, universal_vtt
+from helpers import CASES
 from PIL import Image
 from referee import Referee
 
@@ -58,7 +59,7 @@ def made(new):
 
 
 def drawn(scenario):
-    return shapely.union_all([shapely.LineString(piece.line) for piece in scenario.terrain])
+    return shapely.union_all([shapely.LineString(piece.line) for piece in scenario.terrain if piece.kind != "door"])
 
 
 def starts(scenario):
@@ -104,9 +105,44 @@ def test_a_doorway_is_open_and_takes_a_base_of_one_square(new, walls):
 
 def test_a_tray_that_is_too_wide_is_named_with_a_square_that_serves(new):
     wide = "--set", "Blue.Raiders.base=40mm", "--set", "Blue.Raiders.count=1"
-    warning = new(ROOMS, *wide).err
-    assert "tray of Blue.Raiders (1.57\") cannot pass 6 of the map's 6 doors" in warning and "Rifles" not in warning
-    assert new(ROOMS, *wide, "--square", re.search(r"--square (\S+)", warning)[1], file="larger.toml").err == ""
+    warning = new(ROOMS, *wide, "--square", 1).err
+    assert 'widest tray, Blue.Raiders (1.57"), can get to only' in warning and not Path("made.toml").exists()
+    assert new(ROOMS, *wide, "--square", re.search(r"--square ([\d.]+)", warning)[1], file="larger.toml").err == ""
+    assert "tray of Blue.Raiders (1.57\") cannot pass 6 of the map's 6 doors" in new(ROOMS, *wide).err
+    assert load("made.toml").table.width == load("larger.toml").table.width == 1.75 * 22
+
+
+def test_large_forces_fight_inside_at_a_scale_that_is_found_for_them(made):
+    house = dungeon(1, 3, 2) | {"resolution": {"map_size": {"x": 40, "y": 30}}, "image": ""}
+    scenario = made(house, "--roster", "platoon", "horde")
+    square, ground = scenario.table.width / 40, ground_of(scenario.table, scenario.terrain)
+    widest = max(each.unit.radius for each in scenario.fielded())
+    assert all(2 < x / square < 20 and 16 < y / square < 28 for x, y in starts(scenario))
+    assert len(shapely.get_parts(ground.standing_room(widest).intersection(floor_of(scenario)))) == 1
+
+
+def test_a_portal_is_a_door_or_a_window(new):
+    ran = new((CASES / "maps" / "window.dd2vtt").read_bytes())
+    kinds = {piece.kind: piece.line for piece in load("made.toml").terrain}
+    assert (kinds["door"], kinds["window"]) == (((10, 8.5), (10, 10)), ((10, 2.5), (10, 4)))
+    assert "has 1 window" in ran.err and not check("made.toml")
+
+
+@pytest.mark.parametrize("home", ["scenes/hall.webp", "hall.webp", None])
+def test_a_picture_that_is_named_is_looked_for_beside_the_map(new, home):
+    Path("scenes").mkdir()
+    Path(home or "other.webp").write_bytes(picture("WEBP", (200, 120)))
+    ran = new((CASES / "maps" / "image-path.uvtt").read_bytes())
+    assert ran.code == 0 and ("`scenes/hall.webp`, is not beside it" in ran.err) == (home is None)
+    assert load("made.toml").table.image == (home and "made.webp")
+
+
+def test_a_maps_sheet_shows_its_picture_and_does_not_list_each_wall(made, cli):
+    Path("games").mkdir()
+    made(ROOMS, file="games/made.toml")
+    assert cli("sheet", "games/made.toml", "a.html").code == 0
+    page = Path("a.html").read_text()
+    assert '<image href="data:image/jpeg' in page and "thick, along" not in page and "6 pieces, as on the map" in page
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -131,14 +167,14 @@ def test_battles_among_walls_do_not_depend_on_earlier_ones(made):
     scenario = made(dungeon(2, 4, 3))
     runner = Runner(scenario)
     whole = runner.play(1, 0, 40)
-    assert any(survey.radius for survey in runner.call.planner.search.surveys) and not runner.take_illegal_proposals()
+    assert any(goal.radius for goal in runner.call.planner.search.atlas.goals) and not runner.take_illegal_proposals()
     assert all(Runner(scenario).play(1, number, 1)[0] == whole[number] for number in range(3, 40, 4))
 
 
 def test_routes_through_a_dungeon_are_found_and_as_long_either_way(made):
     scenario, chance = made(dungeon(3, 4, 3)), random.Random(1)
     call, floor = Runner(scenario).call, floor_of(scenario).buffer(-0.05)
-    walls = shapely.union_all([shape_of(piece).grown() for piece in scenario.terrain])
+    walls = shapely.union_all([shape_of(piece).grown() for piece in scenario.terrain if piece.kind != "door"])
     for number, other in enumerate(call.state.units[:10]):
         other.x, other.y = number + 0.5, 0.5  # out of the way, in the rock
     places = [(round(chance.uniform(2, 26), 2), round(chance.uniform(2, 20), 2)) for _ in range(90)]
@@ -251,7 +287,7 @@ REFUSED = {
     "no width": (picture(), (), "--set table.width=36"),
     "two scales": (ROOMS, ("--square", "2", *WIDE), "not both"),
     "no square": (ROOMS, ("--square", "0"), "--square must be a length"),
-    "no room": (ROOMS, ("--set", "Red.Rifles.miniatures=9"), "widest tray is Red.Rifles"),
+    "no room": (ROOMS, ("--set", "Red.Rifles.miniatures=9", "--square", "1"), "widest tray is Red.Rifles"),
     "a small zone": (ROOMS, ("--set", "Red.zone=[3,3,1,1]"), "larger `zone`"),
 }
 

@@ -32,10 +32,12 @@ def charge_path(game: Game, state: State, planner: Planner, unit: Unit, enemy: U
         return False
     plan, reach = planner.plan, charge_of(unit)
     known = enemy.number == plan.quarry and plan.routed
-    known = known and (plan.thorough or (plan.route.points == 2 and plan.route.cost <= reach))
+    is_straight = plan.route.points == 2 and plan.route.cost <= reach and not plan.held
+    known = known and (is_straight or (plan.thorough and not planner.search.atlas.tangled))
     if not known:
         aim(planner.search, enemy.x, enemy.y, unit.radius + enemy.radius + CHARGE_GAP, reach + CONTACT, True)
         spare_crowds(planner.search, plan.thorough)
+        planner.search.about = len(game.objectives) + enemy.number
         if not find_route(game, state, planner.search, unit, plan.spare):
             return False
     route = plan.route if known else plan.spare
@@ -51,7 +53,7 @@ def skirt_friends(game: Game, state: State, planner: Planner, unit: Unit) -> Non
     """Plan a run along the route. If friends stand wherever it could end, find a route that goes round them."""
     plan, search = planner.plan, planner.search
     follow(game, state, unit, plan.route, run_of(unit), False, plan.run)
-    if plan.routed and plan.run.cost < min(0.5 * walk_of(unit), plan.route.cost - 0.6):
+    if plan.routed and not plan.held and plan.run.cost < min(0.5 * walk_of(unit), plan.route.cost - 0.6):
         aim(search, plan.goal_x, plan.goal_y, plan.goal_near, FAR, plan.quarry != NOBODY)
         spare_crowds(search, plan.thorough)
         search.avoid_friends = True

@@ -70,6 +70,7 @@ def seek_vantage(game: Game, state: State, planner: Planner, unit: Unit, enemy: 
         if find_route(game, state, planner.search, unit, plan.spare):
             copy_path(plan.spare, plan.route)
             plan.goal_x, plan.goal_y, plan.goal_near, plan.routed = x, y, 0.0, True
+            plan.held = planner.search.held
             return
         unreached.x[tried], unreached.y[tried], unreached.count = x, y, tried + 1
 

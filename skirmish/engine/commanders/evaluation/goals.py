@@ -14,7 +14,7 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import pick
 from skirmish.engine.rules.loot import may_fetch
 from skirmish.engine.rules.profiles import lone_bout, melee_dice, run_of, walk_of
-from skirmish.engine.space.geometry import larger, length
+from skirmish.engine.space.geometry import larger, length, smaller
 from skirmish.engine.space.movement import FAR
 from skirmish.engine.space.trays import CHARGE_GAP
 
@@ -137,6 +137,14 @@ def appeal_of(game: Game, state: State, planner: Planner, unit: Unit, goal: int,
     turns = distance / run_of(unit) if run_of(unit) > 0 else (FAR if distance > 0 else 0.0)
     appeal = planner.plan.stake[goal] * tie_break(planner, goal) / (1 + planner.weights.turn_discount * turns)
     return 0.0 if goal < len(game.objectives) and turns > rounds_left(game, state) else appeal
+
+
+@kernel
+def farthest_worthwhile(planner: Planner, unit: Unit, goal: int, rival: float) -> float:
+    """The distance at which the goal would be no more appealing than its rival."""
+    at_hand = planner.plan.favour[goal] * planner.plan.stake[goal]
+    turns = (at_hand / larger(rival, 1e-30) - 1) / larger(planner.weights.turn_discount, 1e-9)
+    return smaller(FAR, turns * run_of(unit) + 0.01) if rival else FAR
 
 
 @kernel

@@ -61,6 +61,12 @@ def arc_of(terrain: Terrain, shape: Shape, number: int, clearance: float) -> tup
 
 
 @kernel
+def is_seam(terrain: Terrain, shape: Shape, number: int) -> bool:
+    """Whether the corner is only where a long wall was cut into parts."""
+    return shape.radius == 0 and terrain.vertices[shape.first_vertex + number].on_seam
+
+
+@kernel
 def first_step(arc: Arc, fine: bool) -> tuple[int, Arc]:
     """How many equal steps the arc is rounded in, and the first of them."""
     widest = max(-0.1, 1 - 0.016 / arc.radius)  # the cosine of a step that stands 0.004″ proud
@@ -84,6 +90,10 @@ def take_step(step: Arc) -> tuple[Corner, Arc]:
 @kernel
 def grazes(corner: Corner, dx: float, dy: float, to_an_end: bool) -> bool:
     """A shortest route only ever grazes a corner. Its ends get some slack, as they may lie inside the outline."""
+    return grazes_within(corner, dx, dy, pick(to_an_end, corner.proud, MARGIN))
+
+
+@kernel
+def grazes_within(corner: Corner, dx: float, dy: float, slack: float) -> bool:
     before, after = dx * corner.in_x + dy * corner.in_y, dx * corner.out_x + dy * corner.out_y
-    slack = pick(to_an_end, corner.proud, MARGIN)
     return (smaller(before, after) <= slack) & (larger(before, after) >= -slack)

@@ -1,7 +1,6 @@
 """The places that a route might pass through, and the best way to each that is known or hoped for.
 
 A node is settled once the best way to it is known. Every other node then hopes for a straight leg from it.
-From a corner of the roadmap most legs are known to meet a wall, so only those that may not are offered.
 """
 
 from typing import Annotated
@@ -20,7 +19,7 @@ _ROOM = MOST_NODES + RUN  # arrays whose size is a power of two would fight for 
 _WORD_BITS = 5
 _WORD = 1 << _WORD_BITS  # settled nodes in each word of bits
 _WORDS = MOST_NODES // _WORD + 1
-FLIPPED_SIZE = MOST_NODES * _WORDS
+TRIED_SIZE = MOST_NODES * _WORDS
 
 
 class Nodes(Struct):
@@ -34,9 +33,7 @@ class Nodes(Struct):
     out_y: Annotated[list[float], _ROOM]
     proud: Annotated[list[float], _ROOM]
     is_goal: Annotated[list[int], _ROOM]
-    on_roadmap: Annotated[list[int], _ROOM]  # which of its corners this is, or NOBODY
-    remaining: Annotated[list[float], _ROOM]  # a lower bound on the cost from here to the goal
-    ahead: Annotated[list[float], _ROOM]  # the same, as the search weighs it; FAR once the node is closed
+    ahead: Annotated[list[float], _ROOM]  # a guess at the cost from here to the goal; FAR once the node is closed
     cost: Annotated[list[float], _ROOM]  # the best cost from the start that has been checked
     parent: Annotated[list[int], _ROOM]
     hope: Annotated[list[float], _ROOM]  # the best that an unchecked leg might give
@@ -46,16 +43,12 @@ class Nodes(Struct):
     settled_count: int
     count: int
     heard: int  # how many nodes have had their offers
-    loose: Annotated[list[int], _ROOM]  # the corners that are not on the roadmap
-    loose_count: int
-    # A leg is yet to be tried if its bits in these two differ: one is flipped when it is tried, or offered singly.
-    offers_all: Annotated[list[int], _WORDS]  # by settled node
-    flipped: list[int]  # by settled node and then by node
+    tried: list[int]  # bits for the legs that have been checked, by settled node and then by node
 
 
 @kernel
 def clear(nodes: Nodes) -> None:
-    nodes.count = nodes.heard = nodes.settled_count = nodes.loose_count = nodes.offers_all[0] = 0
+    nodes.count = nodes.heard = nodes.settled_count = 0
 
 
 @kernel
@@ -65,16 +58,15 @@ def corner_of(nodes: Nodes, node: int) -> Corner:
 
 
 @kernel
-def append(nodes: Nodes, at: Corner, remaining: float, ahead: float, on_roadmap: int, is_goal: bool) -> None:
+def append(nodes: Nodes, at: Corner, ahead: float, is_goal: bool) -> None:
     node = nodes.count
     nodes.x[node], nodes.y[node], nodes.proud[node] = at.x, at.y, at.proud
     nodes.in_x[node], nodes.in_y[node], nodes.out_x[node], nodes.out_y[node] = at.in_x, at.in_y, at.out_x, at.out_y
-    nodes.remaining[node], nodes.ahead[node], nodes.cost[node], nodes.hope[node] = remaining, ahead, FAR, FAR
-    nodes.on_roadmap[node], nodes.is_goal[node], nodes.estimate[node] = on_roadmap, is_goal, FAR
+    nodes.ahead[node], nodes.is_goal[node] = ahead, is_goal
+    nodes.cost[node] = nodes.hope[node] = nodes.estimate[node] = FAR
     for word in range((nodes.settled_count >> _WORD_BITS) + 1):
-        nodes.flipped[word * MOST_NODES + node] = 0
-    nodes.count, nodes.loose[nodes.loose_count] = node + 1, node
-    nodes.loose_count += (on_roadmap == NOBODY) & (not is_goal)
+        nodes.tried[word * MOST_NODES + node] = 0
+    nodes.count = node + 1
 
 
 @kernel
@@ -88,16 +80,13 @@ def settle(nodes: Nodes, node: int) -> None:
     place = nodes.settled_count
     nodes.settled[place], nodes.settled_count = node, place + 1
     if nodes.settled_count % _WORD == 0:
-        nodes.offers_all[nodes.settled_count // _WORD] = 0
         for other in range(nodes.count):
-            nodes.flipped[nodes.settled_count // _WORD * MOST_NODES + other] = 0
-    if nodes.on_roadmap[node] == NOBODY:
-        nodes.offers_all[place >> _WORD_BITS] |= 1 << (place & _WORD - 1)
-        _offer_all(nodes, place, 0, nodes.count)
+            nodes.tried[nodes.settled_count // _WORD * MOST_NODES + other] = 0
+    _offer_all(nodes, place, 0, nodes.count)
 
 
 @kernel
-def hope_of(nodes: Nodes, source: Corner, cost: float, is_start: bool, node: int) -> float:
+def _hope_of(nodes: Nodes, source: Corner, cost: float, is_start: bool, node: int) -> float:
     at = corner_of(nodes, node)
     dx, dy = at.x - source.x, at.y - source.y
     tangent = grazes(source, dx, dy, nodes.is_goal[node] != 0) & grazes(at, dx, dy, is_start)
@@ -108,20 +97,7 @@ def hope_of(nodes: Nodes, source: Corner, cost: float, is_start: bool, node: int
 def _offer_all(nodes: Nodes, place: int, first: int, end: int) -> None:
     source, cost = corner_of(nodes, nodes.settled[place]), nodes.cost[nodes.settled[place]]
     for node in range(first, end):
-        _take_if_better(nodes, place, node, hope_of(nodes, source, cost, place == 0, node))
-
-
-@kernel
-def offer(nodes: Nodes, place: int, node: int, hope: float) -> None:
-    """A leg from a settled corner of the roadmap. Each is offered only once."""
-    if hope < nodes.cost[node]:
-        _flip(nodes, place, node)
-        _take_if_better(nodes, place, node, hope)
-
-
-@kernel
-def _flip(nodes: Nodes, place: int, node: int) -> None:
-    nodes.flipped[(place >> _WORD_BITS) * MOST_NODES + node] ^= 1 << (place & _WORD - 1)
+        _take_if_better(nodes, place, node, _hope_of(nodes, source, cost, place == 0, node))
 
 
 @kernel
@@ -140,14 +116,15 @@ def _estimate(nodes: Nodes, node: int) -> None:
 @kernel
 def rethink(nodes: Nodes, node: int) -> None:
     """The leg that the node hoped for has been checked: find the most promising one that has not."""
-    _flip(nodes, nodes.hope_from[node], node)
-    best = FAR
+    place, best = nodes.hope_from[node], FAR
+    nodes.tried[(place >> _WORD_BITS) * MOST_NODES + node] |= 1 << (place & _WORD - 1)
     for word in range((nodes.settled_count >> _WORD_BITS) + 1):
-        untried = nodes.offers_all[word] ^ nodes.flipped[word * MOST_NODES + node]
+        settled = (1 << min(_WORD, nodes.settled_count - word * _WORD)) - 1
+        untried = settled & ~nodes.tried[word * MOST_NODES + node]
         while untried:
             place, untried = word * _WORD + lowest_bit(untried), untried & untried - 1
             source = nodes.settled[place]
-            hope = hope_of(nodes, corner_of(nodes, source), nodes.cost[source], place == 0, node)
+            hope = _hope_of(nodes, corner_of(nodes, source), nodes.cost[source], place == 0, node)
             if hope < best - TIE:
                 best, nodes.hope_from[node] = hope, place
     nodes.hope[node] = best
@@ -159,8 +136,7 @@ def most_promising(nodes: Nodes, limit: float) -> int:
     """The first of the open nodes with the least estimate, if that is under the limit; or NOBODY."""
     if nodes.heard < nodes.count:
         for place in range(nodes.settled_count):
-            if nodes.on_roadmap[nodes.settled[place]] == NOBODY:
-                _offer_all(nodes, place, nodes.heard, nodes.count)
+            _offer_all(nodes, place, nodes.heard, nodes.count)
         for spare in range(RUN):
             nodes.estimate[nodes.count + spare] = FAR
         nodes.heard = nodes.count

@@ -1,4 +1,4 @@
-"""What is known of the ways between the terrain's corners, for one size of tray.
+"""The ways between the terrain's corners, for one size of tray: the corners of doorways, pillars and wall ends.
 
 It is worked out when first wanted, and kept between battles. It depends only on the terrain and the tray, and its
 lengths are whole numbers, so no route depends on which battle asked first.
@@ -13,11 +13,12 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Short, Struct
 from skirmish.engine.space.geometry import length
 from skirmish.engine.space.movement import clearance, ground_on, ground_under, on_table
-from skirmish.engine.space.routes.corners import Arc, Corner, arc_of, arcs_in, first_step, grazes, take_step
+from skirmish.engine.space.routes.corners import Arc, Corner, arc_of, arcs_in, first_step, grazes, is_seam, take_step
 
 PER_INCH = 1000
 NO_WAY = 1 << 30
-MOST_CORNERS = 1 << 13
+CORNER_BITS = 15
+MOST_CORNERS = (1 << CORNER_BITS) - 1
 CORNER_SIZE = len(Corner._fields)
 
 
@@ -33,16 +34,7 @@ class Roadmap(Struct):
     corners: list[float]  # the numbers of each `Corner`
     first_link: list[Short]  # for each corner, and one more
     links: list[Link]
-    has_row: list[bool]
-    rows: list[Short]  # from each corner to every other, if there is room for them all
-
-
-class Spread(Struct):
-    """Distances from some corners to all the rest, as they are being found."""
-
-    distances: list[Short]
-    waiting: int
-    heap: list[int]
+    row_of: list[Short]  # for each corner, where its distances end in the atlas; 0 if they are not there
 
 
 @routine
@@ -63,12 +55,12 @@ def _place_corners(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
         for number in range(arcs_in(shape)):
             sticks_out, arc = arc_of(terrain, shape, number, clearance(unit, shape))
             steps, step = first_step(arc, False)
-            for _ in range(steps if sticks_out else 0):
+            for _ in range(steps if sticks_out and not is_seam(terrain, shape, number) else 0):
                 corner, following = take_step(step)
                 clear = _is_clear(game, unit, step, corner) and _is_clear(game, unit, following, corner)
                 parts, part = (1, step) if clear else first_step(step, True)
                 for _ in range(parts):
-                    if roadmap.count == len(roadmap.has_row):
+                    if roadmap.count == len(roadmap.row_of):
                         return False
                     corner, part = take_step(part)
                     _keep_if_free(game, unit, roadmap, corner)
@@ -113,66 +105,3 @@ def _link_corners(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
                 used += 1
         roadmap.first_link[first + 1] = used
     return True
-
-
-@kernel
-def clear_spread(roadmap: Roadmap, spread: Spread) -> None:
-    for corner in range(roadmap.count):
-        spread.distances[corner] = NO_WAY
-
-
-@routine
-def spread_from(roadmap: Roadmap, spread: Spread, spare: Spread, corner: int, distance: int) -> None:
-    """Let `corner` be `distance` away, and shorten the distance to each other corner that it leads to."""
-    count = roadmap.count
-    if distance >= spread.distances[corner]:
-        return
-    if count * count > len(roadmap.rows):
-        _flood(roadmap, spread, corner, distance)
-        return
-    if not roadmap.has_row[corner]:
-        clear_spread(roadmap, spare)
-        _flood(roadmap, spare, corner, 0)
-        for other in range(count):
-            roadmap.rows[corner * count + other] = spare.distances[other]
-        roadmap.has_row[corner] = True
-    for other in range(count):
-        spread.distances[other] = min(spread.distances[other], distance + roadmap.rows[corner * count + other])
-
-
-@routine
-def _flood(roadmap: Roadmap, spread: Spread, corner: int, distance: int) -> None:
-    """Dijkstra's method."""
-    _reach(spread, corner, distance)
-    while spread.waiting:
-        entry = _pop(spread)
-        corner, distance = entry & MOST_CORNERS - 1, entry // MOST_CORNERS
-        if distance == spread.distances[corner]:
-            for place in range(roadmap.first_link[corner], roadmap.first_link[corner + 1]):
-                link = roadmap.links[place]
-                if distance + link.length < spread.distances[link.to]:
-                    _reach(spread, link.to, distance + link.length)
-
-
-@kernel
-def _reach(spread: Spread, corner: int, distance: int) -> None:
-    heap, entry, place = spread.heap, distance * MOST_CORNERS + corner, spread.waiting
-    spread.distances[corner] = distance
-    spread.waiting += 1
-    while place and heap[place - 1 >> 1] > entry:
-        heap[place], place = heap[place - 1 >> 1], place - 1 >> 1
-    heap[place] = entry
-
-
-@kernel
-def _pop(spread: Spread) -> int:
-    spread.waiting -= 1
-    heap, size, place = spread.heap, spread.waiting, 0
-    least, last = heap[0], heap[size]
-    while 2 * place + 1 < size:
-        child = 2 * place + 1 + (heap[2 * place + 2] < heap[2 * place + 1])
-        if heap[child] >= last:
-            break
-        heap[place], place = heap[child], child
-    heap[place] = last
-    return least

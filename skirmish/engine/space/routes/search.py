@@ -5,33 +5,36 @@ from typing import Annotated
 from skirmish.engine.data.codes import NOBODY, Fault
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
-from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.jit.lanes import RUN
 from skirmish.engine.jit.structs import Short, Struct
 from skirmish.engine.rules.profiles import run_of
-from skirmish.engine.space.geometry import larger, length, on_grain
-from skirmish.engine.space.movement import FAR, check_stop, ground_under, on_table
-from skirmish.engine.space.routes.corners import MARGIN, Corner, open_place
-from skirmish.engine.space.routes.nodes import MOST_NODES, Nodes, append
-from skirmish.engine.space.routes.roadmap import Roadmap, Spread
-
-FINE_RING = 64, 0.9951847266721969  # places round a goal, and the cosine of the step between them
-KEPT_GOALS = 61
+from skirmish.engine.space.geometry import larger, length
+from skirmish.engine.space.movement import FAR, check_stop
+from skirmish.engine.space.routes.atlas import Atlas
+from skirmish.engine.space.routes.heap import Heap
+from skirmish.engine.space.routes.nodes import Nodes
+from skirmish.limits import MOST_UNITS
 
 
-class Survey(Struct):
-    """A goal whose distance from each of a roadmap's corners is kept. Many units make for the same few goals."""
+class Visit(Struct):
+    """How a search came to one of the roadmap's corners."""
 
-    radius: float  # of the tray, and 0 while this is unused
-    x: float
-    y: float
-    near: float
-    ring_x: Annotated[list[float], FINE_RING[0]]  # places all round it, at which a route may end
-    ring_y: Annotated[list[float], FINE_RING[0]]
-    free: int  # bits for those where a tray can stand
-    ends: int  # and for those of them that are beside a cut that the ground makes in the ring
-    distances: list[Short]
-    checked: list[int]  # for each corner, bits for the places to which its leg has been checked
-    clear: list[int]  # and for those legs that the ground does not bar
+    stamp: int
+    cost: Short
+    parent: Short
+    fought: bool  # through a gap, after which all will have moved
+
+
+class Foes(Struct):
+    """Some of the enemy's trays, grown by the mover's, for testing side by side."""
+
+    x: Annotated[list[float], RUN]
+    y: Annotated[list[float], RUN]
+    reach: Annotated[list[float], RUN]  # squared, or less than 0 if the lane is spare
+    met_x: Annotated[list[float], RUN]  # where a leg last met each, and whether there was room to go round
+    met_y: Annotated[list[float], RUN]
+    roomy: Annotated[list[bool], RUN]
 
 
 class Search(Struct):
@@ -41,38 +44,38 @@ class Search(Struct):
     goal_y: float
     near: float
     limit: float
+    worthwhile: float  # a way that costs more is of no interest, though it may be returned
+    about: int  # numbers the goal among those that are asked for again and again, or is NOBODY
     worth_detour: float  # difficult ground that costs less than this is simply crossed
     horizon: float  # trays farther off than this will have moved by then, and are ignored
     rough: bool  # find a way quickly: it may be a little long, and it ignores difficult ground
     hasty: bool  # give up sooner on a way that trays bar
     most_trays: int  # to try going round. A crowd soon shifts, and a search through one is dear
+    most_ground: int  # the same for terrain, counting one more for each eight corners that a piece has
     charging: bool
     avoid_friends: bool
+    passing: bool  # the goal is only a point on the way, so others may be standing there
     hand: float  # 1 or -1: which way round to go when both are as short
-    # The search under way
+    # What is found, besides the route
+    delay: float  # inches that could be run while fighting through a gap, or queueing for a place
+    held: bool  # the route does not get there until a tray has shifted
+    shortest: float  # with no trays in the way
+    # A probe under way
     straight_x: float  # the end of the straight way, which was tried first
     straight_y: float
     straight_obstacle: int
     fine: bool
-    guided: bool  # by the roadmap
     met_solid: bool
     ringed: bool
-    survey: int  # which is the goal's, if the search is guided
-    on_ring: int  # bits for the survey's places that have become nodes
-    ring_node: Annotated[list[Short], FINE_RING[0]]
-    last_wall: int  # the last shape to bar a leg
     trays: int  # that have barred a leg
-    ground: int  # how much impassable and deep ground has
+    ground: int
     stamp: int
     known: list[int]  # for each shape and then each unit, the stamp of the last search that it barred
-    added: list[int]  # the same, for each of the roadmap's corners that has become a node
-    node_of: list[Short]  # which node that is, or NOBODY if it is too far
-    to_goal: Spread
-    spare: Spread
-    # Kept between battles
-    roadmaps: list[Roadmap]
-    roadmap_of: Annotated[list[Short], ALL_UNITS]
-    surveys: list[Survey]
+    # A search of the roadmap under way
+    legs: Heap
+    visits: list[Visit]
+    foes: Annotated[list[Foes], MOST_UNITS // RUN]
+    atlas: Atlas
 
 
 @kernel
@@ -80,7 +83,8 @@ def aim(search: Search, x: float, y: float, near: float, limit: float, charging:
     """Ask for a route that ends `near` to x, y and costs no more than `limit`."""
     search.goal_x, search.goal_y, search.near, search.limit, search.charging = x, y, near, limit, charging
     search.avoid_friends, search.worth_detour, search.horizon, search.rough = False, 0.5, FAR, False
-    search.most_trays, search.hasty = ALL_UNITS, False
+    search.worthwhile = limit
+    search.most_trays, search.hasty, search.passing, search.about = ALL_UNITS, False, False, NOBODY
 
 
 @kernel
@@ -97,9 +101,8 @@ def spare_crowds(search: Search, thorough: bool) -> None:
 
 @kernel
 def is_taken(game: Game, state: State, search: Search, unit: Unit, x: float, y: float, away: float) -> bool:
-    return (away <= search.horizon or unit.stats.flies) and check_stop(
-        game, state, unit, x, y, search.charging
-    ) != Fault.LEGAL
+    matters = (away <= search.horizon or unit.stats.flies) and not search.passing
+    return matters and check_stop(game, state, unit, x, y, search.charging) != Fault.LEGAL
 
 
 @kernel
@@ -107,22 +110,7 @@ def straight_to_goal(search: Search, x: float, y: float) -> float:
     return larger(0.0, length(search.goal_x - x, search.goal_y - y) - search.near)
 
 
-@routine
-def add_goal(game: Game, state: State, search: Search, unit: Unit, x: float, y: float) -> None:
-    """Offer a place at which the route may end."""
-    x, y = on_grain(x), on_grain(y)
-    away = length(x - unit.x, y - unit.y)
-    if away <= search.limit and on_table(game, unit, x, y):
-        if is_taken(game, state, search, unit, x, y, away):
-            search.met_solid = True
-        elif not search.guided or ground_under(game, unit, x, y) == NOBODY:
-            add_node(search, unit, open_place(x, y), 0.0, NOBODY, True)
-
-
 @kernel
-def add_node(search: Search, unit: Unit, at: Corner, remaining: float, on_roadmap: int, is_goal: bool) -> None:
-    dx, dy = at.x - unit.x, at.y - unit.y
-    if search.nodes.count < MOST_NODES and (search.limit == FAR or length(dx, dy) + remaining <= search.limit):
-        leftward = (search.goal_x - unit.x) * dy - (search.goal_y - unit.y) * dx
-        ahead = remaining * (1.5 if search.rough else 1.0) + MARGIN * (search.hand * leftward > 0.01)
-        append(search.nodes, at, remaining, ahead, on_roadmap, is_goal)
+def leans_away(search: Search, unit: Unit, x: float, y: float) -> bool:
+    """Whether a place is on the side of the straight way that loses ties."""
+    return search.hand * ((search.goal_x - unit.x) * (y - unit.y) - (search.goal_y - unit.y) * (x - unit.x)) > 0.01

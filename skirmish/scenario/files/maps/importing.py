@@ -2,32 +2,25 @@
 
 import itertools
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 from attrs import evolve
 
-from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.errors import SkirmishError
 from skirmish.files import creating, write_text
-from skirmish.scenario.changes import change
-from skirmish.scenario.files.loading import changed
-from skirmish.scenario.files.maps import walls
-from skirmish.scenario.files.maps.doors import door_warnings
-from skirmish.scenario.files.maps.layout import Layout, layouts
+from skirmish.scenario.files.maps.fitting import Fitting, at_a_working_scale, table_for, with_changes
 from skirmish.scenario.files.maps.picture import Picture
 from skirmish.scenario.files.maps.reading import Map, read_map
 from skirmish.scenario.files.starter import starter
 from skirmish.scenario.files.writing import rewritten
-from skirmish.scenario.model import LONGEST_SIDE, Scenario, Table
+from skirmish.scenario.model import LONGEST_SIDE, Scenario, Table, Terrain
 from skirmish.scenario.values import BadValue, Length, plain_key
 from skirmish.words import count, inches
 
 _SIZES = (["table", "width"], ["table", "depth"])
 _STRETCHED = 1.03
-_CLOSING = 24.0  # inches a round, when both forces run
 
 
 def write_from_map(
@@ -63,86 +56,28 @@ def _imported(
         raise SkirmishError(f"--square {error}") from None
     sizes = {key: value for key, value in changes.items() if list(map(plain_key, key.split("."))) in _SIZES}
     others = {key: value for key, value in changes.items() if key not in sizes}
-    asked = _with(blank, sizes).table
+    asked = with_changes(blank, sizes).table
     try:
         drawn = read_map(map_file)
-        table = _table(drawn, square_inches, asked, {plain_key(key.split(".")[1]) for key in sizes})
-        across, down = drawn.squares or (table.width, table.depth)
-        scale = table.width / across, table.depth / down
-        doors = walls.segments([[door[0], door[-1]] for door in drawn.doors if door], scale, table)
-        standing = walls.with_doorways(walls.segments(drawn.walls, scale, table), doors)
-        terrain, left_out = walls.pieces(standing, walls.segments(drawn.objects, scale, table))
+        table = table_for(drawn, square_inches, asked, {plain_key(key.split(".")[1]) for key in sizes})
+        first = Fitting(drawn, blank, table, others)
     except SkirmishError as error:
         raise SkirmishError(f"{map_file}: {error}") from None
+    fitted, notes = at_a_working_scale(first, is_given=bool(sizes) or square is not None)
+    scenario = fitted.set_out()
     picture_file = _home_of(drawn.picture, None if drawn.squares else map_file, path) if drawn.picture else None
-    table = evolve(table, image=_relative(picture_file, path)) if picture_file else evolve(table, mat="dungeon")
-    enlarge = "a larger table.width" if sizes else f"a larger --square than {scale[0]:g}"
-    scenario, layout = _set_out(evolve(blank, table=table, terrain=terrain), others, doors, drawn.picture, enlarge)
-    tight = list(door_warnings(scenario, doors, scale[0]))
-    if layout.share < 0.5:
-        tight.append(f"the widest tray can get to only {layout.share:.0%} of the map's floor, so both zones are there")
+    table = scenario.table
+    if picture_file:
+        scenario = evolve(scenario, table=evolve(table, image=table.image or _relative(picture_file, path)))
+    else:
+        scenario = evolve(scenario, table=evolve(table, mat=table.mat or "dungeon"))
     with ExitStack() as undo:
         if drawn.picture and picture_file and not picture_file.exists():
             with creating(picture_file) as draft:
                 draft.write_bytes(drawn.picture.content)
             undo.callback(picture_file.unlink)
-        yield scenario, [*_map_warnings(drawn, scenario, left_out), *tight]
+        yield scenario, [*_map_warnings(drawn, scenario, fitted.left_out), *notes]
         undo.pop_all()
-
-
-def _with(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
-    """Whether it all fits is checked later."""
-    for key, value in changes.items():
-        try:
-            scenario = change(scenario, key, value)
-        except SkirmishError as error:
-            raise SkirmishError(f"cannot set {key}: {error}") from None
-    return scenario
-
-
-def _table(drawn: Map, square: float | None, asked: Table, given: set[str]) -> Table:
-    """A side that is not `given` keeps the map's shape."""
-    if not drawn.squares and (square is not None or not given):
-        raise SkirmishError("a picture has no squares, so say how many inches wide it is, as in --set table.width=36")
-    if square is not None and given:
-        raise SkirmishError("give either --square or the table's size, not both")
-    across, down = drawn.squares or (drawn.picture.aspect if drawn.picture else 1.0, 1.0)
-    scale = asked.width / across if "width" in given else asked.depth / down if given else square or 1.0
-    width, depth = round(across * scale, 4), asked.depth if "depth" in given else round(down * scale, 4)
-    if min(width, depth) < 1 or max(width, depth) > LONGEST_SIDE:
-        cure = "a larger" if min(width, depth) < 1 else "a smaller"
-        raise SkirmishError(
-            f'the table would be {inches(width)} by {inches(depth)}, but each side must be from 1" to {LONGEST_SIDE}"; '
-            f"use {cure} {'size' if given else '--square'}"
-        )
-    return Table(width=width, depth=depth)
-
-
-def _set_out(
-    bare: Scenario, changes: Mapping[str, object], doors: Any, picture: Picture | None, enlarge: str
-) -> tuple[Scenario, Layout]:
-    """The first layout that has room for the forces. The user's changes have the last word."""
-    wanted = _with(bare, changes)
-    own_zones = {force.name for force in wanted.forces if force.zone}
-    for layout in layouts(wanted, doors, picture):
-        scenario = evolve(
-            bare,
-            rounds=bare.rounds and min(1000, bare.rounds + int(layout.walk / _CLOSING)),
-            objectives=tuple(evolve(objective, at=layout.middle) for objective in bare.objectives),
-            forces=tuple(evolve(force, zone=zone) for force, zone in zip(bare.forces, layout.zones, strict=True)),
-        )
-        try:
-            return changed(scenario, changes), layout
-        except ScenarioError as error:
-            crowded = re.match(r"there is no room to deploy (.+?)\.", error.problems[0].message)
-            if not crowded or crowded[1] in own_zones:
-                raise
-    widest = max(wanted.fielded(), key=lambda each: each.unit.radius)
-    raise SkirmishError(
-        f"at {inches(bare.table.width)} by {inches(bare.table.depth)}, the map has no connected ground with room for "
-        f"both forces, whose widest tray is {widest.address} ({inches(2 * widest.unit.radius)}); "
-        f"use {enlarge}, or fewer or smaller units"
-    )
 
 
 def _home_of(picture: Picture, original: Path | None, path: Path) -> Path:
@@ -166,14 +101,23 @@ def _relative(file: Path, path: Path) -> str:
         return file.resolve().as_posix()
 
 
-def _map_warnings(drawn: Map, scenario: Scenario, left_out: int) -> list[str]:
+def _map_warnings(drawn: Map, scenario: Scenario, left_out: list[Terrain]) -> list[str]:
     warnings, table = [], scenario.table
-    if drawn.picture is None:
+    if drawn.lost_picture:
+        warnings.append(f"the map's picture, `{drawn.lost_picture}`, is not beside it, so the table has a plain mat")
+    elif drawn.picture is None:
         warnings.append("the map holds no picture, so the table has a plain mat")
     elif not 1 / _STRETCHED < drawn.picture.aspect * table.depth / table.width < _STRETCHED:
         warnings.append(f"the picture is stretched to fit the {inches(table.width)} by {inches(table.depth)} table")
     if drawn.squares and not scenario.terrain:
         warnings.append("the map has no walls, so all of it is open ground")
-    if left_out:
-        warnings.append(f"a table cannot hold every object, so the smallest are left out: {count(left_out, 'object')}")
+    if windows := len(drawn.windows):
+        warnings.append(
+            f"the map has {count(windows, 'window')}; some map makers write an open door alike, so if it should be "
+            'walked through, change its `kind` to "door"'
+        )
+    if doors := sum(piece.kind == "door" for piece in left_out):
+        warnings.append(f"a table cannot hold every door, so some are left as open gaps: {count(doors, 'door')}")
+    if objects := len(left_out) - doors:
+        warnings.append(f"a table cannot hold every object, so the smallest are left out: {count(objects, 'object')}")
     return warnings

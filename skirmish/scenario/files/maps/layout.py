@@ -20,7 +20,7 @@ Zone = tuple[float, float, float, float] | tuple[Point, ...]
 
 _LONGEST_WALK = 48.0  # from the back of one zone to the back of the other, so that the forces soon meet
 _USUAL_ZONE = 36.0  # square inches
-_SMALL_TRAY = 0.39  # a radius that passes any door which is meant for people
+_SMALL_TRAY = 0.39  # a radius, in squares, that passes any door which is meant for people
 _FLOORS_TRIED = 3
 
 
@@ -32,7 +32,7 @@ class Layout:
     share: float = 1.0  # of the map's floor, that the widest tray can get to
 
 
-def layouts(scenario: Scenario, doors: Any, picture: Picture | None) -> Iterator[Layout]:
+def layouts(scenario: Scenario, doors: Any, picture: Picture | None, square: float) -> Iterator[Layout]:
     """The best first. Each is on ground that every tray can cross; the forces may yet not fit in it."""
     table, units = scenario.table, scenario.fielded()
     needed = max(sum((2 * each.unit.radius) ** 2 for each in units if each.side == side) for side in (0, 1))
@@ -40,7 +40,8 @@ def layouts(scenario: Scenario, doors: Any, picture: Picture | None) -> Iterator
         yield from _facing(table, needed)
         return
     ground, radius = ground_of(table, scenario.terrain), max(each.unit.radius for each in units)
-    for floor in floors(ground, min(radius, _SMALL_TRAY), doors, picture)[:_FLOORS_TRIED]:
+    small = min(radius, _SMALL_TRAY * square)
+    for floor in floors(ground, small, doors, picture)[:_FLOORS_TRIED]:
         rooms = [part for part in parts_for(ground, radius) if floor.intersects(part.point_on_surface())]
         for room in sorted(rooms, key=lambda part: -part.area)[:1]:
             whole = _under(room, radius).area
@@ -51,7 +52,7 @@ def layouts(scenario: Scenario, doors: Any, picture: Picture | None) -> Iterator
                     _zone(room.intersection(_own_half(end, other)), end, radius, size, table)
                     for end, other in (ends, ends[::-1])
                 )
-                yield Layout(zones, middle, walk, whole / _under(floor, min(radius, _SMALL_TRAY)).area)
+                yield Layout(zones, middle, walk, whole / _under(floor, small).area)
 
 
 def _facing(table: Table, needed: float) -> Iterator[Layout]:

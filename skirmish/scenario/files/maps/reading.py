@@ -3,8 +3,10 @@
 import base64
 import json
 import math
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 from typing import Any
+from urllib.parse import unquote
 
 from attrs import frozen
 
@@ -16,6 +18,7 @@ from skirmish.scenario.model import Point
 MOST_MEGABYTES = 100
 MOST_POINTS = 500_000
 _FURTHEST = 1e6  # squares
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp")
 _EXPORT = "export it as Universal VTT (.dd2vtt, .df2vtt or .uvtt), or as a PNG or JPEG picture"
 
 Line = list[Point]
@@ -30,6 +33,8 @@ class Map:
     walls: tuple[Line, ...] = ()
     objects: tuple[Line, ...] = ()
     doors: tuple[Line, ...] = ()
+    windows: tuple[Line, ...] = ()
+    lost_picture: str | None = None  # the name of one that should be beside the map
 
 
 def read_map(path: Path) -> Map:
@@ -42,10 +47,10 @@ def read_map(path: Path) -> Map:
     if len(raw) > MOST_MEGABYTES * MEGABYTE:
         raise SkirmishError(f"the map is over the limit of {MOST_MEGABYTES} MB; export it with fewer pixels a square")
     picture = read_picture(raw)
-    return Map(picture) if picture else _universal_vtt(raw)
+    return Map(picture) if picture else _universal_vtt(raw, path.parent)
 
 
-def _universal_vtt(raw: bytes) -> Map:
+def _universal_vtt(raw: bytes, folder: Path) -> Map:
     if raw.count(b"{") > MOST_POINTS:  # each point is an object, and parsing millions takes long
         raise SkirmishError(f"the map is over the limit of {MOST_POINTS:,} points; export a smaller part of it")
     try:
@@ -67,10 +72,16 @@ def _universal_vtt(raw: bytes) -> Map:
     def lines(key: str) -> tuple[Line, ...]:
         return tuple(line(points, key) for points in _listed(document.get(key), key))
 
-    portals = _listed(document.get("portals"), "portals")
-    doors = tuple(line(each.get("bounds") if isinstance(each, dict) else each, "portals") for each in portals)
+    doors, windows = list[Line](), list[Line]()
+    for portal in _listed(document.get("portals"), "portals"):
+        portal = portal if isinstance(portal, dict) else {"bounds": portal}
+        if ends := line(portal.get("bounds"), "portals"):  # Dungeondraft writes a window as a door that is not closed
+            (windows if portal.get("closed") is False else doors).append([ends[0], ends[-1]])
     walls, objects = lines("line_of_sight"), lines("objects_line_of_sight")
-    return Map(_embedded(document.get("image")), (across, down), walls, objects, doors)
+    image = str(document.get("image") or "")
+    named = image if len(image) < 1000 and image.lower().endswith(_PICTURES) else None
+    picture = _beside(folder, named) if named else _embedded(image)
+    return Map(picture, (across, down), walls, objects, tuple(doors), tuple(windows), None if picture else named)
 
 
 def _listed(value: Any, key: str) -> list[Any]:
@@ -89,11 +100,23 @@ def _point(value: Any, key: str) -> Point:
     return x, y
 
 
-def _embedded(image: Any) -> Picture | None:
+def _beside(folder: Path, name: str) -> Picture | None:
+    """Nothing outside the map's own folder is looked at, as the picture is copied to where the scenario goes."""
+    parts = PureWindowsPath(unquote(name)).parts
+    for file in (folder.joinpath(*parts), folder / parts[-1]):
+        with suppress(OSError, ValueError):
+            if file.resolve().is_relative_to(folder.resolve()) and file.is_file():
+                if file.stat().st_size > MOST_MEGABYTES * MEGABYTE:
+                    raise SkirmishError(f"its picture is over the limit of {MOST_MEGABYTES} MB; export it smaller")
+                return read_picture(file.read_bytes())
+    return None
+
+
+def _embedded(image: str) -> Picture | None:
     if not image:
         return None
     try:
-        picture = read_picture(base64.b64decode(str(image).rpartition(",")[2]))  # some begin "data:image/png;base64,"
+        picture = read_picture(base64.b64decode(image.rpartition(",")[2]))  # some begin "data:image/png;base64,"
     except ValueError:
         picture = None
     if picture is None:

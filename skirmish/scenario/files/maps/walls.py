@@ -1,5 +1,6 @@
 """A map's walls and objects as `line` pieces, within a table's limits."""
 
+import bisect
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,7 @@ THICKNESS = 0.12  # any thinner, and trays on either side would be in contact
 JAMB = 0.02  # taken off each side of a doorway, so that a base of one square passes a door of one
 WALL = Terrain(kind="wall", sight="blocks", going="impassable", thickness=THICKNESS)
 _OBJECT = Terrain(kind="rocks", thickness=THICKNESS)
+_WINDOW = Terrain(kind="window", thickness=THICKNESS)
 _STRAYS = (0.05, 0.1, 0.2)  # how far a simplified line may stray; at the first, it still covers the map's
 _SPECK = 0.02
 _PILLAR = 6.5  # inches round
@@ -39,7 +41,7 @@ def segments(lines: Sequence[Line], scale: Point, table: Table) -> Segments:
 
 def with_doorways(walls: Segments, doors: Segments) -> Segments:
     """Some map makers run the wall on through its door. Walls that only meet the door are left whole."""
-    walls = walls.copy()
+    walls, doors = walls.copy(), np.array(doors, object)
     gaps: Any = shapely.buffer(shapely.buffer(doors, THICKNESS, cap_style="flat"), JAMB, join_style="mitre")
     near_doors, near_walls = shapely.STRtree(walls).query(gaps, "intersects")
     in_line = abs((_headings(doors)[near_doors] * _headings(walls)[near_walls]).sum(axis=1)) > _IN_LINE
@@ -54,10 +56,22 @@ def _headings(lines: Segments) -> Any:
     return (ends[:, 1] - ends[:, 0]) / np.reshape(shapely.length(lines), (-1, 1))
 
 
-def pieces(walls: Segments, objects: Segments) -> tuple[tuple[Terrain, ...], int]:
-    """The terrain, and how many of the smallest objects had to be left out. A wall never is."""
+def openings(walls: Segments, windows: Segments, doors: Segments, square: float) -> list[Terrain]:
+    """A door is a square deep, so a tray that touches it is in it. Otherwise it could hold it shut, unseen."""
+    kinds = ((_WINDOW, windows), (Terrain(kind="door", thickness=round(min(99, square) + THICKNESS, 4)), doors))
+    found = [
+        evolve(kind, line=tuple(line)) for kind, parts in kinds for line in _simplified(_joined(parts), _STRAYS[0])
+    ]
+    middles = np.array([shapely.LineString(piece.line).interpolate(0.5, normalized=True) for piece in found], object)
+    walled_up = set(shapely.STRtree(walls).query(middles, "dwithin", THICKNESS)[0])
+    return [piece for place, piece in enumerate(found) if place not in walled_up]
+
+
+def pieces(walls: Segments, objects: Segments, gaps: list[Terrain]) -> tuple[tuple[Terrain, ...], list[Terrain]]:
+    """The terrain, and what had to be left out: the smallest objects, and then doors. A wall or a window never is."""
     long_walls, outlines = _joined(walls), _joined(objects)
-    if len(long_walls) > MOST_PIECES:  # pillars and trees are often drawn with the wall tool
+    windows = sum(piece.kind == "window" for piece in gaps)
+    if len(long_walls) + len(gaps) > MOST_PIECES:  # pillars and trees are often drawn with the wall tool
         pillars = shapely.is_closed(long_walls) & (shapely.length(long_walls) < _PILLAR)
         long_walls, outlines = long_walls[~pillars], np.concatenate([outlines, long_walls[pillars]])
     for stray in _STRAYS:
@@ -66,16 +80,15 @@ def pieces(walls: Segments, objects: Segments) -> tuple[tuple[Terrain, ...], int
         if _count(built) > MOST_SEGMENTS:
             continue
         _refuse_scribbles(built)
-        if len(built) + len(things) > MOST_PIECES:
+        if len(built) + len(gaps) + len(things) > MOST_PIECES:
             built = min(built, list(_tours(built)), key=lambda lines: (_count(lines) > MOST_SEGMENTS, len(lines)))
-        kept = things[: max(0, MOST_PIECES - len(built))]
-        if len(built) <= MOST_PIECES and (_count(built + kept) <= MOST_SEGMENTS or stray == _STRAYS[-1]):
-            while _count(built + kept) > MOST_SEGMENTS:
-                kept.pop()
-            _refuse_scribbles(built + kept)
-            kinds = ((WALL, built), (_OBJECT, kept))
-            terrain = tuple(evolve(kind, line=tuple(line)) for kind, lines in kinds for line in lines)
-            return terrain, len(things) - len(kept)
+        wanted = [*(evolve(WALL, line=tuple(line)) for line in built), *gaps]
+        wanted += [evolve(_OBJECT, line=tuple(line)) for line in things]
+        sizes = list(itertools.accumulate(len(piece.line or ()) - 1 for piece in wanted[:MOST_PIECES]))
+        kept = bisect.bisect(sizes, MOST_SEGMENTS)
+        if kept >= len(built) + windows and (kept == len(sizes) or stray == _STRAYS[-1]):
+            _refuse_scribbles([list(piece.line or ()) for piece in wanted[:kept]])
+            return tuple(wanted[:kept]), wanted[kept:]
     raise SkirmishError(
         f"its {len(walls):,} stretches of wall do not fit in a table's {MOST_PIECES} pieces and "
         f"{MOST_SEGMENTS:,} segments; export a smaller part of the map"

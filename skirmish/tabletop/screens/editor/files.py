@@ -9,6 +9,7 @@ from pygame import FRect
 from skirmish.handouts.printing import sheet
 from skirmish.outputs import record
 from skirmish.scenario.files.maps.importing import on_map
+from skirmish.scenario.files.pictures import located
 from skirmish.tabletop.recent import remember
 from skirmish.tabletop.screens.choosing import MAPS, MapScale, ask_roster
 from skirmish.tabletop.screens.editor.draft import Draft
@@ -80,7 +81,7 @@ class Files:
         self._saved(path)
 
     def _sheet(self, path: Path) -> None:
-        sheet(self._draft.scenario, path)
+        sheet(located(self._draft.scenario, self._draft.path), path)
         record(path)
         self._saved(path, " Open it in a browser to print it.")
 

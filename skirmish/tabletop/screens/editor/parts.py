@@ -17,6 +17,9 @@ from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Poin
 from skirmish.tabletop.screens.editor.table import zones
 from skirmish.words import same_name
 
+_USUAL_SIZES = {"wall": (6.0, 0.5), "hedge": (6.0, 0.5), "road": (12.0, 3.0), "water": (12.0, 3.0), "hill": (10.0, 7.0)}
+_USUAL_SIZES |= {"door": (2.0, 1.0), "window": (2.0, 0.5)}
+
 
 def part_at(whole: Any, where: Where) -> Any:
     """None if there is no such part."""
@@ -103,8 +106,7 @@ def new_terrain(kind: str, shape: str, at: Point) -> Terrain:
     x, y = at
     if shape == "circle":
         return Terrain(kind=kind, circle=(x, y, 2.5))
-    width, depth = (6.0, 0.5) if kind in ("wall", "hedge") else (12.0, 3.0) if kind in ("road", "water") else (5.0, 4.0)
-    width, depth = (10.0, 7.0) if kind == "hill" else (width, depth)
+    width, depth = _USUAL_SIZES.get(kind, (5.0, 4.0))
     return Terrain(kind=kind, rect=(x - width / 2, y - depth / 2, width, depth))
 
 

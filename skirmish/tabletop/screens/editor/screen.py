@@ -10,8 +10,8 @@ from skirmish.errors import SkirmishError
 from skirmish.lab.studies.varying import spelled
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.files.loading import changed
+from skirmish.scenario.files.pictures import located
 from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Scenario, Terrain, Unit
-from skirmish.tabletop.art.pictures import located
 from skirmish.tabletop.recent import remember
 from skirmish.tabletop.screens.battle import dialogs
 from skirmish.tabletop.screens.choosing import GameSetup, watch

@@ -15,12 +15,12 @@ from skirmish.campaign.saves import is_campaign
 from skirmish.errors import SkirmishError
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.files.loading import bundled_scenarios, load
+from skirmish.scenario.files.pictures import located
 from skirmish.scenario.files.source import text_of
 from skirmish.scenario.looks import figure_of
 from skirmish.scenario.model import Scenario
 from skirmish.tabletop.art import figures
 from skirmish.tabletop.art.mats import table_colours
-from skirmish.tabletop.art.pictures import located
 from skirmish.tabletop.art.scenery import scenery
 from skirmish.tabletop.recent import recent_files, remember
 from skirmish.tabletop.saves import FOUNDING, documents_folder, games_folder, unused_name, unused_path

@@ -14,9 +14,9 @@ from skirmish.limits import MOST_UNITS
 from skirmish.scenario.checks.errors import terrain_faults, where_is
 from skirmish.scenario.deployment import NoRoom, starting_places
 from skirmish.scenario.files.document import Where
+from skirmish.scenario.files.pictures import located
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Fielded, Objective, Point, Scenario, Terrain, Unit
-from skirmish.tabletop.art.pictures import located
 from skirmish.tabletop.art.scenery import outlines, trace
 from skirmish.tabletop.screens.editor.parts import part_at
 from skirmish.tabletop.screens.editor.table import handles, zones

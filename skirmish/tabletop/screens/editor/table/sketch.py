@@ -16,6 +16,8 @@ from skirmish.tabletop.widgets.canvas import Canvas, Pixel
 
 _CLOSING = 8  # pixels
 
+_THICKNESSES = {"wall": 0.5, "hedge": 0.5, "window": 0.5, "door": 1.0}
+
 
 @define
 class Sketch:
@@ -46,9 +48,7 @@ class Sketch:
         if len(self.points) < 3 - self.is_line:
             raise SkirmishError("a line needs two points" if self.is_line else "a shape needs three corners")
         if self.is_line:
-            piece = Terrain(
-                kind=self.kind, line=tuple(self.points), thickness=0.5 if self.kind in ("wall", "hedge") else 2.0
-            )
+            piece = Terrain(kind=self.kind, line=tuple(self.points), thickness=_THICKNESSES.get(self.kind, 2.0))
         else:
             piece = Terrain(kind=self.kind, polygon=tuple(self.points))
         if any(terrain_faults(piece, ())):

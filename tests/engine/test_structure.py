@@ -68,7 +68,7 @@ def test_kept_routes_are_legal_and_do_not_depend_on_earlier_battles(name):
     table = load(CASES / f"{name}.toml")
     runner = Runner(table)
     whole = runner.play(1, 0, 30)
-    assert any(roadmap.built for roadmap in runner.call.planner.search.roadmaps)
+    assert any(roadmap.built for roadmap in runner.call.planner.search.atlas.roadmaps)
     for number in (29, 7):
         assert Runner(table).play(1, number, 1)[0] == whole[number]
     fought = Battle(table, 1)

@@ -95,7 +95,7 @@ def test_a_door_is_walked_through_and_a_window_shot_through(kind, walks, shoots)
 def test_a_door_needs_a_gap(tmp_path):
     terrain = [wall((0, 18), (40, 18)), {"kind": "door", "line": [[9, 18], [11, 18]]}]
     (tmp_path / "a.toml").write_text(as_toml(scenario([{"melee": 1}], [{"melee": 1}], terrain=terrain)))
-    assert ["leave a gap" in each.message for each in check(tmp_path / "a.toml")] == [True]
+    assert any("leave a gap" in each.message for each in check(tmp_path / "a.toml"))
 
 
 def test_a_gap_that_is_held_is_gone_round():

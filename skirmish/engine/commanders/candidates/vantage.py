@@ -5,12 +5,14 @@ It may stand just behind a thin wood, or across a river with a building in the w
 
 from typing import Annotated
 
+from skirmish.engine.commanders.candidates.paths import step_to
 from skirmish.engine.commanders.planner import Planner
-from skirmish.engine.data.action import copy_path, end_of
+from skirmish.engine.data.action import copy_path, end_of, start_path
 from skirmish.engine.data.codes import NOBODY, Fault
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.primitives import signed
 from skirmish.engine.jit.structs import Struct
 from skirmish.engine.rules.profiles import HIDING_DISTANCE, charge_of, melee_dice, walk_of
 from skirmish.engine.space.geometry import length, on_grain, smaller
@@ -23,6 +25,7 @@ _COARSE = 32, 0.9807852804032304, 0.19509032201612825  # bearings, and the cosin
 _FINE = 128, 0.9987954562051724, 0.049067674327418015
 _RINGS_ROUND_ENEMY, _RINGS = 3, 15
 _TRIES = 5
+_GIVING_WAY = 4  # rounds
 
 
 class Unreached(Struct):
@@ -61,6 +64,8 @@ def needs_vantage(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> bool
 def seek_vantage(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> None:
     """Send the plan to the handiest place that has the enemy in sight and in reach, if one can be got to."""
     plan, unreached = planner.plan, Unreached()
+    if _gives_way(game, state, planner, unit, enemy):
+        return
     for tried in range(_TRIES):
         x, y, effort = _handiest(game, state, unit, enemy, planner.search.hand, unreached)
         if effort == FAR:
@@ -73,6 +78,27 @@ def seek_vantage(game: Game, state: State, planner: Planner, unit: Unit, enemy: 
             plan.held = planner.search.held
             return
         unreached.x[tried], unreached.y[tried], unreached.count = x, y, tried + 1
+
+
+@kernel
+def _gives_way(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> bool:
+    """Trays either side of a door can keep each other out of it, so in a long lull the forces take turns to fall back."""
+    plan, lull, gap = planner.plan, state.round - state.last_hit_round, _gap(unit, unit.x, unit.y, enemy)
+    turn = lull // _GIVING_WAY + signed(state.key & 1) + unit.side
+    if lull < 2 * _GIVING_WAY or turn & 1 or gap > charge_of(unit) or walk_of(enemy) == 0:
+        return False
+    start_path(plan.route, unit)
+    span, (bearings, cos, sin) = length(enemy.x - unit.x, enemy.y - unit.y), _COARSE
+    step = 2 * (unit.radius + enemy.radius) / span
+    dx, dy = (unit.x - enemy.x) * step, (unit.y - enemy.y) * step
+    for _ in range(bearings if gap < 4 * enemy.radius + 1 else 0):
+        x, y = unit.x + dx, unit.y + dy
+        if _gap(unit, x, y, enemy) > gap + 0.2 and step_to(game, state, unit, x, y, FAR, plan.spare):
+            copy_path(plan.spare, plan.route)
+            gap = _gap(unit, x, y, enemy)
+        dx, dy = dx * cos - dy * sin, dx * sin + dy * cos
+    (plan.goal_x, plan.goal_y), plan.goal_near, plan.routed, plan.held = end_of(plan.route), 0.0, False, False
+    return True
 
 
 @kernel

@@ -20,6 +20,7 @@ NO_WAY = 1 << 30
 CORNER_BITS = 15
 MOST_CORNERS = (1 << CORNER_BITS) - 1
 CORNER_SIZE = len(Corner._fields)
+_PROUDEST = 1.083  # how far out a coarse corner stands, in radii
 
 
 class Link(Struct):
@@ -84,9 +85,13 @@ def corner_on(roadmap: Roadmap, number: int) -> Corner:
 
 @kernel
 def _is_clear(game: Game, unit: Unit, step: Arc, corner: Corner) -> bool:
-    """Whether a tray can go to the corner from where a step begins."""
-    x, y = step.x + step.radius * step.in_x, step.y + step.radius * step.in_y
-    return on_table(game, unit, corner.x, corner.y) and ground_on(game, unit, x, y, corner.x, corner.y) == NOBODY
+    """Whether a tray can go to the corner from where a step begins, with room for a coarse corner on its other side."""
+    for out in (1.0, _PROUDEST):
+        ax, ay = step.x + step.radius * step.in_x * out, step.y + step.radius * step.in_y * out
+        bx, by = step.x + (corner.x - step.x) * out, step.y + (corner.y - step.y) * out
+        if not on_table(game, unit, bx, by) or ground_on(game, unit, ax, ay, bx, by) != NOBODY:
+            return False
+    return True
 
 
 @kernel

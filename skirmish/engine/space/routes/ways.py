@@ -14,7 +14,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.profiles import run_of
 from skirmish.engine.space.geometry import larger, length, on_grain, smaller
-from skirmish.engine.space.movement import FAR, ground_on, on_table
+from skirmish.engine.space.movement import FAR, ground_on, ground_under, on_table
 from skirmish.engine.space.routes.atlas import roadmap_for, view_from
 from skirmish.engine.space.routes.corners import grazes
 from skirmish.engine.space.routes.goals import RING, goal_for, last_leg, remaining_from
@@ -141,7 +141,7 @@ def _end_from(
     scale, (places, step_cos, step_sin) = smaller(1.0, search.near / span), RING
     dx, dy, cos, sin = (x - search.goal_x) * scale, (y - search.goal_y) * scale, 1.0, 0.0
     fought = corner != _START and search.visits[corner].fought
-    tries = _MOST_ENDS if search.hasty else places
+    tries, wait = _MOST_ENDS if search.hasty else places, 0.0
     for place in range(places if search.near > 0 else 1):
         if place & 1:
             cos, sin = cos * step_cos - sin * step_sin, cos * step_sin + sin * step_cos
@@ -155,7 +155,9 @@ def _end_from(
             continue
         away = length(end_x - unit.x, end_y - unit.y)
         is_free = fought or not is_taken(game, state, search, unit, end_x, end_y, away)
-        total = cost + leg + (0.0 if is_free else _QUEUE_TURNS * run_of(unit))
+        if not (is_free or wait):
+            wait = _wait_at(game, state, search, unit, end_x - search.goal_x, end_y - search.goal_y)
+        total = cost + leg + (0.0 if is_free else wait)
         if (total < best.cost or search.shortest == FAR) and tries:
             tries -= 1
             if ground_on(game, unit, x, y, end_x, end_y) == NOBODY:
@@ -163,6 +165,22 @@ def _end_from(
                 total += 0.0 if fought else toll_on(game, state, search, unit, x, y, end_x, end_y)
                 best = End(total, end_x, end_y, corner) if total < best.cost else best
     return best
+
+
+@routine
+def _wait_at(game: Game, state: State, search: Search, unit: Unit, dx: float, dy: float) -> float:
+    """What it costs that this side of the goal is taken: the walk round to a free place, or else a queue."""
+    places, cos, sin = RING
+    for hand in (sin * search.hand, -sin * search.hand):
+        x, y = dx, dy
+        for step in range(places // 2):
+            x, y = x * cos - y * hand, x * hand + y * cos
+            at_x, at_y = search.goal_x + x, search.goal_y + y
+            if not on_table(game, unit, at_x, at_y) or ground_under(game, unit, at_x, at_y) != NOBODY:
+                break
+            if not is_taken(game, state, search, unit, at_x, at_y, 0.0):
+                return (step + 1) * sin * (search.near + 2 * unit.radius)
+    return _QUEUE_TURNS * run_of(unit)
 
 
 @kernel

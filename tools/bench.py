@@ -175,25 +175,67 @@ def frames() -> None:
 
 
 def maps(*files: str) -> None:
-    """Each map as `new --map` sets it out, with the sample forces. With none, a generated dungeon."""
+    """Each scenario, or map with the sample forces, beside the same table with no walls. With none, two dungeons."""
     import generated_maps
+    from attrs import evolve
 
     from skirmish import load
-    from skirmish.battle.running import Runner, warm_up
+    from skirmish.battle.running import Runner
     from skirmish.scenario.files.maps.importing import write_from_map
 
-    warm_up()
+    def battles_a_second(runner: Runner) -> Callable[[], float]:
+        seeds = count()
+        runner.play(next(seeds), 0, 300)  # which draws the roadmap
+        return lambda: 300 / timed(lambda: runner.play(next(seeds), 0, 300))
+
     with tempfile.TemporaryDirectory() as folder:
-        (dungeon := Path(folder) / "dungeon.uvtt").write_text(json.dumps(generated_maps.dungeon(1)))
-        for number, file in enumerate([*map(Path, files)] or [dungeon]):
-            write_from_map(path := Path(folder) / f"{number}.toml", file, None, (), {})
-            runner, rates = Runner(load(path)), []
-            for seed in range(7):
-                start = time.process_time()
-                runner.play(seed, 0, 500)
-                rates.append(500 / (time.process_time() - start))
-            spread = f"from {min(rates):,.0f} to {max(rates):,.0f}"
-            print(f"{file.name}, battles a second on 1 core: {median(rates):,.0f} ({spread})", flush=True)
+        dungeons = [Path(folder) / f"dungeon-{seed}.uvtt" for seed in (1, 2)]
+        for seed, dungeon in enumerate(dungeons, 1):
+            dungeon.write_text(json.dumps(generated_maps.dungeon(seed)))
+        for number, file in enumerate([*map(Path, files)] or dungeons):
+            path = file if file.suffix == ".toml" else Path(folder) / f"{number}.toml"
+            if path != file:
+                write_from_map(path, file, None, (), {})
+            bare, walled = (battles_a_second(Runner(each)) for each in (evolve(load(path), terrain=()), load(path)))
+            race(f"{file.name} with no walls, battles a second", bare, "with them", walled)
+
+
+_ROOMS = """
+import json, resource, tempfile, time, generated_maps
+from pathlib import Path
+from skirmish import load
+from skirmish.battle.running import Runner, warm_up
+from skirmish.scenario.files.maps.importing import write_from_map
+with tempfile.TemporaryDirectory() as folder:
+    (dungeon := Path(folder) / "a.uvtt").write_text(json.dumps(generated_maps.dungeon(1, {}, {})))
+    write_from_map(path := Path(folder) / "a.toml", dungeon, None, (), {{}})
+    runner = Runner(load(path))
+warm_up()
+resident = lambda: int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+before = resident()
+runner.play(0, 0, 2000)
+start = time.perf_counter()
+activations = runner.play(1, 0, 2000)["activations"].sum()
+print((time.perf_counter() - start) / activations * 1e6, resident() - before)
+"""
+
+
+def rooms() -> None:
+    """The memory is read as Linux gives it."""
+    import generated_indoors
+
+    from skirmish.battle.running import Runner
+
+    for columns, rows in ((6, 4), (20, 12)):
+        printed = subprocess.check_output(
+            [sys.executable, "-c", _ROOMS.format(columns, rows)], cwd=Path(__file__).parent
+        )
+        print("{} rooms: {:.1f} µs an activation, and {:.0f} MB".format(columns * rows, *map(float, printed.split())))
+    river = Runner(generated_indoors.across_a_river())
+    river.play(0, 0, 1)
+    print(
+        f"64 units a side that can never meet, for 100 rounds: {timed(lambda: river.play(1, 0, 5)) / 5:.2f} s a battle"
+    )
 
 
 def processes() -> None:
@@ -238,12 +280,14 @@ def sweeps() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (volleys, battles, odds, growth, maps, frames, sweeps, processes)
+    part.__name__: part for part in (volleys, battles, odds, growth, maps, rooms, frames, sweeps, processes)
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("wanted", nargs="*", metavar="PART|FILE", help=f"{', '.join(PARTS)}; or a map of your own")
+    parser.add_argument(
+        "wanted", nargs="*", metavar="PART|FILE", help=f"{', '.join(PARTS)}; or a map or scenario of your own"
+    )
     parser.add_argument("--against", metavar="COMMIT", help="time battles beside those of another commit")
     arguments = parser.parse_args()
     files = [each for each in arguments.wanted if each not in PARTS]

@@ -65,3 +65,10 @@ def brawl_indoors(seed: int, commander: str) -> Scenario:
     table = {"width": columns * size, "depth": rows * size}
     terrain = rooms(random, columns, rows, size, widest)
     return from_document({"deployment": "random", "table": table, "terrain": terrain, "forces": forces})
+
+
+def across_a_river() -> Scenario:
+    """The largest forces, with no way to reach each other."""
+    forces = [{"name": name, "units": [{"name": "Mob", "melee": 3, "count": 64}]} for name in ("Red", "Blue")]
+    terrain = [{"kind": "water", "rect": [0, 22, 72, 4]}]
+    return from_document({"table": {"width": 72, "depth": 48}, "terrain": terrain, "forces": forces})

@@ -32,7 +32,9 @@ def pack_planner(game: Game, scenario: Scenario) -> Planner:
         search=pack_search(game, radii),
     )
     walls = sum(piece.effects[1:] == ("blocks", "impassable") for piece in scenario.terrain)
-    trust = float(not (planner.search.atlas.tangled and walls))  # the networks were fitted on open tables
+    trust = float(
+        not (planner.search.atlas.tangled and 2 * walls > len(scenario.terrain))
+    )  # the networks were fitted on open tables
     planner.commanders[:] = [Commander.named(force.commander) for force in scenario.forces]
     planner.policy.networks, planner.policy.trusts[:] = cast(Any, fitted_networks()), [trust, trust]
     planner.policy.noises[:] = [VARIETY, VARIETY]

@@ -25,6 +25,7 @@ _COARSE = 32, 0.9807852804032304, 0.19509032201612825  # bearings, and the cosin
 _FINE = 128, 0.9987954562051724, 0.049067674327418015
 _RINGS_ROUND_ENEMY, _RINGS = 3, 15
 _TRIES = 5
+_SHUFFLE = 0.6  # inches: no more than is left when a move stops short of contact
 _GIVING_WAY = 4  # rounds
 
 
@@ -51,7 +52,7 @@ def needs_vantage(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> bool
     near = plan.routed and plan.route.cost <= charge_of(unit)
     if plan.routed:
         x, y = end_of(plan.route)
-        if not (near or plan.thorough) or look_at(game, unit, x, y, enemy).seen:
+        if not (near or plan.thorough) or (plan.route.cost > _SHUFFLE and look_at(game, unit, x, y, enemy).seen):
             return False
     elif unit.firepower == 0 or (planner.search.trays and not plan.thorough):  # a crowd will soon shift
         return False
@@ -113,7 +114,7 @@ def _handiest(
     best_x, best_y, best, step = 0.0, 0.0, FAR, 0.3
     for ring in range(_RINGS):
         if ring < _RINGS_ROUND_ENEMY:
-            centre, radius = enemy, trays + (0.2, reach / 2, reach - 0.02)[ring]
+            centre, radius = enemy, trays + (0.12, reach / 2, reach - 0.02)[ring]
         else:
             centre, radius, step = unit, step, 1.6 * step
         bearings, cos, sin = _FINE if ring == _RINGS_ROUND_ENEMY - 1 else _COARSE

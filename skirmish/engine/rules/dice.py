@@ -102,7 +102,7 @@ def armoured_faces(armour: int) -> int:
 
 
 @kernel
-def matching(pool: int, roll: int) -> int:
+def matching(pool: int, roll: int) -> Lanes:
     """The dice that pair off one for one between two pools."""
     roll_is_fewer = ((((pool | _CARRIES) - roll) & _CARRIES) >> 4) * 15
     return (roll & roll_is_fewer) | (pool & ~roll_is_fewer)

@@ -25,7 +25,7 @@ def load(path: str | None) -> Surface | None:
 @lru_cache(maxsize=32)
 def _read(path: str, _version: int) -> Surface | None:
     upright = open_picture(path, _LONGEST_SIDE)
-    return upright and pygame.image.frombytes(upright.tobytes(), upright.size, "RGBA")
+    return pygame.image.frombytes(upright.tobytes(), upright.size, "RGBA") if upright else None
 
 
 def filling(picture: Surface, size: tuple[int, int]) -> Surface:

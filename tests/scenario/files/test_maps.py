@@ -143,6 +143,7 @@ def test_a_maps_sheet_shows_its_picture_and_does_not_list_each_wall(made, cli):
     assert cli("sheet", "games/made.toml", "a.html").code == 0
     page = Path("a.html").read_text()
     assert '<image href="data:image/jpeg' in page and "thick, along" not in page and "6 pieces, as on the map" in page
+    assert "img-src data:" in page  # or a browser would refuse to show it
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -83,7 +83,7 @@ def seek_vantage(game: Game, state: State, planner: Planner, unit: Unit, enemy: 
 
 @kernel
 def _gives_way(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> bool:
-    """Trays either side of a door can keep each other out of it, so in a long lull the forces take turns to fall back."""
+    """Trays either side of a door can keep each other out, so in a long lull the forces take turns to fall back."""
     plan, lull, gap = planner.plan, state.round - state.last_hit_round, _gap(unit, unit.x, unit.y, enemy)
     turn = lull // _GIVING_WAY + signed(state.key & 1) + unit.side
     if lull < 2 * _GIVING_WAY or turn & 1 or gap > charge_of(unit) or walk_of(enemy) == 0:

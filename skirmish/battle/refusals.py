@@ -33,6 +33,7 @@ _REFUSALS = {
     Fault.MOVED: "a heavy weapon cannot shoot after a move",
     Fault.HIDDEN: "a hidden unit can be shot or charged only from within {hiding}",
     Fault.CARRYING: "a unit that carries loot cannot run",
+    Fault.OUT_OF_ZONE: "the tray must be within the ground on which its force deploys",
     Fault.NO_PASS: "that force has no pass to spend now",
 }
 

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
+from attrs import evolve
 from numpy.typing import NDArray
 
 from skirmish.battle.packing.game import pack_game
-from skirmish.battle.packing.planner import WeightChanges, pack_planner, set_weights
-from skirmish.battle.packing.tactics import without_tactics
+from skirmish.battle.packing.planner import pack_planner
+from skirmish.battle.packing.policy import train
 from skirmish.engine import play
 from skirmish.engine.data.codes import Ending
 from skirmish.engine.data.state import copy_state
@@ -29,7 +30,7 @@ Outcomes = NDArray[np.void]  # the fields of `Outcome`
 
 def new_call(scenario: Scenario) -> play.Call:
     """All that one thread needs to play this scenario."""
-    game = pack_game(scenario)
+    game = pack_game(evolve(scenario, training=None) if scenario.training else scenario)
     call = play.Call(game=game, planner=pack_planner(game, scenario))
     copy_state(game.opening, call.state)
     return call
@@ -82,21 +83,18 @@ class Runner:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.call = scenario, new_call(scenario)
 
-    def set_weights(self, changes: WeightChanges) -> None:
-        set_weights(self.call.planner, self.scenario, changes)
-
     def take_illegal_proposals(self) -> int:
         """How many the commanders have made since this was last asked."""
         count, self.call.illegal_proposals = self.call.illegal_proposals, 0
         return int(count)
 
     def adopt(self, scenario: Scenario) -> bool:
-        """Take on a scenario that differs only in its tactics, keeping the sight lines and routes found so far."""
+        """Take on a scenario that differs only in its training, keeping the sight lines and routes found so far."""
         if scenario != self.scenario:
-            if without_tactics(scenario) != without_tactics(self.scenario):
+            if evolve(scenario, training=self.scenario.training) != self.scenario:
                 return False
             self.scenario = scenario
-            self.set_weights({})
+            train(self.call.planner.policy, scenario)
         return True
 
     def play(self, seed: int, first: int, count: int) -> Outcomes:

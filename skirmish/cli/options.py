@@ -53,13 +53,7 @@ def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
     for problem in reading.problems:
         if problem.severity == "warning":
             warn(f"Warning: {problem}")
-    scenario = reading.accepted()
-    if any(force.tactics for force in scenario.forces):
-        from skirmish.lab.checking import tactics_warnings
-
-        for problem in tactics_warnings(reading):
-            warn(f"Warning: {problem}")
-    return scenario
+    return reading.accepted()
 
 
 def open_either(name: str, seed: int | None, battle: int | None, settings: list[str] | None) -> "Replay":

@@ -1,9 +1,12 @@
 """The engine's entry point."""
 
 from skirmish.engine.commanders.baselines import at_random, rush
-from skirmish.engine.commanders.candidates.choosing import stand
+from skirmish.engine.commanders.consequences.points import reward
+from skirmish.engine.commanders.deployment import deploy
 from skirmish.engine.commanders.marshal import Lookahead, marshal
+from skirmish.engine.commanders.options.orders import stand
 from skirmish.engine.commanders.planner import Commander, Planner, begin_plan
+from skirmish.engine.commanders.policy.gradient import learn
 from skirmish.engine.commanders.veteran import veteran
 from skirmish.engine.data.action import Action
 from skirmish.engine.data.codes import ActionKind, Ending, Fault, Reason
@@ -20,7 +23,8 @@ from skirmish.engine.rules.actions import Ruling, check_action, perform
 from skirmish.engine.rules.combat import fiercest_contact
 from skirmish.engine.rules.dice import Dice
 from skirmish.engine.rules.rounds import pass_turn
-from skirmish.engine.rules.setup import set_out
+from skirmish.engine.rules.setup import begin_battle, set_out
+from skirmish.engine.rules.streams import FOR_COMMANDER
 from skirmish.engine.rules.victory import is_safe, wounds_lost
 
 SET_OUT, CHOOSE, CHECK, ACT, FINISH, ANSWER = (1 << step for step in range(6))
@@ -45,7 +49,7 @@ class Call(Struct):
 
 @kernel
 def _choose(game: Game, state: State, planner: Planner, lookahead: Lookahead, action: Action) -> None:
-    begin_plan(state, planner)
+    begin_plan(state, planner, FOR_COMMANDER)
     commander = planner.commanders[state.to_act]
     if commander == Commander.VETERAN:
         veteran(game, state, planner, action)
@@ -113,7 +117,10 @@ def drive(call: Call, steps: int) -> Fault:
     fresh, played, fault = steps & SET_OUT != 0, 0, Fault.LEGAL
     while True:
         if fresh:
-            set_out(game, state, dice, log, call.seed, call.first_battle + played)
+            set_out(game, state, dice, call.seed, call.first_battle + played)
+            if game.chosen_deployment:
+                deploy(game, state, call.planner)
+            begin_battle(game, state, dice, log)
         if not (fresh and state.ending != Ending.UNDECIDED):  # nobody may ever have come on
             fault = _take_turn(call, steps)
         if not steps & FINISH:
@@ -121,6 +128,8 @@ def drive(call: Call, steps: int) -> Fault:
         fresh = state.ending != Ending.UNDECIDED
         if fresh:
             _record(game, state, log, call.outcomes[played])
+            if call.planner.policy.learning:
+                learn(game, call.planner.policy, reward(game, state, call.planner), True)
             played += 1
             if played == len(call.outcomes):
                 return fault

@@ -9,6 +9,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Single, Struct
 from skirmish.engine.rules.actions import check_shot
+from skirmish.engine.rules.placing import is_in
 from skirmish.engine.rules.profiles import charge_of, defence_dice, run_of, shot_profile
 from skirmish.engine.space.geometry import larger, on_grain, smaller
 from skirmish.engine.space.movement import FAR, crowding, ground_fault, ground_under, on_table
@@ -24,6 +25,7 @@ class Ask(Code):
     CHARGE = auto()  # at the action's target
     MOVE_COSTS = auto()
     SIGHT_LINES = auto()
+    DEPLOY = auto()  # at x, y
 
 
 class Question(Struct):
@@ -45,6 +47,8 @@ def answer(game: Game, state: State, search: Search, question: Question, action:
     unit, search.hand = state.units[action.unit], 1.0
     if question.kind == Ask.ROUTE:
         return _route_to(game, state, search, unit, question.x, question.y, FAR, action.path)
+    if question.kind == Ask.DEPLOY:
+        return _may_deploy(game, state, unit, question.x, question.y)
     if question.kind == Ask.CHARGE:
         return _charge(game, state, search, question.route, action)
     for point in range(len(question.grid)):
@@ -59,16 +63,25 @@ def answer(game: Game, state: State, search: Search, question: Question, action:
 
 
 @routine
+def _may_stand(game: Game, state: State, unit: Unit, x: float, y: float) -> Fault:
+    if not on_table(game, unit, x, y):
+        return Fault.OFF_TABLE
+    ground = ground_under(game, unit, x, y)
+    return crowding(state, unit, x, y, False) if ground == NOBODY else ground_fault(game, ground)
+
+
+@kernel
+def _may_deploy(game: Game, state: State, unit: Unit, x: float, y: float) -> Fault:
+    fault = _may_stand(game, state, unit, x, y)
+    return fault if fault != Fault.LEGAL or is_in(game, unit.stats.home, x, y, -0.001) else Fault.OUT_OF_ZONE
+
+
+@routine
 def _route_to(
     game: Game, state: State, search: Search, unit: Unit, x: float, y: float, limit: float, route: Path
 ) -> Fault:
-    if not on_table(game, unit, x, y):
-        return Fault.OFF_TABLE
     x, y = on_grain(x), on_grain(y)
-    ground = ground_under(game, unit, x, y)
-    if ground != NOBODY:
-        return ground_fault(game, ground)
-    fault = crowding(state, unit, x, y, False)
+    fault = _may_stand(game, state, unit, x, y)
     if fault != Fault.LEGAL:
         return fault
     found = _shortest(game, state, search, unit, x, y, 0.0, limit, route)

@@ -111,17 +111,8 @@ def _scenario(path: Path, changes: Mapping[str, object] | None, rosters: set[Pat
     problems = [problem if problem.file else attrs.evolve(problem, file=str(path)) for problem in reading.problems]
     if reading.scenario and not any(problem.severity == "error" for problem in problems):
         problems += map(reading.problem, [*_expectations(reading.scenario), *warnings_in(reading.scenario)])
-        problems += tactics_warnings(reading)
         problems += map(reading.problem, missing_images(reading.scenario, path.parent))
     return sorted(problems, key=lambda problem: (problem.file, problem.line or 0))
-
-
-def tactics_warnings(reading: Reading) -> list[Problem]:
-    if not (reading.scenario and any(force.tactics for force in reading.scenario.forces)):
-        return []
-    from skirmish.battle.packing.tactics import idle_tactics  # this loads NumPy, which takes a while
-
-    return list(map(reading.problem, idle_tactics(reading.scenario)))
 
 
 def _expectations(scenario: Scenario) -> Iterator[Fault]:

@@ -1,4 +1,4 @@
-"""Where each unit starts. For `random` deployment these places prove that the forces fit."""
+"""Where each unit starts. For `chosen` and `random` deployment these places prove that the forces fit."""
 
 import math
 from functools import lru_cache
@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.errors import SkirmishError
 from skirmish.scenario.ground import Shape, ground_of
 from skirmish.scenario.model import Fielded, Point, Scenario, Unit
-from skirmish.scenario.zones import inside, line_depth, pockets_of, seen_from, size_from
+from skirmish.scenario.zones import inside, line_depth, pockets_of, seen_from, size_from, zone_of
 
 _APART = 0.12  # enemies any closer would start engaged
 _IN_CONTACT = 0.04
@@ -63,6 +63,8 @@ class _Deployment:
             if each.unit.at and each not in self.placed:  # later copies gather round the first
                 self.place_near(each, each.unit.at, self.scenario.edge_of(each.side))
         waiting = [each for each in self.units if each not in self.placed]
+        if self.scenario.deployment == "chosen":  # so that the order of a list cannot matter
+            waiting.sort(key=lambda each: repr(evolve(each.unit, name="")))
         for number in sorted({wave(each.unit) for each in waiting}):
             forces = [[each for each in waiting if (each.side, wave(each.unit)) == (side, number)] for side in (0, 1)]
             self._line_up(forces, self.scenario.deployment == "contact" and not number, tightly)
@@ -85,11 +87,13 @@ class _Deployment:
         # The forces take turns, so that neither has first pick of the ground.
         for place, side in sorted((n, force) for force in (0, 1) for n in range(len(waiting[force]))):
             each, edge = waiting[side][place], edges[side]
-            zone = None if in_contact else home(self.scenario, each)
+            zone = home(self.scenario, each) if self.scenario.forces[side].zone and not in_contact else None
+            in_the_middle = self.scenario.deployment == "chosen" and each.unit.in_reserve
+            share = 0.5 if in_the_middle else (place + 0.5) / len(waiting[side])
             if zone is not None:
-                wanted = _across(zone, edge, 0.0 if tightly else (place + 0.5) / len(waiting[side]))
+                wanted = _across(zone, edge, 0.0 if tightly else share)
             else:
-                along = self._size(edge)[0] * (place + 0.5) / len(waiting[side])
+                along = self._size(edge)[0] * share
                 radius = each.unit.radius
                 inward = fronts[side] - radius if fronts[side] else line_depth(self.scenario.table, edge, radius)
                 wanted = self._point(edge, *((0, 0) if tightly else (along, inward)))
@@ -176,7 +180,7 @@ def _across(zone: BaseGeometry, edge: str, share: float) -> Point:
 
 def home(scenario: Scenario, each: Fielded) -> BaseGeometry | None:
     """Where the unit's centre may be when it deploys in its force's zone; None if there is no zone."""
-    zone = scenario.forces[each.side].zone
+    zone = zone_of(scenario, each.side)
     return None if zone is None else inside(zone, scenario.table, each.unit.radius)
 
 

@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 from typing import Any
 
-from attrs import Factory, evolve, fields, frozen
+from attrs import Factory, evolve, field, fields, frozen
 
 from skirmish.limits import (
     HIGHEST_CAP,
@@ -23,7 +23,6 @@ from skirmish.words import same_name
 FORMAT = 1
 LONGEST_SIDE = 240
 ROUNDS_TO_THE_FINISH = 100
-MOST_STEPS = 4
 
 EDGES = ("south", "north", "west", "east")
 ORDERS = ("wounded-first", "healthiest-first", "listed", "random")
@@ -210,7 +209,7 @@ class Unit:
     @property
     def arms(self) -> tuple[Weapon, ...]:
         """All of its weapons. The first is its own stats, and has no name."""
-        own = {field.name: getattr(self, field.name) for field in fields(Weapon) if field.name != "name"}
+        own = {key.name: getattr(self, key.name) for key in fields(Weapon) if key.name != "name"}
         return Weapon(name="", **own), *self.weapons
 
     @property
@@ -246,14 +245,6 @@ class Unit:
 
 
 @frozen(kw_only=True)
-class Tactics:
-    """One way to lead a force. `steps` pairs each `Unit.weight` with how far it lies from the commander's own."""
-
-    share: float = v.key(v.Share(0.0001, 1), 1.0)
-    steps: tuple[tuple[str, Any], ...] = v.key(v.Steps(MOST_STEPS), ())
-
-
-@frozen(kw_only=True)
 class Force:
     name: str = v.key(v.Name(), "")
     colour: str | None = v.key(v.Colour(), None)
@@ -264,7 +255,6 @@ class Force:
     budget: float | None = v.key(v.Number(0, 100_000_000), None)
     breaks_at: float | None = v.key(v.Share(0.01, 1), None)
     units: tuple[Unit, ...] = v.key(v.Sections(Unit, "units", MOST_LINES), ())
-    tactics: tuple[Tactics, ...] = v.key(v.Sections(Tactics, "tactics", 256), ())
 
     @property
     def cost(self) -> float | None:
@@ -301,13 +291,21 @@ class Fielded:
     unit: Unit
 
 
+@frozen(cache_hash=True)
+class Training:
+    """What a drill has taught the commanders: each force's weights, and where those of each unit and objective are."""
+
+    weights: tuple[bytes, bytes]
+    slots: tuple[tuple[str, int], ...]
+
+
 @frozen(kw_only=True)
 class Scenario:
     format: int = v.key(v.Whole(1, FORMAT, "; a later format needs a newer Skirmish"), FORMAT)
     name: str = v.key(v.Name(), "")
     description: str = v.key(v.Text(), "")
     rounds: int | None = v.key(v.Whole(1, 1000), None)
-    deployment: str = v.key(v.Choice(("edges", "random", "contact")), "edges")
+    deployment: str = v.key(v.Choice(("chosen", "edges", "random", "contact")), "chosen")
     first: str | None = v.key(v.Name(), None)
     table: Table = v.key(v.Section(Table), Table())
     rules: Rules = v.key(v.Section(Rules), Rules())
@@ -315,6 +313,7 @@ class Scenario:
     objectives: tuple[Objective, ...] = v.key(v.Sections(Objective, "objectives", MOST_OBJECTIVES), ())
     forces: tuple[Force, ...] = v.key(v.Sections(Force, "forces", 2), ())
     expect: tuple[Expectation, ...] = v.key(v.Sections(Expectation, "expectations", 256), ())
+    training: Training | None = field(default=None, repr=False)  # no file holds it
 
     @property
     def round_limit(self) -> int:
@@ -336,6 +335,10 @@ class Scenario:
             for entry, line in enumerate(force.units)
             for copy, unit in enumerate(line.copies())
         )
+
+    def is_chosen(self, each: Fielded) -> bool:
+        """Whether its force chooses where it starts."""
+        return self.deployment == "chosen" and each.unit.at is None and not each.unit.in_reserve
 
     def side_of(self, force: str | None) -> int | None:
         names = [same_name(each.name) for each in self.forces]

@@ -260,19 +260,6 @@ class Changes:
 
 
 @frozen
-class Steps(Changes):
-    """A table of UNIT.WEIGHT = a number of steps either way."""
-
-    most: float
-
-    def read(self, typed: object) -> tuple[tuple[str, Any], ...]:
-        if not isinstance(typed, dict):
-            raise BadValue(f'must be a table such as {{ "Rifles.caution" = -0.5 }}, not {shown(typed)}')
-        number = Number(-self.most, self.most)
-        return tuple((path, _part(number, steps, f"for `{path[:60]}`")) for path, steps in super().read(typed))
-
-
-@frozen
 class Section:
     """A [table] of keys, described by a model class."""
 

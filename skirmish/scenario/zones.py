@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.scenario.ground import Ground, ground_of
 from skirmish.scenario.model import Fielded, Point, Scenario, Table
 
-RANDOM_STRIP = 6.0  # how deep `random` deployment is
+STRIP = 6.0  # how far from its edge a force with no zone may deploy
 _FROM_EDGE = 3.0
 _TOUCHING = 0.1
 _SLACK = 0.02  # the ground is drawn a hair too tight, and a gap that a tray just fits is open
@@ -42,6 +42,17 @@ def seen_from(table: Table, edge: str, along: float, inward: float) -> Point:
         "east": (table.width - inward, along),
     }[edge]
     return round(x, 4), round(y, 4)
+
+
+def zone_of(scenario: Scenario, side: int) -> Any:
+    """The force's `zone`, or the strip along its edge where deployment is chosen; otherwise None."""
+    if scenario.forces[side].zone or scenario.deployment != "chosen":
+        return scenario.forces[side].zone
+    edge = scenario.edge_of(side)
+    along, depth = size_from(scenario.table, edge)
+    corners = seen_from(scenario.table, edge, 0, 0), seen_from(scenario.table, edge, along, min(STRIP, depth / 3))
+    west, south, east, north = shapely.MultiPoint(corners).bounds
+    return west, south, east - west, north - south
 
 
 def line_depth(table: Table, edge: str, radius: float) -> float:
@@ -94,7 +105,7 @@ class Pockets:
                 leading.update(tree.query(self._camp(1 - side, radius), "intersects").tolist())
         # A force that is parted from the enemy altogether, as by a river, is meant to be.
         own = set(tree.query(self._camp(side, radius), "intersects").tolist())
-        if self.scenario.deployment == "edges" and not self.scenario.forces[side].zone:
+        if self.scenario.deployment in ("edges", "chosen") and not self.scenario.forces[side].zone:
             own = set(tree.query(self._line(side, radius), "intersects").tolist()) or own
         if not own & leading:
             return _NOWHERE
@@ -106,7 +117,7 @@ class Pockets:
         table, edge = self.scenario.table, self.scenario.edge_of(side)
         if zone := self.scenario.forces[side].zone:
             return inside(zone, table, radius)
-        depth = max(RANDOM_STRIP - radius, radius + 0.01, _FROM_EDGE)
+        depth = max(STRIP - radius, radius + 0.01, _FROM_EDGE)
         corners = seen_from(table, edge, 0, 0), seen_from(table, edge, size_from(table, edge)[0], depth)
         return shapely.MultiPoint(corners).envelope
 

@@ -42,6 +42,7 @@ def pack_game(scenario: Scenario) -> Game:
         to_the_finish=scenario.rounds is None,
         first=NOBODY if first is None else first,
         random_deployment=scenario.deployment == "random",
+        chosen_deployment=any(map(scenario.is_chosen, fielded)),
         units=array_of(Stats, [_stats(each.unit, rules) for each in fielded]),
         objectives=array_of(Objective, [_objective(scenario, each) for each in scenario.objectives]),
         terrain=pack_terrain(scenario.table, scenario.terrain),
@@ -54,6 +55,9 @@ def pack_game(scenario: Scenario) -> Game:
         force.breaks_at = scenario.forces[side].breaks_at or math.inf
     _mark_areas(game, scenario)
     game.opening = _opening(game, scenario)
+    for force in game.forces:
+        units = game.opening.units[force.first_unit : force.end_unit]
+        force.camp_x, force.camp_y = (math.fsum(getattr(unit, axis) for unit in units) / len(units) for axis in "xy")
     return game
 
 
@@ -120,7 +124,7 @@ def _mark_areas(game: Game, scenario: Scenario) -> None:
         return Area(first=first, end=len(outlines), west=west, south=south, width=east - west, depth=north - south)
 
     for stats, each in zip(game.units, scenario.fielded(), strict=True):
-        if not stats.placed and (game.random_deployment or each.unit.in_reserve):
+        if not stats.placed and (game.random_deployment or game.chosen_deployment or each.unit.in_reserve):
             stats.home, stats.cut_off = area(home(scenario, each)), area(cut_off(scenario, each))
     if outlines:
         game.areas = pack_areas(outlines)

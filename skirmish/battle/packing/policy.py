@@ -1,52 +1,43 @@
-"""The veteran's fitted networks, between their file and the engine."""
+"""The weights by which a scenario's commanders choose, and the room in which they do."""
 
-import json
-from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-import numpy as np
-from numpy.typing import NDArray
+from skirmish.battle.learning import slots, weights
+from skirmish.engine.commanders.policy.network import Row
+from skirmish.engine.commanders.policy.record import MOST_CHOICES, MOST_OPTIONS, Choice, Moment, Option, Policy
+from skirmish.engine.data.state import ALL_UNITS
+from skirmish.engine.jit.structs import zeros
+from skirmish.limits import MOST_OBJECTIVES
+from skirmish.scenario.model import Scenario
 
-from skirmish.engine.commanders import policy
-from skirmish.engine.commanders.policy.network import INPUTS, WIDTH, Network, Row
-from skirmish.engine.jit.structs import Struct, size_of, zeros
-
-FITTED = Path(policy.__file__).with_name("fitted.json")
-# How freely the veteran draws among close options; the fitting uses 1. At 0 it would repeat one opening in every
+# How freely the veteran draws among close options; learning uses about 1. At 0 it would repeat one opening in every
 # battle, and any change of a stat could tip it into another, for better or worse.
-VARIETY = 0.4
-SCALE = 10_000  # the file holds whole numbers
+TEMPERATURE = 0.5
 
 
-def named_rows(networks: NDArray[np.float32]) -> Iterator[tuple[str, NDArray[np.float32]]]:
-    """Views of the rows that are in use, with their names in the file."""
-    for rows, (kind, inputs) in zip(networks, INPUTS.items(), strict=True):
-        for part in ("bias", "output"):
-            yield f"{kind}.{part}", rows[first_row(part)]
-        for part, features in inputs.items():
-            for place, name in enumerate(inputs_of(part, features)):
-                yield f"{kind}.{part}.{name}", rows[first_row(part) + place]
+def pack_policy(policy: Policy, scenario: Scenario) -> None:
+    units = len(scenario.fielded())
+    lay_out_record(policy, 1, units)
+    policy.layers, policy.temperature = zeros(Row, units + 3), TEMPERATURE
+    train(policy, scenario)
 
 
-def inputs_of(part: str, features: type[Struct]) -> list[str]:
-    return list(features.hints)[: getattr(Network, part).size // size_of(Row)]
+def lay_out_record(policy: Policy, moments: int, units: int | None) -> None:
+    policy.moments, policy.shown = zeros(Moment, moments), zeros(Row, moments * (1 + (units or ALL_UNITS)))
+    policy.choices, policy.options = zeros(Choice, moments * MOST_CHOICES), zeros(Option, MOST_OPTIONS + 30 * moments)
 
 
-def first_row(part: str) -> int:
-    return int(getattr(Network, part).offset) // size_of(Row)
-
-
-def blank_networks() -> NDArray[np.float32]:
-    """By kind, row and hidden unit."""
-    networks: Any = zeros(Network, len(INPUTS))
-    return np.reshape(networks.view(np.float32), (len(INPUTS), -1, WIDTH))
-
-
-@cache
-def fitted_networks() -> NDArray[np.float32]:
-    networks, stored = blank_networks(), json.loads(FITTED.read_bytes())
-    for name, row in named_rows(networks):
-        row[:] = np.divide(stored.get(name, 0), SCALE)
-    return networks
+def train(policy: Policy, scenario: Scenario) -> None:
+    """Give it the scenario's training, or else the stock weights."""
+    training = scenario.training
+    known = dict(training.slots) if training else {}
+    for side in (0, 1):
+        policy.weights[side].rows = cast(
+            Any, weights.from_bytes(training.weights[side]) if training else weights.stock()
+        )
+        for place, keys in enumerate(
+            slots.objective_keys(scenario, side) if known else [("", "")] * len(scenario.objectives)
+        ):
+            policy.objective_slots[side * MOST_OBJECTIVES + place] = slots.slot_of(known, keys)
+    for number, keys in enumerate(slots.unit_keys(scenario) if known else [("", "")] * len(scenario.fielded())):
+        policy.unit_slots[number] = slots.slot_of(known, keys)

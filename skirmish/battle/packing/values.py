@@ -12,44 +12,30 @@ from skirmish.engine.commanders.planner import POOL_SIZES, Matchup, UnitValue, V
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.stats import Stats
 from skirmish.engine.jit.structs import array_of
-from skirmish.engine.rules.profiles import armour_left, melee_dice
+from skirmish.engine.rules.profiles import armour_left
 from skirmish.odds.expected import expected_wounds
 from skirmish.scenario.model import Scenario
 
 _WHOLE_GAME = 2.5  # what all the points on offer are worth to a commander, where a force is worth 1
-_VITAL = 1.0
-_BY_COST = 0.5
-_CAUTION = {"balanced": 1.0, "aggressive": 0.3, "cautious": 2.5, "hold": 1.0}
+_WARINESS = {"aggressive": -6.0, "cautious": 10.0}  # log-odds against grave danger
 
 
 def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> Values:
-    point, shares = _point(scenario), _shares(game, scenario)
-    units, first_shot = [], 0
-    for number, each in enumerate(scenario.fielded()):
-        unit, stats = each.unit, game.units[number]
-        exits = [o.points * point for o in game.objectives if o.is_exit and o.open_to[number]]
-        whole = 2 * shares[number] + _VITAL * unit.vital + max(exits, default=0) / 2
-        worth = (whole + stats.bounty * point) / stats.wounds
-        value = UnitValue(worth=worth, focus=worth * (0.8 if unit.fear else 0.4) / stats.wounds, may_exit=bool(exits))
-        value.caution, value.holds = _CAUTION[unit.stance], unit.stance == "hold"
-        value.plain_gun = not (unit.weapons or unit.min_range or unit.indirect or unit.heavy or unit.ammo)
-        value.tray_class, value.first_shot = tray_classes[number], first_shot
+    fielded, units, first_shot = scenario.fielded(), [], 0
+    strengths = [stats.weight * stats.wounds for stats in game.units]
+    totals = [math.fsum(strengths[force.first_unit : force.end_unit]) for force in game.forces]
+    for each, stats, tray_class in zip(fielded, game.units, tray_classes, strict=True):
+        stance = each.unit.stance if scenario.forces[each.side].commander != "rush" else "balanced"
+        value = UnitValue(wariness=_WARINESS.get(stance, 0), holds=stance == "hold", tray_class=tray_class)
+        force = game.forces[each.side]
+        even = 1 / (force.end_unit - force.first_unit) / stats.wounds  # a unit that costs nothing still counts a little
+        value.share, value.first_shot = 0.95 * stats.weight / (totals[each.side] or 1) + 0.05 * even, first_shot
         first_shot += stats.weapon_count * len(game.units)
         units.append(value)
-    objectives = array_of(float, [objective.points * point for objective in game.objectives])
-    return Values(point=point, objectives=objectives, units=array_of(UnitValue, units), **_matchups(game))
-
-
-def _shares(game: Game, scenario: Scenario) -> list[float]:
-    """Each unit's part in all that is on the table. Where losses go by cost, so does half of that."""
-    strengths = [_strength(game, number) for number in range(len(game.units))]
-    costs = [each.unit.cost or 0 for each in scenario.fielded()]
-    strength, cost = math.fsum(strengths), math.fsum(costs)
-    if scenario.rules.losses != "cost" or not cost:
-        return [each / strength for each in strengths]
-    return [
-        (1 - _BY_COST) * own / strength + _BY_COST * paid / cost for own, paid in zip(strengths, costs, strict=True)
-    ]
+    has_spotters = any(weapon.indirect for each in fielded for weapon in each.unit.arms)
+    return Values(
+        point=_point(scenario), has_spotters=has_spotters, units=array_of(UnitValue, units), **_matchups(game)
+    )
 
 
 def _point(scenario: Scenario) -> float:
@@ -59,15 +45,6 @@ def _point(scenario: Scenario) -> float:
         once = 1 if objective.scored == "end" or objective.kind == "loot" else rounds
         on_offer += objective.points * (len(scenario.may_score(objective)) if objective.kind == "exit" else once)
     return _WHOLE_GAME / on_offer / 100 if on_offer else 0.0
-
-
-def _strength(game: Game, number: int) -> float:
-    unit = game.opening.units[number]
-    stats, aura = unit.stats, unit.stats.aura
-    dice = max(min(game.cap, unit.firepower), 0.7 * min(game.cap, melee_dice(unit) + stats.charge / 2))
-    punch = max(math.sqrt(weapon.damage) * (1 + min(5, weapon.pierce) / 10) for weapon in stats.weapons)
-    helps = 2 * (aura.attack + aura.defence) + aura.melee
-    return math.sqrt((1 + dice * punch + helps) * stats.wounds * 6 / (6 - stats.armour))
 
 
 def _matchups(game: Game) -> dict[str, Any]:

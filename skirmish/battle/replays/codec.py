@@ -31,6 +31,9 @@ _REASONS = {
     Reason.BREAKS_OFF: "more use away from {unit} than in melee",
     Reason.LOOKED_AHEAD: "the best of {number} plans, played out in advance",
     Reason.FETCHES_LOOT: "going to fetch {objective}",
+    Reason.LEAVES: "leaving by {objective}",
+    Reason.SPOTS: "keeping {unit} in sight for a friend's shots",
+    Reason.BACKS_OFF: "backing off to fire on {unit}",
     Reason.WAITS: "no move is better than staying",
 }
 _BY_TYPE = {kind.type: kind for kind in e.KINDS}

@@ -1,13 +1,16 @@
 """The two plain commanders against which the others are measured."""
 
-from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, open_fire, propose, stand, take_exit
-from skirmish.engine.commanders.candidates.listing import is_walk, list_charges, list_fights
-from skirmish.engine.commanders.candidates.paths import charge_path, may_charge, skirt_friends, step_to
-from skirmish.engine.commanders.evaluation.attacks import best_shot, bout_worth
-from skirmish.engine.commanders.evaluation.goals import list_goals, stake_enemies_alike
-from skirmish.engine.commanders.evaluation.guarding import clear_bounties
-from skirmish.engine.commanders.heading import choose_goal
-from skirmish.engine.commanders.planner import Planner, tie_break, weights_of
+from skirmish.engine.commanders.consequences.muster import muster
+from skirmish.engine.commanders.consequences.surroundings import look_around
+from skirmish.engine.commanders.options.actions import bout_with, list_bouts
+from skirmish.engine.commanders.options.heading import choose_goal
+from skirmish.engine.commanders.options.moves import is_walk
+from skirmish.engine.commanders.options.orders import draw_legal, propose, stand, take_exit
+from skirmish.engine.commanders.options.paths import charge_path, may_charge, skirt_friends, step_to
+from skirmish.engine.commanders.options.targets import choose_target
+from skirmish.engine.commanders.planner import Planner
+from skirmish.engine.commanders.policy.network import MOVE
+from skirmish.engine.commanders.policy.scorer import begin_choice, rate
 from skirmish.engine.data.action import Action, Path, copy_path, end_of, start_path
 from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason, Status
 from skirmish.engine.data.game import Game, enemies_of
@@ -24,8 +27,8 @@ _WHEN_FREE = (ActionKind.ADVANCE, ActionKind.RUN, ActionKind.CHARGE)
 _WHEN_ENGAGED = (ActionKind.FIGHT, ActionKind.WITHDRAW)
 
 
-@kernel
-def _any_waiting(game: Game, state: State, stream: Stream) -> int:
+@routine
+def any_waiting(game: Game, state: State, stream: Stream) -> int:
     skip, number = random_below(stream, state.sides[state.to_act].waiting), game.forces[state.to_act].first_unit
     while True:
         unit = state.units[number]
@@ -39,58 +42,54 @@ def _any_waiting(game: Game, state: State, stream: Stream) -> int:
 @routine
 def rush(game: Game, state: State, planner: Planner, action: Action) -> None:
     """Go for the nearest enemy by the shortest path, and attack as well as possible."""
-    unit, candidates = state.units[_any_waiting(game, state, planner.stream)], planner.candidates
-    planner.weights, planner.plan.thorough, candidates.count = weights_of(planner, unit), True, 0
-    clear_bounties(game, state, planner)
-    for number in enemies_of(game, unit):
-        planner.plan.target_favour[number] = 1.0
-    if unit.contacts:
-        list_fights(game, state, candidates, unit)
-        least, kind, reason = WORST, ActionKind.FIGHT, Reason.FIGHTS_ON
-    else:
-        least, kind, reason = _close_in(game, state, planner, unit, action), ActionKind.CHARGE, Reason.NEAREST_ENEMY
-        if action.exit == NOBODY:
-            list_charges(game, state, candidates, unit)
-    for place in range(candidates.count):
-        dealt = bout_worth(game, state, planner, unit, state.units[candidates.target[place]])[0]
-        candidates.score[place] = ((unit.contacts > 0) + dealt) * tie_break(planner, candidates.target[place])
-    best = best_legal(game, state, planner, unit, least, planner.plan.walk)
-    if best != NOBODY:
+    unit, policy, least = state.units[any_waiting(game, state, planner.stream)], planner.policy, -1.0
+    policy.plain = True
+    muster(game, state, planner)
+    look_around(game, state, planner, unit)
+    planner.plan.thorough, planner.plan.pressing, planner.plan.quarry = True, True, NOBODY
+    if not unit.contacts:
+        least = _close_in(game, state, planner, unit, action)
+    begin_choice(policy, MOVE, unit.number, NOBODY)
+    first = policy.option_count
+    if unit.contacts or action.exit == NOBODY:
+        list_bouts(state, planner, unit)
+    for place in range(first, policy.option_count):
+        enemy = state.units[policy.options[place].subject]
+        dealt = bout_with(game, state, planner, unit, enemy)[0]
+        policy.options[place].estimate = dealt * planner.standings[enemy.number].prize
+    rate(policy)
+    best = draw_legal(game, state, planner, unit, planner.plan.walk)
+    if best != NOBODY and policy.options[best].estimate > least:
+        option, reason = policy.options[best], Reason.FIGHTS_ON if unit.contacts else Reason.NEAREST_ENEMY
         copy_path(planner.plan.walk, action.path)
-        propose(action, unit, kind, candidates.target[best], reason, candidates.target[best])
+        propose(action, unit, option.kind, option.subject, reason, option.subject)
 
 
 @kernel
 def _close_in(game: Game, state: State, planner: Planner, unit: Unit, action: Action) -> float:
     """Walk and shoot, or failing that stand and shoot, or failing that run. Returns what the shot is worth."""
     plan, path = planner.plan, action.path
-    stake_enemies_alike(game, state, planner, unit)
-    list_goals(game, state, planner, unit)
     choose_goal(game, state, planner, unit)
     skirt_friends(game, state, planner, unit)
-    follow(game, state, unit, plan.route, walk_of(unit), False, path)
-    if check_path(game, state, unit, path, walk_of(unit), False) != Fault.LEGAL:
-        start_path(path, unit)
-    shot = best_shot(game, state, planner, unit, path)
-    if shot.target == NOBODY:
-        start_path(plan.spare, unit)
-        shot = best_shot(game, state, planner, unit, plan.spare)
-        if shot.target != NOBODY:
-            start_path(path, unit)
     propose(action, unit, ActionKind.ADVANCE, NOBODY, Reason.NEAREST_ENEMY, plan.quarry)
-    open_fire(action, shot)
-    if shot.target == NOBODY and check_path(game, state, unit, plan.run, run_of(unit), False) == Fault.LEGAL:
+    follow(game, state, unit, plan.route, walk_of(unit), False, path)
+    is_legal = check_path(game, state, unit, path, walk_of(unit), False) == Fault.LEGAL
+    worth = choose_target(game, state, planner, unit, action) if is_legal else 0.0
+    if action.target == NOBODY:
+        start_path(path, unit)
+        worth = choose_target(game, state, planner, unit, action)
+    if action.target == NOBODY and check_path(game, state, unit, plan.run, run_of(unit), False) == Fault.LEGAL:
         copy_path(plan.run, path)
         action.kind = ActionKind.ADVANCE if is_walk(unit, path) else ActionKind.RUN
     take_exit(game, unit, action)
-    return shot.worth
+    return worth
 
 
 @routine
 def at_random(game: Game, state: State, planner: Planner, action: Action) -> None:
     """Any legal action: a kind, a place and a target are each drawn evenly until they fit."""
     stream = planner.stream
-    unit = state.units[_any_waiting(game, state, stream)]
+    unit = state.units[any_waiting(game, state, stream)]
     planner.plan.quarry, planner.plan.thorough = NOBODY, True
     if state.sides[unit.side].passes and random_below(stream, 2):
         stand(action, unit, ActionKind.PASS, NOBODY, Reason.AT_RANDOM)

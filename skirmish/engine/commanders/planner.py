@@ -1,25 +1,22 @@
 """A commander's own memory: what it knows of the scenario, and its notes for one activation. No rule sees it."""
 
 from enum import auto
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from skirmish.engine.commanders.policy.network import Policy
-from skirmish.engine.commanders.weights import Weights
+from skirmish.engine.commanders.policy.record import Policy
 from skirmish.engine.data.action import Path
-from skirmish.engine.data.codes import ActionKind, Code
+from skirmish.engine.data.codes import Code
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
+from skirmish.engine.data.stats import Weapon
 from skirmish.engine.jit.kernels import kernel
-from skirmish.engine.jit.primitives import signed
+from skirmish.engine.jit.lanes import RUN
 from skirmish.engine.jit.structs import Byte, Constant, Ref, Struct
-from skirmish.engine.rules.streams import FOR_COMMANDER, Stream, open_stream, random_bits
+from skirmish.engine.rules.streams import Stream, open_stream, random_bits
 from skirmish.engine.space.routes.search import Search
-from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS
+from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS, MOST_WEAPONS
 
-LOTS = 1 << 20  # each force draws one for a battle, which picks its tactics
 POOL_SIZES = HIGHEST_CAP + 1
-MOST_GOALS = MOST_OBJECTIVES + MOST_UNITS
-MOST_MOVES = 16
-_MOST_CANDIDATES = MOST_MOVES + MOST_UNITS
+MOST_FOES, MOST_PRIZES = 6, 8  # that a place is weighed against
 
 
 class Commander(Code):
@@ -32,12 +29,9 @@ class Commander(Code):
 class UnitValue(Constant):
     """What is worked out about a unit before any battle."""
 
-    worth: float  # of each wound
-    focus: float  # what each wound lost adds to that
-    caution: float  # by its stance
+    share: float  # of its force's strength, in each wound
+    wariness: float  # by its stance, in log-odds
     holds: bool  # its stance is never to move
-    may_exit: bool
-    plain_gun: bool  # it has one weapon, which only range and sight limit
     first_shot: int  # where its first weapon's matchups start in `Values.shots`
     tray_class: int  # in the sight map
 
@@ -50,10 +44,10 @@ class Matchup(Constant):
 
 
 class Values(Constant):
-    """The commanders' currency, in which an average force is worth 1."""
+    """The commanders' currency, in which a force is worth about 1."""
 
     point: float  # each hundredth
-    objectives: list[float]  # each time that one scores
+    has_spotters: bool
     units: list[UnitValue]
     shots: list[Matchup]  # by weapon, and then by target
     bouts: list[Matchup]  # by striker, and then by target
@@ -63,7 +57,7 @@ class Values(Constant):
 class SightMap(Struct):
     """Sight between the cells of a grid, filled on demand and kept between battles."""
 
-    cells: int  # this and the next three are 0 when the table is too large for a map
+    cells: int  # this and the next three are 0 where sight is always worked out exactly
     columns: int
     middle: int
     per_inch: float
@@ -72,96 +66,139 @@ class SightMap(Struct):
     entries: list[Byte]
 
 
-class Way(Code):
-    """How a candidate's path is made."""
+class Duel(Struct):
+    """What one unit could do to an enemy, in wounds. It is kept until either moves or changes."""
 
-    STAY = auto()
-    WALK = auto()  # along the plan's route
-    RUN = auto()
-    STEP = auto()  # straight to its place
-    CHARGE = auto()
-
-
-class Threat(Struct):
-    """The worth that a unit stands to lose after each move."""
-
-    fire: Annotated[list[float], MOST_MOVES]
-    charge: Annotated[list[float], MOST_MOVES]
-
-
-class Candidates(Struct):
-    """What the unit might do. Each field is an array, so that they are weighed side by side."""
-
-    count: int
-    kind: Annotated[list[ActionKind], _MOST_CANDIDATES]  # the longest that the move may be
-    way: Annotated[list[Way], _MOST_CANDIDATES]
-    target: Annotated[list[int], _MOST_CANDIDATES]  # of a charge or a fight
-    x: Annotated[list[float], _MOST_CANDIDATES]
-    y: Annotated[list[float], _MOST_CANDIDATES]
-    may_shoot: Annotated[list[float], _MOST_CANDIDATES]  # 1 or 0
-    score: Annotated[list[float], _MOST_CANDIDATES]
-    shot: Annotated[list[float], _MOST_CANDIDATES]
-    cell: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map
-    gap: Annotated[list[float], _MOST_CANDIDATES]  # to one enemy
-    entry: Annotated[list[int], _MOST_CANDIDATES]  # in the sight map, for that enemy
-    worth: Annotated[list[float], MOST_MOVES]  # by the plain evaluation
-    care: Annotated[list[float], MOST_MOVES]  # for auras, hiding and guarding, which the networks are not shown
-    rank: Annotated[list[float], MOST_MOVES]  # for the shortlist
-    progress: Annotated[list[float], MOST_MOVES]  # inches towards the goal
-    threats: Annotated[list[Threat], 2]  # from enemies yet to act, and from the rest
-    prospect: Annotated[list[float], MOST_MOVES]  # the worth of the best charge from there
-    seen: Annotated[list[float], MOST_MOVES]  # by this many enemies
-    cover: Annotated[list[float], MOST_MOVES]  # against them all
+    gap: float
+    seen: bool
+    weapon: int  # the likeliest
+    least: float  # its ranges; the most is under 0 if there is no weapon
+    most: float
+    stride: float  # the move that may come before it shoots
+    blind: float  # the share of a shot that is left with no line of sight now
+    volley: float  # from close by
+    shot: float  # were it to act now
+    blow: float  # in a charge
+    riposte: float  # which it would take in return
+    charge_reach: float
+    menace: float  # the better attack, lessened by the turns that it would take to make
 
 
-class Might(Struct):
-    """What a unit brings to bear. Dice are in tens, after the cap."""
+class Standing(Struct):
+    """How a unit stands. Harm that it does is a share of the enemy's strength, and harm to it is in wounds."""
 
-    fire: float
-    melee: float
-    worth: float
-    threat: float  # the range of its guns, after a walk
-    nearest: float  # enemy, in inches
-    stride: float  # how far it may yet move this round
-    holding: int  # a bit for each objective that it stands on
-    may_hold: int  # and for each that it could yet reach this round
-
-
-class Muster(Struct):
-    """A force's units on the table, and their sums."""
-
-    count: int
-    numbers: Annotated[list[int], MOST_UNITS]
-    fire: float
-    melee: float
-    worth: float
-    x: float  # their middle, by worth
+    x: float  # this and the next two are as its duels were last worked out
     y: float
-    may_exit: bool
-    sole_holds: int  # a bit for each objective on which it has just one unit
+    condition: int
+    prize: float  # the worth of a wound on it
+    punch: float
+    fire: float
+    melee: float
+    frailty: float
+    nearest: float
+    attack_now: float
+    kills_now: float
+    shot_at: Annotated[list[float], 2]  # by enemies yet to act, and by the rest
+    charged: Annotated[list[float], 2]
+    watchers: int
+    holding: int  # a bit for each objective that it stands on
+    held: float  # the hundredths that this adds to the projected lead
+    held_at_end: float  # the part of those that is scored when the battle ends
+    leaving: float  # those that it could yet score by an exit
+    errand: float
+    errand_turns: float
+    decides: float
 
 
 class Contest(Struct):
-    """For an objective that is held, by force."""
+    """For an objective, by force."""
 
     there: Annotated[list[int], 2]
-    likely: Annotated[list[int], 2]  # with the units that could yet come this round
-    worth: float  # this round
+    able: Annotated[list[int], 2]  # of those, to score it
+    soonest: Annotated[list[float], 2]  # in turns
+    next_soonest: Annotated[list[float], 2]
 
 
-class Shot(NamedTuple):
-    target: int  # or NOBODY
+class Outlook(Struct):
+    """For the force to act. Leads are in hundredths."""
+
+    rounds_left: int
+    projected: float
+    hoped: float
+    on_offer: float
+    margin: float  # in losses
+    counts: Annotated[list[int], 2]  # by force, of the units on the table
+    numbers: Annotated[list[int], ALL_UNITS]  # theirs, with the second force's from `MOST_UNITS` on
+    contests: Annotated[list[Contest], MOST_OBJECTIVES]
+
+
+class Gun(Struct):
+    """A weapon against one target, ready to be tried from many places."""
+
+    weapon: Ref[Weapon]
+    row: int
+    scale: float
+    defence: int
+    least: float
+    most: float
+    blind: float
+    stride: float  # for an enemy's: the move that may come first. For its own: 1 if it may move at all
+
+
+class Foe(Struct):
+    """An enemy that matters to the unit in hand. Harm is a share of the wounds of the unit that takes it."""
+
+    unit: Ref[Unit]
+    sight_row: int
+    longest: float  # the gap beyond which it is of no account
+    later: int  # 1 if it has acted
+    gun: Gun
+    dread: float  # of its charge
+    charge_reach: float
+    twice: float
+    twice_reach: float
+    worth: float  # of all its wounds
+    pounce: float
+    spotting: float
+    own_gun_count: int
+    own_guns: Annotated[list[Gun], MOST_WEAPONS]
+
+
+class Prize(Struct):
+    """An objective within the unit's reach."""
+
+    x: float
+    y: float
+    reach: float
+    gain: float
     worth: float
-    cover: int
-    weapon: int
+    is_loot: bool
+
+
+class Friends(Struct):
+    """The nearest, side by side."""
+
+    x: Annotated[list[float], RUN]
+    y: Annotated[list[float], RUN]
+    reach: Annotated[list[float], RUN]  # of a charge, squared
+    melee: Annotated[list[float], RUN]
+    worth: Annotated[list[float], RUN]
+    decides: Annotated[list[float], RUN]
 
 
 class Plan(Struct):
-    """Where the unit is heading, and in what mood."""
+    """Where the unit is heading, and what is around it."""
 
     thorough: bool  # take no short cuts in finding the way
-    caution: float
-    patience: float  # for objectives, in a fight to the finish
+    pressing: bool  # a fight to the finish has stalled
+    caution: float  # the worth of losing all of its wounds, times the share of fire that it would draw
+    foe_count: int
+    foes: Annotated[list[Foe], MOST_FOES]
+    prize_count: int
+    prizes: Annotated[list[Prize], MOST_PRIZES]
+    friends: Friends
+    hopes: Annotated[list[float], MOST_UNITS * MOST_WEAPONS]  # scratch, for picking the best few of anything
+    heading: int  # the goal's option, or NOBODY
     objective: int
     quarry: int
     goal_x: float
@@ -173,15 +210,7 @@ class Plan(Struct):
     guide_gap: float
     routed: bool  # whether the route really gets there
     held: bool  # but only once a tray has shifted
-    pull: float  # worth of each inch gained
-    arrival: float  # worth of being there
-    bounties: Annotated[list[float], ALL_UNITS]  # added to the worth of a wound on each unit
-    hopes: Annotated[list[float], ALL_UNITS]
-    appeal: Annotated[list[float], MOST_GOALS]
-    favour: Annotated[list[float], MOST_GOALS]  # a factor on each goal's appeal
-    target_favour: Annotated[list[float], ALL_UNITS]
-    stake: Annotated[list[float], MOST_GOALS]
-    swing: Annotated[list[int], MOST_OBJECTIVES]  # what each adds to the lead, in the last round
+    pull: float  # the worth of each turn's run towards it
     route: Path
     walk: Path
     run: Path
@@ -190,43 +219,47 @@ class Plan(Struct):
 
 class Planner(Struct):
     commanders: Annotated[list[Commander], 2]
-    unit_weights: list[Weights]  # by tactics, and then by unit
-    tactics: Annotated[list[int], 2]  # how many each force has
-    shares: list[int]  # by tactics, and then by force: the first of the `LOTS` that falls to later tactics
-    first_weights: Annotated[list[int], 2]  # where each force's tactics for this battle start in `unit_weights`
-    weights: Ref[Weights]  # those in use
     values: Values
     sight_map: SightMap
     search: Ref[Search]
     stream: Stream
     salt: int
-    candidates: Candidates
-    plan: Plan
     policy: Policy
-    musters: Annotated[list[Muster], 2]
-    contests: Annotated[list[Contest], MOST_OBJECTIVES]
-    mights: Annotated[list[Might], ALL_UNITS]
+    outlook: Outlook
+    plan: Plan
+    duels: list[Duel]  # by attacker, and then by target
+    standings: Annotated[list[Standing], ALL_UNITS]
 
 
 @kernel
-def begin_plan(state: State, planner: Planner) -> None:
-    open_stream(planner.stream, state.key, state.activations, FOR_COMMANDER)
+def begin_plan(state: State, planner: Planner, purpose: int) -> None:
+    open_stream(planner.stream, state.key, state.activations, purpose)
     bits = random_bits(planner.stream)
     planner.salt = bits >> 36
     planner.search.hand = 1.0 if bits & 1 else -1.0
-    for side in range(2):
-        low, high = 0, planner.tactics[side] - 1
-        if high > 0:  # the lot is the key's own bits, so no stream is touched, and a resumed battle draws alike
-            lot = signed(state.key >> 20 * side & LOTS - 1)
-            while low < high:
-                middle = (low + high) >> 1
-                low, high = (middle + 1, high) if lot >= planner.shares[2 * middle + side] else (low, middle)
-        planner.first_weights[side] = low * state.unit_count
+    planner.policy.stream.counter = random_bits(planner.stream)
 
 
 @kernel
-def weights_of(planner: Planner, unit: Unit) -> Weights:
-    return planner.unit_weights[planner.first_weights[unit.side] + unit.number]
+def duel_of(planner: Planner, unit: Unit, enemy: Unit) -> Duel:
+    return planner.duels[unit.number * len(planner.values.units) + enemy.number]
+
+
+@kernel
+def present(planner: Planner, side: int) -> range:
+    """Places in the outlook's `numbers`."""
+    return range(side * MOST_UNITS, side * MOST_UNITS + planner.outlook.counts[side])
+
+
+@kernel
+def take_hope(plan: Plan, count: int) -> int:
+    """The place of the greatest of the first `hopes`, which is then struck out; -1 if none is over 0."""
+    best, most = -1, 0.0
+    for place in range(count):
+        if plan.hopes[place] > most:
+            best, most = place, plan.hopes[place]
+    plan.hopes[max(0, best)] = 0.0
+    return best
 
 
 @kernel

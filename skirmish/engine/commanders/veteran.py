@@ -1,150 +1,89 @@
-"""The default commander. It chooses a unit, a goal, an action and a target, in that order.
+"""The default commander. It chooses a unit, a goal, an action and a target, in that order, each by the one scorer."""
 
-Each option is weighed in one currency, the expected worth of wounds and points, and all but goals are then rated by
-the policy.
-"""
-
-from skirmish.engine.commanders.candidates.choosing import WORST, best_legal, open_fire, propose, stand, take_exit
-from skirmish.engine.commanders.candidates.listing import (
-    is_walk,
-    list_charges,
-    list_fights,
-    list_moves,
-    list_withdrawals,
-)
-from skirmish.engine.commanders.evaluation.attacks import best_shot
-from skirmish.engine.commanders.evaluation.goals import list_goals, stake_goals
-from skirmish.engine.commanders.evaluation.guarding import keep_away
-from skirmish.engine.commanders.evaluation.melee import charge_worth, leaving_worth, weigh_fights
-from skirmish.engine.commanders.evaluation.places import gained, headway, is_at_goal, weigh_moves
-from skirmish.engine.commanders.evaluation.situation import take_stock
-from skirmish.engine.commanders.heading import choose_goal, favour_goals
-from skirmish.engine.commanders.planner import Plan, Planner, Shot, Way, weights_of
-from skirmish.engine.commanders.policy.actions import rate_candidates
-from skirmish.engine.commanders.policy.lessons import note_choice
-from skirmish.engine.commanders.policy.muster import muster
-from skirmish.engine.commanders.policy.targets import favour_targets
-from skirmish.engine.commanders.policy.turns import choose_turn
-from skirmish.engine.commanders.weights import Weights
-from skirmish.engine.data.action import Action, end_of
+from skirmish.engine.commanders.consequences.muster import muster
+from skirmish.engine.commanders.consequences.surroundings import look_around
+from skirmish.engine.commanders.options.actions import list_actions
+from skirmish.engine.commanders.options.heading import choose_goal, is_at_goal
+from skirmish.engine.commanders.options.moves import is_walk
+from skirmish.engine.commanders.options.orders import draw_legal, propose, stand
+from skirmish.engine.commanders.options.targets import choose_target
+from skirmish.engine.commanders.planner import Planner, duel_of, present
+from skirmish.engine.commanders.policy.network import TURN
+from skirmish.engine.commanders.policy.record import Option, Way
+from skirmish.engine.commanders.policy.scorer import begin_choice, draw, offer, rate
+from skirmish.engine.data.action import Action
 from skirmish.engine.data.codes import NOBODY, ActionKind, Reason
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.combat import fiercest_contact
-from skirmish.engine.rules.profiles import melee_dice, walk_of
 
 
 @routine
 def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
+    planner.policy.plain = False
     muster(game, state, planner)
-    number, passes = choose_turn(state, planner)
-    if passes:
-        stand(action, state.units[number], ActionKind.PASS, NOBODY, Reason.NONE)
-    else:
-        best_action(game, state, planner, state.units[number], weights_of(planner, state.units[number]), action)
-
-
-@routine
-def best_action(game: Game, state: State, planner: Planner, unit: Unit, weights: Weights, action: Action) -> None:
-    """The best that this unit can do, by these weights. The table must have been mustered."""
-    planner.weights, planner.candidates.count = weights, 0
-    take_stock(game, state, planner, unit)
-    stake_goals(game, state, planner, unit)
-    list_goals(game, state, planner, unit)
-    favour_goals(game, planner, unit)
+    number = _choose_unit(state, planner)
+    if number == NOBODY:
+        stand(action, state.units[game.forces[state.to_act].first_unit], ActionKind.PASS, NOBODY, Reason.NONE)
+        return
+    unit = state.units[number]
+    look_around(game, state, planner, unit)
     choose_goal(game, state, planner, unit)
-    if unit.contacts:
-        _fight_or_withdraw(game, state, planner, unit, action)
-    else:
-        _manoeuvre(game, state, planner, unit, action)
-
-
-@routine
-def _note(planner: Planner, unit: Unit, choice: int) -> None:
-    note_choice(planner.policy.lessons, unit.number, planner.policy.heading, choice)
-
-
-@kernel
-def _manoeuvre(game: Game, state: State, planner: Planner, unit: Unit, action: Action) -> None:
-    candidates = planner.candidates
-    list_moves(game, state, planner, unit)
-    weigh_moves(game, state, planner, unit)
-    if unit.stats.vital:
-        keep_away(game, state, planner, unit)
-    moves = candidates.count
-    if melee_dice(unit) + unit.stats.charge and not planner.values.units[unit.number].holds:
-        list_charges(game, state, candidates, unit)
-    for charge in range(moves, candidates.count):
-        candidates.score[charge] = charge_worth(game, state, planner, unit, state.units[candidates.target[charge]])
-    rate_candidates(game, state, planner, unit, moves, 0.0)
-    best = best_legal(game, state, planner, unit, WORST, action.path)
-    _note(planner, unit, best)
-    if best == NOBODY:  # only absurd weights can make even staying that bad
+    list_actions(game, state, planner, unit)
+    place = draw_legal(game, state, planner, unit, action.path)
+    if place == NOBODY:
         stand(action, unit, ActionKind.ADVANCE, NOBODY, Reason.WAITS)
-    elif best >= moves:
-        propose(action, unit, ActionKind.CHARGE, candidates.target[best], Reason.GOOD_CHARGE, candidates.target[best])
-    else:
-        _move_and_shoot(game, state, planner, unit, candidates.way[best], action)
+        return
+    option = planner.policy.options[place]
+    moves_freely = option.subject == NOBODY and not unit.contacts
+    kind = (ActionKind.ADVANCE if is_walk(unit, action.path) else ActionKind.RUN) if moves_freely else option.kind
+    propose(action, unit, kind, option.subject, Reason.NONE, NOBODY)
+    action.exit = option.objective
+    if kind == ActionKind.ADVANCE and action.exit == NOBODY:
+        choose_target(game, state, planner, unit, action)
+    action.reason, action.about = _reason(game, state, planner, unit, option, action.target)
 
 
 @kernel
-def _move_and_shoot(game: Game, state: State, planner: Planner, unit: Unit, way: Way, action: Action) -> None:
-    (x, y), walks, shot = end_of(action.path), is_walk(unit, action.path), Shot(NOBODY, 0.0, 0, 0)
-    if walks and unit.firepower:
-        favour_targets(game, state, planner, unit, x, y)
-        shot = best_shot(game, state, planner, unit, action.path)
-        _note(planner, unit, shot.target)
-    reason, about = _reason(game, planner.plan, way, x, y, shot.target)
-    propose(action, unit, ActionKind.ADVANCE if walks else ActionKind.RUN, NOBODY, reason, about)
-    open_fire(action, shot)
-    if reason == Reason.SEEKS_EXIT:
-        take_exit(game, unit, action)
+def _choose_unit(state: State, planner: Planner) -> int:
+    """Or NOBODY, to pass. By the plain estimate, those go first that can strike hard, or are about to be struck."""
+    policy = planner.policy
+    begin_choice(policy, TURN, NOBODY, NOBODY)
+    for place in present(planner, state.to_act):
+        number = planner.outlook.numbers[place]
+        if not state.units[number].acted:
+            standing = planner.standings[number]
+            danger = (standing.shot_at[0] + standing.charged[0]) * standing.prize
+            offer(policy, number, NOBODY).estimate = standing.attack_now + 0.2 * danger
+    if state.sides[state.to_act].passes and state.sides[1 - state.to_act].waiting:
+        offer(policy, NOBODY, NOBODY).effects.waits = 1.0
+    rate(policy)
+    return policy.options[draw(policy)].subject
 
 
 @kernel
-def _reason(game: Game, plan: Plan, way: Way, x: float, y: float, target: int) -> tuple[Reason, int]:
-    closer = way == Way.WALK or way == Way.RUN or gained(plan, x, y) > 0
-    if plan.objective != NOBODY:
-        if game.objectives[plan.objective].is_exit:
-            if closer or is_at_goal(plan, x, y):
-                return Reason.SEEKS_EXIT, plan.objective
-        elif game.objectives[plan.objective].is_loot:
-            if closer or is_at_goal(plan, x, y):
-                return Reason.FETCHES_LOOT, plan.objective
-        elif is_at_goal(plan, x, y):
-            return Reason.HOLDS_OBJECTIVE, plan.objective
-        elif closer:
-            return Reason.SEEKS_OBJECTIVE, plan.objective
+def _reason(game: Game, state: State, planner: Planner, unit: Unit, option: Option, target: int) -> tuple[Reason, int]:
+    plan, closer = planner.plan, option.effects.progress > 0
+    if option.objective != NOBODY:
+        return Reason.LEAVES, option.objective
+    if option.subject != NOBODY:
+        return Reason.FIGHTS_ON if unit.contacts else Reason.GOOD_CHARGE, target
+    if unit.contacts:
+        return Reason.BREAKS_OFF, fiercest_contact(game, state, unit)
+    if plan.objective != NOBODY and (closer or is_at_goal(plan, option.x, option.y)):
+        objective = game.objectives[plan.objective]
+        holding = Reason.HOLDS_OBJECTIVE if is_at_goal(plan, option.x, option.y) else Reason.SEEKS_OBJECTIVE
+        return (
+            Reason.SEEKS_EXIT if objective.is_exit else Reason.FETCHES_LOOT if objective.is_loot else holding,
+            plan.objective,
+        )
     if target != NOBODY:
         return Reason.BEST_SHOT, target
-    if way == Way.STAY:
-        return Reason.WAITS, NOBODY
-    if plan.quarry != NOBODY and closer:
-        return Reason.CLOSES_IN, plan.quarry
-    return Reason.TAKES_COVER, NOBODY
-
-
-@kernel
-def _fight_or_withdraw(game: Game, state: State, planner: Planner, unit: Unit, action: Action) -> None:
-    plan, candidates, enemy = planner.plan, planner.candidates, state.units[fiercest_contact(game, state, unit)]
-    if plan.objective == NOBODY:
-        plan.pull = 0.0
-    if walk_of(unit) > 0 and not planner.values.units[unit.number].holds:
-        list_withdrawals(game, state, planner, unit)
-        weigh_moves(game, state, planner, unit)
-    moves = candidates.count
-    list_fights(game, state, candidates, unit)
-    fighting_on = weigh_fights(game, state, planner, unit, moves)
-    leaving = leaving_worth(game, state, planner, unit, enemy, fighting_on)
-    for move in range(moves):
-        candidates.score[move] += leaving - headway(plan, unit.x, unit.y)
-    rate_candidates(game, state, planner, unit, moves, leaving - fighting_on)
-    best = best_legal(game, state, planner, unit, WORST, action.path)
-    _note(planner, unit, best)
-    if 0 <= best < moves:
-        propose(action, unit, ActionKind.WITHDRAW, NOBODY, Reason.BREAKS_OFF, enemy.number)
-        if plan.objective != NOBODY and game.objectives[plan.objective].is_exit:
-            take_exit(game, unit, action)
-    else:
-        stand(action, unit, ActionKind.FIGHT, candidates.target[max(moves, best)], Reason.FIGHTS_ON)
+    if plan.quarry != NOBODY:
+        duel = duel_of(planner, unit, state.units[plan.quarry])
+        if planner.policy.options[plan.heading].effects.helps > 0 and (closer or option.effects.helps > 0):
+            return Reason.SPOTS, plan.quarry
+        if closer:
+            return Reason.BACKS_OFF if duel.gap < duel.least else Reason.CLOSES_IN, plan.quarry
+    return Reason.WAITS if option.way == Way.STAY else Reason.TAKES_COVER, NOBODY

@@ -116,6 +116,7 @@ class Fault(Code):
     HIDDEN = auto()
     CARRYING = auto()
     NO_PASS = auto()
+    OUT_OF_ZONE = auto()
 
 
 class Reason(Code):
@@ -136,6 +137,9 @@ class Reason(Code):
     WAITS = auto()
     LOOKED_AHEAD = auto()
     FETCHES_LOOT = auto()
+    LEAVES = auto()
+    SPOTS = auto()
+    BACKS_OFF = auto()
 
 
 class Support(Code):

@@ -30,6 +30,8 @@ class Force(Constant):
     first_unit: int
     end_unit: int
     edge: TableEdge
+    camp_x: float  # the middle of where it starts
+    camp_y: float
     has_vital: bool
     breaks_at: float  # over 1 if it never breaks
 
@@ -48,6 +50,7 @@ class Game(Constant):
     to_the_finish: bool
     first: int  # the force that starts, or NOBODY
     random_deployment: bool
+    chosen_deployment: bool
     forces: Annotated[list[Force], 2]
     units: list[Stats]
     objectives: list[Objective]

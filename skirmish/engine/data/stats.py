@@ -64,5 +64,5 @@ class Stats(Constant):
     arrives: int
     arrives_on: int  # 0 if it needs no roll
     bounty: int  # hundredths
-    home: Area  # where its centre may deploy, if its force has a zone
+    home: Area  # where its centre may deploy, unless anywhere near its edge will do
     cut_off: Area  # ground that leads to no enemy

@@ -4,12 +4,9 @@ Geometry is full of tests that a processor cannot predict. Putting one test to s
 one branch where there were many. `lowering_lanes.py` has the machine's spelling.
 """
 
-from functools import reduce
-from operator import add
 from typing import Any, TypeVar, cast
 
 RUN = 8
-STRANDS = 4  # sums that need not wait for each other
 Lanes = Any  # they take arithmetic, comparisons and a constant index
 Numbers = TypeVar("Numbers")
 
@@ -19,6 +16,10 @@ def lanes(array: list[float]) -> Lanes:
     import numpy as np
 
     return np.ctypeslib.as_array(array)
+
+
+def put_lanes(array: list[float], numbers: Lanes) -> None:
+    lanes(array)[:] = numbers
 
 
 def run_from(array: list[float], first: int) -> Lanes:
@@ -69,9 +70,3 @@ def total(numbers: Lanes) -> float:
     while len(numbers) > 1:
         numbers = numbers[: len(numbers) // 2] + numbers[len(numbers) // 2 :]
     return float(numbers[0])
-
-
-def weighted(rows: Any, singles: Any) -> Lanes:
-    """The sum of each row's `weights` times the matching field of a struct of `Single`s, added in `STRANDS`."""
-    terms = [lanes(row.weights) * getattr(singles, name) for row, name in zip(rows, singles.hints, strict=False)]
-    return reduce(add, (reduce(add, terms[strand::STRANDS]) for strand in range(min(STRANDS, len(terms)))))

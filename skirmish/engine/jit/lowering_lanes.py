@@ -1,14 +1,13 @@
 """Teaching Numba `lanes.py`, as LLVM's vectors."""
 
 import operator
-from functools import reduce
 from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
 
 from skirmish.engine.jit import lanes, primitives
-from skirmish.engine.jit.lowering import ArrayType, StructType, define, get_field, item_at, stored_type, tag
+from skirmish.engine.jit.lowering import ArrayType, define, item_at, stored_type, tag
 from skirmish.engine.jit.structs import unpack
 
 _ITEMS = {types.float64: ir.DoubleType(), types.float32: ir.FloatType(), types.boolean: ir.IntType(1)}
@@ -40,6 +39,13 @@ def _lanes_in(array: ArrayType) -> LanesType:
 def _load(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array, address = signature.args[0], builder.bitcast(values[0], signature.return_type.vector.as_pointer())
     return tag(builder.load(address, align=4), array.struct, array.field)
+
+
+@define(lanes.put_lanes, lambda array, numbers: types.none, ArrayType, LanesType)
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array, address = signature.args[0], builder.bitcast(values[0], signature.args[1].vector.as_pointer())
+    tag(builder.store(values[1], address, align=4), array.struct, array.field)
+    return context.get_dummy_value()
 
 
 @define(lanes.run_from, lambda array, first: LanesType(stored_type(array.item), lanes.RUN), ArrayType, types.Integer)
@@ -121,18 +127,6 @@ def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if signature.args[0] == _WORDS:
         return _fold(builder, values[0], builder.add)
     return context.cast(builder, _fold(builder, values[0], builder.fadd), signature.args[0].item, types.float64)
-
-
-@define(lanes.weighted, lambda rows, singles: _lanes_in(ArrayType(rows.item, "weights")), ArrayType, StructType)
-def _weighted(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    (rows, singles), kind, terms = signature.args, signature.return_type, []
-    for place, name in enumerate(list(singles.struct.hints)[: unpack(rows.struct.hints[rows.field])[1]]):
-        row = item_at(context, builder, rows, values[0], ir.IntType(64)(place))
-        weights = tag(builder.load(builder.bitcast(row, kind.vector.as_pointer()), align=4), rows.item, "weights")
-        factor = get_field(context, builder, singles, values[1], name)
-        terms.append(builder.fmul(weights, _spread(context, builder, factor, types.float64, kind)))
-    strands = range(min(lanes.STRANDS, len(terms)))
-    return reduce(builder.fadd, [reduce(builder.fadd, terms[strand :: lanes.STRANDS]) for strand in strands])
 
 
 @define(lanes.bits_of, lambda truths: types.int64, LanesType)

@@ -26,19 +26,24 @@ def scatter(game: Game, state: State, stream: Stream) -> bool:
         force = game.forces[(first + turn) % 2]
         number = force.first_unit + turn // 2
         if number < force.end_unit and state.units[number].status == Status.EXITED:
-            if not _place_at_random(game, state, stream, state.units[number]):
+            if not place_at_random(game, state, stream, state.units[number]):
                 return False
             state.units[number].status = Status.ON_TABLE
     return True
 
 
+@kernel
+def take_if_home(game: Game, state: State, unit: Unit, x: float, y: float) -> bool:
+    return is_in(game, unit.stats.home, x, y, 0.0) and take_if_free(game, state, unit, x, y, unit.stats.cut_off)
+
+
 @routine
-def _place_at_random(game: Game, state: State, stream: Stream, unit: Unit) -> bool:
+def place_at_random(game: Game, state: State, stream: Stream, unit: Unit) -> bool:
     home, pockets, edge = unit.stats.home, unit.stats.cut_off, game.forces[unit.side].edge
     if home.end > home.first:
         for _ in range(_TRIES_IN_A_ZONE):
             x, y = home.west + random_share(stream) * home.width, home.south + random_share(stream) * home.depth
-            if is_in(game, home, x, y, 0.0) and take_if_free(game, state, unit, x, y, pockets):
+            if take_if_home(game, state, unit, x, y):
                 return True
         return False
     across = edge == TableEdge.WEST or edge == TableEdge.EAST
@@ -67,7 +72,7 @@ def call_reserves(game: Game, state: State, dice: Dice, log: Log) -> None:
         if unit.status != Status.RESERVE or state.round < unit.stats.arrives or not _rolls_to_arrive(dice, log, unit):
             continue
         at_random = game.random_deployment and not unit.stats.placed
-        if (at_random and _place_at_random(game, state, places, unit)) or place_near_start(game, state, unit):
+        if (at_random and place_at_random(game, state, places, unit)) or place_near_start(game, state, unit):
             unit.status, unit.held_up = Status.ON_TABLE, False
             state.sides[unit.side].reserves -= 1
             state.sides[unit.side].on_table += 1

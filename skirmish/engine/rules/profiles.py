@@ -112,6 +112,18 @@ def melee_dice(unit: Unit) -> int:
 
 
 @kernel
+def condition_of(unit: Unit) -> int:
+    """A number that changes with anything, its place aside, on which a unit's dice and moves depend."""
+    bonus, armed = unit.bonus, 0
+    for weapon in range(unit.stats.weapon_count):
+        armed = 2 * armed + (unit.ammo[weapon] > 0)
+    marks = (armed * 2 + unit.hidden) * 2 + may_run(unit)
+    return (
+        (((marks << 8 | bonus.attack) << 8 | bonus.melee) << 8 | bonus.defence) << 8 | unit.living
+    ) << 16 | unit.wounds_left
+
+
+@kernel
 def is_unseen(target: Unit, distance: float) -> bool:
     """Whether it is hidden from an attacker so many hundredths away."""
     return target.hidden and distance > HIDING_DISTANCE * 100

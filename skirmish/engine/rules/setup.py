@@ -15,16 +15,21 @@ from skirmish.engine.rules.streams import FOR_DEPLOYMENT, branch, open_stream
 
 
 @routine
-def set_out(game: Game, state: State, dice: Dice, log: Log, seed: Word, battle: int) -> None:
+def set_out(game: Game, state: State, dice: Dice, seed: Word, battle: int) -> None:
+    """Where deployment is chosen, commanders may then move their units before `begin_battle`."""
     key = branch(seed, battle)
     copy_state(game.opening, state)
-    if game.random_deployment:
+    if game.random_deployment or game.chosen_deployment:
         open_stream(dice.stream, key, 0, FOR_DEPLOYMENT)
         if scatter(game, state, dice.stream):
             recount(game, state)
         else:  # so crowded that only the layout found at load will do
             copy_state(game.opening, state)
     state.key = key
+
+
+@routine
+def begin_battle(game: Game, state: State, dice: Dice, log: Log) -> None:
     for number in range(state.unit_count):
         if state.units[number].status == Status.ON_TABLE:
             emit(log, e.Deployment, (number, state.units[number].x, state.units[number].y))

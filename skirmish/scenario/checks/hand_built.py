@@ -7,6 +7,7 @@ import attrs
 from skirmish.arguments import expect, expect_plain, native, read_changes, tuple_of
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.scenario import values as v
+from skirmish.scenario.model import Training
 
 
 def well_typed(name: str, thing: Any, model: type[Any]) -> Any:
@@ -14,10 +15,12 @@ def well_typed(name: str, thing: Any, model: type[Any]) -> Any:
     expect(name, thing, model, f"of the class {model.__name__}, as in what `skirmish.load` gives")
     parts: dict[str, Any] = {}
     for field in attrs.fields(model):
-        kind, value, key = field.metadata["kind"], getattr(thing, field.name), f"`{field.name}`"
+        kind, value, key = field.metadata.get("kind"), getattr(thing, field.name), f"`{field.name}`"
         if value is field.default:
             continue
-        if isinstance(kind, v.Section):
+        if kind is None:
+            expect(key, value, Training, "what a drill gave, or None")
+        elif isinstance(kind, v.Section):
             parts[field.name] = well_typed(key, value, kind.model)
         elif isinstance(kind, v.Sections):
             try:

@@ -36,7 +36,7 @@ def kinds(model: type) -> dict[str, Any]:
 
 @cache  # apart, as mypy does not know that a class can be hashed
 def _kinds(model: Any) -> dict[str, Any]:
-    return {field.name: field.metadata["kind"] for field in attrs.fields(model)}
+    return {field.name: field.metadata["kind"] for field in attrs.fields(model) if field.metadata}
 
 
 def read_value(model: type, key: str, typed: object) -> Any:
@@ -135,18 +135,18 @@ def default_of(thing: Any, key: str) -> Any:
 def unstructure(thing: Any) -> dict[str, Any]:
     """The document that `structure` turns back into `thing`, without the keys that hold their defaults."""
     document: dict[str, Any] = {}
-    for field in attrs.fields(type(thing)):
-        kind, value = field.metadata["kind"], getattr(thing, field.name)
-        if value == default_of(thing, field.name) and field.name != "format":
+    for key, kind in kinds(type(thing)).items():
+        value = getattr(thing, key)
+        if value == default_of(thing, key) and key != "format":
             continue
         if isinstance(kind, v.Section):
-            document[field.name] = unstructure(value)
+            document[key] = unstructure(value)
         elif isinstance(kind, v.Sections):
-            document[field.name] = [unstructure(item) for item in value]
+            document[key] = [unstructure(item) for item in value]
         elif isinstance(kind, v.Changes):
-            document[field.name] = {path: listed(item) for path, item in value}
+            document[key] = {path: listed(item) for path, item in value}
         else:
-            document[field.name] = listed(value)
+            document[key] = listed(value)
     return document
 
 

@@ -76,7 +76,7 @@ def changed(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
     faults: list[Fault] = []
     reread = structure(Scenario, unstructure(_apply(scenario, changes, problems)), faults)
     if reread and not faults:
-        scenario, faults = reread, faults_in(reread)
+        scenario, faults = attrs.evolve(reread, training=scenario.training), faults_in(reread)
     problems += [Problem("", None, "error", fault.message) for fault in faults]
     if problems:
         raise ScenarioError(problems)
@@ -109,7 +109,7 @@ class Reading:
         self._changes = dict(changes)
         faults: list[Fault] = []
         document = self._with_rosters(path.parent, faults) if path else source.document
-        scenario = structure(Scenario, document, faults)
+        scenario = structure(Scenario, self._without_tactics(document), faults)
         self.whole = scenario is not None and not faults and all(each.severity != "error" for each in self.problems)
         if scenario:
             name = scenario.name or " ".join(path.stem.split() if path else ()) or "Skirmish"
@@ -141,6 +141,17 @@ class Reading:
                     return self.rosters[side].problem(attrs.evolve(fault, where=place))
                 fault = attrs.evolve(fault, where=("forces", side, *place))
         return self.source.problem(fault)
+
+    def _without_tactics(self, document: dict[str, Any]) -> dict[str, Any]:
+        """Scenario format 1 allows them."""
+        forces = document.get("forces")
+        for side, force in enumerate(forces if isinstance(forces, list) else ()):
+            if isinstance(force, dict) and "tactics" in force:
+                message = "`tactics` are no longer used, as verdicts are drilled by themselves; you may delete them"
+                self.problems.append(self.source.problem(Fault(("forces", side, "tactics"), message, "warning")))
+                force = {key: value for key, value in force.items() if key != "tactics"}
+                document = document | {"forces": [*document["forces"][:side], force, *document["forces"][side + 1 :]]}
+        return document
 
     def _with_rosters(self, folder: Path, faults: list[Fault]) -> dict[str, Any]:
         document = dict(self.source.document)

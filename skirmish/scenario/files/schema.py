@@ -127,7 +127,7 @@ def about(model: type, key: str) -> str:
 
 
 def _object(model: type) -> Schema:
-    fields, properties = attrs.fields(model), {}
+    fields, properties = [field for field in attrs.fields(model) if field.metadata], {}
     for field in fields:
         default = (
             {"default": field.default} if isinstance(field.default, int | float | str) and field.default != "" else {}

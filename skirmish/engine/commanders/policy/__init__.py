@@ -1,1 +1,1 @@
-"""What the veteran has learned by self-play: small networks that correct the plain evaluation at each choice."""
+"""The learned scorer that makes every choice, the critic that judges a battle, and their gradients."""

@@ -1,12 +1,12 @@
 """Finding a place from which to attack an enemy, when simply walking up to it would not give one.
 
-It may stand just behind a thin wood, or across a river with a building in the way.
+It may stand just behind a thin wood, or across a river with a building in the way, or be too close to shoot.
 """
 
 from typing import Annotated
 
-from skirmish.engine.commanders.candidates.paths import step_to
-from skirmish.engine.commanders.planner import Planner
+from skirmish.engine.commanders.options.paths import step_to
+from skirmish.engine.commanders.planner import Planner, duel_of
 from skirmish.engine.data.action import copy_path, end_of, start_path
 from skirmish.engine.data.codes import NOBODY, Fault
 from skirmish.engine.data.game import Game
@@ -46,9 +46,17 @@ def _shooting_reach(unit: Unit, enemy: Unit) -> float:
 
 
 @kernel
+def _least_gap(planner: Planner, unit: Unit, enemy: Unit) -> float:
+    duel = duel_of(planner, unit, enemy)
+    return duel.least if duel.volley > duel.blow - duel.riposte else 0.0
+
+
+@kernel
 def needs_vantage(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> bool:
     """Whether the plan's route is known to lead to no attack."""
     plan = planner.plan
+    if _least_gap(planner, unit, enemy) > _gap(unit, unit.x, unit.y, enemy):
+        return walk_of(unit) > 0
     near = plan.routed and plan.route.cost <= charge_of(unit)
     if plan.routed:
         x, y = end_of(plan.route)
@@ -68,7 +76,7 @@ def seek_vantage(game: Game, state: State, planner: Planner, unit: Unit, enemy: 
     if _gives_way(game, state, planner, unit, enemy):
         return
     for tried in range(_TRIES):
-        x, y, effort = _handiest(game, state, unit, enemy, planner.search.hand, unreached)
+        x, y, effort = _handiest(game, state, planner, unit, enemy, unreached)
         if effort == FAR:
             return
         aim(planner.search, x, y, 0.0, FAR, False)
@@ -104,27 +112,28 @@ def _gives_way(game: Game, state: State, planner: Planner, unit: Unit, enemy: Un
 
 @kernel
 def _handiest(
-    game: Game, state: State, unit: Unit, enemy: Unit, hand: float, unreached: Unreached
+    game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit, unreached: Unreached
 ) -> tuple[float, float, float]:
     """The place of least effort, on rings round the enemy and round the unit."""
     shoots, trays = unit.firepower > 0 and unit.reach > 0.2, unit.radius + enemy.radius
     reach = smaller(_shooting_reach(unit, enemy), game.width + game.depth) if shoots else walk_of(unit) + 0.2
     span = length(enemy.x - unit.x, enemy.y - unit.y)
     dx, dy = (enemy.x - unit.x) / span, (enemy.y - unit.y) / span
-    best_x, best_y, best, step = 0.0, 0.0, FAR, 0.3
+    best_x, best_y, best, step, least = 0.0, 0.0, FAR, 0.3, _least_gap(planner, unit, enemy)
     for ring in range(_RINGS):
         if ring < _RINGS_ROUND_ENEMY:
-            centre, radius = enemy, trays + (0.12, reach / 2, reach - 0.02)[ring]
+            centre, radius = enemy, trays + (least + 0.12, (least + reach) / 2, reach - 0.02)[ring]
         else:
             centre, radius, step = unit, step, 1.6 * step
         bearings, cos, sin = _FINE if ring == _RINGS_ROUND_ENEMY - 1 else _COARSE
-        sin *= hand
+        sin *= planner.search.hand
         for _ in range(bearings):
             x, y = on_grain(centre.x + dx * radius), on_grain(centre.y + dy * radius)
             dx, dy = dx * cos - dy * sin, dx * sin + dy * cos
             gap = _gap(unit, x, y, enemy)
             effort = length(x - unit.x, y - unit.y) + (0.0 if shoots else 2 * gap)
-            if effort < best - 0.001 and gap <= reach and _is_worth_trying(game, state, unit, x, y, enemy, unreached):
+            is_handier = effort < best - 0.001 and least <= gap <= reach
+            if is_handier and _is_worth_trying(game, state, unit, x, y, enemy, unreached):
                 best_x, best_y, best = x, y, effort
     return best_x, best_y, best
 

@@ -45,9 +45,14 @@ def _snapped(inches: float, middle: float, grid: SightMap) -> float:
     return middle + _steps(inches - middle, grid.per_inch) / grid.per_inch
 
 
+@kernel
+def entry_for(game: Game, planner: Planner, place: int, unit: Unit, x: float, y: float, enemy: Unit) -> int:
+    """The entry at this place in the map, which is for the unit at x, y and this enemy."""
+    return planner.sight_map.entries[place] or _survey(game, planner, unit, x, y, enemy)
+
+
 @routine
-def survey(game: Game, planner: Planner, unit: Unit, x: float, y: float, enemy: Unit) -> int:
-    """Work out, and keep, the entry for the unit at x, y and this enemy."""
+def _survey(game: Game, planner: Planner, unit: Unit, x: float, y: float, enemy: Unit) -> int:
     grid, values = planner.sight_map, planner.values.units
     ax, ay, a_radius, bx, by, b_radius = x, y, unit.radius, enemy.x, enemy.y, enemy.radius
     if grid.cells:

@@ -1,0 +1,1 @@
+"""The one learner, which fits the stock veteran and drills a scenario."""

@@ -1,0 +1,57 @@
+"""Which units and objectives share what a drill learns about them.
+
+Those that look alike from their own force's edge do, so that equal forces learn alike, whatever they are called. One
+that has been changed since is known by its name.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from attrs import evolve
+
+from skirmish.scenario.model import Objective, Point, Scenario, Unit
+
+Keys = tuple[str, str]  # what it is, and what it is called
+
+
+def _from_edge(scenario: Scenario, side: int, at: Point) -> Point:
+    (x, y), width, depth = at, scenario.table.width, scenario.table.depth
+    ways = {"south": (x, y), "north": (width - x, depth - y), "west": (depth - y, x), "east": (y, width - x)}
+    along, inward = ways[scenario.edge_of(side)]
+    return round(along, 2) + 0.0, round(inward, 2) + 0.0
+
+
+def likeness(scenario: Scenario, side: int, unit: Unit) -> str:
+    weapons = tuple(evolve(weapon, name="") for weapon in unit.weapons)
+    at = unit.at and _from_edge(scenario, side, unit.at)
+    return repr(evolve(unit, name="", names=(), count=1, figure=None, image=None, most=None, at=at, weapons=weapons))
+
+
+def objective_likeness(scenario: Scenario, side: int, objective: Objective) -> str:
+    sides = sorted({each.side != side for each in scenario.may_score(objective)})
+    return repr((evolve(objective, name="", force=None, units=(), at=_from_edge(scenario, side, objective.at)), sides))
+
+
+def unit_keys(scenario: Scenario) -> list[Keys]:
+    lines = [
+        [(likeness(scenario, side, line), f"{force.name}.{line.name}") for line in force.units]
+        for side, force in enumerate(scenario.forces)
+    ]
+    return [lines[each.side][each.entry] for each in scenario.fielded()]
+
+
+def objective_keys(scenario: Scenario, side: int) -> list[Keys]:
+    force = scenario.forces[side].name
+    return [(objective_likeness(scenario, side, each), f"{force}:{each.name}") for each in scenario.objectives]
+
+
+def slot_of(slots: Mapping[str, int], keys: Keys) -> int:
+    return slots.get(keys[0]) or slots.get(keys[1], 0)
+
+
+def slots_for(scenarios: Iterable[Scenario]) -> dict[str, int]:
+    slots, count = dict[str, int](), 0
+    for scenario in scenarios:
+        for keys in (*unit_keys(scenario), *objective_keys(scenario, 0), *objective_keys(scenario, 1)):
+            slot = slot_of(slots, keys) or (count := count + 1)
+            slots = dict.fromkeys(keys, slot) | slots
+    return slots

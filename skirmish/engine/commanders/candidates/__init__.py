@@ -1,1 +1,0 @@
-"""What a unit might do, and turning one such candidate into a legal action."""

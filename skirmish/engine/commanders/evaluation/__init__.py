@@ -1,1 +1,0 @@
-"""What goals and candidates are worth, by the weights of the unit that is to act."""

@@ -1,0 +1,1 @@
+"""All that a person would consider doing, listed from the rules."""

@@ -23,6 +23,12 @@ def bundled(folder: str) -> Path:
     return installed if installed.is_dir() else package.parent / folder
 
 
+def cache_home() -> Path:
+    import platformdirs
+
+    return Path(os.environ.get("SKIRMISH_CACHE") or os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("skirmish"))
+
+
 def read_text(path: Path, megabytes: int = 1) -> str:
     """The file's text with plain line ends, whichever common encoding it was saved in."""
     return decode(read_bytes(path, megabytes))[0]

@@ -88,14 +88,11 @@ class Runner:
         count, self.call.illegal_proposals = self.call.illegal_proposals, 0
         return int(count)
 
-    def adopt(self, scenario: Scenario) -> bool:
+    def adopt(self, scenario: Scenario) -> None:
         """Take on a scenario that differs only in its training, keeping the sight lines and routes found so far."""
-        if scenario != self.scenario:
-            if evolve(scenario, training=self.scenario.training) != self.scenario:
-                return False
-            self.scenario = scenario
+        if scenario.training != self.scenario.training:
             train(self.call.planner.policy, scenario)
-        return True
+        self.scenario = scenario
 
     def play(self, seed: int, first: int, count: int) -> Outcomes:
         outcomes: Outcomes = zeros(Outcome, count)

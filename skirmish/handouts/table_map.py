@@ -12,7 +12,7 @@ from skirmish.handouts.briefing import terrain_effects
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Point, Scenario, Terrain
-from skirmish.scenario.zones import RANDOM_STRIP, outline, seen_from, size_from, top_of
+from skirmish.scenario.zones import STRIP, outline, seen_from, size_from, top_of
 from skirmish.words import count, inches
 
 _MOST_NUMBERED = 40  # pieces; past that they are told by kind, and measured from the grid
@@ -116,7 +116,7 @@ class TableMap:
         if scenario.deployment != "random":
             return None
         edge = scenario.edge_of(side)
-        far = seen_from(scenario.table, edge, size_from(scenario.table, edge)[0], RANDOM_STRIP)
+        far = seen_from(scenario.table, edge, size_from(scenario.table, edge)[0], STRIP)
         return shapely.box(*seen_from(scenario.table, edge, 0, 0), *far).intersection(self._top)
 
     def _key(self, numbered: list[Terrain], others: list[Terrain]) -> Iterator[KeyLine]:

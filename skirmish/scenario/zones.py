@@ -50,7 +50,7 @@ def zone_of(scenario: Scenario, side: int) -> Any:
         return scenario.forces[side].zone
     edge = scenario.edge_of(side)
     along, depth = size_from(scenario.table, edge)
-    corners = seen_from(scenario.table, edge, 0, 0), seen_from(scenario.table, edge, along, min(STRIP, depth / 3))
+    corners = seen_from(scenario.table, edge, 0, 0), seen_from(scenario.table, edge, along, min(STRIP, depth / 2))
     west, south, east, north = shapely.MultiPoint(corners).bounds
     return west, south, east - west, north - south
 

@@ -48,10 +48,10 @@ def slot_of(slots: Mapping[str, int], keys: Keys) -> int:
     return slots.get(keys[0]) or slots.get(keys[1], 0)
 
 
-def slots_for(scenarios: Iterable[Scenario]) -> dict[str, int]:
+def slots_for(scenarios: Iterable[Scenario], by_name: bool) -> dict[str, int]:
     slots, count = dict[str, int](), 0
     for scenario in scenarios:
         for keys in (*unit_keys(scenario), *objective_keys(scenario, 0), *objective_keys(scenario, 1)):
             slot = slot_of(slots, keys) or (count := count + 1)
-            slots = dict.fromkeys(keys, slot) | slots
+            slots = dict.fromkeys(keys[: 1 + by_name], slot) | slots
     return slots

@@ -88,5 +88,10 @@ def from_bytes(kept: bytes) -> Rows:
     return with_slots(numbers / np.float32(_SCALE), (len(numbers) - n.FIRST_SLOT) // n.SLOT)
 
 
+def fits(kept: bytes, slots: list[int]) -> bool:
+    """Whether these can be the weights for those slots. The engine does not check."""
+    return min(slots) > 0 and len(kept) == 2 * n.WIDTH * (n.FIRST_SLOT + (1 + max(slots)) * n.SLOT)
+
+
 def _whole(rows: Rows) -> NDArray[np.int16]:
     return np.rint(rows * _SCALE).clip(-32767, 32767).astype("<i2")

@@ -7,6 +7,7 @@ from skirmish.engine.commanders.policy.network import Row
 from skirmish.engine.commanders.policy.record import MOST_CHOICES, MOST_OPTIONS, Choice, Moment, Option, Policy
 from skirmish.engine.data.state import ALL_UNITS
 from skirmish.engine.jit.structs import zeros
+from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_OBJECTIVES
 from skirmish.scenario.model import Scenario
 
@@ -31,6 +32,8 @@ def train(policy: Policy, scenario: Scenario) -> None:
     """Give it the scenario's training, or else the stock weights."""
     training = scenario.training
     known = dict(training.slots) if training else {}
+    if training and not all(weights.fits(each, [*known.values()]) for each in training.weights if known):
+        raise SkirmishError("this scenario's `training` is not one that a drill gave")
     for side in (0, 1):
         policy.weights[side].rows = cast(
             Any, weights.from_bytes(training.weights[side]) if training else weights.stock()

@@ -1,47 +1,131 @@
-"""What a drill adds to a study's result."""
+"""What a drill found, and what that adds to a study's result."""
 
+import json
+import math
+import zlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
-from attrs import asdict, field, frozen
+import numpy as np
+from attrs import Factory, asdict, evolve, field, frozen
 
-from skirmish.battle.chronicles import chronicles
-from skirmish.battle.packing.tactics import learns
-from skirmish.battle.running import warm_up
-from skirmish.lab.drilling.habits import Habits, lessons
-from skirmish.lab.drilling.practice import Drilled, Practice, stand_ins
-from skirmish.lab.running.scheduler import Scheduler
-from skirmish.lab.running.study import Steps
-from skirmish.lab.stats.intervals import Estimate
-from skirmish.scenario.model import Scenario
+from skirmish.battle.learning.learner import learns
+from skirmish.battle.learning.weights import fits
+from skirmish.lab.stats.intervals import Estimate, score
+from skirmish.scenario.model import Scenario, Training
 
-WATCHED = 300  # battles before and after, from which habits are read
+UNSETTLED = 0.06  # of luck, or of a fresh reply's gain
+_FORMAT = 1
 
 
 @frozen
-class Drill:
-    """`before` is the first force's score with no drill. `scenario` holds the tactics, to be played like any other.
+class Practice:
+    """`luck` is the 95% margin that the drilling adds to a score. `exploitability` is what a fresh reply gains."""
 
-    `gains` is what a fresh drill adds to each force's score, and `exploitability` the greater. `luck` is the margin
-    that the drilling adds to the score's interval. `learned` has sentences for each force that practised.
+    luck: float
+    exploitability: float
+
+    @property
+    def is_unsettled(self) -> bool:
+        return max(self.luck, self.exploitability) > UNSETTLED
+
+
+@frozen
+class Drill(Practice):
+    """`before` is the first force's score with no drill. `scenario` has the training, and is played like any other.
+
+    `gains` is what a fresh reply adds to each force's score. `learned` has sentences for each force that practised.
     """
 
     before: Estimate
-    exploitability: float
     gains: Mapping[str, float]
-    luck: float
     learned: Mapping[str, Sequence[str]]
     scenario: Scenario = field(repr=False)
 
 
 @frozen
-class DrilledChange:
-    """`before` is the difference with no drill. `exploitability` is the greater of the two drills'."""
+class DrilledChange(Practice):
+    """`before` is the difference with no drill, and `luck` is the difference's."""
 
     before: Estimate
-    exploitability: float
     original: Drill
     changed: Drill
+
+
+@frozen
+class Drilled:
+    """A drill as it is kept; by default, none. Results are each force's wins, and the draws, in so many `battles`."""
+
+    training: Training | None = None
+    battles: int = 0
+    before: list[list[int]] = Factory(list)  # by scenario
+    runs: list[list[list[int]]] = Factory(list)  # by run, and then by scenario
+    gains: list[list[float]] = Factory(list)  # by scenario, and then by force
+    learned: list[list[list[str]]] = Factory(list)  # the same
+
+    def trained(self, scenario: Scenario) -> Scenario:
+        return evolve(scenario, training=self.training) if self.training else scenario
+
+    def swapped(self) -> Self:
+        def turned(results: list[list[int]]) -> list[list[int]]:
+            return [[second, first, draws] for first, second, draws in results]
+
+        by_force: dict[str, Any] = {key: [each[::-1] for each in getattr(self, key)] for key in ("gains", "learned")}
+        return evolve(self, before=turned(self.before), runs=list(map(turned, self.runs)), **by_force)
+
+    def luck(self, difference: bool = False) -> float:
+        """Student's interval for the mean of the runs, less the part of their spread that is only their dice."""
+        if not self.runs:
+            return 0.0
+        shares = np.divide(self.runs, self.battles)
+        scores = shares[..., 0] + shares[..., 2] / 2
+        dice = float((scores * (1 - scores) - shares[..., 2] / 4).mean()) / self.battles
+        scores = scores[:, 1:] - scores[:, :1] if difference else scores
+        freedom = (len(scores) - 1) * scores.shape[1]
+        spread = max(float(scores.var(axis=0, ddof=1).mean()) - dice, dice * math.sqrt(0.75 / freedom))
+        return round((1.96 + 2.4 / freedom + 3.8 / freedom**2) * math.sqrt(max(0.0, spread) / len(scores)), 6)
+
+    def practice(self) -> Practice | None:
+        """For all of its scenarios together."""
+        gain = float(np.mean(self.gains, axis=0).max()) if self.gains else 0.0
+        return Practice(self.luck(), round(max(0.0, gain), 6)) if self.battles else None
+
+    def of(self, scenario: Scenario, place: int = 0) -> Drill | None:
+        if not self.battles:
+            return None
+        forces, gains = list(enumerate(scenario.forces)), self.gains[place] if self.gains else [0.0, 0.0]
+        return Drill(
+            luck=self.luck(),
+            exploitability=round(max(0.0, *gains), 6),
+            before=score(self.before[place][0], self.before[place][2], self.battles),
+            gains={force.name: round(max(0.0, gains[side]), 6) for side, force in forces},
+            learned={force.name: self.learned[place][side] for side, force in forces if learns(force)},
+            scenario=self.trained(scenario),
+        )
+
+    def to_bytes(self) -> bytes:
+        head = asdict(evolve(self, training=None)) | {"format": _FORMAT, "slots": self.training and self.training.slots}
+        return zlib.compress(json.dumps(head).encode() + b"\n" + (self.training.weights[0] if self.training else b""))
+
+    @classmethod
+    def from_bytes(cls, kept: bytes) -> Self | None:
+        """None if it is damaged, or for other networks: it can always be made again."""
+        try:
+            text, _, weights = zlib.decompress(kept).partition(b"\n")
+            head = json.loads(text)
+            slots = tuple((str(key), int(slot)) for key, slot in head.pop("slots") or ())
+            if head.pop("format") != _FORMAT or (slots and not fits(weights, [slot for _, slot in slots])):
+                return None
+            return cls(**head | {"training": Training((weights, weights), slots) if slots else None})
+        except (zlib.error, ValueError, TypeError, KeyError, AttributeError):
+            return None
+
+
+def widened(estimate: Estimate, luck: float, lowest: float = 0.0) -> Estimate:
+    if not luck:
+        return estimate
+    below, above = (math.hypot(abs(end - estimate.value), luck) for end in (estimate.low, estimate.high))
+    return Estimate(estimate.value, max(lowest, estimate.value - below), min(1.0, estimate.value + above))
 
 
 def as_json(result: Any, *without: str) -> dict[str, Any]:
@@ -52,28 +136,3 @@ def as_json(result: Any, *without: str) -> dict[str, Any]:
         return not (absent or attribute.name in without or isinstance(value, Scenario))
 
     return asdict(result, filter=is_told)
-
-
-def findings(scheduler: Scheduler, original: Scenario, drilled: Drilled, before: Estimate) -> Steps[Any, Drill]:
-    practice = Practice(scheduler)
-    gains = yield from practice.gains(drilled)
-    warm_up()  # a cluster may have played all else
-    habits = []
-    for scenario in (original, drilled.scenario):
-        habits.append(Habits(scenario))
-        for events in chronicles(stand_ins(scenario), practice.seed_for("habits"), range(_watched(drilled))):
-            habits[-1].add(events)
-            yield scheduler.progress(lambda: None)
-    forces = list(enumerate(original.forces))
-    return Drill(
-        before=before,
-        exploitability=max(gains),
-        gains={force.name: gains[side] for side, force in forces},
-        luck=drilled.luck,
-        learned={force.name: lessons(habits[0], habits[1], side) for side, force in forces if learns(force)},
-        scenario=drilled.scenario,
-    )
-
-
-def _watched(drilled: Drilled) -> int:
-    return min(WATCHED, drilled.budget // 400)

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from importlib.metadata import version
@@ -14,7 +15,7 @@ from typing import Any, Protocol
 from skirmish.battle.running import warm_up
 from skirmish.battle.seeds import whole_number
 from skirmish.errors import SkirmishError
-from skirmish.lab.running.jobs import Chunk, Job, Runners, play_chunk
+from skirmish.lab.running.jobs import Runners
 
 _SCHEMES = ("", "tcp", "tls", "ws", "wss", "inproc", "ucx")
 CONNECT_SECONDS = 5.0
@@ -28,9 +29,10 @@ class Executor(Protocol):
     size: int
     chunk_seconds: float
 
-    def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Any: ...
+    def submit(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        """`work` is given the thread's `Runners`, and then the arguments."""
 
-    def result(self, future: Any) -> Chunk: ...
+    def result(self, future: Any) -> Any: ...
 
     def close(self) -> None: ...
 
@@ -43,9 +45,10 @@ def worker_count(workers: int | None) -> int:
 
 @cache
 def engine_version() -> str:
-    """Stands for all the code that decides how a battle goes and is counted."""
+    """Stands for all the code that decides how a battle or a drill goes and is counted."""
     package, digest = Path(__file__).parents[2], hashlib.sha256()
-    sources = [path for name in ("engine", "battle", "odds", "scenario") for path in (package / name).rglob("*.py")]
+    folders = "engine", "battle", "odds", "scenario", "lab/drilling"
+    sources = [path for name in folders for path in (package / name).rglob("*.py")]
     sources += [package / name for name in ("limits.py", "lab/running/jobs.py", "lab/running/tally.py")]
     sources += (package / "engine").rglob("*.json")
     for source in sorted(sources, key=Path.as_posix):
@@ -61,10 +64,10 @@ class Threads:
         self.size = min(workers, _THREADS_PER_CORE * worker_count(None))
         self._pool, self._runners = ThreadPoolExecutor(self.size), Runners()
 
-    def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Future[Chunk]:
-        return self._pool.submit(play_chunk, self._runners, job, first, count, keep_outcomes)
+    def submit(self, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        return self._pool.submit(work, self._runners, *arguments)
 
-    def result(self, future: Future[Chunk]) -> Chunk:
+    def result(self, future: Future[Any]) -> Any:
         return future.result()
 
     def close(self) -> None:
@@ -78,11 +81,11 @@ def installation() -> str:
 _WORKERS_RUNNERS = Runners()
 
 
-def play_remotely(expected: str, job: Job, first: int, count: int, keep_outcomes: bool) -> Chunk:
+def play_remotely(expected: str, work: Callable[..., Any], *arguments: Any) -> Any:
     if installation() != expected:  # this worker joined after the others were checked
         raise _mismatch("that joined later", installation(), expected)
     warm_up()
-    return play_chunk(_WORKERS_RUNNERS, job, first, count, keep_outcomes)
+    return work(_WORKERS_RUNNERS, *arguments)
 
 
 def _mismatch(worker: str, theirs: str, ours: str) -> SkirmishError:
@@ -147,15 +150,13 @@ class Cluster:
                 found = theirs if isinstance(theirs, str) else f"no Skirmish that it can load ({theirs})"
                 raise _mismatch(worker, found, self._installation)
 
-    def submit(self, job: Job, first: int, count: int, keep_outcomes: bool) -> Any:
-        return self._call(
-            self._client.submit, play_remotely, self._installation, job, first, count, keep_outcomes, pure=False
-        )
+    def submit(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        return self._call(self._client.submit, play_remotely, self._installation, work, *arguments, pure=False)
 
-    def result(self, future: Any) -> Chunk:
+    def result(self, future: Any) -> Any:
         while True:
             try:
-                return future.result(timeout=2)  # type: ignore[no-any-return]
+                return future.result(timeout=2)
             except TimeoutError:
                 self._wait_for_workers()
             except SkirmishError:

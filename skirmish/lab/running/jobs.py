@@ -11,33 +11,28 @@ from typing import Any
 import numpy as np
 from attrs import evolve, frozen
 
+from skirmish.battle.learning.learner import new_record
 from skirmish.battle.running import Outcomes, Runner
-from skirmish.lab.running.tally import Tally, count_margins, count_meetings, count_results, winners_of
+from skirmish.lab.running.tally import Tally, count_margins, count_results, winners_of
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Scenario, Unit
 
 
 @frozen(slots=False)
 class Job:
-    """With `detail`, units and places are counted too. With a `rival`, it plays the same battles for comparison.
-
-    With `by_tactics`, each meeting of the forces' tactics is counted.
-    """
+    """With `detail`, units and places are counted too. With a `rival`, it plays the same battles for comparison."""
 
     scenario: Scenario
     seed: int
     battles: range
     detail: bool = False
     rival: Scenario | None = None
-    by_tactics: bool = False
 
     @cached_property
     def key(self) -> str:
-        rival = self.rival and canonical_form(self.rival)
-        return digest(
-            [canonical_form(self.scenario), self.seed, self.battles.start, self.battles.stop, self.detail, rival]
-            + [True] * self.by_tactics
-        )
+        rival, training = self.rival and canonical_form(self.rival), self.scenario.training
+        parts = [canonical_form(self.scenario), self.seed, self.battles.start, self.battles.stop, self.detail, rival]
+        return digest([*parts, hashlib.sha256(b"".join(training.weights)).hexdigest()] if training else parts)
 
 
 @frozen
@@ -51,7 +46,12 @@ def canonical_form(scenario: Scenario) -> dict[str, Any]:
     """The scenario as a document, without what has no bearing on its battles."""
     forces = tuple(evolve(force, colour=None, units=tuple(map(plain, force.units))) for force in scenario.forces)
     table = evolve(scenario.table, mat=None, image=None)
-    return unstructure(evolve(scenario, name="", description="", expect=(), table=table, forces=forces))
+    document = unstructure(evolve(scenario, name="", description="", expect=(), table=table, forces=forces))
+    # Stores know their jobs by this, and `edges` has always been left unsaid in it.
+    is_all_placed = all(unit.at for force in scenario.forces for unit in force.units)
+    if document.pop("deployment", None) != "edges" and not (is_all_placed and scenario.deployment == "chosen"):
+        document["deployment"] = scenario.deployment
+    return document
 
 
 def plain(unit: Unit) -> Unit:
@@ -65,20 +65,26 @@ def digest(document: object) -> str:
 
 
 class Runners(threading.local):
-    """Each thread keeps its last scenario set out, with the sight lines that it has worked out so far."""
+    """Each thread keeps its last scenarios set out, with the sight lines that it has worked out so far."""
 
     def __init__(self) -> None:
-        self._last: dict[bool, Runner] = {}
+        self._kept: dict[Scenario, Runner] = {}
 
-    def of(self, scenario: Scenario, is_rival: bool) -> Runner:
-        if is_rival not in self._last or not self._last[is_rival].adopt(scenario):
-            self._last.pop(is_rival, None)  # first, so that its memory can be used again
-            self._last[is_rival] = Runner(scenario)
-        return self._last[is_rival]
+    @cached_property
+    def record(self) -> Any:
+        return new_record()
+
+    def of(self, scenario: Scenario, most: int) -> Runner:
+        runner = self._kept.pop(untrained := evolve(scenario, training=None), None)
+        while len(self._kept) >= most:  # first, so that its memory can be used again
+            del self._kept[next(iter(self._kept))]
+        self._kept[untrained] = runner = runner or Runner(scenario)
+        runner.adopt(scenario)
+        return runner
 
 
 def play_chunk(runners: Runners, job: Job, first: int, count: int, keep_outcomes: bool) -> Chunk:
-    runner, rival = runners.of(job.scenario, False), job.rival and runners.of(job.rival, True)
+    runner, rival = runners.of(job.scenario, 1 + bool(job.rival)), job.rival and runners.of(job.rival, 2)
     start = time.perf_counter()
     if job.detail:
         outcomes, counts = runner.play_counting(job.seed, first, count)
@@ -86,8 +92,6 @@ def play_chunk(runners: Runners, job: Job, first: int, count: int, keep_outcomes
     else:
         outcomes, counts = runner.play(job.seed, first, count), {}
     counts |= count_results(job.scenario, outcomes)
-    if job.by_tactics:
-        counts |= count_meetings(job.scenario, outcomes, job.seed, first)
     if job.rival and rival:
         theirs = rival.play(job.seed, first, count)
         counts |= {f"rival {key}": each for key, each in count_results(job.rival, theirs).items()}

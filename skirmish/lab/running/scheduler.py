@@ -4,16 +4,17 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, Protocol, Self, TypedDict, TypeVar
 
-from skirmish.arguments import expect, file_name, wrong_type
+from skirmish.arguments import expect, expect_flags, file_name, wrong_type
 from skirmish.battle.running import Outcomes, warn_of_illegal_proposal
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
-from skirmish.lab.running.executors import Cluster, Executor, Threads, worker_count
-from skirmish.lab.running.jobs import Job
-from skirmish.lab.running.store import Store, kept_scenario, open_store
+from skirmish.errors import SkirmishError
+from skirmish.lab.running.executors import Cluster, Executor, Threads, log, worker_count
+from skirmish.lab.running.jobs import Job, Runners, play_chunk
+from skirmish.lab.running.store import Store, kept_scenario, open_store, predates_drills
 from skirmish.lab.running.study import Progress, Result, Steps, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.scenario.files.loading import changed
@@ -26,13 +27,37 @@ OnOutcomes = Callable[[int, Outcomes], None]
 
 
 class Running(TypedDict, total=False):
-    """How to run a study. Only `seed` changes its numbers. `progress` is told the battles done and now planned."""
+    """How to run a study. Only `seed` and `drill` change its numbers.
+
+    `progress` is told the battles done and now planned, and `announce` any provisional figure, as a sentence.
+    """
 
     seed: int | None
+    drill: bool
     workers: int | None
     store: str | os.PathLike[str] | None
     scheduler: str | None
     progress: Callable[[int, int], None] | None
+    announce: Callable[[str], None] | None
+
+
+class Task(Protocol):
+    """Work that must be done in order. `done` counts its battles."""
+
+    @property
+    def is_done(self) -> bool: ...
+
+    @property
+    def done(self) -> int: ...
+
+    def advance(self, runners: Runners, seconds: float) -> Self: ...
+
+
+AnyTask = TypeVar("AnyTask", bound=Task)
+
+
+def _advanced(runners: Runners, task: AnyTask, seconds: float) -> AnyTask:
+    return task.advance(runners, seconds)
 
 
 def battle_count(battles: int) -> int:
@@ -49,7 +74,7 @@ class Scheduler:
 
     def __init__(self, running: Running, store: Store | None, closing: ExitStack) -> None:
         self.seed = store.seed if store else settle_seed(running.get("seed"))
-        self.seconds, self.done, self._planned = 0.0, 0, 0
+        self.drills, self.seconds, self.done, self._planned = running.get("drill", True), 0.0, 0, 0
         self._running, self._store, self._closing = running, store, closing
         self._executor: Executor | None = None
         self._chunk_sizes: dict[object, int] = {}
@@ -112,9 +137,8 @@ class Scheduler:
                 number, battles = left.popleft()
                 count = min(self._chunk_sizes.get(_speed_class(jobs[number]), 1), len(battles))
                 count = count if left else min(count, -(-len(battles) // executor.size))  # so that all end together
-                pending.append(
-                    (number, battles.start, executor.submit(jobs[number], battles.start, count, bool(on_outcomes)))
-                )
+                future = executor.submit(play_chunk, jobs[number], battles.start, count, bool(on_outcomes))
+                pending.append((number, battles.start, future))
                 if count < len(battles):
                     left.appendleft((number, battles[count:]))
             number, first, future = pending.popleft()
@@ -134,6 +158,40 @@ class Scheduler:
             self.seconds = time.perf_counter() - start
             yield self.progress(lambda: partial(tallies))
         return tallies
+
+    def carry_out(self, tasks: list[AnyTask], partial: Callable[[], Result | None]) -> Steps[Result, None]:
+        """Advance the tasks side by side. The list is kept up to date, even if the study is stopped."""
+        done = [task.done for task in tasks]
+        self.done += sum(done)
+        executor, start = self._started(), time.perf_counter() - self.seconds
+        waiting, pending = deque(n for n, task in enumerate(tasks) if not task.is_done), deque[tuple[int, Any]]()
+        try:
+            while waiting or pending:
+                while waiting and len(pending) < 2 * executor.size:
+                    number = waiting.popleft()
+                    pending.append((number, executor.submit(_advanced, tasks[number], 3 * executor.chunk_seconds)))
+                number = pending[0][0]
+                tasks[number] = executor.result(pending[0][1])
+                pending.popleft()
+                waiting += [] if tasks[number].is_done else [number]
+                self._advance(tasks[number].done - done[number])
+                done[number], self.seconds = tasks[number].done, time.perf_counter() - start
+                yield self.progress(partial)
+        finally:
+            for _, future in pending if isinstance(executor, Threads) else ():  # a thread changes its task in place
+                if not future.cancel():
+                    future.exception()
+
+    def announce(self, sentence: str) -> None:
+        (self._running.get("announce") or log.info)(sentence)
+
+    def kept(self, key: str) -> bytes:
+        """What the store keeps of a drill, if anything."""
+        return self._store.get_drill(key) if self._store else b""
+
+    def keep(self, key: str, drill: bytes) -> None:
+        if self._store:
+            self._store.put_drill(key, drill)
 
     def would_mix(self, job: Job) -> bool:
         """Whether this job would be the first that is played anew, after battles stored by another version."""
@@ -170,12 +228,14 @@ def check_running(running: Running) -> None:
         raise TypeError(f"unexpected keyword argument {name!r}")
     worker_count(running.get("workers"))
     settle_seed(running.get("seed"))
+    expect_flags(drill=running.get("drill", True))
     given = {name: value for name, value in running.items() if value is not None and value is not False}
     file_name("`store`", given.get("store", ""))
     if not hasattr(address := given.get("scheduler", ""), "scheduler_address"):  # Dask also takes its own clusters
         expect("`scheduler`", address, str, "an address as text")
-    if "progress" in given and not callable(given["progress"]):
-        raise wrong_type("`progress`", given["progress"], "a function of the battles done and planned")
+    for name, kind in (("progress", "the battles done and planned"), ("announce", "a sentence")):
+        if name in given and not callable(given[name]):
+            raise wrong_type(f"`{name}`", given[name], f"a function of {kind}")
 
 
 @contextmanager
@@ -184,6 +244,11 @@ def open_scheduler(running: Running, inputs: Mapping[str, object]) -> Iterator[S
     check_running(running)
     with ExitStack() as closing:
         path = running.get("store")
+        if path and running.get("drill", True) and predates_drills(Path(path), inputs["command"]):
+            log.warning("This store was begun before verdicts were drilled, so it goes on with no drill.")
+            running = running | {"drill": False}
+        if path and running.get("drill", True):
+            inputs = {**inputs, "command": f"{inputs['command']} --drill"}
         store = closing.enter_context(open_store(Path(path), inputs, running.get("seed"))) if path else None
         scheduler = Scheduler(running, store, closing)
         try:

@@ -11,6 +11,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from skirmish import databases
 from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
@@ -42,6 +44,7 @@ class Store:
     """Each job's row holds the tally of its first so many battles, all played by one version of Skirmish.
 
     A row's key is the job's. If the version is not the one that began the store, its name follows after a space.
+    A drill has a row too, so that its battles are still known to a version that would drill otherwise.
     """
 
     def __init__(self, database: sqlite3.Connection, path: Path, seed: int, begun_by: str) -> None:
@@ -108,7 +111,18 @@ class Store:
             raise databases.damaged(self._path, KIND, "a tally cannot be read") from None
         return tally
 
+    def get_drill(self, key: str) -> bytes:
+        row = self._database.execute("SELECT tally FROM jobs WHERE key = ?", [f"drill {key}"]).fetchone()
+        return row[0] if row and isinstance(row[0], bytes) else b""
+
+    def put_drill(self, key: str, drill: bytes) -> None:
+        if not self.get_drill(key):
+            self._put([(f"drill {key}", 0, drill)])
+
     def put(self, tallies: Mapping[str, Tally]) -> None:
+        self._put([(key + self._suffix, tally.battles, tally.to_bytes()) for key, tally in tallies.items()])
+
+    def _put(self, rows: list[tuple[str, int, bytes]]) -> None:
         """A store that cannot be written costs a warning, and not the run."""
         if time.monotonic() < self._retry_at:
             return
@@ -117,7 +131,7 @@ class Store:
                 self._database.executemany(
                     "INSERT INTO jobs VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE "
                     "SET battles = excluded.battles, tally = excluded.tally WHERE excluded.battles > battles",
-                    [(key + self._suffix, tally.battles, tally.to_bytes()) for key, tally in tallies.items()],
+                    rows,
                 )
         except sqlite3.OperationalError as error:
             if not self._retry_at:
@@ -134,23 +148,30 @@ def _bundled() -> dict[str, Scenario]:
 
 def kept_scenario(scenario: Scenario, store: PathLike | None) -> Scenario:
     """Bundled scenarios are sometimes retuned, so a store keeps them as they were when it was begun."""
-    kept = _kept_in(Path(store)) if isinstance(store, str | os.PathLike) and store else {}
+    is_format_1, _, kept = _begun(Path(store)) if isinstance(store, str | os.PathLike) and store else (False, {}, {})
     for name, document in kept.items():
         if _bundled().get(name) == scenario and document != unstructure(scenario):
             earlier = from_document(document, str(store))
             if canonical_form(earlier) != canonical_form(scenario):
                 log.warning("`%s` has been retuned since this store was begun, so this run uses it as it was.", name)
-                return earlier
-    return scenario
+                scenario = earlier
+    return evolve(scenario, deployment="edges") if is_format_1 and scenario.deployment == "chosen" else scenario
 
 
-def _kept_in(store: Path) -> dict[str, Any]:
-    """Any fault in the file is left for `open_store` to explain."""
+def predates_drills(store: Path, command: object) -> bool:
+    """Format 1 keeps the defaults that it was begun with: no drill, and deployment by `edges`."""
+    is_format_1, inputs, _ = _begun(store)
+    return is_format_1 and inputs.get("command") == digest(command)
+
+
+def _begun(store: Path) -> tuple[bool, dict[str, Any], dict[str, Any]]:
+    """Whether it has format 1, its inputs and its scenarios. Any fault in it is left for `open_store` to explain."""
     with suppress(SkirmishError, ValueError, TypeError), databases.opened(store, KIND, False) as database:
+        inputs = dict(json.loads(database.execute("SELECT inputs FROM run").fetchone()[0]))
         if database.execute("PRAGMA user_version").fetchone()[0] == 1:
-            return scenarios_of(dict(json.loads(database.execute("SELECT inputs FROM run").fetchone()[0])))
-        return {name: dict(json.loads(text)) for name, text in database.execute("SELECT * FROM scenarios")}
-    return {}
+            return True, inputs, scenarios_of(inputs)
+        return False, inputs, {name: dict(json.loads(text)) for name, text in database.execute("SELECT * FROM scenarios")}
+    return False, {}, {}
 
 
 @contextmanager

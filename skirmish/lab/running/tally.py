@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from skirmish.battle.packing.tactics import tactics_drawn
 from skirmish.battle.running import ENDINGS, Outcomes
 from skirmish.lab.stats.intervals import Estimate, paired_difference, score
 from skirmish.scenario.model import Scenario
@@ -101,20 +100,3 @@ def count_margins(scenario: Scenario, outcomes: Outcomes, first: int) -> dict[st
     np.add.at(counts, (winners, margins), 1)
     np.minimum.at(examples, (winners, margins), battles + first)
     return {"margins": counts, "examples": examples}
-
-
-def count_meetings(scenario: Scenario, outcomes: Outcomes, seed: int, first: int) -> dict[str, Counts]:
-    """By the first force's tactics and the second's: the battles, the first's wins less its defeats, and its `leads`.
-
-    A lead is up to 100 either way in points, and as much in wounds. It tells better play from worse where one force
-    nearly always wins.
-    """
-    wounds = [sum(sum(each.unit.wounds_each) for each in scenario.fielded() if each.side == side) for side in (0, 1)]
-    lost, points = outcomes["lost"].astype(np.int64) * 100 // wounds, outcomes["points"]
-    leads = lost[:, 1] - lost[:, 0] + 100 * (points[:, 0] - points[:, 1]) // np.maximum(100, points.sum(axis=1))
-    each_battle = {"meetings": 1, "net wins": np.array([1, -1, 0])[winners_of(outcomes)], "leads": leads}
-    drawn, counts = tactics_drawn(scenario, seed, first, len(outcomes)), {}
-    for key, values in each_battle.items():
-        counts[key] = np.zeros([len(force.tactics) or 1 for force in scenario.forces], np.int64)
-        np.add.at(counts[key], drawn, values)
-    return counts

@@ -26,7 +26,9 @@ def bundled(folder: str) -> Path:
 def cache_home() -> Path:
     import platformdirs
 
-    return Path(os.environ.get("SKIRMISH_CACHE") or os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("skirmish"))
+    return Path(
+        os.environ.get("SKIRMISH_CACHE") or os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("skirmish")
+    )
 
 
 def read_text(path: Path, megabytes: int = 1) -> str:

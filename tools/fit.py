@@ -24,6 +24,7 @@ RECIPE = Recipe(
 FIRST_SEED = 100
 TEAMS = 2  # threads, each with tables of its own, so that a seed repeats
 TABLES, VISITS = 250, 24  # that a team has at once, and that it visits for each step
+TURNOVER = 3  # steps between one new table and the next
 ACTIVATIONS = 250  # at each visit, roughly
 
 
@@ -48,7 +49,7 @@ class Team:
         return Table(Runner(any_scenario(self._seed())))
 
     def gradient(self) -> weights.Rows:
-        if self.learner.steps % 2:
+        if self.learner.steps % TURNOVER == 0:
             self.tables.append(self._new_table())
         gradient = self.learner.new_gradient()
         closeness = np.array([1.2 - table.lean**2 for table in self.tables])  # a foregone result teaches little

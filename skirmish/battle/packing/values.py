@@ -17,6 +17,7 @@ from skirmish.odds.expected import expected_wounds
 from skirmish.scenario.model import Scenario
 
 _WHOLE_GAME = 2.5  # what all the points on offer are worth to a commander, where a force is worth 1
+_VITAL = 0.5
 _WARINESS = {"aggressive": -6.0, "cautious": 10.0}  # log-odds against grave danger
 
 
@@ -30,6 +31,7 @@ def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> 
         force = game.forces[each.side]
         even = 1 / (force.end_unit - force.first_unit) / stats.wounds  # a unit that costs nothing still counts a little
         value.share, value.first_shot = 0.95 * stats.weight / (totals[each.side] or 1) + 0.05 * even, first_shot
+        value.heft = value.share + _VITAL * each.unit.vital / stats.wounds
         first_shot += stats.weapon_count * len(game.units)
         units.append(value)
     has_spotters = any(weapon.indirect for each in fielded for weapon in each.unit.arms)

@@ -30,6 +30,7 @@ class UnitValue(Constant):
     """What is worked out about a unit before any battle."""
 
     share: float  # of its force's strength, in each wound
+    heft: float  # the same, and more if it is vital
     wariness: float  # by its stance, in log-odds
     holds: bool  # its stance is never to move
     first_shot: int  # where its first weapon's matchups start in `Values.shots`
@@ -80,6 +81,7 @@ class Duel(Struct):
     shot: float  # were it to act now
     blow: float  # in a charge
     riposte: float  # which it would take in return
+    dread: float  # a charge is feared less, the more it would cost the charger
     charge_reach: float
     menace: float  # the better attack, lessened by the turns that it would take to make
 
@@ -90,6 +92,7 @@ class Standing(Struct):
     x: float  # this and the next two are as its duels were last worked out
     y: float
     condition: int
+    per_wound: float
     prize: float  # the worth of a wound on it
     punch: float
     fire: float
@@ -172,6 +175,8 @@ class Prize(Struct):
     reach: float
     gain: float
     worth: float
+    ahead_of_friends: float
+    ahead_of_enemies: float
     is_loot: bool
 
 
@@ -192,6 +197,7 @@ class Plan(Struct):
     thorough: bool  # take no short cuts in finding the way
     pressing: bool  # a fight to the finish has stalled
     caution: float  # the worth of losing all of its wounds, times the share of fire that it would draw
+    exposure: float  # the share of its wounds that it risks by ceasing to hide
     foe_count: int
     foes: Annotated[list[Foe], MOST_FOES]
     prize_count: int

@@ -76,7 +76,9 @@ class _Drill:
             own = stages.setdefault("runs", [new_run(source, number, weights.stock()) for number in range(runs)])
             yield from self._scheduler.carry_out(own, self._so_far)
             mean = weights.from_bytes(weights.to_bytes(sum(run.learner.mean for run in own) / runs))
-            replies = stages.setdefault("replies", [new_run(source, runs + side, mean, _FOR_A_REPLY, side) for side in sides])
+            replies = stages.setdefault(
+                "replies", [new_run(source, runs + side, mean, _FOR_A_REPLY, side) for side in sides]
+            )
             yield from self._scheduler.carry_out(replies, self._so_far)
             training = training_of(source, mean, mean)
             trainings = [training_of(source, run.learner.mean, run.learner.mean) for run in own]
@@ -99,7 +101,9 @@ class _Drill:
         self._scheduler.announce("Both forces are practising first. --no-drill skips that, for a rougher verdict.")
 
     def _with_reply(self, mean: weights.Rows, reply: Run) -> Training:
-        return training_of(self._source, *(reply.learner.mean if side == reply.learner.side else mean for side in (0, 1)))
+        return training_of(
+            self._source, *(reply.learner.mean if side == reply.learner.side else mean for side in (0, 1))
+        )
 
     def _play(self, trainings: Sequence[Training | None], seeds: Sequence[int]) -> Steps[Any, list[list[Tally]]]:
         """By training, and then by scenario."""

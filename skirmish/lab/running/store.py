@@ -170,7 +170,11 @@ def _begun(store: Path) -> tuple[bool, dict[str, Any], dict[str, Any]]:
         inputs = dict(json.loads(database.execute("SELECT inputs FROM run").fetchone()[0]))
         if database.execute("PRAGMA user_version").fetchone()[0] == 1:
             return True, inputs, scenarios_of(inputs)
-        return False, inputs, {name: dict(json.loads(text)) for name, text in database.execute("SELECT * FROM scenarios")}
+        return (
+            False,
+            inputs,
+            {name: dict(json.loads(text)) for name, text in database.execute("SELECT * FROM scenarios")},
+        )
     return False, {}, {}
 
 

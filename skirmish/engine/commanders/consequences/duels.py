@@ -9,7 +9,7 @@ from skirmish.engine.commanders.consequences.sight_map import (
     sight_row,
     their_cover,
 )
-from skirmish.engine.commanders.planner import Duel, Gun, Planner, duel_of, present
+from skirmish.engine.commanders.planner import Gun, Planner, duel_of, present
 from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
@@ -21,7 +21,7 @@ from skirmish.engine.space.movement import ground_on
 from skirmish.engine.space.trays import CONTACT
 
 UNSEEN_CHARGE = 0.15  # the share of it that is feared, as the sight map is rough
-_UNSEEN_SHOT, _SPOTTED_SHOT = 0.4, 0.7  # it may move to get a line of sight, or need none
+_UNSEEN_SHOT, SPOTTED_SHOT = 0.4, 0.7  # it may move to get a line of sight, or need none
 
 
 @kernel
@@ -35,12 +35,6 @@ def turns_for(planner: Planner, unit: Unit, inches: float) -> float:
 
 
 @kernel
-def dread_of(duel: Duel) -> float:
-    """A charge is feared less, the more it would cost the charger."""
-    return duel.blow * duel.blow / (duel.blow + 0.5 * duel.riposte + 1e-9)
-
-
-@kernel
 def update_duels(game: Game, state: State, planner: Planner) -> None:
     for side in range(2):
         for place in present(planner, side):
@@ -48,6 +42,7 @@ def update_duels(game: Game, state: State, planner: Planner) -> None:
             standing, condition = planner.standings[unit.number], 1 + condition_of(unit)
             if (standing.x != unit.x) | (standing.y != unit.y) | (standing.condition != condition):
                 standing.x, standing.y, standing.condition = unit.x, unit.y, condition
+                standing.per_wound = 1 / unit.wounds_left
                 for other in present(planner, 1 - side):
                     enemy = state.units[planner.outlook.numbers[other]]
                     _update_pair(game, planner, enemy if side else unit, unit if side else enemy)
@@ -77,13 +72,14 @@ def _update(game: Game, planner: Planner, unit: Unit, enemy: Unit, gap: float, s
         hope = larger(harm, 0.4 * volley * moves) / (1 + (away > 0.005) * (0.5 + turns_for(planner, unit, away)))
         if gun.most >= 0 and hope > best:
             duel.weapon, duel.least, duel.most, duel.stride, best = weapon, gun.least, gun.most, stride, hope
-            duel.blind = _SPOTTED_SHOT if gun.weapon.indirect else _UNSEEN_SHOT * (stride > 0)
+            duel.blind = SPOTTED_SHOT if gun.weapon.indirect else _UNSEEN_SHOT * (stride > 0)
             duel.volley, duel.shot = volley, harm * (away <= 0.005) * pick(seen, 1.0, duel.blind)
     duel.blow, duel.riposte = exchange(game, values, lone_bout(unit, enemy, True), unit, enemy)
+    duel.dread = duel.blow * duel.blow / (duel.blow + 0.5 * duel.riposte + 1e-9)
     reach = smaller(charge_of(unit) * moves, HIDING_DISTANCE if enemy.hidden else 1e9)
     if seen and 2 * unit.radius < gap <= 2 * reach and duel.blow > 0:
         share = gap / (gap + unit.radius + enemy.radius)
         x, y = unit.x + (enemy.x - unit.x) * share, unit.y + (enemy.y - unit.y) * share
         reach *= 1.0 if ground_on(game, unit, unit.x, unit.y, x, y) == NOBODY else 0.6
     duel.charge_reach, away = reach + CONTACT, gap - reach - CONTACT
-    duel.menace = larger(best, dread_of(duel) / (1 + (away > 0) * (0.5 + turns_for(planner, unit, away))))
+    duel.menace = larger(best, duel.dread / (1 + (away > 0) * (0.5 + turns_for(planner, unit, away))))

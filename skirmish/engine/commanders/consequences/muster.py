@@ -1,6 +1,6 @@
 """Taking stock before an activation: how each unit stands, and how the battle does."""
 
-from skirmish.engine.commanders.consequences.duels import UNSEEN_CHARGE, dread_of, mobility, update_duels
+from skirmish.engine.commanders.consequences.duels import SPOTTED_SHOT, UNSEEN_CHARGE, mobility, update_duels
 from skirmish.engine.commanders.consequences.points import HORIZON, carried, count_points, result_of
 from skirmish.engine.commanders.planner import Planner, Standing, duel_of, present
 from skirmish.engine.commanders.policy.features import Profile, Situation
@@ -86,22 +86,32 @@ def _face_enemies(state: State, planner: Planner, unit: Unit) -> None:
         duel, theirs, share = (
             duel_of(planner, unit, enemy),
             planner.standings[enemy.number],
-            planner.values.units[enemy.number].share,
+            planner.values.units[enemy.number].heft,
         )
         shot = pick(is_free & (enemy.contacts == 0), duel.shot, 0.0) * acts
+        if planner.values.has_spotters and duel.blind == SPOTTED_SHOT and not duel.seen:
+            shot *= _chance_of_spotting(state, planner, enemy)
         may_charge = pick(
             duel.gap <= pick(is_free, duel.charge_reach, CONTACT), pick(duel.seen, 1.0, UNSEEN_CHARGE), 0.0
         )
-        blow = dread_of(duel) * may_charge * acts
+        blow = duel.dread * may_charge * acts
         theirs.shot_at[later] += shot
         theirs.charged[later] += blow
         theirs.frailty = larger(theirs.frailty, larger(duel.volley, duel.blow))
         punch, fire = larger(punch, duel.menace * share), larger(fire, duel.volley * share)
         melee, attack = larger(melee, duel.blow * share), larger(attack, larger(shot, blow) * share)
-        kills, nearest = larger(kills, larger(shot, blow) / enemy.wounds_left), smaller(nearest, duel.gap)
+        kills, nearest = larger(kills, larger(shot, blow) * theirs.per_wound), smaller(nearest, duel.gap)
         watchers += duel.seen
     standing.punch, standing.fire, standing.melee, standing.attack_now = punch, fire, melee, attack
     standing.kills_now, standing.nearest, standing.watchers = kills, nearest, watchers
+
+
+@routine
+def _chance_of_spotting(state: State, planner: Planner, enemy: Unit) -> float:
+    for place in present(planner, 1 - enemy.side):
+        if duel_of(planner, enemy, state.units[planner.outlook.numbers[place]]).seen:
+            return 1 / SPOTTED_SHOT
+    return 0.2
 
 
 @kernel
@@ -112,7 +122,7 @@ def _describe(game: Game, state: State, planner: Planner, unit: Unit, profile: P
         planner.values.point,
         state.sides[unit.side],
     )
-    way, per_wound = 1 - 2 * (unit.side != state.to_act), 1 / unit.wounds_left
+    way, per_wound = 1 - 2 * (unit.side != state.to_act), standing.per_wound
     share, anchor = (
         planner.values.units[unit.number].share * unit.wounds_left,
         standing.held + carried(game, unit) + unit.stats.bounty,

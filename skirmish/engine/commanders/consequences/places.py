@@ -3,7 +3,7 @@
 from skirmish.engine.commanders.consequences.attacks import fired
 from skirmish.engine.commanders.consequences.duels import UNSEEN_CHARGE
 from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
-from skirmish.engine.commanders.consequences.points import result_of
+from skirmish.engine.commanders.consequences.points import result_of, whole_turns
 from skirmish.engine.commanders.consequences.sight_map import SEEN, cell_at, entry_for, own_cover, their_cover
 from skirmish.engine.commanders.planner import Planner, present
 from skirmish.engine.commanders.policy.record import Option
@@ -81,6 +81,8 @@ def weigh_points(planner: Planner, unit: Unit, option: Option, is_free: bool) ->
     for place in range(plan.prize_count):
         prize = plan.prizes[place]
         if squared_length(prize.x - option.x, prize.y - option.y) <= prize.reach * prize.reach:
+            option.effects.ahead_of_friends = 0.3 + whole_turns(prize.ahead_of_friends)
+            option.effects.ahead_of_enemies = 0.3 + whole_turns(prize.ahead_of_enemies)
             if not prize.is_loot:
                 gain, worth = gain + prize.gain, worth + prize.worth
             elif is_free and prize.gain > loot:

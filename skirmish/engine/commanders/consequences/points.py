@@ -166,7 +166,7 @@ def claim_of(game: Game, state: State, planner: Planner, unit: Unit, place: int,
     gain, lead = objective.points * scorings, outlook.projected - standing.held
     stake = gain * point
     if objective.is_exit:
-        stake += (0.5 * carried(game, unit) * point - 2 * standing.punch + 0.002) * scorings
+        stake += (0.5 * carried(game, unit) * point - 3 * standing.punch + 0.002) * scorings
         side = state.sides[unit.side]
         if side.on_table + side.reserves == 1 and scorings:  # the battle would end
             lead = _lead_at_the_end(game, state, planner, unit) + gain
@@ -174,8 +174,8 @@ def claim_of(game: Game, state: State, planner: Planner, unit: Unit, place: int,
         stake *= 1.0 if outlook.hoped >= 0 else 0.2
     else:
         gain = _gain_by_holding(game, planner, unit, place) * scorings if objective.is_hold else gain
-        stake *= 0.3 if friend == 0 else 0.5 if friend < turns else 1.0
-    enemy = contest.soonest[1 - unit.side]
+        stake *= 0.3 if friend == 0 else 0.5 if friend < turns else 0.8 if friend <= outlook.rounds_left else 1.0
+    enemy, friend = contest.soonest[1 - unit.side], friend if friend <= outlook.rounds_left else NEVER
     return Claim(
         gain, result_of(lead + gain, outlook.margin), stake, smaller(3.0, friend - turns), smaller(3.0, enemy - turns)
     )

@@ -3,7 +3,7 @@
 import math
 
 from skirmish.engine.commanders.consequences.attacks import load_gun
-from skirmish.engine.commanders.consequences.duels import dread_of, mobility
+from skirmish.engine.commanders.consequences.duels import mobility
 from skirmish.engine.commanders.consequences.points import claim_of, gap_to, matters_to, result_of
 from skirmish.engine.commanders.consequences.sight_map import sight_row
 from skirmish.engine.commanders.planner import (
@@ -49,7 +49,7 @@ def look_around(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         own, theirs = duel_of(planner, unit, enemy), duel_of(planner, enemy, unit)
         hope = (own.menace + theirs.menace + 0.05) / (own.gap + 3) + 1e3 * (own.gap <= CONTACT)
         plan.hopes[place] = hope * tie_break(planner, place)
-    plan.foe_count = min(enemies, MOST_FOES)
+    plan.foe_count, plan.exposure = min(enemies, MOST_FOES), 0.0
     for place in range(plan.foe_count):
         enemy = state.units[outlook.numbers[first + (take_hope(plan, enemies) if enemies > MOST_FOES else place)]]
         _size_up(game, state, planner, unit, enemy, plan.foes[place])
@@ -74,11 +74,12 @@ def _size_up(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit
     )
     load_gun(game, planner.values, enemy, theirs.weapon, unit, gun)
     gun.scale, gun.most, gun.stride, gun.blind = gun.scale * heed, theirs.most, theirs.stride, theirs.blind
-    foe.dread, foe.charge_reach = dread_of(theirs) * heed, theirs.charge_reach
+    foe.dread, foe.charge_reach = theirs.dread * heed, theirs.charge_reach
     reach = larger(theirs.charge_reach * (theirs.blow > 0), (theirs.most + theirs.stride) * (theirs.most >= 0))
     foe.twice_reach = reach + run_of(enemy) * mobility(planner, enemy)
     foe.twice = larger(foe.dread, 0.5 * theirs.volley * heed) * (not is_last_round) * (0.3 if enemy.acted else 1.0)
     foe.pounce = larger(0.0, own.blow * prize - own.riposte * planner.standings[unit.number].prize)
+    planner.plan.exposure += unit.hidden * own.seen * theirs.volley * heed
     foe.spotting = spotting_worth(state, planner, unit, enemy)
     foe.longest, foe.own_gun_count = 1e9 if foe.spotting else larger(foe.twice_reach, own.charge_reach), 0
     for weapon in range(unit.stats.weapon_count if unit.firepower and enemy.contacts <= (own.gap <= CONTACT) else 0):
@@ -150,6 +151,7 @@ def _list_prizes(game: Game, state: State, planner: Planner, unit: Unit) -> None
                 state.markers[place].y,
                 unit.radius + objective.radius + 0.004,
             )
+            prize.ahead_of_friends, prize.ahead_of_enemies = claim.ahead_of_friends, claim.ahead_of_enemies
             prize.gain, prize.is_loot = claim.gain, objective.is_loot
             prize.worth = claim.stake / (1 if objective.is_loot else planner.outlook.rounds_left)
             plan.prize_count += 1

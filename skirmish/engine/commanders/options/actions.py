@@ -100,10 +100,12 @@ def _weigh(
     if is_bout:
         enemy = state.units[option.subject]
         (dealt, taken), prize = bout_with(game, state, planner, unit, enemy), planner.standings[enemy.number].prize
-        silenced = duel_of(planner, enemy, unit).shot * (enemy.contacts == 0 and not enemy.acted)
+        theirs = planner.standings[enemy.number]
+        silenced = smaller(theirs.attack_now, theirs.fire) * (enemy.contacts == unit.contacts)
         worth = (
             1.4 * dealt * prize
-            - (taken - 0.5 * silenced) * own_prize
+            + 0.5 * silenced
+            - taken * own_prize
             - 0.5 * plan.caution * (effects.charge_now + effects.charge_later)
         )
         effects.dealt, effects.kills, effects.taken = (
@@ -112,6 +114,7 @@ def _weigh(
             2 * taken / unit.wounds_left,
         )
         effects.melee, effects.is_quarry, effects.prospect = 1.0, enemy.number == plan.quarry, 0.0
+        effects.helps += PER_WORTH * silenced
     elif unit.contacts:
         worth += parting[1] - parting[0] * own_prize
         effects.taken, effects.helps = 2 * parting[0] / unit.wounds_left, effects.helps + PER_WORTH * parting[1]
@@ -131,7 +134,8 @@ def _weigh(
         effects.slack = 0.5 + larger(-3.0, planner.outlook.rounds_left - 1 - whole_turns(left))
         worth += plan.pull * progress * (planner.outlook.rounds_left > 1)
     effects.waits, effects.runs = option.way == Way.STAY, option.kind == ActionKind.RUN
-    effects.spends = unit.hidden and option.kind != ActionKind.ADVANCE
+    if unit.hidden and option.kind != ActionKind.ADVANCE:
+        effects.spends, worth = 0.3 + 2 * plan.exposure, worth - plan.caution * plan.exposure
     is_clear = is_bout or effects.nearest * 12 > CONTACT - 0.005
     option.estimate = worth + weigh_points(planner, unit, option, not is_bout) + 1e-4 * effects.waits - (not is_clear)
 
@@ -158,5 +162,5 @@ def _list_exit(game: Game, state: State, planner: Planner, unit: Unit, move: Opt
             PER_POINT * planner.values.point * (claim.gain - held),
             planner.outlook.rounds_left - 0.5,
         )
-        option.estimate = claim.stake
+        option.estimate = claim.stake - (claim.stake <= 0.002) * planner.plan.caution
     return best != NOBODY

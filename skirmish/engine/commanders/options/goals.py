@@ -1,6 +1,6 @@
 """Where a unit might head: for an objective, for an enemy, or nowhere."""
 
-from skirmish.engine.commanders.consequences.duels import dread_of, turns_for
+from skirmish.engine.commanders.consequences.duels import turns_for
 from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.places import weigh_place
 from skirmish.engine.commanders.consequences.points import NEVER, claim_of, gap_to, matters_to, result_of, whole_turns
@@ -156,7 +156,7 @@ def _list_enemies(game: Game, state: State, planner: Planner, unit: Unit) -> Non
         effects.taken, effects.is_quarry = 2 * own.riposte * in_melee / unit.wounds_left, 1.0
         effects.fire_now, effects.charge_now = (
             2 * theirs.volley / unit.wounds_left,
-            2 * dread_of(theirs) / unit.wounds_left,
+            2 * theirs.dread / unit.wounds_left,
         )
         effects.helps, effects.exposed = PER_WORTH * spotting_worth(state, planner, unit, enemy), own.seen
         effects.nearest, effects.result = (

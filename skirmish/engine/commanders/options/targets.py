@@ -58,8 +58,11 @@ def _offer_shots(game: Game, state: State, planner: Planner, unit: Unit, x: floa
             is_scarce = gun.weapon.limited and unit.ammo[weapon] < planner.outlook.rounds_left
             option.weapon, option.cover, worth = weapon, sighting.cover, wounds * planner.standings[enemy.number].prize
             option.effects.dealt, option.effects.kills = PER_WORTH * worth, 2 * wounds / enemy.wounds_left
-            option.effects.spends, option.effects.is_quarry = is_scarce + 0.3 * unit.hidden, enemy.number == plan.quarry
-            option.estimate = worth * (0.75 if is_scarce else 1.0)
+            option.effects.spends, option.effects.is_quarry = (
+                is_scarce + 0.3 * unit.hidden + 2 * plan.exposure,
+                enemy.number == plan.quarry,
+            )
+            option.estimate = worth * (0.75 if is_scarce else 1.0) - plan.caution * plan.exposure * (not plan.pressing)
     return found
 
 

@@ -1,7 +1,7 @@
 """What the networks are shown. None depends on compass, listing order or the name of a rule.
 
 Each is scaled so that 1 is a fair amount, and is then squashed. The stock weights are stored by these names, so a
-field may be added or moved without refitting: it starts at 0. A struct has an even number of fields, up to `WIDTH`.
+field may be added or moved without refitting: it starts at 0. A struct has up to `WIDTH` fields.
 """
 
 from skirmish.engine.jit.structs import Single, Struct

@@ -64,11 +64,16 @@ def show(features: Any, shown: Row) -> None:
 
 @kernel
 def weighted(weights: Weights, first: int, inputs: Row, count: int) -> Lanes:
-    even, odd = row(weights, first) * inputs.numbers[0], row(weights, first + 1) * inputs.numbers[1]
-    for pair in range(1, count >> 1):
-        even = even + row(weights, first + 2 * pair) * inputs.numbers[2 * pair]
-        odd = odd + row(weights, first + 2 * pair + 1) * inputs.numbers[2 * pair + 1]
-    return even + odd
+    """Four sums are kept, so that none need wait for another."""
+    a = b = c = d = row(weights, first) * 0.0
+    for quarter in range((count + 3) >> 2):
+        at, place = first + 4 * quarter, 4 * quarter
+        a, b = a + row(weights, at) * inputs.numbers[place], b + row(weights, at + 1) * inputs.numbers[place + 1]
+        c, d = (
+            c + row(weights, at + 2) * inputs.numbers[place + 2],
+            d + row(weights, at + 3) * inputs.numbers[place + 3],
+        )
+    return (a + b) + (c + d)
 
 
 @kernel

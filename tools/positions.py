@@ -36,9 +36,14 @@ class Puzzle:
         name = next(name for name in self.line if units[f"Red.{name}"].on_table and not units[f"Red.{name}"].acted)
         words = self.line[name][min(battle.position.round, len(self.line[name])) - 1].split()
         after = dict(zip(words, words[1:], strict=False))
-        kind, target = words[0].replace("shoot", "advance"), after.get("shoot") or after.get("charge") or after.get("fight")
+        kind, target = (
+            words[0].replace("shoot", "advance"),
+            after.get("shoot") or after.get("charge") or after.get("fight"),
+        )
         path = tuple((float(word.split(",")[0]), float(word.split(",")[1])) for word in words if "," in word)
-        action = Action(f"Red.{name}", kind, path, target and f"Blue.{target}", after.get("exit"), weapon=after.get("with"))
+        action = Action(
+            f"Red.{name}", kind, path, target and f"Blue.{target}", after.get("exit"), weapon=after.get("with")
+        )
         if kind == "charge":
             action = Adviser(self.scenario, battle.position).charging(Action(action.unit, "advance"), f"Blue.{target}")
         yield action

@@ -21,7 +21,7 @@ from skirmish.engine.jit.structs import Byte, array_of
 from skirmish.engine.rules.dice import Dice
 from skirmish.errors import IllegalAction
 from skirmish.scenario.files.loading import changed
-from skirmish.scenario.model import Scenario
+from skirmish.scenario.model import Point, Scenario
 
 _MOST_DICE = 1024  # for one activation
 _PURPOSES = ("attack", "defence", "melee", "Agility", "Fear", "arrival")
@@ -116,6 +116,20 @@ class Battle:
             miniature = supply.wanted_miniature if supply.wanted_for == Roll.AGILITY else None
             unit = self._board.fielded[supply.wanted_by].address
             raise RollNeeded(wanted + supply.used - len(dice), _PURPOSES[supply.wanted_for], unit, miniature)
+
+    def deploy(self, unit: str, at: Point) -> None:
+        """Before anyone acts, put a unit whose place is chosen somewhere else in its zone. Raises IllegalAction."""
+        if not self.scenario.is_chosen(self._board.fielded[self._board.number(unit)]):
+            raise IllegalAction(f"the scenario says where {unit} starts")
+        if self._position.activations or self.result:
+            raise IllegalAction("the battle has begun")
+        at = self._board.free_place(unit, at)
+        self._events = [
+            evolve(event, at=at) if isinstance(event, e.Deployment) and event.unit == unit else event
+            for event in self._events
+        ]
+        self._position = after_all(opening(self.scenario), self._events)
+        self._board.restore(self._position)
 
     def set_order(self, unit: str, order: Sequence[int]) -> None:
         """Set which of a unit's miniatures roll for hits first. They count from 0, and all must be listed."""

@@ -11,6 +11,7 @@ from skirmish.battle.running import new_call
 from skirmish.engine import play
 from skirmish.engine.data.action import MOST_WAYPOINTS
 from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason
+from skirmish.engine.questions import Ask
 from skirmish.errors import IllegalAction
 from skirmish.scenario.model import Point, Scenario
 from skirmish.words import suggestion
@@ -45,6 +46,15 @@ class Board:
             packed = self.call.action
             unit = self.fielded[packed.unit].unit
             raise IllegalAction(refusal(fault, unit, unit.arms[packed.weapon], action.kind, packed.path.cost))
+
+    def free_place(self, unit: str, at: Point) -> Point:
+        """The place as the engine keeps it, if the unit may deploy there. Raises IllegalAction."""
+        question, at, self.call.action.unit = self.call.question, _place(at), self.number(unit)
+        question.kind, (question.x, question.y) = Ask.DEPLOY, at
+        if fault := Fault(play.drive(self.call, play.ANSWER)):
+            line = self.fielded[self.number(unit)].unit
+            raise IllegalAction(refusal(fault, line, line.arms[0], "advance", 0))
+        return at
 
     def action(self) -> Action:
         """The action that the engine holds."""

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from attrs import evolve
 from cyclopts import Parameter
 
-from skirmish.cli.output import warn
+from skirmish.cli.output import progress, warn
 from skirmish.errors import SkirmishError
 
 if TYPE_CHECKING:
@@ -28,6 +29,10 @@ OwnTables = Annotated[list[Path] | None, Parameter(name="--tables", help="A file
 Force = Annotated[
     bool, Parameter(help="Replace a file that Skirmish did not write, or that has changed since.", show_default=False)
 ]
+Drill = Annotated[
+    bool, Parameter(negative="--no-drill", help="Let both forces practise first. --no-drill is quicker, and rougher.")
+]
+Drilled = Annotated[bool, Parameter(help="Let both forces practise first, as they do for `batch`.", show_default=False)]
 Plot = Annotated[Path | None, Parameter(help="Draw the result to this .png, .svg or .pdf file.")]
 
 
@@ -56,17 +61,28 @@ def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
     return reading.accepted()
 
 
-def open_either(name: str, seed: int | None, battle: int | None, settings: list[str] | None) -> "Replay":
+def open_either(
+    name: str, seed: int | None, battle: int | None, settings: list[str] | None, drill: bool = False
+) -> "Replay":
     """A replay file as it stands, or a scenario as a replay in which nothing has happened yet."""
     from skirmish.battle.replays.files import Replay, is_replay, load_replay
     from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 
     if not is_replay(Path(name)):
         number = whole_number("the battle number", battle or 0, 0, LAST_BATTLE)
-        return Replay(open_scenario(name, settings), settle_seed(seed), number, ())
+        seed, scenario = settle_seed(seed), open_scenario(name, settings)
+        return Replay(_drilled(scenario) if drill else scenario, seed, number, ())
     if settings or seed is not None or battle is not None:
         raise SkirmishError("a replay has already been fought, so --seed, --battle and --set do not apply")
-    return load_replay(name)
+    replay = load_replay(name)
+    return evolve(replay, scenario=_drilled(replay.scenario)) if drill else replay
+
+
+def _drilled(scenario: "Scenario") -> "Scenario":
+    from skirmish.lab.drilling.playing import drilled
+
+    with progress(scenario.name) as show:
+        return drilled(scenario, progress=show)
 
 
 def is_the_replay(path: Path, name: str) -> bool:
@@ -89,7 +105,7 @@ def flags(**values: object) -> list[object]:
     """Options as they would be typed. A list repeats its option, and None or False leaves it out."""
     words: list[object] = []
     for name, value in values.items():
-        flag = f"{'-' if len(name) == 1 else '--'}{name}"
+        flag = f"{'-' if len(name) == 1 else '--'}{name.replace('_', '-')}"
         for each in value if isinstance(value, list) else [value]:
             words += [] if each is None or each is False else [flag] if each is True else [flag, each]
     return words

@@ -23,6 +23,7 @@ Report = Annotated[Path | None, Parameter(help="Write one self-contained HTML pa
 @Parameter(name="*")
 @frozen(kw_only=True)
 class RunOptions:
+    drill: o.Drill = True
     seed: o.Seed = None
     workers: o.Workers = None
     store: Annotated[Path | None, Parameter(help="Keep finished battles in this file, to resume after a stop.")] = None
@@ -42,6 +43,8 @@ def running(run_options: RunOptions, label: str) -> Iterator["Running"]:
                 "store": run_options.store,
                 "scheduler": run_options.scheduler,
                 "progress": show,
+                "drill": run_options.drill,
+                "announce": warn,
             }
     except (KeyboardInterrupt, Terminated):
         if run_options.store:

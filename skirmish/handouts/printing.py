@@ -26,7 +26,11 @@ def sheet(scenario: Scenario, file: PathLike) -> None:
     table_map = TableMap(scenario)
     cards = [
         [
-            (mark, card_of(each.unit, scenario.rules), scenario.deployment == "random" and not each.unit.at)
+            (
+                mark,
+                card_of(each.unit, scenario.rules),
+                scenario.is_chosen(each) or (scenario.deployment == "random" and not each.unit.at),
+            )
             for each, mark in zip(scenario.fielded(), table_map.units, strict=True)
             if each.side == side
         ]

@@ -12,7 +12,7 @@ from skirmish.handouts.briefing import terrain_effects
 from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Point, Scenario, Terrain
-from skirmish.scenario.zones import STRIP, outline, seen_from, size_from, top_of
+from skirmish.scenario.zones import STRIP, outline, seen_from, size_from, top_of, zone_of
 from skirmish.words import count, inches
 
 _MOST_NUMBERED = 40  # pieces; past that they are told by kind, and measured from the grid
@@ -111,7 +111,8 @@ class TableMap:
 
     def _zone(self, side: int) -> BaseGeometry | None:
         scenario = self.scenario
-        if zone := scenario.forces[side].zone:
+        is_chosen = any(scenario.is_chosen(each) for each in scenario.fielded() if each.side == side)
+        if zone := zone_of(scenario, side) if is_chosen else scenario.forces[side].zone:
             return outline(zone).intersection(self._top)
         if scenario.deployment != "random":
             return None

@@ -14,7 +14,7 @@ from skirmish.files import PathLike
 from skirmish.scenario.checks.optional_rules import missing_images
 from skirmish.scenario.checks.warnings import unit_warnings, warnings_in
 from skirmish.scenario.files.document import Fault, kinds
-from skirmish.scenario.files.loading import Reading, changed, find, read_file
+from skirmish.scenario.files.loading import changed, find, read_file
 from skirmish.scenario.files.rosters import bundled_rosters, is_roster, read_roster, roster_sheets
 from skirmish.scenario.files.source import refusal, text_of, toml_source
 from skirmish.scenario.model import Rules, Scenario

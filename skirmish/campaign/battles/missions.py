@@ -43,7 +43,7 @@ def draw_up(
     activity = by_keyword(activity, {each[:5]: each for each in MISSIONS}, chance.choice(list(MISSIONS)))
     field = _mission(warband, place, activity, sum(each.number or 0 for each in foes), chance)
     enemy = Enemy(foes, leader, activity == "elimination", min(40, max(7, len(field.forces[0].units) + 2)), chance)
-    with open_scheduler({"seed": seed}, {}) as scheduler:
+    with open_scheduler({"seed": seed, "drill": False}, {}) as scheduler:
         scenario = Sizing(scheduler, field, enemy, partial(_handicapped, activity), TARGETS[rank]).search()
     return evolve(scenario, name=name)
 

@@ -172,7 +172,7 @@ def _strangers(campaign: Campaign, scenario: Scenario) -> list[str]:
 
 
 def _odds(scenario: Scenario) -> str:
-    batch = simulate(scenario, max(10, usual_budget(scenario) // 25), seed=1)
+    batch = simulate(scenario, max(10, usual_budget(scenario) // 25), seed=1, drill=False)
     own = scenario.forces[consequences.warband_side(scenario)].name
     draws = percent(batch.draws / batch.battles)
     return f"Odds, with a commander in your place: a win {with_interval(batch.win_share(own))}, and a draw {draws}."

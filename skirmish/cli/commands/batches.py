@@ -6,11 +6,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli.drilling import DrillFlag, invitation, keep, say_drilled_change
 from skirmish.cli.output import say, say_json, warn
 from skirmish.cli.result_files import ResultFiles
-from skirmish.cli.studying import USUAL, Report, RunOptions, check_scenario_name, running, say_parts
-from skirmish.errors import SkirmishError
+from skirmish.cli.studying import USUAL, Report, RunOptions, running, say_parts
 from skirmish.words import command_line, count, percent
 
 
@@ -25,8 +23,6 @@ def batch(
     explain: Annotated[
         bool, Parameter(help="Trace a lead to the edges, the first move and each unit.", show_default=False)
     ] = False,
-    drill: DrillFlag = False,
-    write: Annotated[Path | None, Parameter(help="With --drill, write the scenario and its tactics here.")] = None,
     settings: o.Settings = None,
     csv: Annotated[Path | None, Parameter(help="Write a row for each battle to this file.")] = None,
     report: Report = None,
@@ -35,10 +31,7 @@ def batch(
     run_options: RunOptions = USUAL,
 ) -> None:
     """Play many battles, and say who is favoured and how surely."""
-    if write and not drill:
-        raise SkirmishError("--write saves what a drill has found; add --drill")
-    check_scenario_name(write)
-    files = ResultFiles(csv, report, write, store=run_options.store, force=force)
+    files = ResultFiles(csv, report, store=run_options.store, force=force)
     loaded = o.open_scenario(scenario, settings)
 
     from skirmish.lab.reports import caveats, drills, summaries
@@ -46,37 +39,33 @@ def batch(
     from skirmish.lab.running.scheduler import as_stored, open_scheduler
     from skirmish.lab.running.study import run_to_end
     from skirmish.lab.studies import explaining
-    from skirmish.lab.studies.batch import batch_inputs, batch_size, play_batch, play_drilled, widest_margin
+    from skirmish.lab.studies.batch import batch_inputs, batch_size, play_batch, widest_margin
 
     loaded = as_stored(loaded, {"store": run_options.store})
     most, margin = batch_size(battles, precision)
     swapped = explaining.swapped_edges(loaded) if explain else None
     with (
         running(run_options, loaded.name) as options,
-        open_scheduler(options, batch_inputs(loaded, most, margin, drill)) as scheduler,
+        open_scheduler(options, batch_inputs(loaded, most, margin)) as scheduler,
     ):
         with files.spooled(csv) as spool, battle_rows(spool, loaded) as rows:
-            result = run_to_end((play_drilled if drill else play_batch)(scheduler, loaded, most, margin, rows))
+            result = run_to_end(play_batch(scheduler, loaded, most, margin, rows))
         if result.drill:
             loaded = result.drill.scenario
             swapped = swapped and explaining.swapped_edges(loaded)
         why = run_to_end(explaining.play_explanation(scheduler, loaded, swapped, result.battles)) if swapped else None
-    if margin and widest_margin([*[result.score] * (not drill), *map(result.win_share, result.wins)]) > margin:
+    if margin and widest_margin([*[result.score] * (not result.drill), *map(result.win_share, result.wins)]) > margin:
         warn(f"Warning: {count(most, 'battle')} did not reach a precision of {margin * 100:g}%.")
-    kept = keep(result.drill, scenario, write, files) if result.drill else None
-    to_watch = summaries.batch_battles(result, kept or scenario, () if kept else settings or ())
+    to_watch = summaries.batch_battles(result, scenario, settings or ())
     if report:
         from skirmish.lab.reports.pages import batch_report
 
-        again = o.flags(n=result.battles, seed=result.seed, set=settings, explain=explain, drill=drill)
+        again = o.flags(n=result.battles, seed=result.seed, set=settings, explain=explain, no_drill=not result.drill)
         command = command_line(["batch", scenario, *again])
         files.deliver(report, lambda path: batch_report(path, result, loaded, why, to_watch, command))
     if as_json:
         commands = dict(zip(result.watch, (row[1] for row in to_watch.rows[1:]), strict=True))
-        drilled = {"drilled_file": kept} if kept else {}
-        say_json(
-            result.to_json() | {"watch_commands": commands} | drilled | ({"explain": why.to_json()} if why else {})
-        )
+        say_json(result.to_json() | {"watch_commands": commands} | ({"explain": why.to_json()} if why else {}))
     else:
         say(
             f"{loaded.name}: {count(result.battles, 'battle')}, seed {result.seed}",
@@ -89,8 +78,6 @@ def batch(
             say_parts(*drills.summary(result.drill, result.score.value))
         reasons = summaries.explanation(why, loaded) if why else []
         say_parts(*summaries.batch_results(result), *summaries.batch_units(result, loaded), to_watch, *reasons)
-        if kept:
-            say("", invitation(kept))
 
 
 def compare(
@@ -102,7 +89,6 @@ def compare(
         Parameter(name="--with", consume_multiple=True, help="The change, as in rules.cap=12. Give one or more."),
     ],
     battles: o.Battles = 10_000,
-    drill: DrillFlag = False,
     settings: o.Settings = None,
     as_json: o.Json = False,
     run_options: RunOptions = USUAL,
@@ -111,12 +97,12 @@ def compare(
     ResultFiles(store=run_options.store, force=False)
     loaded = o.open_scenario(scenario, settings)
 
-    from skirmish.lab.reports import caveats, summaries
+    from skirmish.lab.reports import caveats, drills, summaries
     from skirmish.lab.stats.verdicts import in_points, with_interval
     from skirmish.lab.studies import comparing
 
     with running(run_options, loaded.name) as options:
-        result = comparing.compare(loaded, o.changes(changes), battles, drill=drill, **options)
+        result = comparing.compare(loaded, o.changes(changes), battles, **options)
     if as_json:
         say_json(result.to_json())
         return
@@ -130,7 +116,7 @@ def compare(
     )
     say(f"{loaded.name} with {' '.join(changes)}: {count(battles, 'battle')} each way, seed {result.seed}", "")
     say(f"The change {effect}: the score of {first} moves by {in_points(difference)}.")
-    say(*caveats.harmful_upgrades(result.harmful_upgrades, drill), summaries.SCORES)
+    say(*caveats.harmful_upgrades(result.harmful_upgrades), *drills.in_brief(result.drill), summaries.SCORES)
     say_parts(
         summaries.Table(
             [["", f"{first} wins", f"{second} wins", "draws", f"{first} scores", "rounds"], *rows], "<>>>>>"
@@ -139,4 +125,4 @@ def compare(
         *summaries.costs_line(result.changed.costs, result.original.costs),
     )
     if result.drill:
-        say_drilled_change(result.drill, scenario)
+        say_parts(*drills.change(result.drill))

@@ -37,7 +37,7 @@ def tournament(
     run_options: RunOptions = USUAL,
 ) -> None:
     """Play every roster against every other, with sides swapped, and rate them."""
-    from skirmish.lab.reports import summaries
+    from skirmish.lab.reports import drills, summaries
     from skirmish.lab.rosters import tournaments
 
     files = ResultFiles(report, store=run_options.store, force=force)
@@ -46,7 +46,7 @@ def tournament(
     if report:
         from skirmish.lab.reports.pages import tournament_report
 
-        again = o.flags(on=on, n=battles, seed=result.seed, set=settings)
+        again = o.flags(on=on, n=battles, seed=result.seed, set=settings, no_drill=not result.drill)
         command = command_line(["tournament", *rosters, *again])
         files.deliver(report, lambda path: tournament_report(path, result, command))
     if as_json:
@@ -58,6 +58,7 @@ def tournament(
         places = range(1, len(grid) + 1)
         say(
             f"{count(result.battles, 'battle')} a pair on {listing(result.tables, 'and')}, seed {result.seed}",
+            *drills.in_brief(result.drill),
             summaries.SCORES,
         )
         say_parts(*summaries.role_warnings(result), *summaries.ratings(result))
@@ -92,8 +93,8 @@ def armies(
 ) -> None:
     """Find the strongest lists that a roster allows, and its bargains and duds."""
     from skirmish.cli.roster_files import list_files
+    from skirmish.lab.reports import drills, summaries
     from skirmish.lab.reports import rosters as words
-    from skirmish.lab.reports import summaries
     from skirmish.lab.rosters import armies as searching
 
     if number is not None and not write:
@@ -110,13 +111,27 @@ def armies(
     if report:
         from skirmish.lab.reports.pages import armies_report
 
-        again = o.flags(budget=f"{budget:.10g}", against=against, on=on, n=battles, seed=result.seed, set=settings)
+        again = o.flags(
+            budget=f"{budget:.10g}",
+            against=against,
+            on=on,
+            n=battles,
+            seed=result.seed,
+            set=settings,
+            no_drill=not result.drill,
+        )
         command = command_line(["armies", roster, *again])
         files.deliver(report, lambda path: armies_report(path, result, command))
     if as_json:
         say_json(result.to_json())
     else:
-        say(words.armies_heading(result), "", words.armies_verdict(result), summaries.SCORES)
+        say(
+            words.armies_heading(result),
+            "",
+            words.armies_verdict(result),
+            *drills.in_brief(result.drill),
+            summaries.SCORES,
+        )
         for parts in (words.army_lists(result), words.bargains_and_duds(result), words.head_to_head(result)):
             say_parts(*parts)
     if number and number > len(result.lists):
@@ -143,6 +158,7 @@ def price(
 ) -> None:
     """Fit a fair cost for each unit, from battles between armies of equal cost."""
     from skirmish.cli.roster_files import copies_of, paths_in
+    from skirmish.lab.reports import drills
     from skirmish.lab.reports import rosters as words
     from skirmish.lab.rosters import pricing
 
@@ -157,12 +173,12 @@ def price(
     if report:
         from skirmish.lab.reports.pages import price_report
 
-        again = o.flags(on=on, n=battles, budget=budget, seed=result.seed, set=settings)
+        again = o.flags(on=on, n=battles, budget=budget, seed=result.seed, set=settings, no_drill=not result.drill)
         command = command_line(["price", *rosters, *again])
         files.deliver(report, lambda path: price_report(path, result, command))
     if as_json:
         say_json(result.to_json())
     else:
-        say(words.prices_heading(result))
+        say(words.prices_heading(result), *drills.in_brief(result.drill))
         say_parts(*words.price_list(result), *words.price_fit(result))
         say_parts("Match-ups that no price can mend:", *words.unmendable(result))

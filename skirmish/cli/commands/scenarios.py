@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from skirmish.cli.options import Force, Json, ScenarioName, Settings, Workers, changes, open_scenario
+from skirmish.cli.options import Drill, Force, Json, ScenarioName, Settings, Workers, changes, open_scenario
 from skirmish.cli.output import progress, say, say_json, warn
 from skirmish.cli.result_files import ResultFiles
 from skirmish.errors import ScenarioError, SkirmishError
@@ -143,6 +143,7 @@ def test(
         int | None, Parameter(name=["--battles", "-n"], help="The most battles for an expectation.")
     ] = None,
     seed: Annotated[int, Parameter(help="It is fixed, so that a test never flakes.")] = 1,
+    drill: Drill = True,
     workers: Workers = None,
     settings: Settings = None,
     as_json: Json = False,
@@ -165,7 +166,7 @@ def test(
         try:
             scenario = open_scenario(name, settings)
             with progress(name) as show:
-                run = verify(scenario, battles, seed=seed, workers=workers, progress=show)
+                run = verify(scenario, battles, seed=seed, drill=drill, workers=workers, progress=show)
         except ScenarioError as error:
             warn("\n".join(f"Error: {'' if each.file else f'{name}: '}{each}" for each in error.problems))
             results.append({"file": name, "passed": False, "error": str(error)})
@@ -175,7 +176,9 @@ def test(
         results.append({"file": name, **run.to_json()})
         for stored, each in zip(results[-1]["findings"], run.findings, strict=True):
             own = [*(settings or ()), *each.settings]
-            stored["watch"] = None if each.example is None else summaries.watch_command(name, own, seed, each.example)
+            stored["watch"] = (
+                None if each.example is None else summaries.watch_command(name, own, seed, each.example, drill)
+            )
         if not as_json:
             say(
                 name,

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from skirmish.cli import options as o
-from skirmish.cli.drilling import DrillFlag, say_drill
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, warn
 from skirmish.cli.result_files import ResultFiles
 from skirmish.cli.studying import USUAL, Report, RunOptions, check_scenario_name, running, say_parts
@@ -54,19 +53,20 @@ def sweep(
     if report:
         from skirmish.lab.reports.pages import sweep_report
 
-        again = o.flags(vary=vary, n=battles, seed=result.seed, set=settings)
+        again = o.flags(vary=vary, n=battles, seed=result.seed, set=settings, no_drill=not result.drill)
         command = command_line(["sweep", scenario, *again])
         files.deliver(report, lambda path: sweep_report(path, result, loaded, command))
     say_json(result.to_json()) if as_json else _describe_sweep(loaded.name, result)
 
 
 def _describe_sweep(name: str, result: "Sweep") -> None:
-    from skirmish.lab.reports import caveats, summaries
+    from skirmish.lab.reports import caveats, drills, summaries
     from skirmish.lab.studies.varying import spelled
 
     points, first = result.points, next(iter(result.points[0].wins))
     say(
         f"{name}: {count(len(points), 'setting')}, {count(points[0].battles, 'battle')} each, seed {result.seed}",
+        *drills.in_brief(result.drill),
         summaries.SCORES,
     )
     say_parts(summaries.sweep_table(result), *summaries.sweep_costs(result))
@@ -92,7 +92,6 @@ def balance(
     tune: Annotated[list[str], Parameter(consume_multiple=True, help=f"What may change: {_VALUES}")],
     target: Annotated[str, Parameter(help="The score wanted for the first force, as in 0.5 or 60%.")] = "0.5",
     tolerance: Annotated[str, Parameter(help="How near the target is near enough.")] = "2%",
-    drill: DrillFlag = False,
     write: Annotated[Path | None, Parameter(help="Write the balanced scenario here, with its comments kept.")] = None,
     settings: o.Settings = None,
     force: o.Force = False,
@@ -113,22 +112,22 @@ def balance(
     from skirmish.lab.studies.varying import parse_choices
 
     with running(run_options, loaded.name) as options:
-        result = balancing.balance(loaded, parse_choices(tune), target, tolerance=tolerance, drill=drill, **options)
+        result = balancing.balance(loaded, parse_choices(tune), target, tolerance=tolerance, **options)
     if write and not result.reached:
         warn(f"{write} was not written, as the target was not reached.")
     elif write:
         files.deliver(write, lambda path: writing.save(changed(loaded, result.set), source, path, text))
     say_json(result.to_json()) if as_json else _describe_balance(loaded, result)
-    if result.drill and not as_json:
-        say_drill(result.drill, result.score, scenario)
 
 
 def _describe_balance(scenario: "Scenario", result: "Balance") -> None:
-    from skirmish.lab.reports import summaries
+    from skirmish.lab.reports import drills, summaries
 
     name, first = scenario.name, scenario.forces[0].name
     aim = f"{result.target * 100:g}% for {first}, give or take {count(result.tolerance * 100, 'percentage point')}"
-    say(f"{name}: aiming at {aim}; seed {result.seed}", "")
+    say(f"{name}: aiming at {aim}; seed {result.seed}", *drills.in_brief(result.drill), "")
     headline, *parts = summaries.balance_outcome(result, scenario)
     say(str(headline))
     say_parts(*parts)
+    if result.drill:
+        say_parts(*drills.summary(result.drill, result.score))

@@ -23,14 +23,14 @@ def open_window() -> "Window | None":
     return Window() if has_display() else None
 
 
-def _opened(name: str, seed: int | None, battle: int | None, settings: list[str] | None) -> "Replay":
+def _opened(name: str, seed: int | None, battle: int | None, settings: list[str] | None, drill: bool) -> "Replay":
     """As `open_either`, with pictures looked for from the file's folder."""
     from attrs import evolve
 
     from skirmish.scenario.files.loading import find
     from skirmish.scenario.files.pictures import located
 
-    replay = o.open_either(name, seed, battle, settings)
+    replay = o.open_either(name, seed, battle, settings, drill)
     return evolve(replay, scenario=located(replay.scenario, find(name)))
 
 
@@ -65,6 +65,7 @@ def watch(
     seed: o.Seed = None,
     battle: o.BattleNumber = None,
     settings: o.Settings = None,
+    drill: o.Drilled = False,
     export: Annotated[Path | None, Parameter(help="Write a .gif or a .png instead of opening the window.")] = None,
     moment: Annotated[Literal["start", "best", "end"], Parameter(help="Which moment a .png shows.")] = "end",
     force: o.Force = False,
@@ -75,7 +76,7 @@ def watch(
     if export and export.suffix.lower() not in (".gif", ".png"):
         raise SkirmishError(f"cannot export to {export}: the name must end in .gif or .png")
     files = ResultFiles(export, force=force)
-    replay = evolve(_opened(scenario, seed, battle, settings), players=())
+    replay = evolve(_opened(scenario, seed, battle, settings, drill), players=())
     if export:
         _export(fought(replay), files, export, moment)
     elif (window := open_window()) is None:
@@ -88,7 +89,7 @@ def watch(
 
         warn(f"Seed {replay.seed}, battle {replay.battle}")
         window.screen = screen = BattleScreen(window, Game(replay))
-        if not replay.events:
+        if not (replay.events or drill):  # a changed file would need a new drill
             screen.reloader = ScenarioReloader(find(scenario), o.changes(settings), replay.scenario)
         run_window(window)
 
@@ -117,6 +118,7 @@ def play(
     seed: o.Seed = None,
     battle: o.BattleNumber = None,
     settings: o.Settings = None,
+    drill: o.Drilled = False,
     save: Annotated[Path | None, Parameter(help="Keep the game in this replay file.")] = None,
     real_dice: Annotated[bool, Parameter(help="Roll real dice, and type them in.", show_default=False)] = False,
     force: o.Force = False,
@@ -130,7 +132,7 @@ def play(
     from skirmish.tabletop.screens.battle.game import Game
     from skirmish.tabletop.screens.battle.screen import BattleScreen
 
-    opened = _opened(scenario, seed, battle, settings)
+    opened = _opened(scenario, seed, battle, settings, drill)
     replay = evolve(opened, players=_players(opened, side))
     elsewhere = save if save and not o.is_the_replay(save, scenario) else None
     if elsewhere and is_replay(elsewhere) and not (force or may_replace(elsewhere)):

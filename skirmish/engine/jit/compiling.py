@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, cast
 
 import numba
-import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
 
@@ -23,7 +22,7 @@ from skirmish.engine.jit.kernels import MARKED, Function
 from skirmish.engine.jit.lowering import allow_on_stack
 from skirmish.engine.jit.structs import STRUCTS
 from skirmish.errors import CannotWrite
-from skirmish.files import check_writable
+from skirmish.files import cache_home, check_writable
 from skirmish.words import COMPILING, printable
 
 COMPILED = not numba.config.DISABLE_JIT
@@ -149,10 +148,7 @@ def cache_folder() -> Path:
     digest = hashlib.sha256(f"{sys.version}{numba.__version__}{numba.config.BOUNDSCHECK}{FAST_LINKING}".encode())
     for source in [*sorted(Path(__file__).parents[1].rglob("*.py")), Path(limits.__file__)]:
         digest.update(source.read_bytes())
-    root = (
-        os.environ.get("SKIRMISH_CACHE") or os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("skirmish")
-    )
-    return Path(root) / f"engine-{digest.hexdigest()[:16]}"
+    return cache_home() / f"engine-{digest.hexdigest()[:16]}"
 
 
 def can_keep() -> bool:

@@ -26,8 +26,13 @@ class Practice:
     exploitability: float
 
     @property
-    def is_unsettled(self) -> bool:
-        return max(self.luck, self.exploitability) > UNSETTLED
+    def doubt(self) -> str | None:
+        """Why the verdict is unsettled, if it is."""
+        if self.exploitability > UNSETTLED:
+            return f"more practice still gained a force {100 * self.exploitability:.0f} percentage points"
+        return (
+            f"the drill's runs disagree by ±{100 * self.luck:.0f} percentage points" if self.luck > UNSETTLED else None
+        )
 
 
 @frozen

@@ -25,7 +25,7 @@ _SMALL, _LARGE = 300, 1500  # as `size_of` counts: a smaller scenario gets more 
 class Source:
     """The scenarios are in a standard order, so that listing their parts in another gives the very same drill.
 
-    They are `variants` if a unit is the same one wherever it has the same name. They may have had their forces `swapped`.
+    In `variants`, a unit is the same one wherever it has the same name. The forces may have been `swapped`.
     """
 
     scenarios: tuple[Scenario, ...]

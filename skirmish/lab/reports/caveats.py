@@ -15,15 +15,12 @@ def whose_play(scenario: Scenario) -> list[str]:
         if first.commander == second.commander
         else f"{first.name} led by the {first.commander} commander, and {second.name} by the {second.commander} one"
     )
-    if first.tactics or second.tactics:
-        return [f"This is for {led}, with drilled tactics. People may find better or worse."]
-    return [
-        f"This is for {led}, and other play may give another verdict.",
-        "Add --drill to let both forces practise this scenario first.",
-    ]
+    if scenario.training:
+        return [f"This is for {led}, after practice. People may find better or worse."]
+    return [f"This is for {led}, with no drill. Other play may give another verdict."]
 
 
-def harmful_upgrades(found: Iterable[HarmfulUpgrade], drilled: bool = False) -> list[str]:
+def harmful_upgrades(found: Iterable[HarmfulUpgrade]) -> list[str]:
     lines = []
     for harm in found:
         against = f", set against {' '.join(settings(harm.against))}," if harm.against else ""
@@ -31,6 +28,4 @@ def harmful_upgrades(found: Iterable[HarmfulUpgrade], drilled: bool = False) -> 
             f"{' '.join(settings(harm.set))}{against} should only help {harm.force}, "
             f"yet its score moves by {in_points(harm.difference)}."
         )
-    check = "The drill has not cured it." if drilled else "Check it with `compare --drill`."
-    advice = f"That is probably the commander's doing, not the forces'. {check}"
-    return [*lines, advice] if lines else []
+    return [*lines, "That is probably the commander's doing, not the forces'."] if lines else []

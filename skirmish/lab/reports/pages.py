@@ -46,7 +46,7 @@ def batch_report(
     key = "North is up. Outlines are terrain, and dashed rings are objectives."
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
         "Results": [
-            " ".join(caveats.whose_play(scenario)),
+            " ".join(caveats.whose_play(batch.drill.scenario if batch.drill else scenario)),
             _Picture("Win shares and lengths", partial(studies.results, batch=batch, scenario=scenario)),
             *summaries.batch_results(batch),
         ],
@@ -67,6 +67,7 @@ def batch_report(
 def sweep_report(path: Path, sweep: Sweep, scenario: Scenario, command: str) -> None:
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
         "Scores": [
+            *drills.in_brief(sweep.drill),
             *caveats.harmful_upgrades(sweep.harmful_upgrades),
             _Picture("The score for each setting", partial(studies.sweep, result=sweep)),
         ],
@@ -85,6 +86,7 @@ def tournament_report(path: Path, result: Tournament, command: str) -> None:
     )
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
         "Ratings": [
+            *drills.in_brief(result.drill),
             *summaries.role_warnings(result),
             _Picture("Ratings", partial(studies.ratings, result=result)),
             *summaries.ratings(result),
@@ -105,6 +107,7 @@ def tournament_report(path: Path, result: Tournament, command: str) -> None:
 def armies_report(path: Path, result: Armies, command: str) -> None:
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
         "The best lists": [
+            *drills.in_brief(result.drill),
             _Picture("What each list takes, and its score", partial(studies.army_lists, result=result)),
             *rosters.army_lists(result),
         ],
@@ -120,6 +123,7 @@ def price_report(path: Path, result: Prices, command: str) -> None:
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
         "Costs": [
             *fit,
+            *drills.in_brief(result.drill),
             _Picture("Fair and listed costs", partial(studies.prices, result=result)),
             *rosters.price_list(result),
         ],

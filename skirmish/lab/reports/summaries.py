@@ -50,9 +50,11 @@ def costs_line(costs: Mapping[str, float | None], before: Mapping[str, float | N
     return [f"Total cost: {totals}."] * any(cost is not None for cost in costs.values())
 
 
-def watch_command(scenario: str, settings: Sequence[str], seed: int, battle: int) -> str:
+def watch_command(scenario: str, settings: Sequence[str], seed: int, battle: int, drilled: bool) -> str:
     changes = [word for setting in settings for word in ("--set", setting)]
-    return command_line(["watch", scenario, "--seed", seed, "--battle", battle, *changes])
+    return command_line(
+        ["watch", scenario, "--seed", seed, "--battle", battle, *changes, *(["--drill"] if drilled else [])]
+    )
 
 
 def batch_results(batch: Batch) -> list[Part]:
@@ -86,7 +88,10 @@ def batch_units(batch: Batch, scenario: Scenario) -> list[Part]:
 
 
 def batch_battles(batch: Batch, name: str, settings: Sequence[str]) -> Table:
-    rows = [[WATCH[kind], watch_command(name, settings, batch.seed, battle)] for kind, battle in batch.watch.items()]
+    rows = [
+        [WATCH[kind], watch_command(name, settings, batch.seed, battle, bool(batch.drill))]
+        for kind, battle in batch.watch.items()
+    ]
     return Table([["Battles to watch", ""], *rows], "<<")
 
 
@@ -262,7 +267,7 @@ def finding(each: Finding, run: TestRun, name: str, settings: Sequence[str]) -> 
     if each.verdict == "inconclusive":
         lines.append("The value is too near a bound to tell. Widen `between`, or allow more battles with -n.")
     if each.example is not None:
-        lines.append(f"See it: {watch_command(name, [*settings, *each.settings], run.seed, each.example)}")
+        lines.append(f"See it: {watch_command(name, [*settings, *each.settings], run.seed, each.example, run.drilled)}")
     return lines
 
 
@@ -272,5 +277,5 @@ def smoke_test(run: TestRun, name: str, settings: Sequence[str]) -> list[str]:
         return [f"{played}, with no stalls."]
     return [
         f"{played}, and {run.stalls:,} stalled: they reached the round limit with nothing settled.",
-        f"See one: {watch_command(name, settings, run.seed, run.stalled)}",
+        f"See one: {watch_command(name, settings, run.seed, run.stalled, run.drilled)}",
     ]

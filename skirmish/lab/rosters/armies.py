@@ -1,16 +1,18 @@
 """The strongest lists that a roster allows within a budget, and the units that they all take or all leave."""
 
 import itertools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import asdict, frozen
+from attrs import frozen
 
 from skirmish.arguments import file_name
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
+from skirmish.lab.drilling.findings import Practice, as_json, widened
 from skirmish.lab.rosters.circles import circles
 from skirmish.lab.rosters.games import Game, Games, Results, blended, score_of
 from skirmish.lab.rosters.lists import Army, Lists, army_of, cost_of, size_of
@@ -70,9 +72,10 @@ class Armies:
     too_large: int  # lists that found no room on a table
     battles: int
     confirmed_on: int
+    drill: Practice | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return as_json(self)
 
 
 def armies(
@@ -103,7 +106,7 @@ def armies_study(
     if len(both := read_forces([file_name("the roster", roster)], quietly=True)) > 1:
         raise SkirmishError(f"{roster} has two forces; name one, as in {roster}:{both[0].name}")
     enemies = [] if against is None else as_list("against", against)
-    forces, tables = forces_and_tables([roster, *enemies], on, changes)
+    forces, tables = forces_and_tables([roster, *enemies], on, changes, running.get("store"))
     units = [unit for force in forces for unit in force.units]
     offer = _offer(forces[0], [unit.cost or budget / 10 for unit in units[len(forces[0].units) :]], budget)
     places = itertools.count(len(forces[0].units))
@@ -117,9 +120,15 @@ def armies_study(
     }
     with open_scheduler(running, inputs) as scheduler:
         games = Games(scheduler, units, tables)
+        yield from games.drill(lambda random: _meeting(offer, given, random))
         search = Search(games, [offer], Random(scheduler.seed), given)
         usual = min(_MOST, max(_FEWEST, _FOR_EACH_LIST * (search.choices or _MOST)))
         return (yield from _Contest(forces, offer, games, search, thrifty=not battles).play(battles or usual))
+
+
+def _meeting(offer: Lists, given: Sequence[Army], random: Random) -> tuple[Army, Army]:
+    own, other = offer.drawn(random), random.choice(given) if given else offer.drawn(random)
+    return random.choice(((own, other), (other, own)))
 
 
 def _offer(force: Force, enemy_costs: list[float], budget: float) -> Lists:
@@ -214,7 +223,8 @@ class _Contest:
 
     def _result(self, lists: list[Army], field: Field, results: Results, confirmed: bool) -> Armies:
         games, offer, search = self._games, self._offer, self._search
-        scores = {army: self._score(army, field, results) for army in lists}
+        luck = games.practice.luck / math.sqrt(2) if games.practice else 0.0  # each pair plays from both edges
+        scores = {army: widened(self._score(army, field, results), luck) for army in lists}
         lists = sorted(lists, key=lambda army: -scores[army].value)
         strong = [army for army in lists if scores[army].value >= scores[lists[0]].value - NEAR_THE_BEST]
         names = [unit.name for unit in self._forces[0].units]
@@ -252,4 +262,5 @@ class _Contest:
             too_large=len(games.too_large),
             battles=games.scheduler.done,
             confirmed_on=sum(tally.battles for tally in results.values()) * confirmed,
+            drill=games.practice,
         )

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import evolve
 
+from skirmish.lab.drilling.drill import drill
+from skirmish.lab.drilling.findings import Practice
+from skirmish.lab.drilling.source import MOST_SCENARIOS
 from skirmish.lab.rosters.lists import Army
 from skirmish.lab.rosters.matchups import open_to_all, seated
 from skirmish.lab.running.jobs import Job
@@ -36,7 +39,7 @@ Results = dict[Game, Tally]
 class Games:
     """Every battle has a number of its own, so all results are independent. `too_large` lists found no room.
 
-    A list's order sets where its units deploy. It is the roster's, unless the lists are `shuffled`.
+    Where a list's order sets where its units deploy, it is the roster's, unless the lists are `shuffled`.
     """
 
     def __init__(
@@ -46,7 +49,17 @@ class Games:
         self.scheduler, self.tables = scheduler, [open_to_all(table) for table in tables]
         self.results: Results = {}
         self.too_large: set[Army] = set()
+        self.practice: Practice | None = None
         self._units, self._battles = units, 0
+
+    def drill(self, meeting: Callable[[Random], tuple[Army, Army]]) -> Steps[Any, None]:
+        """Practise on a sample of such meetings, which does not depend on the seed."""
+        if self.scheduler.drills:
+            random = Random(0)
+            games = [Game(*meeting(random), place % len(self.tables)) for place in range(MOST_SCENARIOS)]
+            if sample := [scenario for game in games if (scenario := self._scenario(game, None))]:
+                drilled = yield from drill(self.scheduler, sample, variants=False)
+                self.tables, self.practice = list(map(drilled.trained, self.tables)), drilled.practice()
 
     def everywhere(self, first: Army, second: Army) -> list[Game]:
         """The two lists on every table, from both edges."""
@@ -59,7 +72,7 @@ class Games:
         for start in range(0, len(games), _AT_ONCE):
             jobs = {}
             for game in games[start : start + _AT_ONCE]:
-                if scenario := self._scenario(game):
+                if scenario := self._scenario(game, self._shuffler):
                     first, self._battles = self._battles, self._battles + wanted[game]
                     jobs[game] = Job(scenario, self.scheduler.seed, range(first, self._battles))
                 yield self.scheduler.progress(so_far)
@@ -69,11 +82,11 @@ class Games:
             self.results[game] = self.results.get(game, Tally({})) + tally
         return played
 
-    def _scenario(self, game: Game) -> Scenario | None:
+    def _scenario(self, game: Game, shuffler: Random | None) -> Scenario | None:
         def units(army: Army) -> tuple[Unit, ...]:
             lines = [self._units[unit] for unit, count in army for _ in range(count)]
-            if self._shuffler:
-                self._shuffler.shuffle(lines)
+            if shuffler:
+                shuffler.shuffle(lines)
             return tuple(evolve(line, name=f"Unit {n}", count=1) for n, line in enumerate(lines))
 
         if not self.too_large.isdisjoint(game[:2]):

@@ -136,7 +136,7 @@ def open_to_all(table: Scenario) -> Scenario:
         owner = table.forces[sides.pop()].name if len(sides) == 1 else objective.force
         return evolve(objective, units=(), force=owner or (table.forces[0].name if objective.kind == "exit" else None))
 
-    forces = tuple(evolve(force, units=(), budget=None, tactics=()) for force in table.forces)
+    forces = tuple(evolve(force, units=(), budget=None) for force in table.forces)
     return evolve(table, forces=forces, objectives=tuple(map(opened, table.objectives)), expect=())
 
 

@@ -6,10 +6,11 @@ from random import Random
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import Factory, asdict, evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
+from skirmish.lab.drilling.findings import Practice, as_json
 from skirmish.lab.rosters.cost_model import CostModel, Matchup
 from skirmish.lab.rosters.counters import Counters, Unmendable
 from skirmish.lab.rosters.games import Game, Games, score_of
@@ -55,9 +56,10 @@ class Prices:
     budget: float = 0.0
     totals: Mapping[str, tuple[float, float | None]] = Factory(dict)
     unmendable: tuple[Unmendable, ...] = ()
+    drill: Practice | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return as_json(self)
 
 
 def price(
@@ -130,6 +132,7 @@ class _Pricing:
 
     def play(self) -> Study[Prices]:
         size, scheduler = max(30, 12 * self._units), self._games.scheduler
+        yield from self._games.drill(lambda random: (self._army(random), self._army(random)))
         scheduler.plan(round(size * self._each * 2 * (_RANDOM_ROUNDS + _SEARCHES + 1.5)))
         for _ in range(_RANDOM_ROUNDS):
             self._refit((yield from self._meet([], size, 0.2)))
@@ -190,9 +193,8 @@ class _Pricing:
             yield from search.play_round(size // 4, self._each, self._so_far)
         return [army for offer in offers for army in search.best_of(offer)[:8]]
 
-    def _army(self) -> Army:
+    def _army(self, random: Random) -> Army:
         """Now and then the budget is stretched, so that even the dearest unit is tried."""
-        random = self._random
         wanted = self._budget * random.uniform(0.7, 1.15)
         place, line = random.choice(roster := random.choice(self._rosters))
         limits = {each: unit.most for each, unit in roster} | {place: line.most or None}
@@ -214,8 +216,8 @@ class _Pricing:
         for _ in range(3 * size):
             if len(games) == size:
                 break
-            own = self._random.choice(strong) if strong else self._army()
-            if theirs := self._rival(own, spread) or self._army():
+            own = self._random.choice(strong) if strong else self._army(self._random)
+            if theirs := self._rival(own, spread) or self._army(self._random):
                 game = Game(min(own, theirs), max(own, theirs), self._random.randrange(len(self._games.tables)))
                 if own != theirs and game not in self._games.results:
                     games[game] = None
@@ -247,6 +249,7 @@ class _Pricing:
             unseen=0,
             battles=self._games.scheduler.done,
             budget=self._budget,
+            drill=self._games.practice,
             totals={
                 force.name: (round(total, 3), force.cost)
                 for force, total in zip(self._forces, self._totals(), strict=True)

@@ -6,17 +6,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import Factory, asdict, frozen
+from attrs import Factory, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
+from skirmish.lab.drilling.drill import drill
+from skirmish.lab.drilling.findings import Practice, as_json, widened
 from skirmish.lab.rosters.matchups import forces_and_tables, with_forces
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.study import Progress, Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.fitting import fit
-from skirmish.lab.stats.intervals import Estimate, around, score
+from skirmish.lab.stats.intervals import Z_95, Estimate, around, score
 from skirmish.scenario.model import Force, Scenario
 
 USUAL_BATTLES = 3000
@@ -51,9 +53,10 @@ class Tournament:
     ratings: Mapping[str, Estimate]
     costs: Mapping[str, float | None] = Factory(dict)
     deciding_roles: tuple[Role, ...] = ()
+    drill: Practice | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return as_json(self)
 
 
 def tournament(
@@ -93,8 +96,9 @@ def tournament_study(
     inputs = {"command": "tournament", "roster or table": documents, "number of battles": each}
     order = sorted(games, key=lambda game: (game[2], max(game[:2])))
     with open_scheduler(running, inputs) as scheduler:
+        drilled = yield from drill(scheduler, list(games.values()), each * len(games), variants=False)
         jobs = {
-            game: Job(scenario, scheduler.seed, range(n * each, (n + 1) * each))
+            game: Job(drilled.trained(scenario), scheduler.seed, range(n * each, (n + 1) * each))
             for n, (game, scenario) in enumerate(games.items())
         }
 
@@ -102,23 +106,31 @@ def tournament_study(
             played = dict(zip(order, tallies, strict=True))
             a, b, table = next((game for game in order if played[game].battles < each), (0, 0, len(tables)))
             met = forces if table else forces[: max(a, b)]
-            return _standings(scheduler.seed, met, tables[: table or 1], played) if len(met) > 1 else None
+            return (
+                _standings(scheduler.seed, met, tables[: table or 1], played, drilled.practice())
+                if len(met) > 1
+                else None
+            )
 
         tallies = yield from scheduler.steps([jobs[game] for game in order], so_far)
-    return _standings(scheduler.seed, forces, tables, dict(zip(order, tallies, strict=True)))
+    return _standings(scheduler.seed, forces, tables, dict(zip(order, tallies, strict=True)), drilled.practice())
 
 
-def _standings(seed: int, forces: list[Force], tables: list[Scenario], tallies: Mapping[Game, Tally]) -> Tournament:
+def _standings(
+    seed: int, forces: list[Force], tables: list[Scenario], tallies: Mapping[Game, Tally], practice: Practice | None
+) -> Tournament:
     wins, draws = np.zeros((2, len(forces), len(forces)), np.int64)
     for (a, b, table), tally in tallies.items():
         if max(a, b) < len(forces) and table < len(tables):
             wins[[a, b], [b, a]] += tally["winners"][:2]
             draws[[a, b], [b, a]] += tally.draws
     played, names = 2 * len(tables) * tallies[0, 1, 0].battles, [force.name for force in forces]
-    ratings = _ratings((wins + draws / 2) / played, played)
+    luck = practice.luck / math.sqrt(2) if practice else 0.0  # each pair plays from both edges
+    ratings = _ratings((wins + draws / 2) / played, played / (1 + played * (2 * luck / Z_95) ** 2))
     order = sorted(range(len(names)), key=lambda place: -ratings[place].value)
     scores = {
-        names[a]: {names[b]: score(int(wins[a, b]), int(draws[a, b]), played) for b in order if b != a} for a in order
+        names[a]: {names[b]: widened(score(int(wins[a, b]), int(draws[a, b]), played), luck) for b in order if b != a}
+        for a in order
     }
     return Tournament(
         seed=seed,
@@ -128,6 +140,7 @@ def _standings(seed: int, forces: list[Force], tables: list[Scenario], tallies: 
         ratings={names[a]: ratings[a] for a in order},
         costs={names[a]: forces[a].cost for a in order},
         deciding_roles=tuple(_deciding_roles(tables, len(forces), tallies)),
+        drill=practice,
     )
 
 
@@ -147,7 +160,7 @@ def _game(table: Scenario, first: Force, second: Force) -> Scenario:
         raise SkirmishError(f"{first.name} against {second.name} on {table.name}: {error}") from None
 
 
-def _ratings(scores: Any, battles: int) -> list[Estimate]:
+def _ratings(scores: Any, battles: float) -> list[Estimate]:
     """The Bradley-Terry model."""
     size = len(scores)
     first, second = np.triu_indices(size, 1)

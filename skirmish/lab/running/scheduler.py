@@ -4,14 +4,13 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Protocol, Self, TypedDict, TypeVar
 
 from skirmish.arguments import expect, expect_flags, file_name, wrong_type
 from skirmish.battle.running import Outcomes, warn_of_illegal_proposal
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
-from skirmish.errors import SkirmishError
 from skirmish.lab.running.executors import Cluster, Executor, Threads, log, worker_count
 from skirmish.lab.running.jobs import Job, Runners, play_chunk
 from skirmish.lab.running.store import Store, kept_scenario, open_store, predates_drills

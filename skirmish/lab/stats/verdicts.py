@@ -1,6 +1,7 @@
 """Scores in plain words."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from skirmish.lab.stats.intervals import Estimate
 from skirmish.words import percent
@@ -28,9 +29,17 @@ def favourite(score: Estimate) -> int | None:
     return int(score.value < 0.5)
 
 
-def verdict(score: Estimate, names: Sequence[str], unsure: str = "Too few battles to tell") -> str:
+class Drilling(Protocol):
+    @property
+    def doubt(self) -> str | None: ...
+
+
+def verdict(score: Estimate, names: Sequence[str], drill: Drilling | None = None) -> str:
     side = favourite(score)
+    if drill and drill.doubt:
+        return f"Unsettled: {names[0]} scores {with_interval(score)}, but {drill.doubt}."
     if side is None:
+        unsure = "No clear favourite" if drill else "Too few battles to tell"
         judgement = "Close to even" if score.low > 0.45 and score.high < 0.55 else unsure
         return f"{judgement}: {names[0]} scores {with_interval(score)}."
     own = Estimate(1 - score.value, 1 - score.high, 1 - score.low) if side else score

@@ -15,7 +15,6 @@ from typing import Any, Unpack
 
 from attrs import Factory, define, field, frozen
 
-from skirmish.arguments import expect_flags
 from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.confirming import drilled_balance
 from skirmish.lab.drilling.findings import Drill, as_json
@@ -92,12 +91,10 @@ def balance(
     target: float | str = 0.5,
     *,
     tolerance: float | str = 0.02,
-    drill: bool = False,
     **running: Unpack[Running],
 ) -> Balance:
-    """`tune` maps each path to the values that it may take, or to text such as "1..12". `drill` is for drilled play."""
-    expect_flags(drill=drill)
-    return run_to_end(balance_study(scenario, tune, target, tolerance, running, drill))
+    """`tune` maps each path to the values that it may take, or to text such as "1..12"."""
+    return run_to_end(balance_study(scenario, tune, target, tolerance, running))
 
 
 def balance_study(
@@ -106,21 +103,20 @@ def balance_study(
     target: float | str,
     tolerance: float | str,
     running: Running,
-    drill: bool = False,
 ) -> Study[Balance]:
     """A partial result is the best setting so far. While `confirmed_on` is 0, its score may flatter it."""
     scenario = as_stored(scenario, running)
     values = read_choices(scenario, tune)
     aim, slack = read_share("target", target, 0, 1), read_share("tolerance", tolerance, 0.002, 0.25)
     inputs = {
-        "command": "balance --drill" if drill else "balance",
+        "command": "balance",
         "scenario": canonical_form(scenario),
         "list of values": values,
         "target": [aim, slack],
     }
     with open_scheduler(running, inputs) as scheduler:
         search = partial(_Search, scheduler, values=values, target=aim, tolerance=slack)
-        if drill:
+        if scheduler.drills:
             return (yield from drilled_balance(scheduler, scenario, lambda each: search(each).run()))
         return (yield from search(scenario).run())
 

@@ -1,29 +1,30 @@
 """A batch: many battles of one scenario, counted."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Unpack
 
 import numpy as np
 from attrs import Factory, asdict, evolve, field, frozen
 
-from skirmish.arguments import expect, expect_flags, expect_number
+from skirmish.arguments import expect, expect_number
 from skirmish.battle.running import ENDINGS
 from skirmish.errors import SkirmishError
-from skirmish.lab.drilling.findings import Drill, as_json, findings
-from skirmish.lab.drilling.mixing import widened
-from skirmish.lab.drilling.practice import Practice
+from skirmish.lab.drilling.drill import drill, is_ready
+from skirmish.lab.drilling.findings import Drill, as_json, widened
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import OnOutcomes, Running, Scheduler, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate, around, share
 from skirmish.lab.stats.verdicts import verdict
+from skirmish.lab.studies.stalemates import stalemate
 from skirmish.scenario import values as v
 from skirmish.scenario.model import Scenario
 from skirmish.words import suggestion
 
 USUAL_BATTLES = 10_000
+_FIRST_LOOK = 2000
 
 
 @frozen
@@ -43,7 +44,8 @@ class Batch:
 
     `rounds` counts battles by their length. `watch` numbers the typical battle, the closest and the biggest upset.
     `seconds` is the simulation alone. After a `drill`, all is for drilled play, and `score` allows for its luck.
-    `costs` has each force's total, or None if one of its units has no cost.
+    `costs` has each force's total, or None if one of its units has no cost. A `provisional` batch is the stock
+    veteran's, to be looked at while a drill is under way.
     """
 
     seed: int
@@ -63,6 +65,7 @@ class Batch:
     _maps: Mapping[str, Any] = field(eq=False, repr=False)
     drill: Drill | None = None
     costs: Mapping[str, float | None] = Factory(dict)
+    provisional: bool = False
 
     def win_share(self, force: str) -> Estimate:
         expect("the force", force, str, "a name")
@@ -101,30 +104,31 @@ def read_share(name: str, typed: float | str, low: float, high: float) -> float:
 
 
 def simulate(
-    scenario: Scenario,
-    battles: int | None = None,
-    *,
-    precision: float | str | None = None,
-    drill: bool = False,
-    **running: Unpack[Running],
+    scenario: Scenario, battles: int | None = None, *, precision: float | str | None = None, **running: Unpack[Running]
 ) -> Batch:
-    """Play a seed's battles from 0 on: `battles` of them, or 10,000.
+    """Play a seed's battles from 0 on: `battles` of them, or 10,000. Both forces first practise, unless `drill=False`.
 
     With a `precision` such as 0.005, play until every 95% interval of a share is within that much either way, and
-    take `battles` as the most allowed. With `drill`, both forces first practise the scenario.
+    take `battles` as the most allowed.
     """
-    expect_flags(drill=drill)
-    return run_to_end(batch_study(scenario, battles, precision, running, drill))
+    return run_to_end(batch_study(scenario, battles, precision, running, first_look=False))
 
 
 def batch_study(
-    scenario: Scenario, battles: int | None, precision: float | str | None, running: Running, drill: bool = False
+    scenario: Scenario, battles: int | None, precision: float | str | None, running: Running, first_look: bool = True
 ) -> Study[Batch]:
-    """A partial result is the batch of the battles so far."""
+    """A partial result is the batch of the battles so far. With a `first_look`, there is a provisional one at once."""
     scenario = as_stored(scenario, running)
     battles, precision = batch_size(battles, precision)
-    with open_scheduler(running, batch_inputs(scenario, battles, precision, drill)) as scheduler:
-        return (yield from (play_drilled if drill else play_batch)(scheduler, scenario, battles, precision))
+    with open_scheduler(running, batch_inputs(scenario, battles, precision)) as scheduler:
+        rough = None
+        if first_look and not is_ready(scheduler, scenario):
+            rough = yield from _play(scheduler, scenario, min(battles, _FIRST_LOOK), None, None, _as_provisional)
+        return (yield from play_batch(scheduler, scenario, battles, precision, meanwhile=rough))
+
+
+def _as_provisional(batch: Batch) -> Batch:
+    return evolve(batch, verdict=f"Provisional, with no drill. {batch.verdict}", provisional=True)
 
 
 def batch_size(battles: int | None, precision: float | str | None) -> tuple[int, float | None]:
@@ -133,9 +137,9 @@ def batch_size(battles: int | None, precision: float | str | None) -> tuple[int,
     return battle_count(10**12 if battles is None else battles), read_share("precision", precision, 0.0001, 0.2)
 
 
-def batch_inputs(scenario: Scenario, battles: int, precision: float | None, drill: bool = False) -> dict[str, object]:
+def batch_inputs(scenario: Scenario, battles: int, precision: float | None) -> dict[str, object]:
     return {
-        "command": "batch --drill" if drill else "batch",
+        "command": "batch",
         "scenario": canonical_form(scenario),
         "number of battles": battles,
         "precision": precision,
@@ -152,10 +156,33 @@ def play_batch(
     battles: int,
     precision: float | None,
     on_outcomes: OnOutcomes | None = None,
+    meanwhile: Batch | None = None,
+) -> Study[Batch]:
+    """The seed's own battles are played only once the drill is over. A `precision` cannot narrow its luck."""
+    drilled = yield from drill(scheduler, [scenario], 0 if precision else battles, so_far=lambda: meanwhile)
+    found, names = drilled.of(scenario), [force.name for force in scenario.forces]
+
+    def with_drill(batch: Batch) -> Batch:
+        if found is None:
+            return batch
+        score = widened(batch.score, found.luck)
+        words = batch.verdict if batch.verdict.startswith("Stalemate") else verdict(score, names, found)
+        return evolve(batch, score=score, verdict=words, drill=found)
+
+    return (yield from _play(scheduler, drilled.trained(scenario), battles, precision, on_outcomes, with_drill))
+
+
+def _play(
+    scheduler: Scheduler,
+    scenario: Scenario,
+    battles: int,
+    precision: float | None,
+    on_outcomes: OnOutcomes | None,
+    finish: Callable[[Batch], Batch],
 ) -> Study[Batch]:
     def so_far(latest: list[Tally]) -> Batch | None:
         played = tally + latest[0] if latest[0].battles else tally
-        return _batch_from(scenario, played, scheduler) if played.battles else None
+        return finish(_batch_from(scenario, played, scheduler)) if played.battles else None
 
     tally, wanted = Tally({}), battles if precision is None else min(battles, 200)
     while tally.battles < wanted:
@@ -166,24 +193,7 @@ def play_batch(
             needed = min(battles, math.ceil(tally.battles * (margin / precision) ** 2 * 1.005))
             scheduler.plan(needed - tally.battles)
             wanted = min(needed, 8 * tally.battles)
-    return _batch_from(scenario, tally, scheduler)
-
-
-def play_drilled(
-    scheduler: Scheduler,
-    scenario: Scenario,
-    battles: int,
-    precision: float | None,
-    on_outcomes: OnOutcomes | None = None,
-) -> Study[Batch]:
-    """The seed's own battles are played only once the drill is over. A `precision` cannot narrow its luck."""
-    (drilled,) = yield from Practice(scheduler).drill([scenario], then=0 if precision else 2 * battles)
-    batch = yield from play_batch(scheduler, drilled.scenario, battles, precision, on_outcomes)
-    (before,) = yield from scheduler.steps([Job(scenario, scheduler.seed, range(batch.battles))], lambda _: None)
-    drill = yield from findings(scheduler, scenario, drilled, before.score())
-    score, names = widened(batch.score, drilled.luck), [force.name for force in scenario.forces]
-    words = verdict(score, names, unsure="No clear favourite")
-    return evolve(batch, score=score, verdict=words, seconds=scheduler.seconds, drill=drill)
+    return finish(_batch_from(scenario, tally, scheduler))
 
 
 def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch:
@@ -204,7 +214,7 @@ def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch
         mean_rounds=tally.mean_rounds,
         endings={ending: count for ending, count in zip(ENDINGS, tally["endings"].tolist(), strict=True) if ending},
         score=tally.score(),
-        verdict=verdict(tally.score(), [force.name for force in scenario.forces]),
+        verdict=stalemate(scenario, tally) or verdict(tally.score(), [force.name for force in scenario.forces]),
         rounds={length: count for length, count in enumerate(tally["rounds"].tolist()) if count},
         units=units,
         capped=int(tally["capped"].sum()) / max(1, int(tally["pools"].sum())),

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import asdict, frozen
+from attrs import field, frozen
 
 from skirmish.battle.running import Outcomes
 from skirmish.errors import SkirmishError
+from skirmish.lab.drilling.drill import drill
+from skirmish.lab.drilling.findings import as_json, widened
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, check_running, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
@@ -23,6 +25,7 @@ from skirmish.words import percent
 
 USUAL_SEED = 1
 _FIRST_STAGE = 100
+_TO_99 = 1.31  # a 95% margin
 
 
 @frozen
@@ -53,13 +56,15 @@ class TestRun:
     battles: int
     stalls: int = 0
     stalled: int | None = None
+    drilled: bool = False
+    played: tuple[Scenario, ...] = field(default=(), repr=False)  # for each finding, with its training
 
     @property
     def passed(self) -> bool:
         return all(finding.verdict == "pass" for finding in self.findings)
 
     def to_json(self) -> dict[str, Any]:
-        return {"passed": self.passed, **asdict(self)}
+        return {"passed": self.passed, **as_json(self, "played")}
 
 
 def usual_budget(scenario: Scenario) -> int:
@@ -84,13 +89,20 @@ def verify_study(scenario: Scenario, battles: int | None, running: Running) -> S
     seed = USUAL_SEED if running.get("seed") is None else running["seed"]
     with open_scheduler(running | {"seed": seed, "store": None}, {}) as scheduler:
         if not scenario.expect:
-            return (yield from _smoke_test(scheduler, scenario, budget or max(10, usual_budget(scenario) // 50)))
+            trained = (yield from drill(scheduler, [scenario])).trained(scenario)
+            return (yield from _smoke_test(scheduler, trained, budget or max(10, usual_budget(scenario) // 50)))
         cases = [_Case(scenario, expectation) for expectation in scenario.expect]
+        versions = dict.fromkeys(case.scenario for case in cases)
+
+        def played_in_all() -> int:
+            return sum(max(case.counts.total() for case in cases if case.scenario == each) for each in versions)
 
         def result() -> TestRun:
-            return TestRun(scheduler.seed, tuple(case.finding() for case in cases if case.counts), scheduler.done)
+            begun = [case for case in cases if case.counts]
+            findings, played = tuple(case.finding() for case in begun), tuple(case.trained for case in begun)
+            return TestRun(scheduler.seed, findings, played_in_all(), drilled=scheduler.drills, played=played)
 
-        for played in dict.fromkeys(case.scenario for case in cases):
+        for played in versions:
             alike = [case for case in cases if case.scenario == played]
             yield from _play_until_decided(scheduler, alike, budget or usual_budget(played), result)
         return result()
@@ -103,11 +115,13 @@ def stages(budget: int) -> Iterator[range]:
         yield range(done, done := min(budget, max(_FIRST_STAGE, done * 3 // 2)))
 
 
-def judge(counts: Counter[float], between: tuple[float, float], limits: tuple[float, float], last: bool) -> str:
+def judge(
+    counts: Counter[float], between: tuple[float, float], limits: tuple[float, float], last: bool, luck: float = 0
+) -> str:
     (low, high), (least, most) = between, limits
     if low >= most or high <= least:  # a claim about every battle, which one counter-example settles
         return "fail" if any(not low <= value <= high for value in counts) else "pass" if last else "inconclusive"
-    measured = anytime_interval(counts, least, most)
+    measured = widened(anytime_interval(counts, least, most), luck)
     if low <= measured.low and measured.high <= high:
         return "pass"
     return "fail" if measured.high < low or high < measured.low else "inconclusive"
@@ -120,12 +134,16 @@ def _play_until_decided(
         for case in cases:
             case.note(first, outcomes)
 
+    drilled = yield from drill(scheduler, [cases[0].scenario])
+    for case in cases:
+        case.trained = drilled.trained(case.scenario)
+        case.luck = _TO_99 * drilled.luck() * (case.expectation.measure == "wins")
     scheduler.plan(budget)
     for battles in stages(budget):
-        job = Job(cases[0].scenario, scheduler.seed, battles)
-        yield from scheduler.steps([job], lambda _: so_far() if scheduler.done else None, note)
+        job = Job(cases[0].trained, scheduler.seed, battles)
+        yield from scheduler.steps([job], lambda _: so_far() if cases[0].counts else None, note)
         for case in cases:
-            case.verdict = judge(case.counts, case.expectation.between, case.limits, battles.stop == budget)
+            case.verdict = judge(case.counts, case.expectation.between, case.limits, battles.stop == budget, case.luck)
         if not (cases := [case for case in cases if case.verdict == "inconclusive"]):
             return
 
@@ -157,7 +175,7 @@ class _Case:
         self.limits = (1.0, float(self.scenario.round_limit)) if expectation.measure == "rounds" else (0.0, 1.0)
         self.counts: Counter[float] = Counter()
         self.examples: dict[float, int] = {}
-        self.verdict = "inconclusive"
+        self.verdict, self.luck, self.trained = "inconclusive", 0.0, self.scenario
 
     def note(self, first: int, outcomes: Outcomes) -> None:
         found = np.unique(self._values(outcomes), return_index=True, return_counts=True)
@@ -179,7 +197,10 @@ class _Case:
         return np.asarray(outcomes["rounds" if wanted.measure == "rounds" else "timed_out"], float)
 
     def finding(self) -> Finding:
-        measured, (low, high) = anytime_interval(self.counts, *self.limits), self.expectation.between
+        measured, (low, high) = (
+            widened(anytime_interval(self.counts, *self.limits), self.luck),
+            self.expectation.between,
+        )
         too_low = measured.value < (low + high) / 2
         outside = [battle for value, battle in self.examples.items() if (value < low if too_low else value > high)]
         example = min(outside, default=None) if self.verdict != "pass" else None
@@ -192,7 +213,7 @@ class _Case:
 
 def _smoke_test(scheduler: Scheduler, scenario: Scenario, battles: int) -> Study[TestRun]:
     stalled: list[int] = []
-    stalls = 0
+    stalls, before = 0, scheduler.done
 
     def note(first: int, outcomes: Outcomes) -> None:
         nonlocal stalls
@@ -202,9 +223,17 @@ def _smoke_test(scheduler: Scheduler, scenario: Scenario, battles: int) -> Study
         stalled.extend((found[: not stalled] + first).tolist())
 
     def result() -> TestRun:
-        return TestRun(scheduler.seed, (), scheduler.done, stalls, stalled[0] if stalled else None)
+        return TestRun(
+            scheduler.seed,
+            (),
+            scheduler.done - before,
+            stalls,
+            stalled[0] if stalled else None,
+            scheduler.drills,
+            (scenario,),
+        )
 
     par = [round(force.points * 100) for force in scenario.forces]
     job = Job(scenario, scheduler.seed, range(battles))
-    yield from scheduler.steps([job], lambda _: result() if scheduler.done else None, note)
+    yield from scheduler.steps([job], lambda _: result() if scheduler.done > before else None, note)
     return result()

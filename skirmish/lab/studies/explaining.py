@@ -8,6 +8,7 @@ import numpy as np
 from attrs import Factory, asdict, evolve, frozen
 
 from skirmish.errors import SkirmishError
+from skirmish.lab.drilling.drill import drill
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, Scheduler, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
@@ -61,7 +62,8 @@ def explain_study(scenario: Scenario, battles: int, running: Running) -> Study[E
     with open_scheduler(
         running, {"command": "explain", "scenario": canonical_form(scenario), "number of battles": battles}
     ) as scheduler:
-        return (yield from play_explanation(scheduler, scenario, swapped_edges(scenario), battles))
+        swapped, drilled = swapped_edges(scenario), (yield from drill(scheduler, [scenario]))
+        return (yield from play_explanation(scheduler, drilled.trained(scenario), drilled.trained(swapped), battles))
 
 
 def play_explanation(scheduler: Scheduler, scenario: Scenario, swapped: Scenario, battles: int) -> Study[Explanation]:

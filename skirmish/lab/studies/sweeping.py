@@ -5,9 +5,11 @@ import math
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from attrs import Factory, asdict, field, frozen
+from attrs import Factory, field, frozen
 
 from skirmish.errors import SkirmishError
+from skirmish.lab.drilling.drill import drill
+from skirmish.lab.drilling.findings import Practice, as_json, widened
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Progress, Study, run_to_end
@@ -37,9 +39,11 @@ class Point:
     costs: Mapping[str, float | None] = Factory(dict)
 
 
-def point(scenario: Scenario, changes: Mapping[str, object], tally: Tally) -> Point:
+def point(scenario: Scenario, changes: Mapping[str, object], tally: Tally, luck: float) -> Point:
     counts = tally.battles, tally.wins(scenario), tally.draws
-    return Point(changes, *counts, tally.score(), int(tally["timeouts"]), tally.mean_rounds, scenario.costs)
+    return Point(
+        changes, *counts, widened(tally.score(), luck), int(tally["timeouts"]), tally.mean_rounds, scenario.costs
+    )
 
 
 @frozen
@@ -51,13 +55,14 @@ class Sweep:
     points: tuple[Point, ...]
     seconds: float = field(eq=False)
     harmful_upgrades: tuple[HarmfulUpgrade, ...] = ()
+    drill: Practice | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return as_json(self)
 
 
 def sweep(scenario: Scenario, vary: Choices, battles: int = USUAL_BATTLES, **running: Unpack[Running]) -> Sweep:
-    """`vary` maps each path to its values, or to text such as "1..6". Every point has the same seed."""
+    """`vary` maps each path to its values, or to text such as "1..6". All share a seed, and a drill."""
     return run_to_end(sweep_study(scenario, vary, battles, running))
 
 
@@ -81,13 +86,17 @@ def sweep_study(scenario: Scenario, vary: Choices, battles: int, running: Runnin
         "number of battles": battles,
     }
     with open_scheduler(running, inputs) as scheduler:
+        drilled = yield from drill(scheduler, scenarios, battles * len(scenarios))
 
         def result(tallies: list[Tally]) -> Sweep:
             begun = [each for each in zip(scenarios, sets, tallies, strict=True) if each[2].battles]
-            harm = harm_in_sweep([Measured(table, changes, tally.score()) for table, changes, tally in begun])
-            return Sweep(scheduler.seed, values, tuple(itertools.starmap(point, begun)), scheduler.seconds, harm)
+            points = tuple(point(*each, drilled.luck()) for each in begun)
+            harm = harm_in_sweep(
+                [Measured(table, each.set, each.score) for table, each in zip(scenarios, points, strict=False)]
+            )
+            return Sweep(scheduler.seed, values, points, scheduler.seconds, harm, drilled.practice())
 
-        jobs = [Job(each, scheduler.seed, range(battles)) for each in scenarios]
+        jobs = [Job(drilled.trained(each), scheduler.seed, range(battles)) for each in scenarios]
         return result((yield from scheduler.steps(jobs, lambda so_far: result(so_far) if so_far[0].battles else None)))
 
 

@@ -44,7 +44,7 @@ def _setting(scenario: Scenario) -> object:
         (evolve(each, units=()), [unit.address for unit in scenario.may_score(each)]) for each in scenario.objectives
     ]
     forces = tuple(evolve(force, colour=None, budget=None, units=()) for force in scenario.forces)
-    rest = evolve(scenario, name="", description="", expect=(), objectives=(), forces=forces)
+    rest = evolve(scenario, name="", description="", expect=(), objectives=(), forces=forces, training=None)
     return units, costs, objectives, rest
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -60,7 +60,7 @@ class _Reach:
     def too_slow(self, each: Fielded, objective: Objective) -> bool:
         gap = self.start[each].distance(shapely.Point(objective.at)) - each.unit.radius - objective.radius
         rounds = max(0, self.scenario.round_limit - each.unit.arrives + 1)
-        fixed = each.unit.at is not None or self.scenario.deployment != "random"
+        fixed = each.unit.at is not None or self.scenario.deployment not in ("random", "chosen")
         return fixed and gap > allowance(each.unit.move, ActionKind.RUN) * rounds + _SLACK
 
 
@@ -151,3 +151,11 @@ def _enemies(reach: _Reach) -> Iterator[tuple[Where, str]]:
     elif harmless:
         side, reason = harmless[0]
         yield ("forces", side), f"{names[side]} cannot hurt {names[1 - side]}: {reason}"
+
+
+@lru_cache(maxsize=4)
+def may_hurt(scenario: Scenario) -> bool:
+    """Whether any unit could ever attack an enemy."""
+    reach = _Reach(scenario)
+    pairs = ((each, enemy) for each in reach.units for enemy in reach.units if each.side != enemy.side)
+    return any(reach.can_hurt(each, enemy, reach.room[enemy]) for each, enemy in pairs)

@@ -7,7 +7,7 @@ from pygame import FRect
 
 from skirmish.battle.losses import count_losses
 from skirmish.battle.narration import Narrator
-from skirmish.tabletop.screens.battle import dialogs, previews
+from skirmish.tabletop.screens.battle import dialogs, placing, previews
 from skirmish.tabletop.screens.battle.layout import Layout, caption_for
 from skirmish.tabletop.screens.battle.panels import bars
 from skirmish.tabletop.screens.battle.panels.chart import draw_chances
@@ -63,6 +63,8 @@ def _caption(screen: "BattleScreen", preview: previews.Preview | None) -> tuple[
             "Each side's chance of winning, if the computer played on from there. Drag to go back or on.",
             theme.INK,
         )
+    if game.to_place and game.events:
+        return placing.ADVICE, theme.GOLD
     if game.awaited:
         return "Waiting for your dice.", theme.GOLD
     if preview and not preview.charts:

@@ -19,6 +19,7 @@ from skirmish.battle.position import Position, after_all, opening
 from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.errors import SkirmishError
+from skirmish.scenario.model import Point
 from skirmish.tabletop.screens.battle.autosave import Autosave, DiceInHand
 
 if TYPE_CHECKING:
@@ -54,7 +55,10 @@ def in_background(work: Callable[[], Any]) -> "Future[Any]":
 
 
 class Game:
-    """It is kept in `autosave` while someone plays it. `typed` has the faces so far of the roll that is `awaited`."""
+    """It is kept in `autosave` while someone plays it. `typed` has the faces so far of the roll that is `awaited`.
+
+    Nobody acts while a player has units `to_place`.
+    """
 
     def __init__(self, replay: Replay, autosave: Path | None = None, real_dice: bool = False) -> None:
         self.scenario, self.seed, self.number = replay.scenario, replay.seed, replay.battle
@@ -73,6 +77,9 @@ class Game:
         self._undone: list[tuple[e.Event, ...]] = []
         self._work: Future[Any] | None = in_background(self._start_engine)
         self._stale = False
+        begun = any(isinstance(event, e.Activation | e.Pass | e.End) for event in self.events)
+        chosen = filter(self.scenario.is_chosen, () if begun else self.scenario.fielded())
+        self.to_place = [each.address for each in chosen if self.scenario.forces[each.side].name in self.players]
 
     @property
     def replay(self) -> Replay:
@@ -80,7 +87,7 @@ class Game:
 
     @property
     def players_turn(self) -> bool:
-        return self._work is None and self.awaited is None and self.position.to_act in self.players
+        return not (self._work or self.awaited or self.to_place) and self.position.to_act in self.players
 
     @property
     def busy(self) -> bool:
@@ -114,7 +121,7 @@ class Game:
                 self._take_up(self._kept_dice)
         if self._battle and self._dice_in_hand() != self._kept_dice:
             self.save()
-        commander_acts = self.position.to_act not in (None, *self.players) and self._running
+        commander_acts = self.position.to_act not in (None, *self.players) and self._running and not self.to_place
         if self._battle and self._work is None and self.awaited is None and commander_acts:
             if not (self.real_dice and self.players):
                 self._work = in_background(self._think)
@@ -134,6 +141,16 @@ class Game:
             while (awaited := self.awaited) and len(awaited.dice) < len(hand.dice):
                 self.push(awaited.action, hand.dice[: len(awaited.dice) + awaited.roll.count])
             self.typed = list(hand.typed[: self.awaited.roll.count]) if self.awaited else []
+
+    def place(self, unit: str, at: Point) -> None:
+        """Raises IllegalAction."""
+        if self._battle and unit in self.to_place:
+            self._battle.deploy(unit, at)
+            self._note()
+
+    def begin(self) -> None:
+        """Accept the deployment as it stands."""
+        self.to_place = []
 
     def fight_on(self) -> None:
         """Let the commanders finish a replay that stops short."""
@@ -230,7 +247,7 @@ class Game:
         """Carry on with these players from the last pause within the first `events` events."""
         pauses = [place + 1 for place, event in enumerate(self.events) if e.is_pause(event)]
         if pauses:
-            self.players, self._running, self._undone = players, True, []
+            self.players, self._running, self._undone, self.to_place = players, True, [], []
             self._go_to(self.events[: max((pause for pause in pauses if pause <= events), default=pauses[0])])
 
     def _go_to(self, events: tuple[e.Event, ...]) -> None:

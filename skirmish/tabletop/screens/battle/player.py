@@ -51,7 +51,10 @@ class Player:
 
     def click(self, pixel: Pixel, position: Position, may_order: bool, charge: bool) -> None:
         unit, draft = self.view.unit_at(position, pixel), self.orders.draft
-        if not (may_order and draft):
+        if (held := self.selected) in self.game.to_place and unit in (None, held):
+            self.attempt(lambda: self.game.place(str(held), self.view.camera.point(pixel)))
+            self.selected = None
+        elif not (may_order and draft):
             self.select(unit, may_order)
         elif unit and self.view.fielded[unit].side != self.view.fielded[draft.action.unit].side:
             self.commit(lambda: self.orders.attacking(unit, charge))
@@ -68,7 +71,10 @@ class Player:
         self.attempt(push)
 
     def finish(self) -> None:
-        if self.orders.draft:
+        if self.game.to_place:
+            self.selected = None
+            self.game.begin()
+        elif self.orders.draft:
             self.commit(self.orders.finishing)
 
     def leave(self) -> None:
@@ -139,6 +145,8 @@ class Player:
     def draw_buttons(self, canvas: Canvas, left: float, top: float, may_order: bool) -> float:
         """What can be done besides clicking the table. Returns where the row ends."""
         orders, position = self.orders, self.game.position
+        if self.game.to_place:
+            return canvas.buttons(left, top, [("Begin the battle", self.finish, True)]) + 4
         if may_order and (passes := position.passes.get(position.to_act or "")):
             left = canvas.buttons(left, top, [(f"Pass ({passes})", self.spend_pass, False)]) + 4
         if not orders.draft:

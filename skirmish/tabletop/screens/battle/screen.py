@@ -18,7 +18,7 @@ from skirmish.scenario.model import Point
 from skirmish.tabletop.file_watcher import ScenarioReloader
 from skirmish.tabletop.recent import remember
 from skirmish.tabletop.saves import unused_path
-from skirmish.tabletop.screens.battle import controls, previews, real_dice
+from skirmish.tabletop.screens.battle import controls, placing, previews, real_dice
 from skirmish.tabletop.screens.battle.autosave import Autosave
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.layout import Layout, subtitle
@@ -201,10 +201,10 @@ class BattleScreen(Screen):
         if not self.ruler and math.dist(start, mouse) <= _DRAG:
             return
         unit, draft = self.view.unit_at(self.moment.position, start), self.player.orders.draft
-        if not self.ruler and self.may_order and unit in self.player.orders.ready():
+        if not self.ruler and (unit in self.game.to_place or (self.may_order and unit in self.player.orders.ready())):
             self._dragging = True
             if draft is None or draft.action.unit != unit or draft.action.path:
-                self.player.select(unit, True)
+                self.player.select(unit, self.may_order)
         else:
             self.ruler = self.ruler[0] if self.ruler else self.view.camera.point(start), self.view.camera.point(mouse)
 
@@ -361,6 +361,7 @@ class BattleScreen(Screen):
             if not _is_moving(moment, player.selected)
             else lambda: None
         )
+        under = partial(placing.draw_ground, canvas, view, self.game) if self.game.to_place else under
         view.draw(canvas, layout.table, shown, self._ease, under, partial(self._draw_over_table, canvas, preview))
         if preview and (preview.charts or view.unit_at(moment.position, canvas.mouse)):
             previews.draw_panel(canvas, layout.tray, preview)
@@ -392,6 +393,8 @@ class BattleScreen(Screen):
         for unit in [player.selected] if player.selected else player.orders.ready() if self.may_order else []:
             if position.units[unit].on_table:
                 overlays.draw_selection(canvas, view, position, unit)
+        if self.game.to_place and self.game.events:
+            placing.draw_hand(canvas, view, self.game, player.selected)
         if self.may_order:
             player.draw_threats(canvas, position, view.unit_at(position, canvas.mouse))
         if player.orders.draft:

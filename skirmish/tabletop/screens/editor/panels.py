@@ -60,6 +60,13 @@ def draw_shares(canvas: Canvas, box: FRect, live: LiveEstimate, colours: Sequenc
         ink, room = theme.legible(colours[side]), box.width / 2 - 120 - taken
         canvas.text(force.name, x + way * taken, box.top + 16, 15, ink, bold=True, width=room, anchor=anchor)
     played = f"{count(batch.battles, 'battle')}, {percent(draws.value)} drawn"
+    played = f"Provisional, while they practise: {played}" if batch.provisional else played
+    played += f"; luck of the drill ±{100 * batch.drill.luck:.1f}" if batch.drill else ""
+    played = (
+        batch.verdict.partition(":")[0] + f": {played}"
+        if batch.verdict.startswith(("Stalemate", "Unsettled"))
+        else played
+    )
     canvas.text(played, box.centerx, box.top + 16, 12, theme.FAINT, anchor="center")
 
 

@@ -133,12 +133,9 @@ class LabScreen(Screen):
             pages.sweep_report(path, result, scenario, command_line(words))
         elif isinstance(result, Batch):
             why = self.runs.get("Why")
-            explained = why.study.result if why and why.study.complete and not result.drill else None
+            explained = why.study.result if why and why.study.complete else None
             words = ["batch", self._source, "-n", result.battles, "--seed", result.seed]
             to_watch = summaries.batch_battles(result, self._source, ())
-            if result.drill:
-                words.append("--drill")
-                to_watch = summaries.Table([["The command below names battles to watch."]], "<")
             pages.batch_report(path, result, scenario, explained, to_watch, command_line(words))
 
     # Drawing

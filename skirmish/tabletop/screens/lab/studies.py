@@ -82,25 +82,28 @@ def _sweep(sweep: Sweep, scenario: Scenario, whole: bool) -> Told:
     curve = tuple((spelled(*each.set.values()), each.score) for each in sweep.points)
     nearest = min(sweep.points, key=lambda each: abs(each.score.value - 0.5))
     items: list[Item] = [Line(each, theme.GOLD) for each in caveats.harmful_upgrades(sweep.harmful_upgrades)]
-    items += [summaries.sweep_table(sweep), *summaries.sweep_costs(sweep)]
+    items += [*drills.in_brief(sweep.drill), summaries.sweep_table(sweep), *summaries.sweep_costs(sweep)]
     battles = (NamedBattle("One at the most even", changed(scenario, nearest.set), sweep.seed, 0),)
     return Told(summaries.sweep_summary(sweep), items, curve=curve, battles=battles)
 
 
 def _balance(found: Balance, scenario: Scenario, whole: bool) -> Told:
-    battle = NamedBattle("One with this change", changed(scenario, found.set), found.seed, 0)
+    played = found.drill.scenario if found.drill else changed(scenario, found.set)
+    battle = NamedBattle("One with this change", played, found.seed, 0)
     if not whole:
         rows = [[path, spelled(found.before[path]), spelled(value)] for path, value in found.set.items()]
         table = summaries.Table([["", "now", "set to"], *rows], "<>>")
         return Told(f"Tried {found.tried:,} so far. The best yet:", [table], battles=(battle,))
     headline, *parts = summaries.balance_outcome(found, scenario)
-    return Told(str(headline), list(parts), found.interval, battles=(battle,))
+    return Told(str(headline), [*parts, *drills.in_brief(found.drill)], found.interval, battles=(battle,))
 
 
 def _tests(run: TestRun, scenario: Scenario, whole: bool) -> Told:
     if not scenario.expect:
         stalls = f"{run.stalls:,} of {count(run.battles, 'battle')} reached the round limit with nothing settled."
-        stalled = () if run.stalled is None else (NamedBattle("One that stalled", scenario, run.seed, run.stalled),)
+        stalled = (
+            () if run.stalled is None else (NamedBattle("One that stalled", run.played[0], run.seed, run.stalled),)
+        )
         return Told("There are no expectations. Add some in the editor, under Expect.", [stalls], battles=stalled)
     colours = {"pass": theme.GOOD, "fail": theme.BAD, "inconclusive": theme.GOLD}
     words = {
@@ -110,13 +113,12 @@ def _tests(run: TestRun, scenario: Scenario, whole: bool) -> Told:
     }
     items: list[Item] = []
     battles = []
-    for each in run.findings:
+    for each, played in zip(run.findings, run.played, strict=True):
         expectation = next(own for own in scenario.expect if claim(own) == each.claim)
         number = scenario.expect.index(expectation) + 1
         items.append(Line(f"{number}. {sentence(each.claim)} This {words[each.verdict]}.", colours[each.verdict]))
         items.append(Line(f"It measures {figure(each)}, in {count(each.battles, 'battle')}.", theme.FAINT))
         if each.example is not None:
-            played = changed(scenario, dict(expectation.set))
             battles.append(NamedBattle(f"A case against {number}", played, run.seed, each.example))
     held = sum(each.verdict == "pass" for each in run.findings)
     items.append(Line("These ranges are 99% intervals.", theme.FAINT))
@@ -126,7 +128,7 @@ def _tests(run: TestRun, scenario: Scenario, whole: bool) -> Told:
 PAGES = {
     "Verdict": Page(
         "Is it fair?",
-        "The computer plays both forces many times. The verdict firms up as the battles come in.",
+        "Both forces practise this very scenario, and then play it many times. Until then, the figure is provisional.",
         lambda asked, running: batch_study(asked.scenario, BATTLES, None, running),
         _batch,
     ),
@@ -135,12 +137,6 @@ PAGES = {
         "Edges are swapped, each force goes first, and each unit is left out in turn.",
         lambda asked, running: explain_study(asked.scenario, BATTLES // 4, running),
         _why,
-    ),
-    "Drill": Page(
-        "Is it fair once both sides know it?",
-        "Both forces practise this very scenario, and are then judged on fresh battles. It takes a few minutes.",
-        lambda asked, running: batch_study(asked.scenario, BATTLES, None, running, drill=True),
-        _batch,
     ),
     "Sweep": Page(
         "What does one stat do?",

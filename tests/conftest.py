@@ -37,6 +37,13 @@ def fresh_seeds_repeat(monkeypatch):
     monkeypatch.setattr("skirmish.battle.seeds.secrets.randbelow", random.Random(0).randrange)
 
 
+@pytest.fixture(autouse=True)
+def only_some_tests_drill(request, monkeypatch):
+    """A drill takes seconds, so only a test that is marked `drilled` gets one without asking."""
+    if not request.node.get_closest_marker("drilled"):
+        monkeypatch.setattr("skirmish.lab.running.scheduler.DRILLED", False)
+
+
 @pytest.fixture
 def cli(capsys, tmp_path, monkeypatch):
     """Run a command in an empty folder, and give its exit code, stdout and stderr."""

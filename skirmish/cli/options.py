@@ -30,7 +30,7 @@ Force = Annotated[
     bool, Parameter(help="Replace a file that Skirmish did not write, or that has changed since.", show_default=False)
 ]
 Drill = Annotated[
-    bool, Parameter(negative="--no-drill", help="Let both forces practise first. --no-drill is quicker, and rougher.")
+    bool | None, Parameter(negative="--no-drill", help="Both forces practise first, unless you add --no-drill.")
 ]
 Drilled = Annotated[bool, Parameter(help="Let both forces practise first, as they do for `batch`.", show_default=False)]
 Plot = Annotated[Path | None, Parameter(help="Draw the result to this .png, .svg or .pdf file.")]

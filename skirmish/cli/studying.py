@@ -23,7 +23,7 @@ Report = Annotated[Path | None, Parameter(help="Write one self-contained HTML pa
 @Parameter(name="*")
 @frozen(kw_only=True)
 class RunOptions:
-    drill: o.Drill = True
+    drill: o.Drill = None
     seed: o.Seed = None
     workers: o.Workers = None
     store: Annotated[Path | None, Parameter(help="Keep finished battles in this file, to resume after a stop.")] = None

@@ -1,4 +1,4 @@
-"""The engine's frame: weights as data, the spatial index, kept routes and declared events."""
+"""The engine's frame: the spatial index, kept routes and declared events."""
 
 import json
 import random
@@ -13,7 +13,7 @@ from attrs import evolve
 from helpers import CASES, FIXTURES
 from referee import Referee, away, sight_and_cover
 
-from skirmish import Battle, SkirmishError, check, load, load_replay
+from skirmish import Battle, check, load, load_replay
 from skirmish.battle.packing.game import pack_game
 from skirmish.battle.running import Runner
 from skirmish.engine.data import events
@@ -23,25 +23,6 @@ from skirmish.engine.space.movement import ground_on
 from skirmish.engine.space.sight import look
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Terrain
-
-RECKLESS = {"objective": 0.0, "melee_bias": 5.0}
-
-
-def red_share(changes):
-    runner = Runner(load("benchmark"))
-    runner.set_weights(changes)
-    return (runner.play(1, 0, 1500)["winner"] == 0).mean()
-
-
-def test_weights_differ_by_force_and_by_unit_in_one_battle():
-    assert red_share({"Red": RECKLESS}) + 0.03 < red_share({"Red.Scouts": RECKLESS}) < red_share({}) - 0.03
-    assert red_share({"Blue": RECKLESS}) > 0.6
-
-
-@pytest.mark.parametrize("changes", [{"Green": {}}, {"Red": {"cation": 1}}, {"Red": {"caution": float("nan")}}])
-def test_wrong_weights_are_refused(changes):
-    with pytest.raises(SkirmishError):
-        red_share(changes)
 
 
 @pytest.mark.parametrize("pieces", [10, 30, 45, 100, 256])

@@ -143,7 +143,7 @@ def test(
         int | None, Parameter(name=["--battles", "-n"], help="The most battles for an expectation.")
     ] = None,
     seed: Annotated[int, Parameter(help="It is fixed, so that a test never flakes.")] = 1,
-    drill: Drill = True,
+    drill: Drill = None,
     workers: Workers = None,
     settings: Settings = None,
     as_json: Json = False,
@@ -177,7 +177,7 @@ def test(
         for stored, each in zip(results[-1]["findings"], run.findings, strict=True):
             own = [*(settings or ()), *each.settings]
             stored["watch"] = (
-                None if each.example is None else summaries.watch_command(name, own, seed, each.example, drill)
+                None if each.example is None else summaries.watch_command(name, own, seed, each.example, run.drilled)
             )
         if not as_json:
             say(

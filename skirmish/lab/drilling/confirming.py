@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve, frozen
 
 from skirmish.lab.drilling.drill import drill
-from skirmish.lab.drilling.findings import Drilled, widened
+from skirmish.lab.drilling.findings import Drilled
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.scheduler import Scheduler
 from skirmish.lab.running.study import Steps, Study
-from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.stats.intervals import Estimate, widened
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 

@@ -7,6 +7,7 @@ stopped learning, to show how much was left to find.
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from attrs import evolve
 
 from skirmish.battle.chronicles import chronicles
@@ -75,7 +76,7 @@ class _Drill:
         with cache.unfinished(source) as stages:
             own = stages.setdefault("runs", [new_run(source, number, weights.stock()) for number in range(runs)])
             yield from self._scheduler.carry_out(own, self._so_far)
-            mean = weights.from_bytes(weights.to_bytes(sum(run.learner.mean for run in own) / runs))
+            mean = weights.from_bytes(weights.to_bytes(np.mean([run.learner.mean for run in own], axis=0)))
             replies = stages.setdefault(
                 "replies", [new_run(source, runs + side, mean, _FOR_A_REPLY, side) for side in sides]
             )

@@ -86,7 +86,7 @@ class Drilled:
         scores = shares[..., 0] + shares[..., 2] / 2
         dice = float((scores * (1 - scores) - shares[..., 2] / 4).mean()) / self.battles
         scores = scores[:, 1:] - scores[:, :1] if difference else scores
-        freedom = (len(scores) - 1) * scores.shape[1]
+        freedom: int = (len(scores) - 1) * scores.shape[1]
         spread = max(float(scores.var(axis=0, ddof=1).mean()) - dice, dice * math.sqrt(0.75 / freedom))
         return round((1.96 + 2.4 / freedom + 3.8 / freedom**2) * math.sqrt(max(0.0, spread) / len(scores)), 6)
 
@@ -124,13 +124,6 @@ class Drilled:
             return cls(**head | {"training": Training((weights, weights), slots) if slots else None})
         except (zlib.error, ValueError, TypeError, KeyError, AttributeError):
             return None
-
-
-def widened(estimate: Estimate, luck: float, lowest: float = 0.0) -> Estimate:
-    if not luck:
-        return estimate
-    below, above = (math.hypot(abs(end - estimate.value), luck) for end in (estimate.low, estimate.high))
-    return Estimate(estimate.value, max(lowest, estimate.value - below), min(1.0, estimate.value + above))
 
 
 def as_json(result: Any, *without: str) -> dict[str, Any]:

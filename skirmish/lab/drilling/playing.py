@@ -12,5 +12,5 @@ from skirmish.scenario.model import Scenario
 def drilled(scenario: Scenario, **running: Unpack[Running]) -> Scenario:
     """The scenario with its training. Its battles are the very ones of a drilled batch."""
     scenario = changed(scenario, {})
-    with open_scheduler(running, {"command": "drill"}) as scheduler:
+    with open_scheduler(running | {"drill": True}, {"command": "drill"}) as scheduler:
         return run_to_end(drill(scheduler, [scenario])).trained(scenario)

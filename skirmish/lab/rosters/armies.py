@@ -12,7 +12,7 @@ from attrs import frozen
 from skirmish.arguments import file_name
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
-from skirmish.lab.drilling.findings import Practice, as_json, widened
+from skirmish.lab.drilling.findings import Practice, as_json
 from skirmish.lab.rosters.circles import circles
 from skirmish.lab.rosters.games import Game, Games, Results, blended, score_of
 from skirmish.lab.rosters.lists import Army, Lists, army_of, cost_of, size_of
@@ -21,7 +21,7 @@ from skirmish.lab.rosters.search import Field, Search, field_of
 from skirmish.lab.running.jobs import canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
-from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.stats.intervals import Estimate, widened
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Force, Scenario
 from skirmish.words import listing

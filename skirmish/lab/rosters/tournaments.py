@@ -11,14 +11,14 @@ from attrs import Factory, frozen
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.drilling.drill import drill
-from skirmish.lab.drilling.findings import Practice, as_json, widened
+from skirmish.lab.drilling.findings import Practice, as_json
 from skirmish.lab.rosters.matchups import forces_and_tables, with_forces
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.study import Progress, Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.fitting import fit
-from skirmish.lab.stats.intervals import Z_95, Estimate, around, score
+from skirmish.lab.stats.intervals import Z_95, Estimate, around, score, widened
 from skirmish.scenario.model import Force, Scenario
 
 USUAL_BATTLES = 3000

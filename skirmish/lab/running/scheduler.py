@@ -19,6 +19,7 @@ from skirmish.lab.running.tally import Tally
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.model import Scenario
 
+DRILLED = True  # unless a study is told otherwise
 _LARGEST_CHUNK = 50_000
 _SAVE_SECONDS = 0.5
 
@@ -32,7 +33,7 @@ class Running(TypedDict, total=False):
     """
 
     seed: int | None
-    drill: bool
+    drill: bool | None
     workers: int | None
     store: str | os.PathLike[str] | None
     scheduler: str | None
@@ -59,6 +60,10 @@ def _advanced(runners: Runners, task: AnyTask, seconds: float) -> AnyTask:
     return task.advance(runners, seconds)
 
 
+def _drills(running: Running) -> bool:
+    return DRILLED if (wanted := running.get("drill")) is None else wanted
+
+
 def battle_count(battles: int) -> int:
     return whole_number("the number of battles", battles, 1, LAST_BATTLE // 1024)
 
@@ -73,7 +78,7 @@ class Scheduler:
 
     def __init__(self, running: Running, store: Store | None, closing: ExitStack) -> None:
         self.seed = store.seed if store else settle_seed(running.get("seed"))
-        self.drills, self.seconds, self.done, self._planned = running.get("drill", True), 0.0, 0, 0
+        self.drills, self.seconds, self.done, self._planned = _drills(running), 0.0, 0, 0
         self._running, self._store, self._closing = running, store, closing
         self._executor: Executor | None = None
         self._chunk_sizes: dict[object, int] = {}
@@ -227,7 +232,7 @@ def check_running(running: Running) -> None:
         raise TypeError(f"unexpected keyword argument {name!r}")
     worker_count(running.get("workers"))
     settle_seed(running.get("seed"))
-    expect_flags(drill=running.get("drill", True))
+    expect_flags(drill=_drills(running))
     given = {name: value for name, value in running.items() if value is not None and value is not False}
     file_name("`store`", given.get("store", ""))
     if not hasattr(address := given.get("scheduler", ""), "scheduler_address"):  # Dask also takes its own clusters
@@ -243,10 +248,10 @@ def open_scheduler(running: Running, inputs: Mapping[str, object]) -> Iterator[S
     check_running(running)
     with ExitStack() as closing:
         path = running.get("store")
-        if path and running.get("drill", True) and predates_drills(Path(path), inputs["command"]):
+        if path and _drills(running) and predates_drills(Path(path), inputs["command"]):
             log.warning("This store was begun before verdicts were drilled, so it goes on with no drill.")
             running = running | {"drill": False}
-        if path and running.get("drill", True):
+        if path and _drills(running):
             inputs = {**inputs, "command": f"{inputs['command']} --drill"}
         store = closing.enter_context(open_store(Path(path), inputs, running.get("seed"))) if path else None
         scheduler = Scheduler(running, store, closing)

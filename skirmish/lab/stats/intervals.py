@@ -57,3 +57,11 @@ def score(wins: int, draws: int, battles: int) -> Estimate:
     spread = max(0.0, value * (1 - value) - draws / battles / 4)
     middle, half = (value + pull / 2) / (1 + pull), math.sqrt(pull * (spread + pull / 4)) / (1 + pull)
     return Estimate(value, min(value, max(0.0, middle - half)), max(value, min(1.0, middle + half)))
+
+
+def widened(estimate: Estimate, luck: float, lowest: float = 0.0) -> Estimate:
+    """With a further margin, that is independent of its own."""
+    if not luck:
+        return estimate
+    below, above = (math.hypot(abs(end - estimate.value), luck) for end in (estimate.low, estimate.high))
+    return Estimate(estimate.value, max(lowest, estimate.value - below), min(1.0, estimate.value + above))

@@ -11,12 +11,12 @@ from skirmish.arguments import expect, expect_number
 from skirmish.battle.running import ENDINGS
 from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.drill import drill, is_ready
-from skirmish.lab.drilling.findings import Drill, as_json, widened
+from skirmish.lab.drilling.findings import Drill, as_json
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import OnOutcomes, Running, Scheduler, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
-from skirmish.lab.stats.intervals import Estimate, around, share
+from skirmish.lab.stats.intervals import Estimate, around, share, widened
 from skirmish.lab.stats.verdicts import verdict
 from skirmish.lab.studies.stalemates import stalemate
 from skirmish.scenario import values as v

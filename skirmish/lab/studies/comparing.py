@@ -8,12 +8,12 @@ from attrs import frozen
 from skirmish.arguments import read_changes
 from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.drill import drill
-from skirmish.lab.drilling.findings import Drilled, DrilledChange, as_json, widened
+from skirmish.lab.drilling.findings import Drilled, DrilledChange, as_json
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
-from skirmish.lab.stats.intervals import Estimate, unpaired_difference
+from skirmish.lab.stats.intervals import Estimate, unpaired_difference, widened
 from skirmish.lab.studies.batch import USUAL_BATTLES
 from skirmish.lab.studies.sweeping import Point, point
 from skirmish.lab.studies.varying import as_read

@@ -10,12 +10,12 @@ from attrs import field, frozen
 from skirmish.battle.running import Outcomes
 from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.drill import drill
-from skirmish.lab.drilling.findings import as_json, widened
+from skirmish.lab.drilling.findings import as_json
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, check_running, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.stats.confidence_sequence import anytime_interval
-from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.stats.intervals import Estimate, widened
 from skirmish.lab.studies.varying import as_read, settings
 from skirmish.odds.matrices import Floats
 from skirmish.scenario.checks.errors import expectation_faults

@@ -9,12 +9,12 @@ from attrs import Factory, field, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.lab.drilling.drill import drill
-from skirmish.lab.drilling.findings import Practice, as_json, widened
+from skirmish.lab.drilling.findings import Practice, as_json
 from skirmish.lab.running.jobs import Job, canonical_form
 from skirmish.lab.running.scheduler import Running, as_stored, battle_count, open_scheduler
 from skirmish.lab.running.study import Progress, Study, run_to_end
 from skirmish.lab.running.tally import Tally
-from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.stats.intervals import Estimate, widened
 from skirmish.lab.studies.batch import USUAL_BATTLES
 from skirmish.lab.studies.varying import Choices, read_choices, settings, spelled
 from skirmish.lab.upgrades.harm import HarmfulUpgrade

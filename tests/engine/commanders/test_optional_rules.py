@@ -1,16 +1,12 @@
 """The veteran makes sensible use of the optional rules, and the house rules mend what could be gamed."""
 
-import random
 
 import pytest
-from attrs import evolve
 from helpers import CASES, scenario
 
 from skirmish import Battle, check, load, simulate
 from skirmish.battle.running import Runner
-from skirmish.engine.commanders.weights import Weights
 from skirmish.scenario.files.rosters import bundled_rosters, load_roster
-from skirmish.scenario.model import Tactics
 
 POST = {"move": 0, "wounds": 9, "at": [24, 22]}
 
@@ -68,13 +64,10 @@ def test_it_fetches_loot(exits):
         assert fought.position.points["Red"] == 3
 
 
-@pytest.mark.parametrize(("seed", "number"), [(7, 763), (19, 748)])
-def test_a_carrier_is_not_told_to_run_when_rough_ground_rounds_its_walk_up(seed, number):
-    draw, table = random.Random(seed), load(CASES / "barrow.toml")
-    tactics = [Tactics(steps=tuple((name, draw.gauss(0, 0.7)) for name in Weights.defaults)) for _ in table.forces]
-    forces = tuple(evolve(force, tactics=(own,)) for force, own in zip(table.forces, tactics, strict=True))
-    runner = Runner(evolve(table, forces=forces))
-    assert runner.play(seed, number, 1)["ending"].all() and not runner.take_illegal_proposals()
+def test_a_carrier_is_not_told_to_run_when_rough_ground_rounds_its_walk_up():
+    runner = Runner(load(CASES / "barrow.toml"))
+    runner.call.planner.policy.temperature = 3
+    assert runner.play(7, 0, 1000)["ending"].all() and not runner.take_illegal_proposals()
 
 
 def test_it_shoots_the_carrier_first():

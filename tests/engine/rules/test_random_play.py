@@ -5,10 +5,10 @@ import random
 import generated
 import pytest
 from referee import Referee, sight_and_cover
+from skirmish.engine.commanders.weights import Weights
 
 from skirmish import Action, Battle, load
 from skirmish.battle.running import Runner
-from skirmish.engine.commanders.weights import Weights
 from skirmish.engine.jit.structs import array_of
 from skirmish.engine.space.sight import look
 from skirmish.scenario.files.loading import bundled_scenarios

@@ -5,6 +5,7 @@ from functools import partial
 
 from pygame import FRect
 
+from skirmish.lab.stats.intervals import widened
 from skirmish.lab.studies.expectations import claim
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.model import TERRAIN_KINDS, Scenario
@@ -55,18 +56,17 @@ def draw_shares(canvas: Canvas, box: FRect, live: LiveEstimate, colours: Sequenc
     canvas.panel(FRect(box.centerx - 1, box.bottom - 18, 2, 15), theme.INK)
     for side, (estimate, force) in enumerate(zip((first, second), live.scenario.forces, strict=True)):
         x, anchor, way = (box.right, "midright", -1) if side else (box.left, "midleft", 1)
-        figure = f"{percent(estimate.value)} ± {100 * estimate.margin:.1f}"
+        figure = (
+            f"{percent(estimate.value)} ± {100 * widened(estimate, batch.drill.luck if batch.drill else 0).margin:.1f}"
+        )
         taken = canvas.text(figure, x, box.top + 16, 15, bold=True, anchor=anchor) + 10
         ink, room = theme.legible(colours[side]), box.width / 2 - 120 - taken
         canvas.text(force.name, x + way * taken, box.top + 16, 15, ink, bold=True, width=room, anchor=anchor)
     played = f"{count(batch.battles, 'battle')}, {percent(draws.value)} drawn"
-    played = f"Provisional, while they practise: {played}" if batch.provisional else played
-    played += f"; luck of the drill ±{100 * batch.drill.luck:.1f}" if batch.drill else ""
-    played = (
-        batch.verdict.partition(":")[0] + f": {played}"
-        if batch.verdict.startswith(("Stalemate", "Unsettled"))
-        else played
-    )
+    if batch.provisional:
+        played = "Provisional, while they practise"
+    elif batch.verdict.startswith(("Stalemate", "Unsettled")):
+        played = f"{batch.verdict.partition(':')[0]}: see the lab"
     canvas.text(played, box.centerx, box.top + 16, 12, theme.FAINT, anchor="center")
 
 

@@ -37,11 +37,12 @@ def fresh_seeds_repeat(monkeypatch):
     monkeypatch.setattr("skirmish.battle.seeds.secrets.randbelow", random.Random(0).randrange)
 
 
-@pytest.fixture(autouse=True)
-def only_some_tests_drill(request, monkeypatch):
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
     """A drill takes seconds, so only a test that is marked `drilled` gets one without asking."""
-    if not request.node.get_closest_marker("drilled"):
-        monkeypatch.setattr("skirmish.lab.running.scheduler.DRILLED", False)
+    from skirmish.lab.running import scheduler
+
+    scheduler.DRILLED = bool(item.get_closest_marker("drilled"))
 
 
 @pytest.fixture

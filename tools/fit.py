@@ -19,12 +19,21 @@ from skirmish.battle.learning.learner import Learner, Recipe, new_record
 from skirmish.battle.running import Runner, warm_up
 
 RECIPE = Recipe(
-    steps=20_000, warm_up=100, rate=0.003, critic_rate=0.002, slot_rate=0, pull=0.03, temperature=1, restraint=0.005
+    steps=28_000,
+    warm_up=100,
+    rate=0.003,
+    critic_rate=0.003,
+    slot_rate=0,
+    pull=0.02,
+    temperature=1.1,
+    restraint=0.003,
+    memory=12,
+    averaged=0.3,
 )
 FIRST_SEED = 100
 TEAMS = 2  # threads, each with tables of its own, so that a seed repeats
-TABLES, VISITS = 250, 24  # that a team has at once, and that it visits for each step
-TURNOVER = 3  # steps between one new table and the next
+TABLES, VISITS = 250, 12  # that a team has at once, and that it visits for each step
+TURNOVER = 6  # steps between one new table and the next
 ACTIVATIONS = 250  # at each visit, roughly
 
 

@@ -30,16 +30,24 @@ def _unit(random: Random, name: str, style: str, optional: bool) -> Document:
 def mission(seed: int) -> Scenario:
     def make(random: Random) -> Document:
         width, depth = random.choice(((48, 36), (36, 36), (42, 30), (36, 24), (30, 24), (30, 44)))
-        optional, aim = random.random() < 0.2, random.choice(_AIMS)
+        optional, aim = random.random() < 0.45, random.choice(_AIMS)
         forces: list[Document] = []
         for name in ("Red", "Blue"):
             style = random.choice(("mixed", "mixed", "mixed", "heroes", "horde"))
             units = [_unit(random, f"Unit {n}", style, optional) for n in range(random.randint(3, 6))]
             forces.append({"name": name, "units": units})
         terrain = [any_piece(random, width, depth, margin=6) for _ in range(random.randint(3, 11))]
-        if aim == "assault" and random.random() < 0.4:
+        if random.random() < (0.4 if aim == "assault" else 0.08):
             river = {"kind": "water", "rect": [0, depth / 2 - 2, width, 4]}
             terrain = [*terrain[:4], river, {"kind": "bridge", "rect": [width / 2 - 2, depth / 2 - 3, 4, 6]}]
+        if random.random() < 0.12:  # an ambush, or a sentry post
+            side = random.randrange(2)
+            for unit in forces[side]["units"]:
+                inward = random.uniform(0.15, 0.5)
+                unit |= {
+                    "at": [random.uniform(3, width - 3), depth * abs(side - inward)],
+                    "hidden": random.random() < 0.6,
+                }
         top: Document = {"rounds": random.randint(5, 8), "rules": {"passes": optional}}
         top |= {"table": {"width": width, "depth": depth}, "terrain": terrain, "forces": forces}
         top["objectives"] = _aim(random, aim, width, depth, forces)

@@ -162,10 +162,10 @@ def _everything(seed: int) -> Scenario:
 
 
 _KINDS = (
-    *(position,) * 8,
+    *(position,) * 7,
     *(warbands,) * 3,
-    *(generated_missions.mission,) * 4,
-    *(generated.mirror, generated.mirror, generated_missions.land_grab, generated_missions.land_grab, _everything),
+    *(generated_missions.mission,) * 7,
+    *(generated.mirror, generated.mirror, *(generated_missions.land_grab,) * 3, _everything),
 )
 
 
@@ -175,4 +175,4 @@ def any_scenario(seed: int) -> Scenario:
     scenario = random.choice(_KINDS)(seed)
     if random.random() < 0.06:
         scenario = evolve(scenario, forces=(scenario.forces[0], evolve(scenario.forces[1], commander="rush")))
-    return evolve(scenario, deployment="edges") if random.random() < 0.25 else scenario
+    return evolve(scenario, deployment="edges") if random.random() < 0.45 else scenario

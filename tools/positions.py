@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -35,7 +36,7 @@ class Puzzle:
         units = battle.position.units
         name = next(name for name in self.line if units[f"Red.{name}"].on_table and not units[f"Red.{name}"].acted)
         words = self.line[name][min(battle.position.round, len(self.line[name])) - 1].split()
-        after = dict(zip(words, words[1:], strict=False))
+        after = dict(pairwise(words))
         kind, target = (
             words[0].replace("shoot", "advance"),
             after.get("shoot") or after.get("charge") or after.get("fight"),

@@ -29,6 +29,8 @@ class Recipe:
     pull: float
     temperature: float
     restraint: float
+    memory: float  # for how many activations, on a table of ten units, a choice shares the blame
+    averaged: float  # the share of the steps
 
 
 def learns(force: Force) -> bool:
@@ -69,7 +71,7 @@ class Learner:
             policy.weights[side].rows = cast(Any, self.weights if policy.learns[side] else self.start)
         policy.learner.rows, policy.gradient.rows = cast(Any, self.weights), cast(Any, gradient)
         policy.temperature, policy.restraint = self.recipe.temperature, self.recipe.restraint
-        policy.learning, policy.memory = True, 1 - 1 / (5 + 0.45 * units)
+        policy.learning, policy.memory = True, 1 - 1 / (self.recipe.memory * (0.5 + 0.05 * units))
         policy.moment_count = policy.choice_count = policy.option_count = 0
         outcomes = runner.play(seed, battles.start, len(battles))
         policy.learning, policy.temperature = False, TEMPERATURE
@@ -85,7 +87,7 @@ class Learner:
             rate = recipe.slot_rate * ready if head == len(n.HEADS) else rate
             drift = self.weights[rows] - self.start[rows]
             self.weights[rows] += rate * left * (optimiser.direction(gradient[rows]) - recipe.pull * drift)
-        self.mean += (self.weights - self.mean) / np.float32(max(1, self.steps - recipe.steps * 2 // 3))
+        self.mean += (self.weights - self.mean) / np.float32(max(1, self.steps - recipe.steps * (1 - recipe.averaged)))
 
 
 def new_record() -> Policy:

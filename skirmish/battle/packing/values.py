@@ -18,7 +18,7 @@ from skirmish.scenario.model import Scenario
 
 _WHOLE_GAME = 2.5  # what all the points on offer are worth to a commander, where a force is worth 1
 _VITAL = 0.5
-_WARINESS = {"aggressive": -6.0, "cautious": 10.0}  # log-odds against grave danger
+_WARINESS, _BOLDNESS = 6.0, 3.0  # log-odds against grave danger, and for a run towards the goal or a charge
 
 
 def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> Values:
@@ -27,7 +27,8 @@ def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> 
     totals = [math.fsum(strengths[force.first_unit : force.end_unit]) for force in game.forces]
     for each, stats, tray_class in zip(fielded, game.units, tray_classes, strict=True):
         stance = each.unit.stance if scenario.forces[each.side].commander != "rush" else "balanced"
-        value = UnitValue(wariness=_WARINESS.get(stance, 0), holds=stance == "hold", tray_class=tray_class)
+        value = UnitValue(holds=stance == "hold", tray_class=tray_class)
+        value.wariness, value.boldness = _WARINESS * (stance == "cautious"), _BOLDNESS * (stance == "aggressive")
         force = game.forces[each.side]
         even = 1 / (force.end_unit - force.first_unit) / stats.wounds  # a unit that costs nothing still counts a little
         value.share, value.first_shot = 0.95 * stats.weight / (totals[each.side] or 1) + 0.05 * even, first_shot

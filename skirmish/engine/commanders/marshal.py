@@ -24,7 +24,7 @@ from skirmish.engine.rules.dice import Dice
 from skirmish.engine.rules.rounds import pass_turn
 from skirmish.engine.rules.streams import FOR_COMMANDER, FOR_LOOKING_AHEAD, Stream, branch, open_stream
 
-_BUDGET = 12_000  # activations a decision, on a table the size of the benchmark's
+_BUDGET = 6000  # activations a decision, on a table the size of the benchmark's
 _DEPTH = 8  # activations
 _DRAWS, _HEAT = 120, 0.015  # it grows with each draw, so that the likeliest are listed first
 _MOST_OPTIONS = 16

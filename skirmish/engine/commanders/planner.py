@@ -31,7 +31,8 @@ class UnitValue(Constant):
 
     share: float  # of its force's strength, in each wound
     heft: float  # the same, and more if it is vital
-    wariness: float  # by its stance, in log-odds
+    wariness: float  # this and the next are by its stance, in log-odds
+    boldness: float
     holds: bool  # its stance is never to move
     first_shot: int  # where its first weapon's matchups start in `Values.shots`
     tray_class: int  # in the sight map

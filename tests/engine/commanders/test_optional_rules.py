@@ -1,6 +1,5 @@
 """The veteran makes sensible use of the optional rules, and the house rules mend what could be gamed."""
 
-
 import pytest
 from helpers import CASES, scenario
 

@@ -5,10 +5,10 @@ import random
 import generated
 import pytest
 from referee import Referee, sight_and_cover
-from skirmish.engine.commanders.weights import Weights
 
 from skirmish import Action, Battle, load
 from skirmish.battle.running import Runner
+from skirmish.engine.commanders.planner import Duel
 from skirmish.engine.jit.structs import array_of
 from skirmish.engine.space.sight import look
 from skirmish.scenario.files.loading import bundled_scenarios
@@ -87,6 +87,6 @@ def test_a_commanders_action_passes_a_players_check_and_does_the_same():
 
 def test_bounds_checking_is_on():
     runner = Runner(load("benchmark"))
-    runner.call.planner.unit_weights = array_of(Weights, [])
+    runner.call.planner.duels = array_of(Duel, [])
     with pytest.raises(IndexError):
         runner.play(1, 0, 1)

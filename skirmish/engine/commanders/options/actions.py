@@ -48,13 +48,13 @@ def list_actions(game: Game, state: State, planner: Planner, unit: Unit) -> None
         if _list_exit(game, state, planner, unit, policy.options[place]):
             break
     rate(policy)
-    wariness = planner.values.units[unit.number].wariness
-    for place in range(
-        first, policy.option_count if wariness and not policy.learning else 0
-    ):  # or a drill would undo it
+    value = planner.values.units[unit.number]
+    has_stance = value.wariness + value.boldness > 0 and not policy.learning  # or a drill would learn to undo it
+    for place in range(first, policy.option_count if has_stance else 0):
         effects = policy.options[place].effects
         danger = effects.fire_now + effects.fire_later + effects.charge_now + effects.charge_later + effects.taken
-        policy.options[place].score -= wariness * danger / (1 + danger)
+        lean = value.boldness * (effects.progress + effects.melee) - value.wariness * danger / (1 + danger)
+        policy.options[place].score += lean / policy.temperature
 
 
 @kernel

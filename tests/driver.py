@@ -111,11 +111,13 @@ class Driver:
         self.key("return")
 
 
-def opened(replay, save=None, size=(1280, 720)):
+def opened(replay, save=None, size=(1280, 720), placing=False):
     hand = Driver(lambda window: BattleScreen(window, Game(replay, save)), size)
     hand.until(lambda: hand.screen.game.events and not hand.screen.game.busy, 0)
     if hand.screen.dialog == "briefing":
         hand.press("Begin")
+    if hand.screen.game.to_place and not placing:
+        hand.press("Begin the battle")
     return hand
 
 

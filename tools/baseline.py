@@ -13,7 +13,7 @@ def battles_a_second(path: str, commander: str, battles: int, seed: int) -> floa
     import skirmish
 
     changes = {f"{force.name}.commander": commander for force in skirmish.load(path).forces}
-    return battles / skirmish.simulate(skirmish.load(path, changes), battles, seed=seed, workers=1).seconds
+    return battles / skirmish.simulate(skirmish.load(path, changes), battles, seed=seed, workers=1, drill=False).seconds
 
 
 def installed(revision: str) -> Path:

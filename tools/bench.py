@@ -76,7 +76,7 @@ def battles() -> None:
     from skirmish import load, simulate
 
     def rate(workers: int, played: int) -> float:
-        return played / simulate(load("benchmark"), played, workers=workers).seconds
+        return played / simulate(load("benchmark"), played, workers=workers, drill=False).seconds
 
     rate(1, 100)
     race("Battles a second, 1 core", lambda: rate(1, 20_000), "MAgent2", lambda: 300 / peers.magent2_battles(300))
@@ -167,8 +167,7 @@ def frames() -> None:
             time.sleep(0.1)
         screen.playback.seek(0)
         measure(f"{label}, {miniatures} miniatures", window)
-    window.screen = lab = LabScreen(window, load("crossroads"), "crossroads", "Home", print, "Drill")
-    lab.start()
+    window.screen = lab = LabScreen(window, load("crossroads", {"rounds": 7}), "crossroads", "Home", print)
     time.sleep(2)  # until both cores are busy
     measure(f"{label} of the lab, while it drills", window)
     lab.stop()
@@ -256,7 +255,22 @@ def processes() -> None:
         ):
             print(f"{' '.join(arguments)}: {median(command(*arguments)[0] for _ in range(7)):.2f} s", flush=True)
         print("The largest scenario: {:.1f} s, {:.0f} MB".format(*command("run", str(largest), "--seed", "1")))
-    print("A million battles: {:.1f} s, {:.0f} MB".format(*command("batch", "benchmark", "-n", "1000000")))
+    print(
+        "A million battles: {:.1f} s, {:.0f} MB".format(*command("batch", "benchmark", "-n", "1000000", "--no-drill"))
+    )
+
+
+def drills() -> None:
+    """Whole processes, on a scenario that has not been drilled before."""
+    command("run", "crossroads")
+    for name in ("crossroads", "plunder"):
+        batch = "batch", name, "--set", f"table.width={43 + time.time() % 1:.4f}"
+        stock = median(command(*batch, "--no-drill")[0] for _ in range(3))
+        first, megabytes = command(*batch)
+        later = median(command(*batch)[0] for _ in range(3))
+        print(
+            f"{name}: {stock:.1f} s with no drill; first {first / stock:.1f}×, in {megabytes:.0f} MB; then {later / stock:.2f}×"
+        )
 
 
 def sweeps() -> None:
@@ -273,14 +287,14 @@ def sweeps() -> None:
     def whole() -> float:
         with tempfile.TemporaryDirectory() as folder:
             store = Path(folder) / "store.db"
-            return 1 / timed(lambda: sweep(table, {path: values}, 10_000, seed=1, workers=1, store=store))
+            return 1 / timed(lambda: sweep(table, {path: values}, 10_000, seed=1, workers=1, store=store, drill=False))
 
     bare()
     race("Six points' bare battles, a minute", lambda: 60 * bare(), "as a stored sweep", lambda: 60 * whole(), 5)
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (volleys, battles, odds, growth, maps, rooms, frames, sweeps, processes)
+    part.__name__: part for part in (volleys, battles, odds, growth, maps, rooms, frames, drills, sweeps, processes)
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """How far from even random armies of equal cost are: at the rosters' own costs, and at those that `price` gives.
 
 The armies are drawn here, and not by `price`. Each takes random units from one roster until no more can be bought.
+Nothing is drilled, as each pair would need a drill of its own.
 """
 
 import argparse
@@ -37,7 +38,10 @@ def unfairness(rosters: Sequence[str], costs: Mapping[str, float], budget: float
         each, lead = battles // (2 * len(tables)), 0.0
         for table in tables:
             for sign in (1, -1):
-                lead += sign * simulate(with_forces(table, *armies[::sign]), each, seed=10**6 + pair).score.value
+                lead += (
+                    sign
+                    * simulate(with_forces(table, *armies[::sign]), each, seed=10**6 + pair, drill=False).score.value
+                )
         gaps.append(100 * abs(lead) / (2 * len(tables)))
     return f"{statistics.mean(gaps):.1f} ± {1.96 * statistics.stdev(gaps) / pairs**0.5:.1f} percentage points from even"
 
@@ -51,7 +55,7 @@ if __name__ == "__main__":
     parser.add_argument("--against", metavar="COMMIT", help="also try the prices that this commit gives")
     arguments = parser.parse_args()
     start = time.perf_counter()
-    answers = {"priced": price(arguments.rosters, seed=1).to_json()}
+    answers = {"priced": price(arguments.rosters, seed=1, drill=False).to_json()}
     print(f"`price` took {time.perf_counter() - start:.0f} s")
     if arguments.against:
         python = str(installed(arguments.against))

@@ -1,20 +1,23 @@
 """Play the commanders against each other with sides swapped, and print scores with 95% intervals.
 
-A win scores 1 and a draw a half. With --fairness, measure side bias and stalls instead. With --upgrades, count the
-plain upgrades that hurt their own force. With --gap, set the veterans' verdict beside the marshals'.
+A win scores 1 and a draw a half. With --fairness, measure side bias and stalls instead. With --positions, play the
+written positions. With --upgrades, measure plain upgrades, drilled. With --gap, set the veterans' verdict beside the
+marshals'.
 """
 
 import argparse
 import math
 import time
 from collections.abc import Iterator, Sequence
+from random import Random
 
 import generated
+from positions import puzzles
 
 from skirmish import Battle, Scenario, compare, load, simulate
 from skirmish.lab.stats.intervals import Z_95, Estimate, score
 from skirmish.lab.stats.verdicts import in_points
-from skirmish.lab.upgrades.harm import CLEAR_HARM, gain_of
+from skirmish.lab.upgrades.harm import gain_of
 from skirmish.scenario.files.loading import bundled_scenarios, changed
 
 RUNGS = (("rush", "random"), ("veteran", "random"), ("veteran", "rush"), ("marshal", "veteran"))
@@ -24,7 +27,7 @@ def tally(scenario: Scenario, side: int, commander: str, rival: str, battles: in
     """The commander's wins and draws when it leads force number `side`."""
     own, other = scenario.forces[side].name, scenario.forces[1 - side].name
     batch = simulate(
-        changed(scenario, {f"{own}.commander": commander, f"{other}.commander": rival}), battles, seed=seed
+        changed(scenario, {f"{own}.commander": commander, f"{other}.commander": rival}), battles, seed=seed, drill=False
     )
     return batch.wins[own], batch.draws
 
@@ -68,12 +71,12 @@ def fairness(battles: int) -> None:
         ("benchmark", load("benchmark")),
         *((f"mirror {n}", generated.mirror(n)) for n in range(12)),
     ]:
-        red, blue = simulate(scenario, battles, seed=1).wins.values()
+        red, blue = simulate(scenario, battles, seed=1, drill=False).wins.values()
         print(
             f"  {label:10}{100 * (red - blue) / battles:+6.2f} ± {100 * Z_95 * math.sqrt(red + blue) / battles:.2f}",
             flush=True,
         )
-    tables = [simulate(generated.to_the_finish(seed), 500, seed=seed) for seed in range(100)]
+    tables = [simulate(generated.to_the_finish(seed), 500, seed=seed, drill=False) for seed in range(100)]
     stalls = sum(batch.timeouts for batch in tables) / sum(batch.battles for batch in tables)
     worst = max(batch.timeouts / batch.battles for batch in tables)
     print(
@@ -92,25 +95,25 @@ def upgrades_of(scenario: Scenario) -> Iterator[tuple[int, str, float]]:
             yield side, f"{line}.defence", unit.defence + 1
 
 
-def upgrades(paths: Sequence[str], battles: int, workers: int | None) -> None:
-    groups = {"the given scenarios": {path: load(path) for path in paths}}
-    if not paths:
-        groups = {
-            "generated mirrors": {f"mirror {seed}": generated.mirror(seed) for seed in range(12)},
-            "the bundled scenarios": {name: load(name) for name in bundled_scenarios()},
-        }
-    for group, scenarios in groups.items():
-        gains = []
-        for name, scenario in scenarios.items():
-            for side, path, value in upgrades_of(scenario):
-                moved = compare(scenario, {path: value}, battles, seed=1, workers=workers).difference
-                gains.append((gain_of(side, moved), f"{name}: {path}={value:g}"))
-        gains.sort(key=lambda each: each[0].value)
-        hurt = [(gain, label) for gain, label in gains if gain.high < CLEAR_HARM]
-        print(f"{len(hurt)} of {len(gains)} upgrades clearly hurt ({len(hurt) / len(gains):.1%}) in {group}")
-        print(f"The worst, over {battles:,} paired battles: {gains[0][1]}, {in_points(gains[0][0])}", flush=True)
-        for gain, label in hurt:
-            print(f"  {in_points(gain):32}{label}", flush=True)
+def upgrades(paths: Sequence[str], sample: int, battles: int, workers: int | None) -> None:
+    """More move has been the likeliest to hurt, so half of the sample is that."""
+    every = [(name, *each) for name in paths or bundled_scenarios() for each in upgrades_of(load(name))]
+    Random(1).shuffle(every)
+    moves = [each for each in every if each[2].endswith(".move")][: sample // 2]
+    for name, side, path, value in [*moves, *(each for each in every if each not in moves)][:sample]:
+        moved = compare(load(name), {path: value}, battles, seed=1, workers=workers).difference
+        print(f"  {in_points(gain_of(side, moved)):42}{name}: {path}={value:g}", flush=True)
+
+
+def positions(battles: int) -> None:
+    print(f"{'':32}  line  stock  drilled")
+    scores = []
+    for name, each in puzzles().items():
+        own = [simulate(each.scenario, battles, seed=1, drill=drill).score.value for drill in (False, True)]
+        scores.append([each.score_of_line(100), *own])
+        print(f"{name:32}" + "".join(f"{score:7.0%}" for score in scores[-1]), flush=True)
+    solved = (sum(score >= 0.95 for score in column) for column in zip(*scores, strict=True))
+    print(f"{f'95% or more, of {len(scores)}':32}" + "".join(f"{count:7}" for count in solved))
 
 
 def gap(paths: Sequence[str], battles: int, marshal_battles: int, workers: int | None) -> None:
@@ -131,14 +134,18 @@ if __name__ == "__main__":
     parser.add_argument("-n", type=int, help="battles for each figure")
     parser.add_argument("--marshal", type=int, default=400, help="battles for each of the marshal's figures")
     parser.add_argument("--fairness", action="store_true")
-    parser.add_argument("--upgrades", nargs="*", metavar="PATH", help="default: 12 mirrors and the bundled scenarios")
+    parser.add_argument("--positions", action="store_true")
+    parser.add_argument("--upgrades", nargs="*", metavar="PATH", help="default: the bundled scenarios")
+    parser.add_argument("--sample", type=int, default=30, help="of the upgrades")
     parser.add_argument("--gap", nargs="+", metavar="PATH")
     parser.add_argument("--workers", type=int, help="threads for --upgrades and --gap")
     arguments = parser.parse_args()
     if arguments.fairness:
         fairness(arguments.n or 200_000)
+    elif arguments.positions:
+        positions(arguments.n or 1000)
     elif arguments.upgrades is not None:
-        upgrades(arguments.upgrades, arguments.n or 4000, arguments.workers)
+        upgrades(arguments.upgrades, arguments.sample, arguments.n or 10_000, arguments.workers)
     elif arguments.gap:
         gap(arguments.gap, arguments.n or 4000, arguments.marshal, arguments.workers)
     else:

@@ -28,7 +28,7 @@ def measure(rank: str, scenarios: int, foes: Sequence[str]) -> None:
         start = time.perf_counter()
         scenario = any_scene(rank, seed, foes[seed % len(foes)])
         seconds.append(time.perf_counter() - start)
-        shares.append(simulate(scenario, 2000, seed=10**9 + seed).win_share(scenario.forces[0].name).value)
+        shares.append(simulate(scenario, 2000, seed=10**9 + seed, drill=False).win_share(scenario.forces[0].name).value)
         warnings += len(warnings_in(scenario))
     spread = f"{mean(shares):.1%} won, from {min(shares):.0%} to {max(shares):.0%}"
     timing = f"sized in {mean(seconds):.2f} s, and {max(seconds):.2f} s at most"

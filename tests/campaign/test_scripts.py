@@ -77,6 +77,7 @@ def test_a_game_left_unfinished_carries_on(run, monkeypatch, tmp_path):
 
     def one_move(window):
         game = window.screen.game
+        game.begin()
         while not game.players_turn:
             window.frame(1)
         game.push(Battle.suggest(game._battle))

@@ -6,7 +6,7 @@ import pytest
 import shapely
 from helpers import CASES, scenario
 
-from skirmish import ScenarioError, load, simulate
+from skirmish import Battle, IllegalAction, ScenarioError, load, simulate
 from skirmish.lab.studies.explaining import swapped_edges
 from skirmish.scenario.changes import change
 from skirmish.scenario.deployment import cut_off, starting_places
@@ -104,3 +104,41 @@ def test_a_sweep_takes_zones_weapons_and_stars(cli, armed):
     zones = "Mob.zone=[0,30,20,6],[[0,30],[20,30],[0,36]]"
     ran = cli("sweep", armed, "-n", 5, "--json", "--vary", zones, "*.*.weapons.Mk. 2.ignores=[],[range,cover]")
     assert list(ran.json["points"][3]["set"].values()) == [[[0, 30], [20, 30], [0, 36]], ["range", "cover"]]
+
+
+MIXED = [{"melee": 5, "wounds": 3}, {"attack": 4, "range": 18, "count": 2}, {"miniatures": 6, "melee_each": 1}]
+
+
+@pytest.mark.parametrize("zone", [None, [10, 2, 14, 8], [[0, 0], [30, 0], [0, 14]]])
+def test_chosen_places_are_in_the_zone_and_vary(zone):
+    table = scenario(MIXED, MIXED, rounds=5, objectives=[{"at": [8, 18]}])
+    table = changed(table, {"Red.zone": zone}) if zone else table
+    starts = [Battle(table, 1, number).position.units for number in range(20)]
+    for each in table.fielded():
+        ground = outline(zone if zone and not each.side else (0, 30 * each.side, 48, 6)).buffer(0.01)
+        assert all(ground.contains(shapely.Point(units[each.address].at).buffer(each.unit.radius)) for units in starts)
+    assert len({units["Red.A"].at for units in starts}) > 10
+
+
+def test_the_order_of_rows_cannot_matter():
+    def score(units):
+        return simulate(scenario(units, MIXED, rounds=4, objectives=[{"at": [6, 18]}], first=None), 4000, seed=1).score
+
+    assert score(MIXED).value == pytest.approx(score(MIXED[::-1]).value, abs=0.035)
+
+
+def test_a_player_moves_a_unit_within_its_zone():
+    battle = Battle(scenario([{}, {"at": [5, 5]}], [{}], rounds=2), 1)
+    battle.deploy("Red.A", (30, 4))
+    for unit, at, why in (
+        ("A", (30, 9), "within the ground"),
+        ("A", (5, 5), "not end on"),
+        ("B", (9, 4), "says where"),
+    ):
+        with pytest.raises(IllegalAction, match=why):
+            battle.deploy(f"Red.{unit}", at)
+    assert battle.position.units["Red.A"].at == (30, 4)
+    battle.step()
+    Battle(battle.scenario, 1).resume(battle.events)
+    with pytest.raises(IllegalAction, match="has begun"):
+        battle.deploy("Red.A", (20, 4))

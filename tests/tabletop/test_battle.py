@@ -154,3 +154,18 @@ def test_export(cli, tmp_path):
     for name in ("a.png", "a.gif"):
         assert cli("watch", "benchmark", "--seed", 1, "--set", "rounds=1", "--export", name).code == 0
     assert Image.open(tmp_path / "a.png").size == (1600, 900) and Image.open(tmp_path / "a.gif").n_frames > 20
+
+
+def test_a_player_places_their_own_units(tmp_path):
+    replay = Replay(load("plunder", {"first": "Reavers"}), 1, 0, (), ("Delvers",))
+    hand = opened(replay, tmp_path / "a.json", placing=True)
+    suggested = at(hand, "Delvers.Knight")
+    hand.drag(suggested, (18, 12))
+    assert at(hand, "Delvers.Knight") == suggested and "within the ground" in hand.words()
+    hand.drag(suggested, (7, 1))
+    hand.drag(at(hand, "Reavers.Ogre"), (7, 35))
+    assert at(hand, "Delvers.Knight") == pytest.approx((7, 1), abs=0.1) and not hand.screen.game.position.activations
+    assert at(hand, "Reavers.Ogre") == Battle(replay.scenario, 1).position.units["Reavers.Ogre"].at
+    hand.key("return")
+    assert my_turn(hand).screen.game.position.activations == 1
+    assert load_replay(tmp_path / "a.json").position.units["Delvers.Knight"].at == at(hand, "Delvers.Knight")

@@ -19,6 +19,7 @@ from skirmish.scenario.files.loading import changed, from_document
 from skirmish.scenario.model import Scenario
 
 _KIND = "skirmish-replay"
+_USUAL_DEPLOYMENT = "edges"  # in a replay, whatever it is in a scenario file
 _LARGEST_MB = 256
 _MALFORMED = (LookupError, AttributeError, TypeError, ValueError, RecursionError)  # what events built by hand can cause
 
@@ -58,7 +59,10 @@ class Replay:
 
     def _text(self) -> str:
         head = {"kind": _KIND, "format": FORMAT, "seed": self.seed, "battle": self.battle, "players": self.players}
-        opening_text = json.dumps({**head, "scenario": unstructure(self.scenario)})[:-1]
+        scenario = unstructure(self.scenario) | {"deployment": self.scenario.deployment}
+        if scenario["deployment"] == _USUAL_DEPLOYMENT:
+            del scenario["deployment"]
+        opening_text = json.dumps({**head, "scenario": scenario})[:-1]
         events = ",\n".join(json.dumps(_stored(event)) for event in self.events)
         return f'{opening_text}, "events": [\n{events}\n]}}\n'
 
@@ -110,7 +114,8 @@ def replay_from(stored: Any) -> Replay:
         if not (isinstance(stored.get("scenario"), dict) and isinstance(stored.get("events"), list)):
             raise SkirmishError("its scenario or its events are missing")
         stored = migrated(stored)
-        scenario, players = from_document(stored["scenario"]), stored.get("players", [])
+        scenario = from_document({"deployment": _USUAL_DEPLOYMENT} | stored["scenario"])
+        players = stored.get("players", [])
         if not (isinstance(players, list) and all(isinstance(player, str) for player in players)):
             raise SkirmishError("its players are not a list of names")
         return Replay(

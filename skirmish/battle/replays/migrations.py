@@ -8,13 +8,7 @@ from typing import Any
 
 Document = dict[str, Any]
 
-
-def _deployed_by_edges(stored: Document) -> Document:
-    """In format 1, that is what a scenario with no `deployment` means."""
-    return stored | {"scenario": {"deployment": "edges"} | stored["scenario"]}
-
-
-STEPS: list[Callable[[Document], Document]] = [_deployed_by_edges]  # the first turns format 1 into format 2
+STEPS: list[Callable[[Document], Document]] = []  # the first turns format 1 into format 2
 FORMAT = 1 + len(STEPS)
 
 

@@ -141,7 +141,7 @@ def test_a_fit_repeats_from_its_seed(tmp_path, monkeypatch):
 
 
 def test_a_battle_too_long_for_the_record_is_learned_from_in_parts():
-    table = evolve(load("last-stand", {"*.*.wounds": 90}), rounds=90)
+    table = load("benchmark", {"*.*.wounds": 90, "rounds": 90})
     learner, runner = Learner(weights.stock(), 1, fit.RECIPE), Runner(table)
     outcome = learner.practise(runner, 1, range(1), gradient := learner.new_gradient(), new_record())
     assert outcome["activations"] > 400 and np.isfinite(gradient).all() and gradient.any()

@@ -47,7 +47,7 @@ def test_neither_side_of_a_mirror_is_favoured(seed):
 
 
 def test_a_unit_exactly_on_an_objectives_rim_plays_alike_from_either_edge():
-    table = generated.mirror(8)  # its middle unit walks straight up the table's axis
+    table = changed(generated.mirror(8), {"deployment": "edges"})  # its middle unit walks straight up the table's axis
     turned = changed(table, {"Red.edge": "north", "Blue.edge": "south"})
     assert abs(simulate(table, 2000, seed=1).wins["Red"] - simulate(turned, 2000, seed=1).wins["Red"]) <= 5
 

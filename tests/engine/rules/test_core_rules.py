@@ -185,7 +185,7 @@ def test_a_unit_acts_once_a_round():
 def test_equal_forces_deploy_half_a_turn_apart():
     units = [{"miniatures": 5}, {"miniatures": 12}, {}]
     rocks = [{"kind": "rocks", "circle": at} for at in ([8, 3, 2], [40, 33, 2])]
-    places = [unit.at for unit in battle(units, units, terrain=rocks).position.units.values()]
+    places = [unit.at for unit in battle(units, units, terrain=rocks, deployment="edges").position.units.values()]
     for (x, y), there in zip(places[:3], places[3:], strict=True):
         assert y < 9 and there == pytest.approx((48 - x, 36 - y), abs=0.001)
 

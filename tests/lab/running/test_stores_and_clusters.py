@@ -33,7 +33,7 @@ def stored_battles(path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_sweep_resumes_to_the_same_numbers(cli, tmp_path, stop):
-    command = [sys.executable, "-m", "skirmish", *SWEEP, "--store", "s.db", "--workers", "1"]
+    command = [sys.executable, "-m", "skirmish", *SWEEP, "--store", "s.db", "--workers", "1", "--no-drill"]
     hearing = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731 - CI may ignore it
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hearing)
     while not stored_battles(tmp_path / "s.db"):

@@ -129,6 +129,8 @@ def duel(save=None, players=("Red",)):
 
 
 def my_turn(hand):
+    if hand.screen.game.to_place:
+        hand.screen.player.finish()
     hand.until(lambda: hand.screen.may_order or hand.screen.moment.position.result, 5)
     return hand
 

@@ -269,7 +269,7 @@ def drills() -> None:
         first, megabytes = command(*batch)
         later = median(command(*batch)[0] for _ in range(3))
         print(
-            f"{name}: {stock:.1f} s with no drill; first {first / stock:.1f}×, in {megabytes:.0f} MB; then {later / stock:.2f}×"
+            f"{name}, {stock:.1f} s undrilled: first {first / stock:.1f}× ({megabytes:.0f} MB), then {later / stock:.2f}×"
         )
 
 

@@ -57,6 +57,7 @@ def test_the_bundled_scenarios_are_clean():
     assert check(ROOT / "scenarios") == []
 
 
+@pytest.mark.drilled
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_the_bundled_expectations_hold(name):
     run = verify(load(name))

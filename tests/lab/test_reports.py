@@ -59,7 +59,7 @@ def hasty(red, blue):
 def test_a_batch_says_whose_play_it_is_for(cli, tmp_path):
     ran = cli("batch", CASES / "brawl.toml", "-n", 20, "--set", "Red.commander=rush", "--report", "r.html")
     for text in (ran.out, (tmp_path / "r.html").read_text()):
-        assert "Red led by the rush commander, and Blue by the veteran one" in text and "--drill" in text
+        assert "Red led by the rush commander, and Blue by the veteran one" in text and "with no drill" in text
 
 
 @pytest.mark.parametrize(

@@ -115,14 +115,14 @@ def test_chosen_places_are_in_the_zone_and_vary(zone):
     table = changed(table, {"Red.zone": zone}) if zone else table
     starts = [Battle(table, 1, number).position.units for number in range(20)]
     for each in table.fielded():
-        ground = outline(zone if zone and not each.side else (0, 30 * each.side, 48, 6)).buffer(0.01)
+        ground = outline(table.forces[each.side].zone or (0, 30 * each.side, 48, 6)).buffer(0.01)
         assert all(ground.contains(shapely.Point(units[each.address].at).buffer(each.unit.radius)) for units in starts)
     assert len({units["Red.A"].at for units in starts}) > 10
 
 
 def test_the_order_of_rows_cannot_matter():
     def score(units):
-        return simulate(scenario(units, MIXED, rounds=4, objectives=[{"at": [6, 18]}], first=None), 4000, seed=1).score
+        return simulate(scenario(units, MIXED, rounds=4, objectives=[{"at": [6, 18]}]), 4000, seed=1).score
 
     assert score(MIXED).value == pytest.approx(score(MIXED[::-1]).value, abs=0.035)
 

@@ -114,7 +114,7 @@ def test_the_lab_tells_opens_saves_and_cancels(home, tmp_path):
     home.enter(next(iter(home.screen.stats["Sweep"])), "9..1")
     home.press("Run again")
     home.until(lambda: "upwards" in home.words())
-    home.press("Drill", "Run", "Cancel")
+    home.press("Why", "Run again" if "Why" in home.screen.runs else "Run", "Cancel")
     home.until(lambda: "cancelled" in home.words())
 
 

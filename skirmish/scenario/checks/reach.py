@@ -12,7 +12,7 @@ from skirmish.engine.rules.profiles import allowance
 from skirmish.engine.space.trays import CONTACT
 from skirmish.scenario.checks.errors import where_is
 from skirmish.scenario.checks.optional_rules import usable
-from skirmish.scenario.deployment import starting_places
+from skirmish.scenario.deployment import home, starting_places
 from skirmish.scenario.files.document import Where
 from skirmish.scenario.ground import ground_of
 from skirmish.scenario.heights import tiers_of
@@ -58,9 +58,10 @@ class _Reach:
         return not shapely.dwithin(self.room[each], shapely.Point(objective.at), near)
 
     def too_slow(self, each: Fielded, objective: Objective) -> bool:
-        gap = self.start[each].distance(shapely.Point(objective.at)) - each.unit.radius - objective.radius
+        start = home(self.scenario, each) if self.scenario.is_chosen(each) else None
+        gap = (start or self.start[each]).distance(shapely.Point(objective.at)) - each.unit.radius - objective.radius
         rounds = max(0, self.scenario.round_limit - each.unit.arrives + 1)
-        fixed = each.unit.at is not None or self.scenario.deployment not in ("random", "chosen")
+        fixed = each.unit.at is not None or self.scenario.deployment != "random"
         return fixed and gap > allowance(each.unit.move, ActionKind.RUN) * rounds + _SLACK
 
 

@@ -12,7 +12,7 @@ from helpers import CASES
 from skirmish import armies, explain, load, price, tournament
 from skirmish.lab.rosters.circles import circles
 from skirmish.lab.rosters.lists import Lists, army_of
-from skirmish.lab.running import executors, jobs
+from skirmish.lab.running import jobs, scheduler
 from skirmish.lab.running.tally import Tally
 from skirmish.scenario.files.rosters import load_roster
 
@@ -34,7 +34,7 @@ def known_odds(monkeypatch):
         wins = sum(Random(f"{job.seed} {battle}").random() < chance for battle in range(first, first + count))
         return jobs.Chunk(Tally({"winners": np.array([wins, count - wins, 0])}), None, 1e-6)
 
-    monkeypatch.setattr(executors, "play_chunk", play)
+    monkeypatch.setattr(scheduler, "play_chunk", play)
 
 
 def odds(own, theirs):

@@ -27,7 +27,7 @@ class Recipe:
     critic_rate: float
     slot_rate: float
     pull: float
-    temperature: float
+    temperatures: tuple[float, float]  # at the start, to try what the veteran never would, and from half-way on
     restraint: float
     memory: float  # for how many activations, on a table of ten units, a choice shares the blame
     averaged: float  # the share of the steps
@@ -70,7 +70,8 @@ class Learner:
             policy.learns[side] = learns(force) and self.side in (None, side)
             policy.weights[side].rows = cast(Any, self.weights if policy.learns[side] else self.start)
         policy.learner.rows, policy.gradient.rows = cast(Any, self.weights), cast(Any, gradient)
-        policy.temperature, policy.restraint = self.recipe.temperature, self.recipe.restraint
+        (hot, cool), left = self.recipe.temperatures, max(0.0, 1 - 2 * self.steps / self.recipe.steps)
+        policy.temperature, policy.restraint = cool + (hot - cool) * left * left, self.recipe.restraint
         policy.learning, policy.memory = True, 1 - 1 / (self.recipe.memory * (0.5 + 0.05 * units))
         policy.moment_count = policy.choice_count = policy.option_count = 0
         outcomes = runner.play(seed, battles.start, len(battles))

@@ -15,16 +15,16 @@ from skirmish.scenario.model import Scenario
 RUNS = 4
 BATTLES = 8000  # in each run, for one scenario of a usual size
 RECIPE = Recipe(
-    steps=250,
-    warm_up=12,
-    rate=0.005,
-    critic_rate=0.003,
-    slot_rate=0.02,
+    steps=400,
+    warm_up=10,
+    rate=0.004,
+    critic_rate=0.008,
+    slot_rate=0.015,
     pull=0.5,
-    temperature=1.4,
-    restraint=0.005,
-    memory=10,
-    averaged=0.33,
+    temperatures=(3, 0.9),
+    restraint=0.015,
+    memory=13,
+    averaged=0.5,
 )
 MOST_SCENARIOS = 24
 _SMALL, _LARGE = 300, 1500  # as `size_of` counts: a smaller scenario gets more battles, and a larger one fewer

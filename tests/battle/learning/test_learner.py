@@ -35,7 +35,9 @@ class Recorded:
         self.runner = Runner(
             evolve(scenario, training=Training((weights.to_bytes(self.rows),) * 2, tuple(slots.items())))
         )
-        self.learner = Learner(self.rows, 1 + max(slots.values()), evolve(fit.RECIPE, restraint=0.05, temperature=1.2))
+        self.learner = Learner(
+            self.rows, 1 + max(slots.values()), evolve(fit.RECIPE, restraint=0.05, temperatures=(1.2, 1.2))
+        )
         self.gradient, self.record = self.learner.new_gradient(), new_record()
         self.outcome = self.learner.practise(self.runner, 1, range(1), self.gradient, self.record)[0]
         # Learning uses up the record's scores, so the battle is played again a step at a time.

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from skirmish.battle.learning.optimiser import Adam, Soap
 from skirmish.battle.learning.weights import Rows, blank, named_rows, with_slots
-from skirmish.battle.packing.policy import TEMPERATURE, lay_out_record
+from skirmish.battle.packing.policy import lay_out_record
 from skirmish.battle.running import Outcomes, Runner
 from skirmish.engine.commanders.policy import network as n
 from skirmish.engine.commanders.policy.record import Policy
@@ -63,7 +63,7 @@ class Learner:
     def practise(self, runner: Runner, seed: int, battles: range, gradient: Rows, record: Policy) -> Outcomes:
         """Play these battles, and add to the gradient."""
         policy, units = runner.call.planner.policy, len(runner.scenario.fielded())
-        usual = [each.rows for each in policy.weights]
+        usual, temperature = [each.rows for each in policy.weights], policy.temperature
         for name in ("moments", "shown", "choices", "options"):
             setattr(policy, name, getattr(record, name))
         for side, force in enumerate(runner.scenario.forces):
@@ -75,7 +75,7 @@ class Learner:
         policy.learning, policy.memory = True, 1 - 1 / (self.recipe.memory * (0.5 + 0.05 * units))
         policy.moment_count = policy.choice_count = policy.option_count = 0
         outcomes = runner.play(seed, battles.start, len(battles))
-        policy.learning, policy.temperature = False, TEMPERATURE
+        policy.learning, policy.temperature = False, temperature
         policy.weights[0].rows, policy.weights[1].rows = usual
         return outcomes
 

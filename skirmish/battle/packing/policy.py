@@ -13,13 +13,15 @@ from skirmish.scenario.model import Scenario
 
 # How freely the veteran draws among close options; learning uses about 1. At 0 it would repeat one opening in every
 # battle, and any change of a stat could tip it into another, for better or worse.
-TEMPERATURE = 0.5
+TEMPERATURE = 0.4
+# A drill finds how often to do each thing so that the enemy cannot count on it. Drawing less freely would undo that.
+DRILLED_TEMPERATURE = 0.9
 
 
 def pack_policy(policy: Policy, scenario: Scenario) -> None:
     units = len(scenario.fielded())
     lay_out_record(policy, 1, units)
-    policy.layers, policy.temperature = zeros(Row, units + 3), TEMPERATURE
+    policy.layers = zeros(Row, units + 3)
     train(policy, scenario)
 
 
@@ -31,7 +33,7 @@ def lay_out_record(policy: Policy, moments: int, units: int | None) -> None:
 def train(policy: Policy, scenario: Scenario) -> None:
     """Give it the scenario's training, or else the stock weights."""
     training = scenario.training
-    known = dict(training.slots) if training else {}
+    known, policy.temperature = (dict(training.slots), DRILLED_TEMPERATURE) if training else ({}, TEMPERATURE)
     if training and not all(weights.fits(each, [*known.values()]) for each in training.weights if known):
         raise SkirmishError("this scenario's `training` is not one that a drill gave")
     for side in (0, 1):

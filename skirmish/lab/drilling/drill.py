@@ -1,7 +1,7 @@
 """A drill: a few runs learn apart from the stock veteran, and their weights are averaged.
 
 The spread of the runs' own scores gives its luck. Each force then practises once more against an enemy that has
-stopped learning, to show how much was left to find.
+stopped learning, to show how much was left to find. If either figure is large, the runs go on, once.
 """
 
 from collections.abc import Callable, Sequence
@@ -27,7 +27,8 @@ from skirmish.lab.stats.verdicts import with_interval
 from skirmish.scenario.model import Scenario, Training
 
 # Shares of a run's battles
-_FOR_A_REPLY, _FOR_A_SCORE, _FOR_HABITS = 0.5, 0.22, 0.015
+_FOR_MORE, _FOR_A_REPLY, _FOR_A_SCORE, _FOR_HABITS = 1.5, 0.4, 0.22, 0.012
+_ENOUGH = 0.05  # of luck, or of a reply's gain, for the runs to go on
 _TOLD = 2  # scenarios whose habits are put into words
 
 
@@ -75,23 +76,35 @@ class _Drill:
         self._announce(before)
         with cache.unfinished(source) as stages:
             own = stages.setdefault("runs", [new_run(source, number, weights.stock()) for number in range(runs)])
-            yield from self._scheduler.carry_out(own, self._so_far)
-            mean = weights.from_bytes(weights.to_bytes(np.mean([run.learner.mean for run in own], axis=0)))
-            replies = stages.setdefault(
-                "replies", [new_run(source, runs + side, mean, _FOR_A_REPLY, side) for side in sides]
-            )
-            yield from self._scheduler.carry_out(replies, self._so_far)
-            training = training_of(source, mean, mean)
-            trainings = [training_of(source, run.learner.mean, run.learner.mean) for run in own]
-            trainings += [training, *(self._with_reply(mean, run) for run in replies)]
-            tallies = yield from self._play(trainings, [*range(1, runs + 1), *[0] * (1 + len(sides))])
-            learned = yield from self._habits(training)
+            found = yield from self._term(found, own, stages, 0)
+            if (practice := found.practice()) and max(practice.luck, practice.exploitability) >= _ENOUGH:
+                self._scheduler.announce("Play has not settled yet, so they are practising on.")
+                self._scheduler.plan(
+                    round((_FOR_MORE * runs + _FOR_A_REPLY * len(sides)) * source.battles) + scores + then
+                )
+                more = [new_run(source, 2 * runs + n, run.learner.mean, _FOR_MORE) for n, run in enumerate(own)]
+                found = yield from self._term(found, stages.setdefault("more runs", more), stages, 1)
+            return evolve(found, learned=(yield from self._habits(found.training)))
+
+    def _term(self, found: Drilled, own: list[Run], stages: dict[str, list[Run]], term: int) -> Steps[Any, Drilled]:
+        """Finish these runs, and test their mean on battles that no earlier term has met."""
+        source, runs, sides = self._source, len(own), self._source.learners
+        yield from self._scheduler.carry_out(own, self._so_far)
+        mean = weights.from_bytes(weights.to_bytes(np.mean([run.learner.mean for run in own], axis=0)))
+        replies = [new_run(source, (2 * term + 1) * runs + side, mean, _FOR_A_REPLY, side) for side in sides]
+        replies = stages.setdefault(f"replies {term}", replies)
+        yield from self._scheduler.carry_out(replies, self._so_far)
+        training = training_of(source, mean, mean)
+        trainings = [training_of(source, run.learner.mean, run.learner.mean) for run in own]
+        trainings += [training, *(self._with_reply(mean, run) for run in replies)]
+        seeds = [*range(1, runs + 1), *[0] * (1 + len(sides))]
+        tallies = yield from self._play(trainings, [seed + term * (runs + 1) for seed in seeds])
         gains = [[0.0, 0.0] for _ in source.scenarios]
         for side, replied in zip(sides, tallies[runs + 1 :], strict=True):
             for gain, was, now in zip(gains, tallies[runs], replied, strict=True):
                 gain[side] = now.score(side).value - was.score(side).value
         results = [[tally["winners"].tolist() for tally in each] for each in tallies[:runs]]
-        return evolve(found, training=training, runs=results, gains=gains, learned=learned)
+        return evolve(found, training=training, runs=results, gains=gains)
 
     def _announce(self, before: list[Tally]) -> None:
         side = int(self._source.swapped)
@@ -116,7 +129,7 @@ class _Drill:
         tallies = yield from self._scheduler.steps(jobs, lambda _: self._so_far())
         return [tallies[place :: len(trainings)] for place in range(len(trainings))]
 
-    def _habits(self, training: Training) -> Steps[Any, list[list[list[str]]]]:
+    def _habits(self, training: Training | None) -> Steps[Any, list[list[list[str]]]]:
         source, learned = self._source, []
         warm_up()  # a cluster may have played all else
         for scenario in source.scenarios if source.variants and len(source.scenarios) <= _TOLD else ():

@@ -49,7 +49,7 @@ class Run:
 
 def new_run(source: Source, number: int, start: weights.Rows, share: float = 1, side: int | None = None) -> Run:
     recipe = evolve(source.recipe, steps=max(1, round(source.recipe.steps * share)))
-    if side is not None:  # a reply must meet the enemy much as it really plays
+    if start is not weights.stock():  # the time for wild tries is over, and a reply must meet the enemy as it plays
         recipe = evolve(recipe, temperatures=(recipe.temperatures[1],) * 2)
     learner = Learner(start, 1 + max(source.slots.values()), recipe, side)
     return Run(source, learner, FIRST_SEED + number, max(1, source.battles // source.recipe.steps))

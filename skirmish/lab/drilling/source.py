@@ -13,7 +13,7 @@ from skirmish.lab.running.jobs import canonical_form, digest
 from skirmish.scenario.model import Scenario
 
 RUNS = 4
-BATTLES = 8000  # in each run, for one scenario of a usual size
+BATTLES = 10_000  # in each run, for one scenario of a usual size
 RECIPE = Recipe(
     steps=400,
     warm_up=10,
@@ -22,7 +22,7 @@ RECIPE = Recipe(
     slot_rate=0.015,
     pull=0.5,
     temperatures=(3, 0.9),
-    restraint=0.015,
+    restraint=0.01,
     memory=13,
     averaged=0.5,
 )

@@ -1,10 +1,12 @@
 """Drill the bundled scenarios, and the versions that their expectations name, so that users need not wait for them.
 
-Run it after any change to how battles are played or learned from. A test says when that is.
+Run it after any change to how battles are played or learned from. A test says when that is. Name some to do
+only those.
 """
 
 import hashlib
 import json
+import sys
 from functools import cache
 
 from attrs import evolve
@@ -43,10 +45,11 @@ def proof(scenario: Scenario) -> str:
 
 
 if __name__ == "__main__":
-    PROOFS.parent.mkdir(exist_ok=True)
-    for stale in PROOFS.parent.glob("*.drill"):
+    wanted = {label: each for label, each in versions().items() if label.split()[0] in (sys.argv[1:] or label.split())}
+    kept = {drills.supplied(source_of([each])) for label, each in versions().items() if label not in wanted}
+    for stale in set(PROOFS.parent.glob("*.drill")) - kept:
         stale.unlink()
-    for label, each in versions().items():
+    for label, each in wanted.items():
         drilled(each)
         found = drills.find(source_of([each]))
         assert found, "the cache folder must be writable"

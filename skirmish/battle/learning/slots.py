@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 
 from attrs import evolve
 
+from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Objective, Point, Scenario, Unit
 
 Keys = tuple[str, str]  # what it is, and what it is called
@@ -21,14 +22,17 @@ def _from_edge(scenario: Scenario, side: int, at: Point) -> Point:
 
 
 def likeness(scenario: Scenario, side: int, unit: Unit) -> str:
+    """Keys at their defaults are left out, so that a new key changes no drill."""
     weapons = tuple(evolve(weapon, name="") for weapon in unit.weapons)
     at = unit.at and _from_edge(scenario, side, unit.at)
-    return repr(evolve(unit, name="", names=(), count=1, figure=None, image=None, most=None, at=at, weapons=weapons))
+    unnamed = evolve(unit, name="", names=(), count=1, figure=None, image=None, most=None, at=at, weapons=weapons)
+    return repr(unstructure(unnamed))
 
 
 def objective_likeness(scenario: Scenario, side: int, objective: Objective) -> str:
     sides = sorted({each.side != side for each in scenario.may_score(objective)})
-    return repr((evolve(objective, name="", force=None, units=(), at=_from_edge(scenario, side, objective.at)), sides))
+    unnamed = evolve(objective, name="", force=None, units=(), at=_from_edge(scenario, side, objective.at))
+    return repr((unstructure(unnamed), sides))
 
 
 def unit_keys(scenario: Scenario) -> list[Keys]:

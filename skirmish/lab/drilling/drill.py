@@ -1,7 +1,7 @@
 """A drill: a few runs learn apart from the stock veteran, and their weights are averaged.
 
 The spread of the runs' own scores gives its luck. Each force then practises once more against an enemy that has
-stopped learning, to show how much was left to find. If either figure is large, the runs go on, once.
+stopped learning, to show how much was left to find. If either figure is large, the runs go on, up to twice.
 """
 
 from collections.abc import Callable, Sequence
@@ -29,6 +29,7 @@ from skirmish.scenario.model import Scenario, Training
 # Shares of a run's battles
 _FOR_MORE, _FOR_A_REPLY, _FOR_A_SCORE, _FOR_HABITS = 1.5, 0.4, 0.22, 0.012
 _ENOUGH = 0.05  # of luck, or of a reply's gain, for the runs to go on
+_MOST_TERMS = 3
 _TOLD = 2  # scenarios whose habits are put into words
 
 
@@ -77,13 +78,16 @@ class _Drill:
         with cache.unfinished(source) as stages:
             own = stages.setdefault("runs", [new_run(source, number, weights.stock()) for number in range(runs)])
             found = yield from self._term(found, own, stages, 0)
-            if (practice := found.practice()) and max(practice.luck, practice.exploitability) >= _ENOUGH:
+            for term in range(1, _MOST_TERMS):
+                if not (practice := found.practice()) or max(practice.luck, practice.exploitability) < _ENOUGH:
+                    break
                 self._scheduler.announce("Play has not settled yet, so they are practising on.")
                 self._scheduler.plan(
                     round((_FOR_MORE * runs + _FOR_A_REPLY * len(sides)) * source.battles) + scores + then
                 )
-                more = [new_run(source, 2 * runs + n, run.learner.mean, _FOR_MORE) for n, run in enumerate(own)]
-                found = yield from self._term(found, stages.setdefault("more runs", more), stages, 1)
+                more = [new_run(source, 2 * term * runs + n, run.learner.mean, _FOR_MORE) for n, run in enumerate(own)]
+                own = stages.setdefault(f"runs {term}", more)
+                found = yield from self._term(found, own, stages, term)
             return evolve(found, learned=(yield from self._habits(found.training)))
 
     def _term(self, found: Drilled, own: list[Run], stages: dict[str, list[Run]], term: int) -> Steps[Any, Drilled]:

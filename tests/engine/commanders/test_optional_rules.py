@@ -41,7 +41,7 @@ def test_it_keeps_a_heavy_gun_still_but_moves_it_into_range():
 
 def test_a_mortar_shoots_what_its_spotter_sees():
     red = [{"attack": 6, "indirect": True, "heavy": True, "at": [24, 4]}, {"move": 0, "at": [4, 22]}]
-    fought = Battle(scenario(red, [POST], terrain=[{"kind": "building", "rect": [18, 10, 12, 4]}]), 1)
+    fought = Battle(scenario(red, [POST], terrain=[{"kind": "building", "rect": [18, 10, 12, 4]}], rounds=1), 1)
     assert fought.suggest().target == "Blue.A"
 
 

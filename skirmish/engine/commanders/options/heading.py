@@ -2,7 +2,7 @@
 
 from skirmish.engine.commanders.options.goals import aim_at_goal, list_goals
 from skirmish.engine.commanders.options.vantage import needs_vantage, seek_vantage
-from skirmish.engine.commanders.planner import Plan, Planner
+from skirmish.engine.commanders.planner import Plan, Planner, duel_of
 from skirmish.engine.commanders.policy.scorer import draw, in_hand, rate
 from skirmish.engine.data.action import extend_path, start_path
 from skirmish.engine.data.codes import NOBODY
@@ -60,7 +60,10 @@ def _route_a_goal(game: Game, state: State, planner: Planner, unit: Unit) -> int
         if not plan.thorough:
             aim_roughly(search, unit)
         plan.routed = find_route(game, state, search, unit, plan.route)
-        if plan.routed or (option.subject != NOBODY and unit.firepower > 0):
+        may_shoot = option.subject != NOBODY and unit.firepower > 0
+        if may_shoot and plan.pressing:  # or a force could stall by making for one that it can never get at
+            may_shoot = duel_of(planner, unit, state.units[option.subject]).seen
+        if plan.routed or may_shoot:
             plan.held = search.held
             return place
     choice = in_hand(planner.policy)

@@ -38,7 +38,7 @@ def test_a_battle_does_not_depend_on_those_before_it(seed):
         assert Runner(scenario).play(seed, number, 1)[0] == whole[number]
 
 
-SIGNATURES = {"veteran": "a5c38674aeb9d978", "rush": "3f7f8aa7aac6cac3", "marshal": "36225cab6907eb00"}
+SIGNATURES = {"veteran": "e83f37961aa3914e", "rush": "5c70770609ca67fa", "marshal": "f0b791dd557543ed"}
 
 
 @pytest.mark.parametrize(

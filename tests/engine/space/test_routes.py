@@ -108,7 +108,8 @@ def test_a_gap_that_is_held_is_gone_round():
 @pytest.mark.parametrize("commander", ["rush", "veteran"])
 def test_a_crowd_files_through_a_gap_without_idling(commander):
     crowd = [{"melee": 6, "wounds": 3, "at": [7 + place, 4]} for place in range(6)]
-    table = scenario(crowd, [{"move": 0, "wounds": 30, "at": [10, 34]}], terrain=TWO_GAPS, rounds=3)
+    table = scenario(crowd, [{"move": 0, "wounds": 30, "at": [10, 34]}], terrain=TWO_GAPS, rounds=8)
     battle = Battle(changed(table, {"Red.commander": commander}), 1)
-    battle.finish()
+    while battle.position.round <= 3:
+        battle.step()
     assert all(unit.at[1] > 19 for unit in battle.position.units.values())

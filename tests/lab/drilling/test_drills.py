@@ -220,7 +220,7 @@ def test_compare_and_balance_judge_drilled_play(cli, duel):
     assert result.drill.original.scenario.training == result.drill.changed.scenario.training
     assert result.changed.wins == skirmish.simulate(result.drill.changed.scenario, 300, seed=1, drill=False).wins
     assert "One drill practised both" in cli("compare", "duel.toml", "--with", "rounds=3", "-n", 20).out
-    found = skirmish.balance(duel, {"Blue.A.attack_each": [1, 9], "Blue.A.wounds": [1, 9]}, 0, tolerance=0.25, seed=1)
+    found = skirmish.balance(duel, {"Blue.A.attack_each": [1, 9], "Blue.A.wounds": [1, 9]}, 0.3, tolerance=0.25, seed=1)
     assert found.reached and found.drill == skirmish.simulate(changed(duel, found.set), 1).drill
 
 

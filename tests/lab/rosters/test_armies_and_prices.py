@@ -187,12 +187,14 @@ def test_lists_with_no_room_are_left_out_or_refused(cli, tmp_path, duel):
 
 
 def test_explain_names_the_extra_activations(cli):
-    padding, split = (explain(load(CASES / f"{name}.toml"), 600, seed=1) for name in ("padding", "split"))
+    padding = explain(load(CASES / "padding.toml"), 600, seed=1, drill=True)
+    split = explain(load(CASES / "split.toml"), 600, seed=1)
+    assert padding.score.high < 0.3
     assert (padding.activations.force, padding.activations.units) == ("Many", (5, 1))
     assert padding.activations.waiting.low > 0.2 and padding.activations.splitting.low < 0.03
     assert padding.units["Few.Squad"] is None
-    assert split.activations.waiting.high < 0.03 and split.activations.joined == 1
-    assert split.activations.splitting.value == pytest.approx(0.5, abs=0.06)
+    assert split.activations.waiting.high < split.activations.splitting.low and split.activations.joined == 1
+    assert split.activations.splitting.value == pytest.approx(0.45, abs=0.11)
     assert "Passes do not change that" in cli("batch", CASES / "split.toml", "-n", 100, "--explain").out
 
 

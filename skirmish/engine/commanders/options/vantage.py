@@ -65,7 +65,7 @@ def needs_vantage(game: Game, planner: Planner, unit: Unit, enemy: Unit) -> bool
     elif unit.firepower == 0 or (planner.search.trays and not plan.thorough):  # a crowd will soon shift
         return False
     in_range = unit.firepower > 0 and _gap(unit, unit.x, unit.y, enemy) <= _shooting_reach(unit, enemy)
-    in_reach = in_range or (near and melee_dice(unit) > 0)
+    in_reach = in_range or (near and melee_dice(unit) + unit.stats.charge > 0)
     return walk_of(unit) > 0 and not (in_reach and look_at(game, unit, unit.x, unit.y, enemy).seen)
 
 

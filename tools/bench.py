@@ -268,9 +268,8 @@ def drills() -> None:
         stock = median(command(*batch, "--no-drill")[0] for _ in range(3))
         first, megabytes = command(*batch)
         later = median(command(*batch)[0] for _ in range(3))
-        print(
-            f"{name}, {stock:.1f} s undrilled: first {first / stock:.1f}× ({megabytes:.0f} MB), then {later / stock:.2f}×"
-        )
+        ratios = f"first {first / stock:.1f}× ({megabytes:.0f} MB), then {later / stock:.2f}×"
+        print(f"{name}, {stock:.1f} s undrilled: {ratios}")
 
 
 def sweeps() -> None:

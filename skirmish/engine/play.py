@@ -4,7 +4,7 @@ from skirmish.engine.commanders.baselines import at_random, rush
 from skirmish.engine.commanders.consequences.points import reward
 from skirmish.engine.commanders.deployment import deploy
 from skirmish.engine.commanders.marshal import Lookahead, marshal
-from skirmish.engine.commanders.options.orders import stand
+from skirmish.engine.commanders.options.orders import keep_to_the_move, stand
 from skirmish.engine.commanders.planner import Commander, Planner, begin_plan
 from skirmish.engine.commanders.policy.gradient import learn
 from skirmish.engine.commanders.veteran import veteran
@@ -19,7 +19,8 @@ from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.primitives import wrap
 from skirmish.engine.jit.structs import Ref, Struct, Word
 from skirmish.engine.questions import Question, answer
-from skirmish.engine.rules.actions import Ruling, check_action, perform
+from skirmish.engine.rules.actions import check_action, perform
+from skirmish.engine.rules.aiming import Ruling
 from skirmish.engine.rules.combat import fiercest_contact
 from skirmish.engine.rules.dice import Dice
 from skirmish.engine.rules.rounds import pass_turn
@@ -59,6 +60,7 @@ def _choose(game: Game, state: State, planner: Planner, lookahead: Lookahead, ac
         marshal(game, state, planner, lookahead, action)
     else:
         at_random(game, state, planner, action)
+    keep_to_the_move(state, action)
 
 
 @kernel
@@ -67,6 +69,7 @@ def _stand_still(game: Game, state: State, action: Action) -> Ruling:
     unit = state.units[action.unit]
     kind = ActionKind.FIGHT if unit.contacts else ActionKind.ADVANCE
     stand(action, unit, kind, fiercest_contact(game, state, unit), Reason.WAITS)
+    keep_to_the_move(state, action)
     return Ruling(Fault.LEGAL, 0)
 
 

@@ -8,8 +8,8 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Single, Struct
-from skirmish.engine.rules.actions import check_shot
-from skirmish.engine.rules.placing import is_in
+from skirmish.engine.rules.aiming import check_shot
+from skirmish.engine.space.areas import is_in
 from skirmish.engine.rules.profiles import charge_of, defence_dice, run_of, shot_profile
 from skirmish.engine.space.geometry import larger, on_grain, smaller
 from skirmish.engine.space.movement import FAR, crowding, ground_fault, ground_under, on_table
@@ -67,7 +67,7 @@ def _may_stand(game: Game, state: State, unit: Unit, x: float, y: float) -> Faul
     if not on_table(game, unit, x, y):
         return Fault.OFF_TABLE
     ground = ground_under(game, unit, x, y)
-    return crowding(state, unit, x, y, False) if ground == NOBODY else ground_fault(game, ground)
+    return crowding(state, unit, x, y, False) if ground == NOBODY else ground_fault(game, unit, ground)
 
 
 @kernel

@@ -16,8 +16,11 @@ from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.rules.actions import check_shot, may_fire
-from skirmish.engine.rules.profiles import allowance, may_run, run_of, walk_of
+from skirmish.engine.rules.actions import has_aim
+from skirmish.engine.rules.aiming import actions_of, check_shot, check_special, may_fire, targets_of
+from skirmish.engine.rules.bonuses import Stance, suppose
+from skirmish.engine.jit.primitives import lowest_bit
+from skirmish.engine.rules.profiles import may_run, reach_of, run_of, walk_of
 from skirmish.engine.rules.streams import Stream, random_below, random_share
 from skirmish.engine.space.movement import check_path
 from skirmish.engine.space.routes.following import follow
@@ -29,6 +32,8 @@ _WHEN_ENGAGED = (ActionKind.FIGHT, ActionKind.WITHDRAW)
 
 @routine
 def any_waiting(game: Game, state: State, stream: Stream) -> int:
+    if state.mover != NOBODY:
+        return state.mover
     skip, number = random_below(stream, state.sides[state.to_act].waiting), game.forces[state.to_act].first_unit
     while True:
         unit = state.units[number]
@@ -75,13 +80,13 @@ def _close_in(game: Game, state: State, planner: Planner, unit: Unit, action: Ac
     follow(game, state, unit, plan.route, walk_of(unit), False, path)
     is_legal = check_path(game, state, unit, path, walk_of(unit), False) == Fault.LEGAL
     worth = choose_target(game, state, planner, unit, action) if is_legal else 0.0
-    if action.target == NOBODY:
+    if not has_aim(action):
         start_path(path, unit)
         worth = choose_target(game, state, planner, unit, action)
-    if action.target == NOBODY and check_path(game, state, unit, plan.run, run_of(unit), False) == Fault.LEGAL:
+    if not has_aim(action) and check_path(game, state, unit, plan.run, run_of(unit), False) == Fault.LEGAL:
         copy_path(plan.run, path)
         action.kind = ActionKind.ADVANCE if is_walk(unit, path) else ActionKind.RUN
-    take_exit(game, unit, action)
+    take_exit(game, state, unit, action)
     return worth
 
 
@@ -91,7 +96,7 @@ def at_random(game: Game, state: State, planner: Planner, action: Action) -> Non
     stream = planner.stream
     unit = state.units[any_waiting(game, state, stream)]
     planner.plan.quarry, planner.plan.thorough = NOBODY, True
-    if state.sides[unit.side].passes and random_below(stream, 2):
+    if state.sides[unit.side].passes and state.mover == NOBODY and random_below(stream, 2):
         stand(action, unit, ActionKind.PASS, NOBODY, Reason.AT_RANDOM)
         return
     enemies = enemies_of(game, unit)
@@ -112,13 +117,13 @@ def at_random(game: Game, state: State, planner: Planner, action: Action) -> Non
             if kind == ActionKind.ADVANCE:
                 _aim_at_random(game, state, stream, unit, action)
             if random_below(stream, 2):
-                take_exit(game, unit, action)
+                take_exit(game, state, unit, action)
             return
 
 
 @kernel
 def _wander(game: Game, state: State, stream: Stream, unit: Unit, kind: ActionKind, path: Path) -> bool:
-    reach = allowance(unit.stats.move, kind)
+    reach = reach_of(unit, kind)
     if kind == ActionKind.ADVANCE and (reach == 0 or random_below(stream, 8) == 0):
         start_path(path, unit)
         return True
@@ -130,6 +135,7 @@ def _wander(game: Game, state: State, stream: Stream, unit: Unit, kind: ActionKi
 @kernel
 def _aim_at_random(game: Game, state: State, stream: Stream, unit: Unit, action: Action) -> None:
     (x, y), choices = end_of(action.path), 1  # holding fire is one of the choices
+    here = suppose(game, state, unit, Stance(x, y, unit.moved or action.path.points > 1))
     for weapon in range(unit.stats.weapon_count):
         for number in enemies_of(game, unit) if may_fire(unit, weapon, action.path.points > 1) else range(0):
             enemy = state.units[number]
@@ -138,3 +144,12 @@ def _aim_at_random(game: Game, state: State, stream: Stream, unit: Unit, action:
                 choices += 1
                 if random_below(stream, choices) == 0:
                     action.target, action.weapon = number, weapon
+    specials = actions_of(game, state, unit)
+    while specials:
+        for number in targets_of(game, state, unit, lowest_bit(specials)):
+            if check_special(game, state, unit, lowest_bit(specials), number) == Fault.LEGAL:
+                choices += 1
+                if random_below(stream, choices) == 0:
+                    action.target, action.weapon, action.special = number, 0, lowest_bit(specials)
+        specials &= specials - 1
+    suppose(game, state, unit, here)

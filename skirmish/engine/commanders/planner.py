@@ -5,15 +5,15 @@ from typing import Annotated
 
 from skirmish.engine.commanders.policy.record import Policy
 from skirmish.engine.data.action import Path
-from skirmish.engine.data.codes import Code
+from skirmish.engine.data.codes import STATS, Code
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
-from skirmish.engine.data.stats import Weapon
+from skirmish.engine.data.stats import Changes, Weapon
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.lanes import RUN
-from skirmish.engine.jit.structs import Byte, Constant, Ref, Struct
+from skirmish.engine.jit.structs import Byte, Constant, Ref, Struct, Word
 from skirmish.engine.rules.streams import Stream, open_stream, random_bits
 from skirmish.engine.space.routes.search import Search
-from skirmish.limits import HIGHEST_CAP, MOST_OBJECTIVES, MOST_UNITS, MOST_WEAPONS
+from skirmish.limits import HIGHEST_CAP, MOST_COUNTERS, MOST_OBJECTIVES, MOST_UNITS, MOST_WEAPONS
 
 POOL_SIZES = HIGHEST_CAP + 1
 MOST_FOES, MOST_PRIZES = 6, 8  # that a place is weighed against
@@ -45,6 +45,15 @@ class Matchup(Constant):
     scale: float  # for armour and damage
 
 
+class Gist(Constant):
+    """What holding a special comes to in a round, allowing for its rolls and conditions."""
+
+    changes: Annotated[list[float], STATS]
+    wounds: float  # that it loses
+    points: float  # hundredths
+    might: float  # what it does to others, as a share of the unit's own attacks
+
+
 class Values(Constant):
     """The commanders' currency, in which a force is worth about 1."""
 
@@ -54,6 +63,11 @@ class Values(Constant):
     shots: list[Matchup]  # by weapon, and then by target
     bouts: list[Matchup]  # by striker, and then by target
     expected: list[float]  # wounds, by body, living miniatures, dice rolled and dice that cancel
+    gists: list[Gist]  # by special
+    counters: Annotated[list[float], MOST_COUNTERS]  # what adding 1 is worth to the first force
+    local: int  # the specials whose worth to a unit depends on where it stands
+    outward: int  # those that act on others nearby
+    wary: int  # the bit of a unit's `going` with which harmful ground bars its way, or 0
 
 
 class SightMap(Struct):
@@ -93,6 +107,7 @@ class Standing(Struct):
     x: float  # this and the next two are as its duels were last worked out
     y: float
     condition: int
+    mood: Word
     per_wound: float
     prize: float  # the worth of a wound on it
     punch: float
@@ -112,6 +127,7 @@ class Standing(Struct):
     errand: float
     errand_turns: float
     decides: float
+    rates: Annotated[list[float], STATS]  # what adding 1 to each stat is worth to it, for a round
 
 
 class Contest(Struct):
@@ -126,6 +142,7 @@ class Contest(Struct):
 class Outlook(Struct):
     """For the force to act. Leads are in hundredths."""
 
+    round: int
     rounds_left: int
     projected: float
     hoped: float
@@ -147,6 +164,9 @@ class Gun(Struct):
     most: float
     blind: float
     stride: float  # for an enemy's: the move that may come first. For its own: 1 if it may move at all
+    ready: bool  # no special forbids it just now
+    spends: bool  # a special's `uses`
+    extra: float  # the worth of what specials do besides the wounds
 
 
 class Foe(Struct):
@@ -179,6 +199,7 @@ class Prize(Struct):
     ahead_of_friends: float
     ahead_of_enemies: float
     is_loot: bool
+    zone: int  # the objective, if it has one
 
 
 class Friends(Struct):
@@ -205,7 +226,12 @@ class Plan(Struct):
     prizes: Annotated[list[Prize], MOST_PRIZES]
     friends: Friends
     hopes: Annotated[list[float], MOST_UNITS * MOST_WEAPONS]  # scratch, for picking the best few of anything
+    minds_place: bool  # specials make some places better than others
+    nowhere: float  # what they are worth to it far from everything
+    changes_now: Changes
+    wary: bool  # the route goes round harmful ground
     heading: int  # the goal's option, or NOBODY
+    has_goal: bool
     objective: int
     quarry: int
     goal_x: float

@@ -5,7 +5,7 @@ from skirmish.engine.commanders.consequences.surroundings import look_around
 from skirmish.engine.commanders.options.actions import list_actions
 from skirmish.engine.commanders.options.heading import choose_goal, is_at_goal
 from skirmish.engine.commanders.options.moves import is_walk
-from skirmish.engine.commanders.options.orders import draw_legal, propose, stand
+from skirmish.engine.commanders.options.orders import draw_legal, keep_to_the_move, propose, stand
 from skirmish.engine.commanders.options.targets import choose_target
 from skirmish.engine.commanders.planner import Planner, duel_of, present
 from skirmish.engine.commanders.policy.network import TURN
@@ -23,7 +23,7 @@ from skirmish.engine.rules.combat import fiercest_contact
 def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
     planner.policy.plain = False
     muster(game, state, planner)
-    number = _choose_unit(state, planner)
+    number = _choose_unit(state, planner) if state.mover == NOBODY else state.mover
     if number == NOBODY:
         stand(action, state.units[game.forces[state.to_act].first_unit], ActionKind.PASS, NOBODY, Reason.NONE)
         return
@@ -34,6 +34,7 @@ def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
     place = draw_legal(game, state, planner, unit, action.path)
     if place == NOBODY:
         stand(action, unit, ActionKind.ADVANCE, NOBODY, Reason.WAITS)
+        keep_to_the_move(state, action)
         return
     option = planner.policy.options[place]
     moves_freely = option.subject == NOBODY and not unit.contacts
@@ -43,6 +44,9 @@ def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
     if kind == ActionKind.ADVANCE and action.exit == NOBODY:
         choose_target(game, state, planner, unit, action)
     action.reason, action.about = _reason(game, state, planner, unit, option, action.target)
+    if action.special != NOBODY:
+        action.reason, action.about = Reason.USES_SPECIAL, action.special
+    keep_to_the_move(state, action)
 
 
 @kernel
@@ -80,6 +84,8 @@ def _reason(game: Game, state: State, planner: Planner, unit: Unit, option: Opti
         )
     if target != NOBODY:
         return Reason.BEST_SHOT, target
+    if plan.has_goal and closer and planner.policy.options[plan.heading].special != NOBODY and plan.quarry == NOBODY:
+        return Reason.SEEKS_SPECIAL, planner.policy.options[plan.heading].special
     if plan.quarry != NOBODY:
         duel = duel_of(planner, unit, state.units[plan.quarry])
         if planner.policy.options[plan.heading].effects.helps > 0 and (closer or option.effects.helps > 0):

@@ -27,6 +27,7 @@ class Action(Struct):
     target: int
     weapon: int
     exit: int  # the objective to leave by
+    special: int  # the one to use in place of a shot
     reason: Reason
     about: int  # the objective or unit that the reason names
     sighted: bool  # the target has been looked at from the right place, and was seen

@@ -31,6 +31,7 @@ class Status(Code):
     SURRENDERED = auto()
     EXITED = auto()
     RESERVE = auto()
+    UNSUMMONED = auto()
 
 
 class Order(Code):
@@ -62,10 +63,11 @@ class ActionKind(Code):
     FIGHT = auto()
     WITHDRAW = auto()
     PASS = auto()
+    MOVE = auto()  # one that a special has granted
 
 
 class Ending(Code):
-    """Stores count battles by these numbers, so a new one goes last."""
+    """Stores count battles by these numbers, so a new one goes last of those that batches count."""
 
     UNDECIDED = auto()
     WIPE_OUT = auto()
@@ -74,6 +76,7 @@ class Ending(Code):
     LOSSES = auto()
     DRAW = auto()
     BROKEN = auto()
+    MISSION = auto()
     CONCEDED = auto()  # only by a player, so batches do not count it
 
 
@@ -84,6 +87,7 @@ class Roll(Code):
     AGILITY = auto()
     FEAR = auto()
     ARRIVAL = auto()
+    SPECIAL = auto()
 
 
 class Fault(Code):
@@ -117,6 +121,11 @@ class Fault(Code):
     CARRYING = auto()
     NO_PASS = auto()
     OUT_OF_ZONE = auto()
+    FORBIDDEN = auto()
+    TOO_DARK = auto()
+    NO_SPECIAL = auto()
+    WRONG_TARGET = auto()
+    MOVE_OWED = auto()
 
 
 class Reason(Code):
@@ -140,6 +149,8 @@ class Reason(Code):
     LEAVES = auto()
     SPOTS = auto()
     BACKS_OFF = auto()
+    USES_SPECIAL = auto()
+    SEEKS_SPECIAL = auto()
 
 
 class Support(Code):
@@ -148,3 +159,37 @@ class Support(Code):
     FULL = auto()
     ONE = auto()
     NONE = auto()
+
+
+class Stat(Code):
+    """What a special may change. Lengths are in hundredths."""
+
+    ATTACK = auto()
+    MELEE = auto()
+    DEFENCE = auto()
+    ARMOUR = auto()
+    PIERCE = auto()
+    DAMAGE = auto()
+    AGILITY = auto()
+    MOVE = auto()
+    RANGE = auto()
+    FEAR = auto()
+    REROLL = auto()
+    HITS = auto()
+    STRIKES_FIRST = auto()
+    CANNOT_SHOOT = auto()
+    CANNOT_MOVE = auto()
+    CANNOT_RUN = auto()
+    CANNOT_CHARGE = auto()
+    CANNOT_SCORE = auto()
+    CANNOT_CARRY = auto()
+    CHARGE_MOVE = auto()
+    SEES = auto()  # the least counts, and 0 is no limit
+    IGNORES = auto()  # a bit for each set of terrain
+
+
+STATS = len(Stat)
+
+
+def stat_bits(*stats: Stat) -> int:
+    return sum(1 << stat for stat in stats)

@@ -12,7 +12,7 @@ from typing import Annotated, Any, ClassVar, get_args, get_origin
 
 from attrs import asdict, fields, frozen, has
 
-from skirmish.engine.data.codes import ActionKind, Ending, Status
+from skirmish.engine.data.codes import ActionKind, Ending, Stat, Status
 
 LANE = 5  # bits a face in a pool: four for a count up to 15, and one to catch a carry
 
@@ -20,12 +20,16 @@ LANE = 5  # bits a face in a pool: four for a count up to 15, and one to catch a
 class Logged(Enum):
     """The number that stands for a field, where that is not the field itself or an enum's."""
 
-    UNIT = auto()  # these four are places in the scenario's lists, and NOBODY is None
+    UNIT = auto()  # these are places in the scenario's lists, and NOBODY is None
     FORCE = auto()
     OBJECTIVE = auto()
     PIECE = auto()
+    SPECIAL = auto()  # by its label, which has its X
+    SPECIAL_NAME = auto()
+    COUNTER = auto()
     WEAPON = auto()  # its unit's place times MOST_WEAPONS, plus its own
     POOL = auto()
+    SIGNED = auto()
     HUNDREDTHS = auto()
     POINTS = auto()  # hundredths too, but shown whole if they are
     REASON = auto()  # two numbers: the reason, and what it is about
@@ -34,6 +38,8 @@ class Logged(Enum):
 UnitName = Annotated[str, Logged.UNIT]
 ForceName = Annotated[str, Logged.FORCE]
 ObjectiveName = Annotated[str, Logged.OBJECTIVE]
+Label = Annotated[str, Logged.SPECIAL]
+Signed = Annotated[int, Logged.SIGNED]
 Faces = Annotated[tuple[int, ...], Logged.POOL]
 Inches = Annotated[float, Logged.HUNDREDTHS]
 Points = Annotated[float, Logged.POINTS]
@@ -74,10 +80,12 @@ class NewRound(Event):
 
 @frozen
 class Turn(Event):
-    """The force that acts next."""
+    """The force that acts next. If it is to take a `mover`'s free move, `then` acts after, or else the round ends."""
 
     type = "turn"
     force: ForceName
+    mover: UnitName | None = None
+    then: ForceName | None = None
 
 
 @frozen
@@ -94,6 +102,7 @@ class Move(Event):
     unit: UnitName
     path: tuple[Point, ...]
     cost: Inches
+    pushed: bool = False
 
 
 @frozen
@@ -118,6 +127,16 @@ class AgilityRoll:
 
 
 @frozen
+class Boost:
+    """A special's change to an attack, for the acting unit (0) or its target (1)."""
+
+    special: Label
+    side: int
+    stat: Annotated[str, Stat]
+    amount: Signed
+
+
+@frozen
 class Shot(Event):
     type = "shot"
     unit: UnitName
@@ -136,6 +155,11 @@ class Shot(Event):
     pierced: int = 0  # dice taken out of `defence.base`
     auras: tuple[int, int] = (0, 0)  # dice that are part of `attack`, and of `defence.base`
     high_ground: int = 0  # dice that are part of `defence.cover`
+    changes: tuple[Signed, Signed] = (0, 0)  # as `auras`, from specials
+    rerolled: Faces = ()  # in place of some that were cancelled
+    added: Faces = ()  # straight into the hit pool
+    splash: bool = False  # it spends no ammo
+    specials: tuple[Boost, ...] = ()
 
 
 @frozen
@@ -153,6 +177,11 @@ class Bout(Event):
     charge: int = 0  # this and the next two are dice that are part of `melee`
     auras: tuple[int, int] = (0, 0)
     support: tuple[int, int] = (0, 0)
+    changes: tuple[Signed, Signed] = (0, 0)  # and these, from specials
+    rerolled: tuple[Faces, Faces] = ((), ())
+    added: tuple[Faces, Faces] = ((), ())
+    alone: UnitName | None = None  # the only one whose hits count, as one of them strikes first
+    specials: tuple[Boost, ...] = ()
 
 
 @frozen
@@ -170,6 +199,7 @@ class FearTest(Event):
     rank: int
     passed: bool
     aura: int = 0  # already taken off the rank
+    change: Signed = 0  # and added to it by specials
 
 
 @frozen
@@ -183,10 +213,11 @@ class Departure(Event):
 class Score(Event):
     type = "score"
     force: ForceName
-    objective: ObjectiveName | None  # None for a bounty
+    objective: ObjectiveName | None  # None for a bounty or a special
     points: Points
     total: Points
     unit: UnitName | None = None  # whose bounty it is
+    special: Label | None = None
 
 
 @frozen
@@ -202,7 +233,7 @@ class OrderChange(Event):
 class End(Event):
     type = "end"
     winner: ForceName | None
-    ending: Annotated[str, Ending]  # wipe-out, vital, broken, points, losses, conceded or draw
+    ending: Annotated[str, Ending]  # wipe-out, vital, broken, mission, points, losses, conceded or draw
     timed_out: bool
 
 
@@ -220,6 +251,7 @@ class Arrival(Event):
     type = "arrival"
     unit: UnitName
     at: Point
+    acted: bool = False  # it came too late to act this round
 
 
 @frozen
@@ -269,6 +301,91 @@ class Drop(Event):
     objective: ObjectiveName
 
 
+@frozen
+class SpecialActs(Event):
+    """`unit` is None for a trigger. One that is `passive` simply holds, and is told when it makes a difference."""
+
+    type = "special"
+    unit: UnitName | None
+    name: Annotated[str, Logged.SPECIAL_NAME]
+    target: UnitName | None
+    label: Label
+    spent: bool = False  # one of its `uses`
+    passive: bool = False
+
+
+@frozen
+class SpecialRoll(Event):
+    type = "special-roll"
+    unit: UnitName | None
+    label: Label
+    dice: Faces
+    needs: Faces  # those that would pass
+    passed: bool
+
+
+@frozen
+class Gain(Event):
+    type = "gain"
+    unit: UnitName
+    label: Label
+    until: int  # the last round, or 0 for all battle
+
+
+@frozen
+class Loss(Event):
+    type = "lose"
+    unit: UnitName
+    label: Label
+
+
+@frozen
+class WoundChange(Event):
+    """A special has hurt, healed or raised one miniature."""
+
+    type = "wounds"
+    unit: UnitName
+    miniature: int
+    change: Signed
+    wounds_left: int
+
+
+@frozen
+class CounterChange(Event):
+    type = "counter"
+    counter: Annotated[str, Logged.COUNTER]
+    value: int
+
+
+@frozen
+class Call(Event):
+    """A reserve has been sent for."""
+
+    type = "call"
+    unit: UnitName
+
+
+@frozen
+class MayMove(Event):
+    type = "may-move"
+    unit: UnitName
+    inches: Inches
+
+
+@frozen
+class FreeMove(Event):
+    """A unit takes the move that it was granted. A `Move` follows, unless it stays."""
+
+    type = "free-move"
+    unit: UnitName
+
+
+@frozen
+class UsedUp(Event):
+    type = "used-up"
+    objective: ObjectiveName
+
+
 KINDS: tuple[Any, ...] = tuple(
     kind for kind in globals().values() if isinstance(kind, type) and Event in kind.__bases__
 )
@@ -311,6 +428,13 @@ def pools(event: Event) -> tuple[Faces, ...]:
     if isinstance(event, Shot):
         return event.attack_dice, event.defence_dice
     return event.dice if isinstance(event, Bout) else ()
+
+
+def silent_side(event: Event) -> int | None:
+    """The unit (0) or its target (1), if its dice in a bout only cancel."""
+    if not isinstance(event, Bout) or not (event.parting or event.alone):
+        return None
+    return int(event.alone == event.unit)
 
 
 def is_pause(event: Event) -> bool:

@@ -6,8 +6,9 @@ Fields marked "hundredths" are whole hundredths of an inch or of a point.
 from typing import Annotated
 
 from skirmish.engine.data.codes import Support, TableEdge
+from skirmish.engine.data.specials import Book
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
-from skirmish.engine.data.stats import Stats
+from skirmish.engine.data.stats import Area, Stats
 from skirmish.engine.data.terrain import Terrain
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.structs import Constant, Ref
@@ -17,6 +18,9 @@ class Objective(Constant):
     x: float
     y: float
     radius: float  # rounded down to a whole hundredth
+    zone: Area  # if it has any shapes, a tray must touch that instead
+    number: int
+    from_round: int
     points: int  # hundredths
     is_hold: bool
     is_exit: bool
@@ -46,6 +50,7 @@ class Game(Constant):
     support: Support
     has_auras: bool
     has_loot: bool
+    has_specials: bool
     round_limit: int
     to_the_finish: bool
     first: int  # the force that starts, or NOBODY
@@ -55,7 +60,9 @@ class Game(Constant):
     units: list[Stats]
     objectives: list[Objective]
     terrain: Terrain
-    areas: Terrain  # shapes for deployment, in no layer
+    grounds: list[Terrain]  # the same, as it is to units that ignore each choice of pieces
+    areas: Terrain  # shapes for zones and places, in no layer
+    book: Book
     opening: Ref[State]  # before deployment's dice
 
 

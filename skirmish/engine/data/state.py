@@ -3,12 +3,20 @@
 from typing import Annotated
 
 from skirmish.engine.data.codes import Ending, Status
-from skirmish.engine.data.stats import Bonus, Stats
+from skirmish.engine.data.stats import Bonus, Changes, Stats
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.lanes import RUN
 from skirmish.engine.jit.primitives import copy_bytes
-from skirmish.engine.jit.structs import Byte, Ref, Struct, Word, size_of
-from skirmish.limits import MOST_MINIATURES, MOST_OBJECTIVES, MOST_UNITS, MOST_WEAPONS
+from skirmish.engine.jit.structs import Byte, Ref, Short, Struct, Word, size_of
+from skirmish.limits import (
+    MOST_COUNTERS,
+    MOST_MINIATURES,
+    MOST_OBJECTIVES,
+    MOST_SPECIALS,
+    MOST_TRIGGERS,
+    MOST_UNITS,
+    MOST_WEAPONS,
+)
 
 ALL_UNITS = 2 * MOST_UNITS
 
@@ -36,7 +44,25 @@ class Unit(Struct):
     contacts: int  # enemies touching it
     firepower: int  # the most dice of any weapon that can still shoot
     reach: float  # and the longest range
+    move: float
+    charge_move: float
+    going: int  # which of the game's `grounds` it moves over
     bonus: Bonus  # from friends' auras
+    changes: Changes
+    has: int  # the specials that it holds, and those that the ground lends it
+    ground: int  # a bit for each place that it is in
+    # These matter only to specials.
+    held: int
+    moved: bool  # this round
+    called: bool
+    owed: float  # inches of a free move
+    until: Annotated[list[Short], MOST_SPECIALS]  # the last round of each that it holds for a time
+    used: Annotated[list[Byte], MOST_SPECIALS]
+    # And these only within an activation.
+    charging: bool
+    falling: bool
+    screened: int  # 1 if it has cover from the shot in hand, -1 if it has none
+    struck_by: int
 
 
 class Side(Struct):
@@ -56,6 +82,7 @@ class Marker(Struct):
     x: float
     y: float
     taken: bool
+    used_up: bool
 
 
 class State(Struct):
@@ -69,6 +96,15 @@ class State(Struct):
     winner: int
     timed_out: bool
     unit_count: int
+    mover: int  # the unit that is to take its free move, or NOBODY
+    then: int  # the force that acts after that, or NOBODY while the round is closing
+    counters: Annotated[list[Short], MOST_COUNTERS]
+    fired: Annotated[list[Byte], MOST_TRIGGERS]
+    # These matter only within an activation.
+    steps: int  # that specials have taken
+    opening: bool  # the round is
+    called_off: bool
+    decreed: int  # a bit for each force that a special has said wins
     sides: Annotated[list[Side], 2]
     markers: Annotated[list[Marker], MOST_OBJECTIVES]
     units: Annotated[list[Unit], ALL_UNITS]  # last, so that a copy can stop where the units do

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from skirmish.engine.data.codes import Order
-from skirmish.engine.jit.structs import Constant, Struct
+from skirmish.engine.data.codes import STATS, Order
+from skirmish.engine.jit.structs import Constant, Short, Struct
 from skirmish.limits import MOST_WEAPONS
 
 
@@ -19,6 +19,7 @@ class Weapon(Constant):
     indirect: bool
     heavy: bool
     limited: bool  # by its ammo
+    specials: int
 
 
 class Bonus(Struct):
@@ -28,6 +29,14 @@ class Bonus(Struct):
     melee: int
     defence: int
     fear: int
+
+
+class Changes(Struct):
+    """What specials add to each `Stat`."""
+
+    altered: int  # a bit for each that any has touched
+    by: int  # and for those specials
+    amounts: Annotated[list[Short], STATS]
 
 
 class Area(Constant):
@@ -64,5 +73,8 @@ class Stats(Constant):
     arrives: int
     arrives_on: int  # 0 if it needs no roll
     bounty: int  # hundredths
+    summoned: bool
+    specials: int  # with its keywords
+    carried: int  # its weapons' specials
     home: Area  # where its centre may deploy, unless anywhere near its edge will do
     cut_off: Area  # ground that leads to no enemy

@@ -41,6 +41,7 @@ class Totals(Struct):
     units: list[UnitTotals]
     deaths: list[int]  # of miniatures
     shots: list[int]
+    specials: list[int]  # how often each acted, for each force
 
 
 @kernel

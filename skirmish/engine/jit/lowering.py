@@ -175,16 +175,22 @@ def define(function: Any, typer: Callable[..., Any], *arguments: Any) -> Callabl
 
 
 def _indexes(array: Any, index: Any) -> bool:
-    return isinstance(array, ArrayType) and types.unliteral(index) == types.int64
+    is_whole = isinstance(index, types.IntEnumMember) or types.unliteral(index) == types.int64
+    return isinstance(array, ArrayType) and is_whole
 
 
-@define(operator.getitem, lambda a, i: _seen_type(a.item) if _indexes(a, i) else None, ArrayType, types.Integer)
+def _define_indexing(function: Any, typer: Callable[..., Any], *rest: Any) -> Callable[[Any], Any]:
+    by_code = extending.lower_builtin(function, ArrayType, types.IntEnumMember, *rest)
+    return lambda lowering: by_code(define(function, typer, ArrayType, types.Integer, *rest)(lowering))
+
+
+@_define_indexing(operator.getitem, lambda a, i: _seen_type(a.item) if _indexes(a, i) else None)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
     return _read(context, builder, item_at(context, builder, array, *values), array.item, array.struct, array.field)
 
 
-@define(operator.setitem, lambda a, i, _: types.none if _indexes(a, i) else None, ArrayType, types.Integer, types.Any)
+@_define_indexing(operator.setitem, lambda a, i, _: types.none if _indexes(a, i) else None, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array, _, kind = signature.args
     address = item_at(context, builder, array, *values[:2])

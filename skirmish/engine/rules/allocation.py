@@ -12,6 +12,7 @@ from skirmish.engine.jit.lanes import RUN, Lanes, bits_of, bytes_from, counting,
 from skirmish.engine.jit.primitives import bit_count, signed, wrap
 from skirmish.engine.jit.structs import Byte, Struct
 from skirmish.engine.rules.dice import Dice, coming_pools, dice_in, matching, roll_pool
+from skirmish.engine.rules.profiles import agility_of
 from skirmish.engine.rules.streams import random_below, skip
 from skirmish.limits import HIGHEST_CAP, MOST_MINIATURES
 
@@ -25,13 +26,13 @@ class Queue(Struct):
 @kernel
 def allocate(dice: Dice, log: Log, hit_pool: int, damage: int, unit: Unit) -> int:
     """Each living miniature in turn rolls its Agility and takes the dice that it matches. Returns the hits."""
-    stats = unit.stats
+    stats, agility = unit.stats, agility_of(unit)
     all_alike = (unit.wounds_left == unit.living) & (unit.living == stats.miniatures)
     if all_alike & (stats.order != Order.RANDOM) & (not (_has_own_order(unit) | dice.by_hand | log.on)):
         landed = place = 0
         while True:  # with no hits at all it rolls nothing, which is quicker to learn than to predict
-            count = min(int(_ABREAST[wrap(stats.agility)]), stats.miniatures - place)
-            left, rolled = _take_hits(unit, place, count, coming_pools(dice, stats.agility), hit_pool, damage)
+            count = min(int(_ABREAST[wrap(agility)]), stats.miniatures - place)
+            left, rolled = _take_hits(unit, place, count, coming_pools(dice, agility), hit_pool, damage)
             skip(dice.stream, rolled)
             hit_pool, landed, place = left, landed + dice_in(hit_pool - left), place + count
             if place == stats.miniatures or hit_pool == 0:
@@ -43,9 +44,9 @@ def allocate(dice: Dice, log: Log, hit_pool: int, damage: int, unit: Unit) -> in
 def _allocate_singly(dice: Dice, log: Log, hit_pool: int, damage: int, unit: Unit) -> int:
     """In any order, and with each roll made and told apart."""
     queue, landed = Queue(), 0
-    for place in range(_line_up(dice, unit, queue) if hit_pool else 0):
+    for place in range(line_up(dice, unit, queue) if hit_pool else 0):
         miniature = queue.miniatures[place]
-        roll = roll_pool(dice, unit.stats.agility, Roll.AGILITY, unit.number, miniature)
+        roll = roll_pool(dice, agility_of(unit), Roll.AGILITY, unit.number, miniature)
         left, _ = _take_hits(unit, miniature, 1, counting() * 0 + roll, hit_pool, damage)
         hits, hit_pool = dice_in(hit_pool - left), left
         landed += hits
@@ -80,7 +81,7 @@ def _has_own_order(unit: Unit) -> bool:
 
 
 @routine
-def _line_up(dice: Dice, unit: Unit, queue: Queue) -> int:
+def line_up(dice: Dice, unit: Unit, queue: Queue) -> int:
     """Queue the living miniatures in the order in which they roll, and count them."""
     line, count, chosen, order = queue.miniatures, 0, _has_own_order(unit), unit.stats.order
     sign = int(order == Order.WOUNDED_FIRST) - int(order == Order.HEALTHIEST_FIRST)

@@ -1,15 +1,16 @@
 """Putting units on the table: random deployment, and reserves."""
 
 from skirmish.engine.data import events as e
-from skirmish.engine.data.codes import Roll, Status, TableEdge
+from skirmish.engine.data.codes import NOBODY, Roll, Status, TableEdge
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.log import Log, emit
-from skirmish.engine.data.state import State, Unit
+from skirmish.engine.data.state import ALL_UNITS, State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.dice import Dice, pips, roll_pool
-from skirmish.engine.rules.placing import is_in, place_near_start, take_if_free
-from skirmish.engine.rules.presence import count_auras
-from skirmish.engine.rules.streams import FOR_ARRIVALS, FOR_DEPLOYMENT, Stream, open_stream, random_below, random_share
+from skirmish.engine.rules.placing import place_beside, place_near_start, take_if_free
+from skirmish.engine.rules.bonuses import count_bonuses
+from skirmish.engine.space.areas import is_in
+from skirmish.engine.rules.streams import FOR_ARRIVALS, FOR_CALLS, FOR_DEPLOYMENT, Stream, open_stream, random_below, random_share
 
 _ZONE = 6.0
 _TRIES_AT_A_DEPTH, _TRIES_IN_A_ZONE = 100, 1000
@@ -69,18 +70,46 @@ def call_reserves(game: Game, state: State, dice: Dice, log: Log) -> None:
     open_stream(places, state.key, state.round, FOR_DEPLOYMENT)
     for number in range(state.unit_count):
         unit = state.units[number]
-        if unit.status != Status.RESERVE or state.round < unit.stats.arrives or not _rolls_to_arrive(dice, log, unit):
-            continue
-        at_random = game.random_deployment and not unit.stats.placed
-        if (at_random and place_at_random(game, state, places, unit)) or place_near_start(game, state, unit):
-            unit.status, unit.held_up = Status.ON_TABLE, False
-            state.sides[unit.side].reserves -= 1
-            state.sides[unit.side].on_table += 1
-            emit(log, e.Arrival, (number, unit.x, unit.y))
-        else:
-            unit.held_up = True
-            emit(log, e.HeldUp, (number,))
-    count_auras(game, state)
+        if unit.status == Status.RESERVE and (unit.called or state.round >= unit.stats.arrives):
+            _bring_on(game, state, dice, log, places, unit)
+    count_bonuses(game, state)
+
+
+@routine
+def _bring_on(game: Game, state: State, dice: Dice, log: Log, places: Stream, unit: Unit) -> None:
+    if not _rolls_to_arrive(dice, log, unit):
+        return
+    at_random = game.random_deployment and not unit.stats.placed
+    if (at_random and place_at_random(game, state, places, unit)) or place_near_start(game, state, unit):
+        state.sides[unit.side].reserves -= 1
+        _arrive(state, log, unit)
+    else:
+        unit.held_up = True
+        emit(log, e.HeldUp, (unit.number,))
+
+
+@kernel
+def _arrive(state: State, log: Log, unit: Unit) -> None:
+    """Only one that comes as the round opens acts in it."""
+    unit.status, unit.held_up, unit.acted = Status.ON_TABLE, False, not state.opening
+    state.sides[unit.side].on_table += 1
+    state.sides[unit.side].waiting += state.opening
+    emit(log, e.Arrival, (unit.number, unit.x, unit.y, unit.acted))
+
+
+@kernel
+def send_for(game: Game, state: State, dice: Dice, log: Log, unit: Unit) -> None:
+    places, unit.called = Stream(), True
+    open_stream(places, state.key, state.round * ALL_UNITS + unit.number, FOR_CALLS)
+    emit(log, e.Call, (unit.number,))
+    _bring_on(game, state, dice, log, places, unit)
+
+
+@kernel
+def summon(game: Game, state: State, log: Log, unit: Unit, by: int) -> None:
+    """Beside its summoner, or for a trigger where its force starts. With no room, nothing comes."""
+    if place_near_start(game, state, unit) if by == NOBODY else place_beside(game, state, unit, state.units[by]):
+        _arrive(state, log, unit)
 
 
 @kernel

@@ -96,6 +96,16 @@ def cancel(pool: int, by: int) -> int:
 
 
 @kernel
+def without_one(pool: int) -> int:
+    """Less one die of its commonest face, and of those the lowest."""
+    commonest = 0
+    for face in range(1, 6):
+        if pool >> LANE * face & 15 > pool >> LANE * commonest & 15:
+            commonest = face
+    return pool - (1 << LANE * commonest) if pool else 0
+
+
+@kernel
 def armoured_faces(armour: int) -> int:
     """A pool that cancels every face up to this one."""
     return _ONES & (1 << LANE * armour) - 1

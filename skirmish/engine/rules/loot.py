@@ -1,11 +1,13 @@
 """Picking loot up, and dropping it."""
 
 from skirmish.engine.data import events as e
-from skirmish.engine.data.codes import NOBODY, Status
+from skirmish.engine.data.codes import NOBODY, Stat, Status
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.log import Log, emit
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.profiles import change
+from skirmish.engine.rules.specials.conditions import is_live
 from skirmish.engine.space.trays import reaches
 
 
@@ -13,8 +15,8 @@ from skirmish.engine.space.trays import reaches
 def may_fetch(game: Game, state: State, unit: Unit, place: int) -> bool:
     """Whether this objective is loot that the unit could take, were it there."""
     objective = game.objectives[place]
-    is_free = objective.is_loot and not state.markers[place].taken
-    return is_free and objective.open_to[unit.number] and unit.carrying == NOBODY
+    is_free = objective.is_loot and not (state.markers[place].taken | state.markers[place].used_up)
+    return is_free and objective.open_to[unit.number] and unit.carrying == NOBODY and not change(unit, Stat.CANNOT_CARRY)
 
 
 @routine
@@ -24,7 +26,7 @@ def pick_up(game: Game, state: State, log: Log, unit: Unit) -> None:
     for place in range(len(game.objectives) if unit.status == Status.ON_TABLE and unit.contacts == 0 else 0):
         objective, marker = game.objectives[place], state.markers[place]
         in_reach = reaches(unit, unit.x, unit.y, marker.x, marker.y, objective.radius)
-        if in_reach and objective.points > most and may_fetch(game, state, unit, place):
+        if in_reach and objective.points > most and may_fetch(game, state, unit, place) and is_live(game, state, place):
             best, most = place, objective.points
     if best != NOBODY:
         unit.carrying, state.markers[best].taken = best, True

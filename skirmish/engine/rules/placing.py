@@ -9,12 +9,13 @@ from skirmish.engine.data.stats import Area
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Struct
 from skirmish.engine.space.geometry import larger, length, on_grain
-from skirmish.engine.space.movement import FAR, TOUCH, ground_all_round, on_table
-from skirmish.engine.space.shapes import is_near
+from skirmish.engine.space.movement import FAR, TOUCH, ground_all_round, on_table, solid_on
+from skirmish.engine.space.areas import is_in
 from skirmish.engine.space.trays import CONTACT, is_within
 
 _KEEP_OFF = 1.005 - 1e-9  # between an arrival and any enemy: over 1″, once rounded to hundredths
 _BEARINGS, _COS, _SIN = 64, 0.9951847266721969, 0.0980171403295606
+_RINGS_BESIDE = 12
 _FINEST, _CLOSE_ENOUGH = 1e-4, 0.05
 _MOST_SQUARES = 96  # three more for each halving, from the largest table to the finest square
 
@@ -29,20 +30,12 @@ class Squares(Struct):
 
 
 @routine
-def is_in(game: Game, area: Area, x: float, y: float, depth: float) -> bool:
-    inside = False
-    for place in range(area.first, area.end):
-        inside |= is_near(game.areas, game.areas.shapes[place], x, y, -depth)
-    return inside
-
-
-@routine
 def _is_taken(game: Game, state: State, unit: Unit, x: float, y: float, spread: float, shunned: Area) -> bool:
     """Whether one thing keeps the tray's centre from everywhere within `spread` of x, y."""
     east, north = max(-spread, min(spread, game.width / 2 - x)), max(-spread, min(spread, game.depth / 2 - y))
     if not on_table(game, unit, x + east, y + north):
         return True
-    keep_off = _KEEP_OFF if unit.status == Status.RESERVE else CONTACT
+    keep_off = _KEEP_OFF if unit.status >= Status.RESERVE else CONTACT
     for number in range(state.unit_count):
         other = state.units[number]
         gap = (-TOUCH if other.side == unit.side else keep_off) - spread
@@ -62,6 +55,22 @@ def take_if_free(game: Game, state: State, unit: Unit, x: float, y: float, shunn
 
 
 @kernel
+def place_beside(game: Game, state: State, unit: Unit, friend: Unit) -> bool:
+    """Within a few inches, with no wall between. The side that faces the enemy's camp is tried first."""
+    theirs = game.forces[1 - unit.side]
+    span = larger(1e-9, length(theirs.camp_x - friend.x, theirs.camp_y - friend.y))
+    dx, dy = ((theirs.camp_x - friend.x) / span, (theirs.camp_y - friend.y) / span) if span > 1e-6 else (1.0, 0.0)
+    for ring in range(_RINGS_BESIDE):
+        radius = unit.radius + friend.radius + 0.1 + 0.5 * ring
+        for _ in range(_BEARINGS):
+            x, y = friend.x + dx * radius, friend.y + dy * radius
+            dx, dy = dx * _COS - dy * _SIN, dx * _SIN + dy * _COS
+            if not solid_on(game, unit, friend.x, friend.y, x, y) and take_if_free(game, state, unit, x, y, Area()):
+                return True
+    return False
+
+
+@routine
 def place_near_start(game: Game, state: State, unit: Unit) -> bool:
     """False only if there is no room anywhere. Ground that leads to no enemy is the last resort."""
     start, pockets = game.opening.units[unit.number], unit.stats.cut_off

@@ -2,15 +2,15 @@
 
 from skirmish.engine.data import events as e
 from skirmish.engine.data.codes import Status
-from skirmish.engine.data.game import Game, enemies_of, force_of
+from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.log import Log, emit
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.loot import drop_loot
-from skirmish.engine.rules.profiles import attack_dice
+from skirmish.engine.rules.profiles import count_moves
+from skirmish.engine.rules.bonuses import count_bonuses, count_weapons
 from skirmish.engine.rules.victory import pay_bounty
-from skirmish.engine.space.geometry import larger
-from skirmish.engine.space.trays import in_aura, in_contact
+from skirmish.engine.space.trays import in_contact
 
 
 @kernel
@@ -23,36 +23,14 @@ def count_contacts(game: Game, state: State, unit: Unit, change: int) -> None:
             unit.contacts += change
 
 
-@kernel
-def count_weapons(unit: Unit) -> None:
-    firepower = attack_dice(unit, 0)
-    reach = unit.stats.weapons[0].range * (firepower > 0)
-    for weapon in range(1, unit.stats.weapon_count):
-        dice = attack_dice(unit, weapon)
-        firepower, reach = max(firepower, dice), larger(reach, unit.stats.weapons[weapon].range * (dice > 0))
-    unit.firepower, unit.reach = firepower, reach
-
-
-@kernel
-def count_auras(game: Game, state: State) -> None:
-    """Call this whenever a unit has moved, come or gone."""
-    if game.has_auras:
-        _count_auras(game, state)
-
-
 @routine
-def _count_auras(game: Game, state: State) -> None:
-    for number in range(state.unit_count):
-        bonus = state.units[number].bonus
-        bonus.attack = bonus.melee = bonus.defence = bonus.fear = 0
-    for number in range(state.unit_count):
-        giver = state.units[number]
-        for other in force_of(game, giver) if giver.stats.has_aura and giver.status == Status.ON_TABLE else range(0):
-            friend, aura = state.units[other], giver.stats.aura
-            if other != number and in_aura(friend, friend.x, friend.y, giver):
-                bonus = friend.bonus
-                bonus.attack, bonus.melee = max(bonus.attack, aura.attack), max(bonus.melee, aura.melee)
-                bonus.defence, bonus.fear = max(bonus.defence, aura.defence), max(bonus.fear, aura.fear)
+def move_to(game: Game, state: State, unit: Unit, x: float, y: float, charging: bool) -> None:
+    if unit.contacts:
+        count_contacts(game, state, unit, -1)
+    unit.x, unit.y = x, y
+    if charging:
+        count_contacts(game, state, unit, 1)
+    count_bonuses(game, state)
 
 
 @routine
@@ -65,10 +43,10 @@ def leave_table(game: Game, state: State, log: Log, unit: Unit, status: Status) 
     side.waiting -= not unit.acted
     _count_absence(state, unit)
     emit(log, e.Departure, (unit.number, status))
-    count_auras(game, state)
     if status != Status.EXITED:
         drop_loot(state, log, unit)
         pay_bounty(state, log, unit)
+    count_bonuses(game, state)
 
 
 @kernel
@@ -95,6 +73,7 @@ def recount(game: Game, state: State) -> None:
             unit.living += unit.wounds[miniature] > 0
             unit.wounds_left += unit.wounds[miniature]
         count_weapons(unit)
+        count_moves(unit)
     for number in range(state.unit_count):
         unit = state.units[number]
         if unit.status == Status.ON_TABLE:
@@ -104,4 +83,4 @@ def recount(game: Game, state: State) -> None:
                 count_contacts(game, state, unit, 1)
         else:
             _count_absence(state, unit)
-    count_auras(game, state)
+    count_bonuses(game, state)

@@ -6,14 +6,16 @@ that they serve where there is no table.
 
 from typing import NamedTuple
 
-from skirmish.engine.data.codes import NOBODY, ActionKind, Support
+from skirmish.engine.data.codes import NOBODY, ActionKind, Stat, Support
 from skirmish.engine.data.game import Game, force_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.data.stats import Weapon
 from skirmish.engine.jit.kernels import kernel
+from skirmish.engine.space.geometry import larger, smaller
 from skirmish.engine.space.trays import in_contact
 
 HIDING_DISTANCE = 6.0
+_MOST_ARMOUR, _MOST_AGILITY = 5, 10
 
 
 class ShotProfile(NamedTuple):
@@ -25,6 +27,15 @@ class ShotProfile(NamedTuple):
     cover: int
     armour: int  # after pierce
     pierced: int  # dice already taken out of `defence`
+
+
+class Blow(NamedTuple):
+    """What becomes of the dice that one unit rolls at another."""
+
+    armour: int  # after pierce
+    damage: int
+    rerolls: int
+    hits: int  # added to the hit pool, or taken from it
 
 
 class BoutProfile(NamedTuple):
@@ -79,31 +90,83 @@ def add_cover(cover: int, more: int, best_only: bool) -> int:
 
 
 @kernel
+def change(unit: Unit, stat: Stat) -> int:
+    """What specials add."""
+    return unit.changes.amounts[stat]
+
+
+@kernel
+def count_moves(unit: Unit) -> None:
+    move, can_move = unit.stats.move + change(unit, Stat.MOVE) / 100, change(unit, Stat.CANNOT_MOVE) == 0
+    unit.move = larger(0.0, move) * can_move
+    can_charge = can_move & (change(unit, Stat.CANNOT_CHARGE) == 0)
+    unit.charge_move = larger(0.0, move + change(unit, Stat.CHARGE_MOVE) / 100) * can_charge
+    unit.going = change(unit, Stat.IGNORES)
+
+
+@kernel
+def reach_of(unit: Unit, kind: ActionKind) -> float:
+    """How far it may go with this kind of action."""
+    if kind == ActionKind.CHARGE:
+        return charge_of(unit)
+    return run_of(unit) if kind == ActionKind.RUN else allowance(unit.move, kind)
+
+
+@kernel
 def walk_of(unit: Unit) -> float:
-    return allowance(unit.stats.move, ActionKind.ADVANCE)
+    return allowance(unit.move, ActionKind.ADVANCE)
 
 
 @kernel
 def may_run(unit: Unit) -> bool:
-    return unit.carrying == NOBODY
+    return (unit.carrying == NOBODY) & (change(unit, Stat.CANNOT_RUN) == 0)
 
 
 @kernel
 def run_of(unit: Unit) -> float:
     """The farthest that it can go without charging."""
-    return allowance(unit.stats.move, ActionKind.RUN if may_run(unit) else ActionKind.ADVANCE)
+    return allowance(unit.move, ActionKind.RUN if may_run(unit) else ActionKind.ADVANCE)
 
 
 @kernel
 def charge_of(unit: Unit) -> float:
-    return allowance(unit.stats.move, ActionKind.CHARGE)
+    return allowance(unit.charge_move, ActionKind.CHARGE)
+
+
+@kernel
+def range_of(unit: Unit, weapon: int) -> float:
+    return unit.stats.weapons[weapon].range + change(unit, Stat.RANGE) * 0.01
+
+
+@kernel
+def armour_of(unit: Unit) -> int:
+    return min(_MOST_ARMOUR, max(0, unit.stats.armour + change(unit, Stat.ARMOUR)))
+
+
+@kernel
+def pierce_of(unit: Unit, weapon: int) -> int:
+    return max(0, unit.stats.weapons[weapon].pierce + change(unit, Stat.PIERCE))
+
+
+@kernel
+def agility_of(unit: Unit) -> int:
+    """The dice that each miniature rolls."""
+    return min(_MOST_AGILITY, max(1, unit.stats.agility + change(unit, Stat.AGILITY)))
+
+
+@kernel
+def blow_of(striker: Unit, weapon: int, target: Unit) -> Blow:
+    """In melee, the weapon is the first."""
+    damage = max(1, striker.stats.weapons[weapon].damage + change(striker, Stat.DAMAGE))
+    armour = armour_left(armour_of(target), pierce_of(striker, weapon))
+    return Blow(armour, damage, max(0, change(striker, Stat.REROLL)), change(striker, Stat.HITS))
 
 
 @kernel
 def attack_dice(unit: Unit, weapon: int) -> int:
-    """Before any bonus. A weapon that is out of ammo has none."""
+    """Before any bonus. A weapon that is out of ammo has none. A unit's last gasp is one miniature's."""
     stats = unit.stats.weapons[weapon]
-    return pool_of(stats.attack, stats.attack_each, unit.living) * (unit.ammo[weapon] > 0)
+    return pool_of(stats.attack, stats.attack_each, max(1, unit.living)) * (unit.ammo[weapon] > 0)
 
 
 @kernel
@@ -130,13 +193,25 @@ def is_unseen(target: Unit, distance: float) -> bool:
 
 
 @kernel
+def is_too_dark(unit: Unit, distance: float) -> bool:
+    return 0 < change(unit, Stat.SEES) < distance
+
+
+@kernel
+def farthest_seen(unit: Unit, target: Unit, indirect: bool) -> float:
+    """The widest gap across which it could pick the target out."""
+    sees = change(unit, Stat.SEES) * 0.01 if change(unit, Stat.SEES) and not indirect else 1e9
+    return smaller(sees, HIDING_DISTANCE) if target.hidden else sees
+
+
+@kernel
 def shot_profile(shooter: Unit, weapon: int, target: Unit, distance: float, cover: int) -> ShotProfile:
-    stats, body, dice = shooter.stats.weapons[weapon], target.stats, attack_dice(shooter, weapon)
-    pierced = dice_pierced(body.defence, body.armour, stats.pierce)
-    attack, defence = dice + shooter.bonus.attack * (dice > 0), body.defence - pierced + target.bonus.defence
-    return placed(
-        stats, ShotProfile(attack, defence, 0, 0, armour_left(body.armour, stats.pierce), pierced), distance, cover
-    )
+    dice, pierce, armour = attack_dice(shooter, weapon), pierce_of(shooter, weapon), armour_of(target)
+    attack = max(0, dice + shooter.bonus.attack + change(shooter, Stat.ATTACK)) * (dice > 0)
+    own = max(0, target.stats.defence + change(target, Stat.DEFENCE))
+    pierced = dice_pierced(own, armour, pierce)
+    close = ShotProfile(attack, own - pierced + target.bonus.defence, 0, 0, armour_left(armour, pierce), pierced)
+    return placed(shooter.stats.weapons[weapon], close, distance, cover)
 
 
 @kernel
@@ -152,13 +227,10 @@ def defence_dice(shot: ShotProfile) -> int:
 
 
 @kernel
-def melee_armour(striker: Unit, target: Unit) -> int:
-    return armour_left(target.stats.armour, striker.stats.weapons[0].pierce)
-
-
-@kernel
-def melee_damage(striker: Unit) -> int:
-    return striker.stats.weapons[0].damage
+def first_striker(unit: Unit, target: Unit) -> int:
+    """Or NOBODY, if they strike at once."""
+    own, theirs = change(unit, Stat.STRIKES_FIRST) > 0, change(target, Stat.STRIKES_FIRST) > 0
+    return NOBODY if own == theirs else unit.number if own else target.number
 
 
 @kernel
@@ -176,8 +248,16 @@ def bout_profile(game: Game, state: State, unit: Unit, target: Unit, charging: b
 def _bout(unit: Unit, target: Unit, charging: bool, own_support: int, their_support: int) -> BoutProfile:
     own, theirs, charge = melee_dice(unit), melee_dice(target), unit.stats.charge * charging
     own_aura, their_aura = unit.bonus.melee * (own > 0), target.bonus.melee * (theirs > 0)
-    own, theirs = own + charge + own_aura + own_support, theirs + their_aura + their_support
+    own = max(0, own + charge + own_aura + change(unit, Stat.MELEE)) + own_support
+    theirs = max(0, theirs + their_aura + change(target, Stat.MELEE)) + their_support
     return BoutProfile(own, theirs, charge, own_aura, their_aura, own_support, their_support)
+
+
+@kernel
+def melee_changes(bout: BoutProfile, unit: Unit, target: Unit) -> tuple[int, int]:
+    """The dice in each pool that are owed to specials."""
+    own = bout.own - bout.own_support - bout.own_aura - bout.charge - melee_dice(unit)
+    return own, bout.theirs - bout.their_support - bout.their_aura - melee_dice(target)
 
 
 @kernel

@@ -10,7 +10,7 @@ from skirmish.engine.jit.structs import Word
 from skirmish.engine.rules.deploying import scatter
 from skirmish.engine.rules.dice import Dice
 from skirmish.engine.rules.presence import recount
-from skirmish.engine.rules.rounds import close_rounds, is_round_over, start_round
+from skirmish.engine.rules.rounds import carry_on, start_round
 from skirmish.engine.rules.streams import FOR_DEPLOYMENT, branch, open_stream
 
 
@@ -33,6 +33,5 @@ def begin_battle(game: Game, state: State, dice: Dice, log: Log) -> None:
     for number in range(state.unit_count):
         if state.units[number].status == Status.ON_TABLE:
             emit(log, e.Deployment, (number, state.units[number].x, state.units[number].y))
-    start_round(game, state, dice, log)
-    if is_round_over(state):
-        close_rounds(game, state, dice, log)
+    if start_round(game, state, dice, log):
+        carry_on(game, state, dice, log)

@@ -9,7 +9,8 @@ from skirmish.engine.jit.lanes import Lanes, counting
 from skirmish.engine.jit.primitives import signed, wrap
 from skirmish.engine.jit.structs import Struct, Word
 
-FOR_DICE, FOR_COMMANDER, FOR_INITIATIVE, FOR_DEPLOYMENT, FOR_LOOKING_AHEAD, FOR_ARRIVALS, FOR_PLACING = range(7)
+FOR_DICE, FOR_COMMANDER, FOR_INITIATIVE, FOR_DEPLOYMENT = range(4)
+FOR_LOOKING_AHEAD, FOR_ARRIVALS, FOR_PLACING, FOR_CALLS = range(4, 8)
 _PURPOSES = 8
 
 _STEP = 0x9E3779B97F4A7C15

@@ -1,12 +1,14 @@
 """Scoring, and who has won."""
 
 from skirmish.engine.data import events as e
-from skirmish.engine.data.codes import NOBODY, Ending, Status
+from skirmish.engine.data.codes import NOBODY, Ending, Stat, Status
 from skirmish.engine.data.game import Game, Objective, units_of
 from skirmish.engine.data.log import Log, emit
 from skirmish.engine.data.state import Side, State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.space.trays import reaches_objective
+from skirmish.engine.rules.profiles import change
+from skirmish.engine.rules.specials.conditions import is_live
+from skirmish.engine.space.areas import reaches_objective
 
 _ROUNDING = 1e-12  # shares that differ by a wound differ by far more
 
@@ -15,7 +17,7 @@ _ROUNDING = 1e-12  # shares that differ by a wound differ by far more
 def score(game: Game, state: State, log: Log, side: int, objective: int) -> None:
     points = game.objectives[objective].points
     state.sides[side].points += points
-    emit(log, e.Score, (side, objective, points, state.sides[side].points, NOBODY))
+    emit(log, e.Score, (side, objective, points, state.sides[side].points, NOBODY, NOBODY))
 
 
 @kernel
@@ -23,27 +25,33 @@ def pay_bounty(state: State, log: Log, unit: Unit) -> None:
     if unit.stats.bounty:
         side = 1 - unit.side
         state.sides[side].points += unit.stats.bounty
-        emit(log, e.Score, (side, NOBODY, unit.stats.bounty, state.sides[side].points, unit.number))
+        emit(log, e.Score, (side, NOBODY, unit.stats.bounty, state.sides[side].points, unit.number, NOBODY))
 
 
 @routine
 def carrier(state: State, loot: int) -> int:
     """The force that has this loot on the table, or NOBODY."""
     for number in range(state.unit_count):
-        if state.units[number].carrying == loot and state.units[number].status == Status.ON_TABLE:
-            return state.units[number].side
+        unit = state.units[number]
+        if unit.carrying == loot and unit.status == Status.ON_TABLE and not change(unit, Stat.CANNOT_SCORE):
+            return unit.side
     return NOBODY
 
 
 @kernel
-def holder(state: State, objective: Objective) -> int:
+def may_score(unit: Unit, objective: Objective) -> bool:
+    return objective.open_to[unit.number] & (change(unit, Stat.CANNOT_SCORE) == 0)
+
+
+@kernel
+def holder(game: Game, state: State, objective: Objective) -> int:
     """The force that would score this objective now, or NOBODY."""
     present, scoring = 0, False
     for number in range(state.unit_count):
         unit = state.units[number]
-        there = (unit.status == Status.ON_TABLE) & reaches_objective(unit, unit.x, unit.y, objective)
+        there = (unit.status == Status.ON_TABLE) & reaches_objective(game, unit, unit.x, unit.y, objective)
         present |= int(there) << unit.side
-        scoring |= there & objective.open_to[number]
+        scoring |= there & may_score(unit, objective)
     return present - 1 if scoring and present != 3 else NOBODY
 
 
@@ -51,8 +59,8 @@ def holder(state: State, objective: Objective) -> int:
 def score_holds(game: Game, state: State, log: Log, at_end: bool) -> None:
     for place in range(len(game.objectives)):
         objective = game.objectives[place]
-        if not objective.is_exit and objective.at_end == at_end:
-            side = carrier(state, place) if objective.is_loot else holder(state, objective)
+        if not objective.is_exit and objective.at_end == at_end and is_live(game, state, place):
+            side = carrier(state, place) if objective.is_loot else holder(game, state, objective)
             if side != NOBODY:
                 score(game, state, log, side, place)
 
@@ -63,7 +71,12 @@ def _is_beaten(side: Side) -> bool:
 
 
 @kernel
-def ends_by_loss(state: State, log: Log) -> bool:
+def ends_at_once(state: State, log: Log) -> bool:
+    """A special's word comes before any loss."""
+    if state.decreed:
+        both = state.decreed == 3
+        end(state, log, Ending.DRAW if both else Ending.MISSION, NOBODY if both else state.decreed - 1)
+        return True
     first, second = _is_beaten(state.sides[0]), _is_beaten(state.sides[1])
     if first and second:
         end(state, log, Ending.DRAW, NOBODY)
@@ -79,8 +92,8 @@ def is_safe(unit: Unit) -> bool:
 
 @kernel
 def wounds_lost(unit: Unit) -> int:
-    """A unit that fled or surrendered is all lost."""
-    return unit.stats.wounds - (unit.wounds_left if is_safe(unit) else 0)
+    """A unit that fled or surrendered is all lost. One that is summoned is no loss."""
+    return 0 if unit.stats.summoned else unit.stats.wounds - (unit.wounds_left if is_safe(unit) else 0)
 
 
 @routine

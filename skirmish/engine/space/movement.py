@@ -4,7 +4,7 @@ from skirmish.engine.data.action import Path, end_of
 from skirmish.engine.data.codes import NOBODY, Fault, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
-from skirmish.engine.data.terrain import Shape
+from skirmish.engine.data.terrain import Shape, Terrain
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.space.geometry import TIE, length, squared_gap_to_leg
 from skirmish.engine.space.index import Nearby, find_along, find_within, has_next
@@ -14,6 +14,11 @@ from skirmish.engine.space.trays import CONTACT, is_within
 FAR = 1e9
 TOUCH = 2e-4  # trays may touch; this keeps rounding from calling that an overlap
 _WADE = 1e-7
+
+
+@kernel
+def ground_for(game: Game, unit: Unit) -> Terrain:
+    return game.grounds[unit.going]
 
 
 @kernel
@@ -29,8 +34,8 @@ def clearance(unit: Unit, shape: Shape) -> float:
 
 
 @kernel
-def ground_fault(game: Game, shape: int) -> Fault:
-    return Fault.TOO_DEEP if game.terrain.shapes[shape].overhangs else Fault.IMPASSABLE
+def ground_fault(game: Game, unit: Unit, shape: int) -> Fault:
+    return Fault.TOO_DEEP if ground_for(game, unit).shapes[shape].overhangs else Fault.IMPASSABLE
 
 
 @kernel
@@ -42,7 +47,7 @@ def ground_under(game: Game, unit: Unit, x: float, y: float) -> int:
 @routine
 def ground_all_round(game: Game, unit: Unit, x: float, y: float, spread: float) -> int:
     """One that keeps it from everywhere within `spread` of the place."""
-    terrain, near = game.terrain, Nearby()
+    terrain, near = ground_for(game, unit), Nearby()
     find_within(near, terrain.barring, x, y, 0.0, unit.radius)
     while has_next(near, terrain.barring):
         shape = terrain.shapes[near.place]
@@ -68,7 +73,7 @@ def crowding(state: State, unit: Unit, x: float, y: float, charging: bool) -> Fa
 def check_stop(game: Game, state: State, unit: Unit, x: float, y: float, charging: bool) -> Fault:
     """Why a legal path may not end here, or LEGAL."""
     ground = ground_under(game, unit, x, y) if unit.stats.flies else NOBODY
-    return crowding(state, unit, x, y, charging) if ground == NOBODY else ground_fault(game, ground)
+    return crowding(state, unit, x, y, charging) if ground == NOBODY else ground_fault(game, unit, ground)
 
 
 @routine
@@ -76,7 +81,7 @@ def ground_on(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float
     """An impassable or deep shape that bars a leg, or NOBODY."""
     if unit.stats.flies:
         return NOBODY
-    terrain, near = game.terrain, Nearby()
+    terrain, near = ground_for(game, unit), Nearby()
     find_along(near, terrain.barring, ax, ay, bx, by, unit.radius)
     while has_next(near, terrain.barring):
         shape = terrain.shapes[near.place]
@@ -86,9 +91,9 @@ def ground_on(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float
 
 
 @routine
-def solid_on(game: Game, ax: float, ay: float, bx: float, by: float) -> bool:
+def solid_on(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether a line with no width meets impassable ground."""
-    terrain, near = game.terrain, Nearby()
+    terrain, near = ground_for(game, unit), Nearby()
     find_along(near, terrain.barring, ax, ay, bx, by, 0.0)
     while has_next(near, terrain.barring):
         shape = terrain.shapes[near.place]
@@ -115,7 +120,7 @@ def leg_cost(game: Game, unit: Unit, ax: float, ay: float, bx: float, by: float)
     """Inches of movement: those in difficult ground count twice."""
     if unit.stats.flies:
         return length(bx - ax, by - ay)
-    terrain, near, share = game.terrain, Nearby(), 1.0
+    terrain, near, share = ground_for(game, unit), Nearby(), 1.0
     find_along(near, terrain.slowing, ax, ay, bx, by, 0.0)
     while has_next(near, terrain.slowing):
         share += share_inside(terrain, terrain.shapes[near.place], ax, ay, bx, by)
@@ -147,7 +152,7 @@ def _check_legs(game: Game, state: State, unit: Unit, path: Path) -> Fault:
             return Fault.OFF_TABLE
         ground = ground_on(game, unit, ax, ay, bx, by)
         if ground != NOBODY:
-            return ground_fault(game, ground)
+            return ground_fault(game, unit, ground)
         if tray_on(state, unit, ax, ay, bx, by, enemies_of(game, unit), FAR) != NOBODY:
             return Fault.THROUGH_ENEMY
         path.cost += leg_cost(game, unit, ax, ay, bx, by)

@@ -9,10 +9,11 @@ from skirmish.engine.data.stats import Weapon
 from skirmish.engine.data.terrain import Shape, Terrain
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Byte, Struct
-from skirmish.engine.rules.profiles import add_cover
+from skirmish.engine.rules.profiles import add_cover, is_too_dark
 from skirmish.engine.space.geometry import larger, length
 from skirmish.engine.space.index import Nearby, find_along, find_within, has_next
 from skirmish.engine.space.shapes import is_near, passes_near
+from skirmish.engine.space.trays import distance_from
 from skirmish.limits import MOST_PIECES
 
 GRAZE = 0.001  # a line this close to a piece passes through it
@@ -51,22 +52,39 @@ def look_at(game: Game, unit: Unit, x: float, y: float, other: Unit) -> Sighting
 
 
 @kernel
+def sees(game: Game, unit: Unit, x: float, y: float, other: Unit) -> bool:
+    return not is_too_dark(unit, distance_from(unit, x, y, other)) and look_at(game, unit, x, y, other).seen
+
+
+@kernel
 def aim_at(game: Game, state: State, unit: Unit, weapon: Weapon, x: float, y: float, target: Unit) -> Sighting:
     """Whether a shot from x, y with this weapon can find its target, and the cover that the ground gives."""
     if weapon.indirect:
         cover = _cover_from_above(game, x, y, target, Pieces())
-        return Sighting(is_spotted(game, state, unit, target) or look_at(game, unit, x, y, target).seen, cover, 0)
+        return Sighting(is_spotted(game, state, unit, target) or sees(game, unit, x, y, target), cover, 0)
     return look_at(game, unit, x, y, target)
 
 
-@kernel
+@routine
 def note_cover(game: Game, unit: Unit, weapon: Weapon, target: Unit, covering: Pieces) -> int:
-    """The cover against a shot that can be taken. What counts against this weapon is noted."""
+    """The cover against a shot, which is noted. A blast may reach a target that is out of sight, as if from above."""
     if not weapon.takes_cover:
         return 0
-    if weapon.indirect:
+    if weapon.indirect or not look_at(game, unit, unit.x, unit.y, target).seen:
         return _cover_from_above(game, unit.x, unit.y, target, covering)
     return trace(game, unit.x, unit.y, unit.radius, target.x, target.y, target.radius, covering).cover
+
+
+@routine
+def is_by_cover(game: Game, unit: Unit) -> bool:
+    """Whether its tray is in or beside a piece that gives cover."""
+    terrain, near, reach = game.terrain, Nearby(), unit.radius + _OWN_COVER
+    find_within(near, terrain.screening, unit.x, unit.y, reach, 0.0)
+    while has_next(near, terrain.screening):
+        shape = terrain.shapes[near.place]
+        if shape.cover > 0 and is_near(terrain, shape, unit.x, unit.y, reach):
+            return True
+    return False
 
 
 @routine
@@ -75,7 +93,7 @@ def is_spotted(game: Game, state: State, unit: Unit, target: Unit) -> bool:
     for number in force_of(game, unit):
         friend = state.units[number]
         can_look = number != unit.number and friend.status == Status.ON_TABLE
-        if can_look and look_at(game, friend, friend.x, friend.y, target).seen:
+        if can_look and sees(game, friend, friend.x, friend.y, target):
             return True
     return False
 

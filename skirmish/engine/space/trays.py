@@ -1,7 +1,6 @@
 """Distances and contact between trays."""
 
 from skirmish.engine.data.codes import Status
-from skirmish.engine.data.game import Objective
 from skirmish.engine.data.state import Unit
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.space.geometry import hundredths, larger, length
@@ -41,8 +40,3 @@ def in_aura(unit: Unit, x: float, y: float, giver: Unit) -> bool:
 @kernel
 def reaches(unit: Unit, x: float, y: float, place_x: float, place_y: float, radius: float) -> bool:
     return hundredths(length(place_x - x, place_y - y) - unit.radius) <= radius * 100 + 0.5
-
-
-@kernel
-def reaches_objective(unit: Unit, x: float, y: float, objective: Objective) -> bool:
-    return reaches(unit, x, y, objective.x, objective.y, objective.radius)

@@ -2,6 +2,7 @@
 
 from skirmish.engine.commanders.consequences.duels import SPOTTED_SHOT, UNSEEN_CHARGE, mobility, update_duels
 from skirmish.engine.commanders.consequences.points import HORIZON, carried, count_points, result_of
+from skirmish.engine.commanders.consequences.specials.worth import rate_stats
 from skirmish.engine.commanders.planner import Planner, Standing, duel_of, present
 from skirmish.engine.commanders.policy.features import Profile, Situation
 from skirmish.engine.commanders.policy.gradient import is_full, learn
@@ -51,6 +52,7 @@ def muster(game: Game, state: State, planner: Planner) -> None:
                 _clear(planner.standings[number])
             else:
                 planner.standings[number].condition = 0
+    outlook.round = max(1, state.round)
     outlook.rounds_left = min(HORIZON, game.round_limit - max(1, state.round) + 1)
     own.lost, theirs.lost = share_lost(game, state, state.to_act), share_lost(game, state, 1 - state.to_act)
     outlook.margin = theirs.lost - own.lost
@@ -63,6 +65,8 @@ def muster(game: Game, state: State, planner: Planner) -> None:
         for place in present(planner, side):
             unit, profile = state.units[outlook.numbers[place]], Profile()
             _describe(game, state, planner, unit, profile, own if side == state.to_act else theirs)
+            if game.has_specials:
+                rate_stats(planner, unit)
             show(profile, policy.shown[first + 1 + unit.number])
     now = Situation()
     _describe_battle(game, state, planner, own, theirs, now)

@@ -5,6 +5,9 @@ from skirmish.engine.commanders.consequences.duels import UNSEEN_CHARGE
 from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.points import result_of, whole_turns
 from skirmish.engine.commanders.consequences.sight_map import SEEN, cell_at, entry_for, own_cover, their_cover
+from skirmish.engine.commanders.consequences.specials.standing import weigh_specials
+from skirmish.engine.data.codes import NOBODY
+from skirmish.engine.space.areas import reaches_objective
 from skirmish.engine.commanders.planner import Planner, present
 from skirmish.engine.commanders.policy.record import Option
 from skirmish.engine.data.game import Game
@@ -51,10 +54,13 @@ def weigh_place(game: Game, state: State, planner: Planner, unit: Unit, option: 
             gun = foe.own_guns[weapon]
             harm = smaller(1.0, fired(game, values, gun, gap + 0.004, their_cover(entry))) * pick(seen, 1.0, gun.blind)
             harm = pick((gap <= gun.most) & (gap + 0.008 >= gun.least), harm, 0.0)
-            prospect, harm = larger(prospect, harm * foe.worth), harm * (shoots & (stays | (gun.stride > 0)))
-            shot, kills = larger(shot, harm * foe.worth), larger(kills, harm)
+            prospect, harm = larger(prospect, harm * foe.worth), harm * (shoots & gun.ready & (stays | (gun.stride > 0)))
+            shot, kills = larger(shot, harm * foe.worth + pick(harm > 0, gun.extra, 0.0)), larger(kills, harm)
     if game.has_auras:
         helps += _aura_worth(state, planner, unit, x, y)
+    if plan.minds_place:
+        shot, boon = weigh_specials(game, state, planner, unit, option, shot, plan.caution * (fire + charge), shoots)
+        helps += boon
     effects.dealt, effects.kills, effects.nearest = PER_WORTH * shot, 2 * kills, nearest * (1 / 12)
     effects.fire_now, effects.fire_later = 2 * (fire - fire_later), 2 * fire_later
     effects.charge_now, effects.charge_later = 2 * (charge - charge_later), 2 * charge_later
@@ -74,13 +80,14 @@ def weigh_place(game: Game, state: State, planner: Planner, unit: Unit, option: 
 
 
 @kernel
-def weigh_points(planner: Planner, unit: Unit, option: Option, is_free: bool) -> float:
+def weigh_points(game: Game, planner: Planner, unit: Unit, option: Option, is_free: bool) -> float:
     """The same, for the objectives there. Only a unit that is free picks up loot."""
     plan, outlook, held = planner.plan, planner.outlook, planner.standings[unit.number].held
     gain = worth = loot = loot_worth = 0.0
     for place in range(plan.prize_count):
         prize = plan.prizes[place]
-        if squared_length(prize.x - option.x, prize.y - option.y) <= prize.reach * prize.reach:
+        is_there = squared_length(prize.x - option.x, prize.y - option.y) <= prize.reach * prize.reach
+        if is_there if prize.zone == NOBODY else reaches_objective(game, unit, option.x, option.y, game.objectives[prize.zone]):
             option.effects.ahead_of_friends = 0.3 + whole_turns(prize.ahead_of_friends)
             option.effects.ahead_of_enemies = 0.3 + whole_turns(prize.ahead_of_enemies)
             if not prize.is_loot:

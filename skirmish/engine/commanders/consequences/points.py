@@ -10,7 +10,8 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import floor, pick
 from skirmish.engine.rules.loot import may_fetch
-from skirmish.engine.rules.victory import share_lost
+from skirmish.engine.rules.victory import may_score, share_lost
+from skirmish.engine.space.areas import has_zone, nearest_in
 from skirmish.engine.space.geometry import larger, length, smaller
 
 HORIZON = 12  # rounds
@@ -58,19 +59,29 @@ def matters_to(game: Game, state: State, unit: Unit, place: int) -> bool:
     objective = game.objectives[place]
     if objective.is_loot:
         return may_fetch(game, state, unit, place)
-    return objective.open_to[unit.number] | (objective.is_hold & objective.open_to_side[1 - unit.side])
+    is_wanted = may_score(unit, objective) | (objective.is_hold & objective.open_to_side[1 - unit.side])
+    return is_wanted & (not state.markers[place].used_up)
 
 
 @kernel
 def gap_to(game: Game, state: State, unit: Unit, x: float, y: float, place: int) -> float:
-    marker = state.markers[place]
-    return length(marker.x - x, marker.y - y) - unit.radius - game.objectives[place].radius - 0.004
+    there_x, there_y = place_of(game, state, place, x, y)
+    return length(there_x - x, there_y - y) - unit.radius - game.objectives[place].radius - 0.004
+
+
+@kernel
+def place_of(game: Game, state: State, place: int, x: float, y: float) -> tuple[float, float]:
+    """Where an objective is; for a zone, the part that is nearest to x, y."""
+    if has_zone(game.objectives[place]):
+        return nearest_in(game, game.objectives[place].zone, x, y)
+    return state.markers[place].x, state.markers[place].y
 
 
 @kernel
 def _scorings(outlook: Outlook, objective: Objective, turns: float) -> float:
     """How often it would score for a unit that needs so many turns, counting this round's."""
-    rounds = larger(0.0, outlook.rounds_left + 1 - larger(1.0, whole_turns(turns)))
+    first = larger(1.0 + max(0, objective.from_round - outlook.round), whole_turns(turns))
+    rounds = larger(0.0, outlook.rounds_left + 1 - first)
     return rounds if objective.is_hold and not objective.at_end else smaller(1.0, rounds)
 
 
@@ -85,7 +96,7 @@ def _gain_by_holding(game: Game, planner: Planner, unit: Unit, place: int) -> in
     contest, own, theirs = planner.outlook.contests[place], unit.side, 1 - unit.side
     is_there, is_able = (
         planner.standings[unit.number].holding >> place & 1,
-        int(game.objectives[place].open_to[unit.number]),
+        int(may_score(unit, game.objectives[place])),
     )
     there, able = contest.there[own] - is_there, contest.able[own] - is_there * is_able
     enemies, able_enemies = contest.there[theirs], contest.able[theirs]
@@ -137,8 +148,8 @@ def _run_race(game: Game, state: State, planner: Planner, place: int) -> None:
         for listed in present(planner, side):
             unit = state.units[outlook.numbers[listed]]
             standing, gap = planner.standings[unit.number], gap_to(game, state, unit, unit.x, unit.y, place)
-            holds = objective.is_hold & (gap <= 0)
-            there, able = there + holds, able + (holds & objective.open_to[unit.number])
+            holds = objective.is_hold & (gap <= 0) & (not state.markers[place].used_up)
+            there, able = there + holds, able + (holds & may_score(unit, objective))
             standing.holding |= int(holds) << place
             if not matters_to(game, state, unit, place) or not (state.round or unit.acted):
                 continue

@@ -2,10 +2,14 @@
 
 import math
 
-from skirmish.engine.commanders.consequences.attacks import load_gun
+from skirmish.engine.commanders.consequences.attacks import fired, load_gun
 from skirmish.engine.commanders.consequences.duels import mobility
 from skirmish.engine.commanders.consequences.points import claim_of, gap_to, matters_to, result_of
 from skirmish.engine.commanders.consequences.sight_map import sight_row
+from skirmish.engine.commanders.consequences.specials.worth import besides
+from skirmish.engine.commanders.consequences.specials.standing import note_specials
+from skirmish.engine.data.codes import NOBODY
+from skirmish.engine.space.areas import has_zone
 from skirmish.engine.commanders.planner import (
     MOST_FOES,
     MOST_PRIZES,
@@ -21,7 +25,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.lanes import RUN
 from skirmish.engine.rules.profiles import charge_of, run_of
-from skirmish.engine.space.geometry import larger, squared_length
+from skirmish.engine.space.geometry import larger, smaller, squared_length
 from skirmish.engine.space.sight import is_spotted
 from skirmish.engine.space.trays import CONTACT
 from skirmish.limits import MOST_UNITS
@@ -55,6 +59,7 @@ def look_around(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         _size_up(game, state, planner, unit, enemy, plan.foes[place])
     _list_friends(state, planner, unit)
     _list_prizes(game, state, planner, unit)
+    plan.minds_place = game.has_specials and note_specials(game, state, planner, unit)
 
 
 @kernel
@@ -72,7 +77,8 @@ def _size_up(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit
         sight_row(game, planner, unit, enemy),
         prize * enemy.wounds_left,
     )
-    load_gun(game, planner.values, enemy, theirs.weapon, unit, gun)
+    load_gun(game, state, planner.values, enemy, theirs.weapon, unit, gun, False)
+    heed *= 1.0 if gun.ready or enemy.acted or theirs.blow > theirs.volley else 0.3
     gun.scale, gun.most, gun.stride, gun.blind = gun.scale * heed, theirs.most, theirs.stride, theirs.blind
     foe.dread, foe.charge_reach = theirs.dread * heed, theirs.charge_reach
     reach = larger(theirs.charge_reach * (theirs.blow > 0), (theirs.most + theirs.stride) * (theirs.most >= 0))
@@ -84,7 +90,10 @@ def _size_up(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit
     foe.longest, foe.own_gun_count = 1e9 if foe.spotting else larger(foe.twice_reach, own.charge_reach), 0
     for weapon in range(unit.stats.weapon_count if unit.firepower and enemy.contacts <= (own.gap <= CONTACT) else 0):
         gun = foe.own_guns[foe.own_gun_count]
-        load_gun(game, planner.values, unit, weapon, enemy, gun)
+        load_gun(game, state, planner.values, unit, weapon, enemy, gun, False)
+        if game.has_specials and own.gap <= gun.most + run_of(unit):
+            wounds = fired(game, planner.values, gun, smaller(gun.most, own.gap), 0)
+            gun.extra = besides(game, state, planner, unit, weapon, enemy, wounds, 0.0)
         gun.scale, gun.blind = (
             gun.scale / enemy.wounds_left,
             gun.weapon.indirect and is_spotted(game, state, unit, enemy),
@@ -152,6 +161,6 @@ def _list_prizes(game: Game, state: State, planner: Planner, unit: Unit) -> None
                 unit.radius + objective.radius + 0.004,
             )
             prize.ahead_of_friends, prize.ahead_of_enemies = claim.ahead_of_friends, claim.ahead_of_enemies
-            prize.gain, prize.is_loot = claim.gain, objective.is_loot
+            prize.gain, prize.is_loot, prize.zone = claim.gain, objective.is_loot, place if has_zone(objective) else NOBODY
             prize.worth = claim.stake / (1 if objective.is_loot else planner.outlook.rounds_left)
             plan.prize_count += 1

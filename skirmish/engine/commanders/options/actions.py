@@ -5,21 +5,23 @@ from skirmish.engine.commanders.consequences.duels import mobility, turns_for
 from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.places import weigh_place, weigh_points
 from skirmish.engine.commanders.consequences.points import claim_of, whole_turns
+from skirmish.engine.commanders.consequences.specials.worth import besides
+from skirmish.engine.commanders.options.spots import harm_at
 from skirmish.engine.commanders.options.heading import gained, is_at_goal
-from skirmish.engine.commanders.options.moves import add_move, list_along_route, list_steps
+from skirmish.engine.commanders.options.moves import add_move, list_along_route, list_escapes, list_steps
 from skirmish.engine.commanders.options.paths import may_charge
 from skirmish.engine.commanders.options.targets import has_shot
 from skirmish.engine.commanders.planner import Planner, duel_of, present
 from skirmish.engine.commanders.policy.network import MOVE
 from skirmish.engine.commanders.policy.record import Option, Way
-from skirmish.engine.commanders.policy.scorer import begin_choice, offer, rate
+from skirmish.engine.commanders.policy.scorer import begin_choice, name_special, offer, rate
 from skirmish.engine.data.codes import NOBODY, ActionKind
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.actions import may_exit
 from skirmish.engine.rules.combat import fiercest_contact
-from skirmish.engine.rules.profiles import bout_profile, walk_of
+from skirmish.engine.rules.profiles import walk_of
 from skirmish.engine.space.geometry import larger, smaller
 from skirmish.engine.space.trays import CONTACT, in_contact
 
@@ -37,14 +39,16 @@ def list_actions(game: Game, state: State, planner: Planner, unit: Unit) -> None
         on_the_way = policy.option_count
         if not plan.pressing:
             list_steps(game, state, planner, unit)
+        if plan.minds_place and not plan.pressing:
+            list_escapes(game, state, planner, unit, first, on_the_way)
     else:
         on_the_way = policy.option_count
     moves = policy.option_count
     list_bouts(state, planner, unit)
-    parting = _parting_blow(game, state, planner, unit) if unit.contacts else (0.0, 0.0)
+    parting = _parting_blow(game, state, planner, unit) if unit.contacts and state.mover == NOBODY else (0.0, 0.0)
     for place in range(first, policy.option_count):
         _weigh(game, state, planner, unit, policy.options[place], place >= moves, parting)
-    for place in range(first, on_the_way):
+    for place in range(first, on_the_way if state.mover == NOBODY else 0):
         if _list_exit(game, state, planner, unit, policy.options[place]):
             break
     rate(policy)
@@ -78,7 +82,7 @@ def list_bouts(state: State, planner: Planner, unit: Unit) -> None:
 @routine
 def bout_with(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit) -> tuple[float, float]:
     """The wounds dealt and taken, with the support that both have now. A unit that is free would be charging."""
-    return exchange(game, planner.values, bout_profile(game, state, unit, enemy, unit.contacts == 0), unit, enemy)
+    return exchange(game, state, planner.values, unit, enemy, False)
 
 
 @kernel
@@ -115,6 +119,10 @@ def _weigh(
         )
         effects.melee, effects.is_quarry, effects.prospect = 1.0, enemy.number == plan.quarry, 0.0
         effects.helps += PER_WORTH * silenced
+        if game.has_specials:
+            extra = besides(game, state, planner, unit, NOBODY, enemy, dealt, taken)
+            worth += extra - (harm_at(game, state, planner, unit, option.x, option.y) if plan.minds_place else 0.0)
+            effects.dealt += PER_WORTH * extra
     elif unit.contacts:
         worth += parting[1] - parting[0] * own_prize
         effects.taken, effects.helps = 2 * parting[0] / unit.wounds_left, effects.helps + PER_WORTH * parting[1]
@@ -125,7 +133,9 @@ def _weigh(
         if option.way == Way.RUN
         else gained(plan, option.x, option.y)
     )
-    if plan.objective != NOBODY or plan.quarry != NOBODY:
+    if option.special != NOBODY:
+        name_special(planner.policy, option, option.special)
+    if plan.has_goal:
         left = (
             0.0 if is_at_goal(plan, option.x, option.y) else turns_for(planner, unit, plan.route.cost - inches) + 1e-3
         )
@@ -137,7 +147,7 @@ def _weigh(
     if unit.hidden and option.kind != ActionKind.ADVANCE:
         effects.spends, worth = 0.3 + 2 * plan.exposure, worth - plan.caution * plan.exposure
     is_clear = is_bout or effects.nearest * 12 > CONTACT - 0.005
-    option.estimate = worth + weigh_points(planner, unit, option, not is_bout) + 1e-4 * effects.waits - (not is_clear)
+    option.estimate = worth + weigh_points(game, planner, unit, option, not is_bout) + 1e-4 * effects.waits - (not is_clear)
 
 
 @kernel
@@ -146,7 +156,7 @@ def _list_exit(game: Game, state: State, planner: Planner, unit: Unit, move: Opt
     best = NOBODY
     for place in range(len(game.objectives)):
         is_richer = best == NOBODY or game.objectives[place].points > game.objectives[best].points
-        if may_exit(unit, move.x, move.y, game.objectives[place]) and is_richer:
+        if may_exit(game, state, unit, move.x, move.y, game.objectives[place]) and is_richer:
             best = place
     if best != NOBODY:
         option, claim = offer(planner.policy, NOBODY, best), claim_of(game, state, planner, unit, best, 0.001)

@@ -3,8 +3,9 @@
 from skirmish.engine.commanders.consequences.duels import turns_for
 from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.places import weigh_place
-from skirmish.engine.commanders.consequences.points import NEVER, claim_of, gap_to, matters_to, result_of, whole_turns
+from skirmish.engine.commanders.consequences.points import NEVER, claim_of, gap_to, matters_to, place_of, result_of, whole_turns
 from skirmish.engine.commanders.consequences.surroundings import spotting_worth
+from skirmish.engine.commanders.options.spots import list_spots
 from skirmish.engine.commanders.planner import Planner, duel_of, take_hope, tie_break
 from skirmish.engine.commanders.policy.network import GOAL
 from skirmish.engine.commanders.policy.record import Option
@@ -52,6 +53,8 @@ def list_goals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     begin_choice(policy, GOAL, unit.number, NOBODY)
     if not policy.plain:
         _list_objectives(game, state, planner, unit)
+    if plan.minds_place and not (policy.plain or plan.pressing):
+        list_spots(game, state, planner, unit)
     if unit.contacts == 0:
         _list_enemies(game, state, planner, unit)
     if not (plan.pressing or policy.plain):
@@ -72,8 +75,9 @@ def _list_objectives(game: Game, state: State, planner: Planner, unit: Unit) -> 
         place = take_hope(plan, count)
         if place < 0:
             return
-        option, marker = offer(planner.policy, NOBODY, place), state.markers[place]
-        option.x, option.y, option.near = marker.x, marker.y, unit.radius + game.objectives[place].radius - 0.001
+        option = offer(planner.policy, NOBODY, place)
+        option.x, option.y = place_of(game, state, place, unit.x, unit.y)
+        option.near = unit.radius + game.objectives[place].radius - 0.001
         is_there = gap_to(game, state, unit, unit.x, unit.y, place) <= 0
         turns = 0.0 if is_there else turns_for(planner, unit, _walk_to(game, planner, unit, option))
         if turns >= NEVER:

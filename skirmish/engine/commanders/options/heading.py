@@ -1,6 +1,7 @@
 """Settling on a goal, and a route to it."""
 
 from skirmish.engine.commanders.options.goals import aim_at_goal, list_goals
+from skirmish.engine.commanders.options.spots import shun_harm
 from skirmish.engine.commanders.options.vantage import needs_vantage, seek_vantage
 from skirmish.engine.commanders.planner import Plan, Planner, duel_of
 from skirmish.engine.commanders.policy.scorer import draw, in_hand, rate
@@ -23,18 +24,21 @@ def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     list_goals(game, state, planner, unit)
     rate(planner.policy)
     plan.objective = plan.quarry = NOBODY
+    plan.has_goal = plan.wary = False
     plan.goal_x, plan.goal_y, plan.goal_near, plan.pull, plan.routed, plan.held = unit.x, unit.y, 0.0, 0.0, False, False
     plan.heading = _route_a_goal(game, state, planner, unit)
     if plan.heading != NOBODY:
         option = planner.policy.options[plan.heading]
-        plan.objective, plan.quarry = option.objective, option.subject
-    if plan.objective != NOBODY or plan.quarry != NOBODY:
+        plan.objective, plan.quarry, plan.has_goal = option.objective, option.subject, option.effects.waits == 0
+    if plan.has_goal:
         option = planner.policy.options[plan.heading]
         plan.goal_x, plan.goal_y, plan.goal_near, plan.pull = option.x, option.y, option.near, option.pull
         if not plan.routed:  # get as near as the ground allows
             start_path(plan.route, unit)
             extend_path(plan.route, option.x, option.y)
             plan.route.cost = length(option.x - unit.x, option.y - unit.y)
+        elif planner.values.wary and plan.minds_place and not plan.pressing:
+            shun_harm(game, state, planner, unit)
     if plan.quarry != NOBODY and needs_vantage(game, planner, unit, state.units[plan.quarry]):
         seek_vantage(game, state, planner, unit, state.units[plan.quarry])
     plan.guide_x, plan.guide_y, plan.guide_near = plan.goal_x, plan.goal_y, plan.goal_near + TIE

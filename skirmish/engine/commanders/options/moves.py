@@ -3,6 +3,7 @@
 import math
 
 from skirmish.engine.commanders.options.paths import skirt_friends
+from skirmish.engine.commanders.options.spots import harm_at
 from skirmish.engine.commanders.planner import Foe, Planner, duel_of
 from skirmish.engine.commanders.policy.record import Way
 from skirmish.engine.commanders.policy.scorer import offer
@@ -29,6 +30,7 @@ _STEPS = (
     (0.1, 0.4),
     (0.1, -0.4),
 )
+_HALF_TURNED = 0.7071067811865476  # the sine and cosine of 45°
 _CLEAR = 0.15  # inches past a threat's reach
 
 
@@ -110,6 +112,26 @@ def list_steps(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         _list_shelter(game, planner, unit, foe.unit)
     if plan.quarry != NOBODY:
         _list_firing_place(game, planner, unit, state.units[plan.quarry])
+
+
+@kernel
+def list_escapes(game: Game, state: State, planner: Planner, unit: Unit, first: int, end: int) -> None:
+    """If specials would hurt it at the end of one of these moves: all round, and short of it."""
+    plan, harm = planner.plan, 0.0
+    for place in range(first, end):
+        harm += harm_at(game, state, planner, unit, planner.policy.options[place].x, planner.policy.options[place].y)
+    if harm < 1e-3:
+        return
+    camp = game.forces[1 - unit.side]
+    dx, dy = (plan.route.x[1], plan.route.y[1]) if plan.route.points > 1 else (camp.camp_x, camp.camp_y + 1e-3)
+    span, run = larger(1e-9, length(dx - unit.x, dy - unit.y)), run_of(unit) - 0.001
+    dx, dy = (dx - unit.x) / span, (dy - unit.y) / span
+    for step in range(1, 8):
+        _add_step(game, planner, unit, Way.STEP, unit.x + dx * run * step / 8, unit.y + dy * run * step / 8)
+    for _ in range(7):
+        dx, dy = _HALF_TURNED * (dx - dy * planner.search.hand), _HALF_TURNED * (dy + dx * planner.search.hand)
+        for reach in (run, 0.5 * run):
+            _add_step(game, planner, unit, Way.STEP, unit.x + dx * reach, unit.y + dy * reach)
 
 
 @kernel

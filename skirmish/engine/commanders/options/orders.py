@@ -10,7 +10,7 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.actions import may_exit
-from skirmish.engine.rules.profiles import allowance, run_of
+from skirmish.engine.rules.profiles import reach_of, run_of
 from skirmish.engine.space.movement import check_path, ground_under
 from skirmish.engine.space.routes.finding import find_route
 from skirmish.engine.space.routes.search import aim, spare_crowds
@@ -27,7 +27,7 @@ def draw_legal(game: Game, state: State, planner: Planner, unit: Unit, path: Pat
 
 @kernel
 def _make_path(game: Game, state: State, planner: Planner, unit: Unit, option: Option, path: Path) -> bool:
-    way, reach = option.way, allowance(unit.stats.move, option.kind)
+    way, reach = option.way, reach_of(unit, option.kind)
     if way == Way.STAY:
         start_path(path, unit)
         return True
@@ -54,6 +54,7 @@ def _make_path(game: Game, state: State, planner: Planner, unit: Unit, option: O
 def propose(action: Action, unit: Unit, kind: ActionKind, target: int, reason: Reason, about: int) -> None:
     """Fill in all of the action but its path."""
     action.unit, action.kind, action.target, action.exit, action.weapon = unit.number, kind, target, NOBODY, 0
+    action.special = NOBODY
     action.reason, action.about, action.sighted = reason, about, kind == ActionKind.CHARGE  # by `charge_path`
 
 
@@ -64,12 +65,19 @@ def stand(action: Action, unit: Unit, kind: ActionKind, target: int, reason: Rea
 
 
 @routine
-def take_exit(game: Game, unit: Unit, action: Action) -> None:
+def take_exit(game: Game, state: State, unit: Unit, action: Action) -> None:
     """Leave the table instead of shooting, if the action ends where the unit may."""
     x, y = end_of(action.path)
     for number in range(len(game.objectives)):
         objective = game.objectives[number]
-        if may_exit(unit, x, y, objective) and (
+        if may_exit(game, state, unit, x, y, objective) and (
             action.exit == NOBODY or objective.points > game.objectives[action.exit].points
         ):
-            action.exit, action.target, action.weapon = number, NOBODY, 0
+            action.exit, action.target, action.special, action.weapon = number, NOBODY, NOBODY, 0
+
+
+@kernel
+def keep_to_the_move(state: State, action: Action) -> None:
+    """A unit that is taking a free move is planned for as any other, and does only the moving."""
+    if state.mover != NOBODY:
+        action.kind, action.target, action.special, action.exit = ActionKind.MOVE, NOBODY, NOBODY, NOBODY

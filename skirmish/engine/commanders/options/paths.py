@@ -6,14 +6,15 @@ from skirmish.engine.data.codes import NOBODY, Fault, Status
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
-from skirmish.engine.rules.profiles import charge_of, is_unseen, run_of, walk_of
+from skirmish.engine.rules.actions import check_view
+from skirmish.engine.rules.profiles import charge_of, run_of, walk_of
 from skirmish.engine.space.geometry import on_grain
 from skirmish.engine.space.movement import FAR, check_path
 from skirmish.engine.space.routes.finding import find_route
 from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.routes.search import aim, spare_crowds
 from skirmish.engine.space.sight import look_at
-from skirmish.engine.space.trays import CHARGE_GAP, CONTACT, distance_from, is_within
+from skirmish.engine.space.trays import CHARGE_GAP, CONTACT, is_within
 
 
 @kernel
@@ -25,13 +26,10 @@ def may_charge(unit: Unit, enemy: Unit) -> bool:
 @routine
 def charge_path(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit, path: Path) -> bool:
     """Fill `path` with a legal charge, if there is one."""
-    if (
-        is_unseen(enemy, distance_from(unit, unit.x, unit.y, enemy))
-        or not look_at(game, unit, unit.x, unit.y, enemy).seen
-    ):
+    if check_view(unit, enemy) != Fault.LEGAL or not look_at(game, unit, unit.x, unit.y, enemy).seen:
         return False
     plan, reach = planner.plan, charge_of(unit)
-    known = enemy.number == plan.quarry and plan.routed
+    known = enemy.number == plan.quarry and plan.routed and not plan.wary
     is_straight = plan.route.points == 2 and plan.route.cost <= reach and not plan.held
     known = known and (is_straight or (plan.thorough and not planner.search.atlas.tangled))
     if not known:
@@ -53,7 +51,7 @@ def skirt_friends(game: Game, state: State, planner: Planner, unit: Unit) -> Non
     """Plan a run along the route. If friends stand wherever it could end, find a route that goes round them."""
     plan, search = planner.plan, planner.search
     follow(game, state, unit, plan.route, run_of(unit), False, plan.run)
-    if plan.routed and not plan.held and plan.run.cost < min(0.5 * walk_of(unit), plan.route.cost - 0.6):
+    if plan.routed and not (plan.held or plan.wary) and plan.run.cost < min(0.5 * walk_of(unit), plan.route.cost - 0.6):
         aim(search, plan.goal_x, plan.goal_y, plan.goal_near, FAR, plan.quarry != NOBODY)
         spare_crowds(search, plan.thorough)
         search.avoid_friends = True

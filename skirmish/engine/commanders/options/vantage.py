@@ -14,7 +14,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import signed
 from skirmish.engine.jit.structs import Struct
-from skirmish.engine.rules.profiles import HIDING_DISTANCE, charge_of, melee_dice, walk_of
+from skirmish.engine.rules.profiles import charge_of, farthest_seen, melee_dice, walk_of
 from skirmish.engine.space.geometry import length, on_grain, smaller
 from skirmish.engine.space.movement import FAR, crowding, ground_on, ground_under, on_table
 from skirmish.engine.space.routes.finding import find_route
@@ -42,7 +42,7 @@ def _gap(unit: Unit, x: float, y: float, enemy: Unit) -> float:
 
 @kernel
 def _shooting_reach(unit: Unit, enemy: Unit) -> float:
-    return smaller(unit.reach, HIDING_DISTANCE) if enemy.hidden else unit.reach
+    return smaller(unit.reach, farthest_seen(unit, enemy, False))
 
 
 @kernel

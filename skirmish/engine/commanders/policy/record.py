@@ -9,9 +9,9 @@ from skirmish.engine.data.codes import ActionKind, Code
 from skirmish.engine.data.state import ALL_UNITS
 from skirmish.engine.jit.structs import Struct
 from skirmish.engine.rules.streams import Stream
-from skirmish.limits import MOST_OBJECTIVES, MOST_UNITS
+from skirmish.limits import MOST_OBJECTIVES, MOST_SPECIALS, MOST_UNITS
 
-MOST_CHOICES, MOST_OPTIONS = 4, MOST_UNITS + 64  # in one activation
+MOST_CHOICES, MOST_OPTIONS = 4, MOST_UNITS + 112  # in one activation
 OUT = -1e18  # the score of an option that is not to be taken
 
 
@@ -46,6 +46,7 @@ class Option(Struct):
     weapon: int
     cover: int
     near: float
+    special: int  # to be used, or sought out
 
 
 class Choice(Struct):
@@ -71,6 +72,7 @@ class Policy(Struct):
     stream: Stream
     unit_slots: Annotated[list[int], ALL_UNITS]
     objective_slots: Annotated[list[int], 2 * MOST_OBJECTIVES]  # as each force sees them
+    special_slots: Annotated[list[int], MOST_SPECIALS]
     moment_count: int
     choice_count: int
     option_count: int

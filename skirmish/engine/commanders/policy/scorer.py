@@ -44,10 +44,16 @@ def begin_choice(policy: Policy, head: int, actor: int, heading: int) -> None:
 def offer(policy: Policy, subject: int, objective: int) -> Option:
     option, policy.option_count = policy.options[policy.option_count], policy.option_count + 1
     option.effects, option.estimate, option.subject, option.objective = Effects(), 0.0, subject, objective
-    option.slot = policy.unit_slots[subject] if subject != NOBODY else 0
+    option.slot, option.special = policy.unit_slots[subject] if subject != NOBODY else 0, NOBODY
     if objective != NOBODY:
         option.slot = policy.objective_slots[policy.moments[policy.moment_count - 1].side * MOST_OBJECTIVES + objective]
     return option
+
+
+@kernel
+def name_special(policy: Policy, option: Option, special: int) -> None:
+    """So that a drill can learn something for each."""
+    option.special, option.slot = special, policy.special_slots[special]
 
 
 @kernel

@@ -32,7 +32,7 @@ class Goal(Struct):
     x: float
     y: float
     near: float
-    radius: float
+    roadmap: int  # counted from 1
     stamp: int
     approaches: int  # corners from which one leg gets there
     corners: Annotated[list[Short], MOST_APPROACHES]
@@ -42,7 +42,8 @@ class Goal(Struct):
 
 class Atlas(Struct):
     tangled: bool  # there are walls or water enough that every route should start from the roadmap
-    roadmaps: list[Roadmap]
+    roadmaps: list[Roadmap]  # by the game's ground, and then by size of tray
+    sizes: int
     roadmap_of: Annotated[list[Short], ALL_UNITS]
     cell: float  # a cell's side. Any tray in a cell covers its centre, so no wall runs between the two
     views: list[View]
@@ -56,24 +57,30 @@ class Atlas(Struct):
 
 
 @kernel
+def roadmap_number(atlas: Atlas, unit: Unit) -> int:
+    return unit.going * atlas.sizes + atlas.roadmap_of[unit.number]
+
+
+@kernel
 def roadmap_for(atlas: Atlas, unit: Unit) -> Roadmap:
-    return atlas.roadmaps[atlas.roadmap_of[unit.number]]
+    return atlas.roadmaps[roadmap_number(atlas, unit)]
 
 
 @kernel
 def view_from(game: Game, atlas: Atlas, unit: Unit, x: float, y: float) -> range:
     """Places in `viewed`. They include each corner to which a shortest route could go straight from x, y."""
     column, row = int(x / atlas.cell), int(y / atlas.cell)
-    key = 1 + (atlas.roadmap_of[unit.number] << 32 | row << 16 | column)
-    view = atlas.views[(column + 181 * row + 7919 * atlas.roadmap_of[unit.number]) & len(atlas.views) - 1]
+    key = 1 + (roadmap_number(atlas, unit) << 32 | row << 16 | column)
+    view = atlas.views[(column + 181 * row + 7919 * roadmap_number(atlas, unit)) & len(atlas.views) - 1]
     if view.key != key:
-        _look_round(game, atlas, roadmap_for(atlas, unit), (column + 0.5) * atlas.cell, (row + 0.5) * atlas.cell, view)
+        _look_round(game, atlas, unit, (column + 0.5) * atlas.cell, (row + 0.5) * atlas.cell, view)
         view.key = key
     return range(view.first, view.end)
 
 
 @routine
-def _look_round(game: Game, atlas: Atlas, roadmap: Roadmap, x: float, y: float, view: View) -> None:
+def _look_round(game: Game, atlas: Atlas, unit: Unit, x: float, y: float, view: View) -> None:
+    roadmap = roadmap_for(atlas, unit)
     if atlas.viewed_used + roadmap.count > len(atlas.viewed):
         atlas.viewed_used = 0
         for place in range(len(atlas.views)):
@@ -82,7 +89,7 @@ def _look_round(game: Game, atlas: Atlas, roadmap: Roadmap, x: float, y: float, 
     for number in range(roadmap.count):
         corner = corner_on(roadmap, number)
         may_graze = grazes_within(corner, corner.x - x, corner.y - y, corner.proud + 0.71 * atlas.cell)
-        if may_graze and not solid_on(game, x, y, corner.x, corner.y):
+        if may_graze and not solid_on(game, unit, x, y, corner.x, corner.y):
             atlas.viewed[atlas.viewed_used] = number
             atlas.viewed_used += 1
     view.end = atlas.viewed_used

@@ -14,6 +14,7 @@ from skirmish.engine.space.routes.atlas import (
     Goal,
     between,
     roadmap_for,
+    roadmap_number,
     spread,
     start_from,
     view_from,
@@ -30,10 +31,11 @@ _STAMP_BITS = 31
 @kernel
 def goal_for(game: Game, search: Search, unit: Unit) -> Goal:
     """The goal that the search is aimed at. Many units make for the same few, so each is kept until it moves."""
-    atlas = search.atlas
-    goal = atlas.goals[((search.about + 1) * len(atlas.roadmaps) + atlas.roadmap_of[unit.number]) % len(atlas.goals)]
+    atlas, roadmap = search.atlas, roadmap_number(search.atlas, unit)
+    goal = atlas.goals[((search.about + 1) * len(atlas.roadmaps) + roadmap) % len(atlas.goals)]
     moved = (goal.x != search.goal_x) | (goal.y != search.goal_y)
-    if moved | (goal.near != search.near) | (goal.radius != unit.radius):
+    if moved | (goal.near != search.near) | (goal.roadmap != roadmap + 1):
+        goal.roadmap = roadmap + 1
         _survey(game, search, unit, goal)
     return goal
 
@@ -41,7 +43,7 @@ def goal_for(game: Game, search: Search, unit: Unit) -> Goal:
 @routine
 def _survey(game: Game, search: Search, unit: Unit, goal: Goal) -> None:
     atlas, roadmap = search.atlas, roadmap_for(search.atlas, unit)
-    goal.x, goal.y, goal.near, goal.radius = search.goal_x, search.goal_y, search.near, unit.radius
+    goal.x, goal.y, goal.near = search.goal_x, search.goal_y, search.near
     goal.stamp, atlas.heap.size = goal.stamp + 1, 0
     _approach(game, atlas, unit, goal.x, goal.y, goal.near)
     if goal.near > 0 and not search.charging:

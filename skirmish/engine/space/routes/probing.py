@@ -13,7 +13,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.space.geometry import TIE, larger, length, on_grain, smaller
 from skirmish.engine.space.index import Nearby, find_along, has_next
-from skirmish.engine.space.movement import FAR, clearance, ground_on, ground_under, leg_cost, on_table, tray_on
+from skirmish.engine.space.movement import ground_for, FAR, clearance, ground_on, ground_under, leg_cost, on_table, tray_on
 from skirmish.engine.space.routes.corners import (
     MARGIN,
     OUT_OF_CONTACT,
@@ -72,7 +72,7 @@ def obstacle_on(
         return ground
     among = range(state.unit_count) if search.avoid_friends else enemies_of(game, unit)
     tray = tray_on(state, unit, ax, ay, bx, by, among, search.horizon)
-    return NOBODY if tray == NOBODY else len(game.terrain.shapes) + tray
+    return NOBODY if tray == NOBODY else len(ground_for(game, unit).shapes) + tray
 
 
 @kernel
@@ -185,7 +185,7 @@ def _try_leg(game: Game, state: State, search: Search, unit: Unit, node: int) ->
         if search.rough:
             return True
         if cost > hope + search.worth_detour + TIE:
-            obstacle = _worst_going(game, a, b)
+            obstacle = _worst_going(game, unit, a, b)
     elif nodes.is_goal[node]:
         under = ground_under(game, unit, b.x, b.y)
         if under != NOBODY:
@@ -200,8 +200,8 @@ def _try_leg(game: Game, state: State, search: Search, unit: Unit, node: int) ->
 
 
 @kernel
-def _worst_going(game: Game, a: Corner, b: Corner) -> int:
-    terrain, near, worst, most = game.terrain, Nearby(), NOBODY, 0.0
+def _worst_going(game: Game, unit: Unit, a: Corner, b: Corner) -> int:
+    terrain, near, worst, most = ground_for(game, unit), Nearby(), NOBODY, 0.0
     find_along(near, terrain.slowing, a.x, a.y, b.x, b.y, 0.0)
     while has_next(near, terrain.slowing):
         shape = terrain.shapes[near.place]
@@ -214,7 +214,7 @@ def _worst_going(game: Game, a: Corner, b: Corner) -> int:
 @kernel
 def _go_round(game: Game, state: State, search: Search, unit: Unit, obstacle: int) -> None:
     """Add the corners of an obstacle that was met."""
-    terrain = game.terrain
+    terrain = ground_for(game, unit)
     if obstacle >= len(terrain.shapes):
         search.trays += 1
         other = state.units[obstacle - len(terrain.shapes)]

@@ -12,7 +12,7 @@ from skirmish.engine.data.state import Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Short, Struct
 from skirmish.engine.space.geometry import length
-from skirmish.engine.space.movement import clearance, ground_on, ground_under, on_table
+from skirmish.engine.space.movement import ground_for, clearance, ground_on, ground_under, on_table
 from skirmish.engine.space.routes.corners import Arc, Corner, arc_of, arcs_in, first_step, grazes, is_seam, take_step
 
 PER_INCH = 1000
@@ -50,7 +50,7 @@ def prepare(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
 @kernel
 def _place_corners(game: Game, unit: Unit, roadmap: Roadmap) -> bool:
     """Corners are rounded in coarse steps, and in fine ones only where something else is in the way."""
-    terrain = game.terrain
+    terrain = ground_for(game, unit)
     for place in range(terrain.barring.first, terrain.barring.end):
         shape = terrain.shapes[place]
         for number in range(arcs_in(shape)):

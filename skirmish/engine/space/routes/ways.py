@@ -14,7 +14,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.profiles import run_of
 from skirmish.engine.space.geometry import larger, length, on_grain, smaller
-from skirmish.engine.space.movement import FAR, ground_on, ground_under, on_table
+from skirmish.engine.space.movement import ground_for, FAR, ground_on, ground_under, on_table
 from skirmish.engine.space.routes.atlas import roadmap_for, view_from
 from skirmish.engine.space.routes.corners import grazes
 from skirmish.engine.space.routes.goals import RING, goal_for, last_leg, remaining_from
@@ -188,7 +188,7 @@ def _is_in_view(game: Game, search: Search, unit: Unit) -> bool:
     """Whether the ground allows a straight way to within the goal's own width of it."""
     dx, dy = search.goal_x - unit.x, search.goal_y - unit.y
     share = 1 - 2 * search.near / length(dx, dy)
-    if share <= 0 or not 0 <= search.straight_obstacle < len(game.terrain.shapes):
+    if share <= 0 or not 0 <= search.straight_obstacle < len(ground_for(game, unit).shapes):
         return True
     return search.near > 0 and ground_on(game, unit, unit.x, unit.y, unit.x + dx * share, unit.y + dy * share) == NOBODY
 

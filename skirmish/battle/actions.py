@@ -14,6 +14,9 @@ class Action:
     `target` is the enemy to shoot, charge or fight, and `exit` the objective to leave the table by.
     `weapon` names the one to shoot with, and is None for the unit's own. To spend a pass, give the force's name
     as `unit` and `pass` as `kind`.
+
+    `special` names a special action to take in place of an advance's shot, and `target` is then the unit that it picks.
+    When the position has a `mover`, that unit must take its free move first, with `move` as `kind`.
     """
 
     unit: str
@@ -23,6 +26,7 @@ class Action:
     exit: str | None = None
     reason: str = field(default="", eq=False)
     weapon: str | None = None
+    special: str | None = None
 
 
 class RollNeeded(SkirmishError):

@@ -16,7 +16,7 @@ from skirmish.battle.running import warn_of_illegal_proposal
 from skirmish.battle.seeds import LAST_BATTLE, settle_seed, whole_number
 from skirmish.engine import play
 from skirmish.engine.data import events as e
-from skirmish.engine.data.codes import Roll
+from skirmish.engine.data.codes import NOBODY, Roll
 from skirmish.engine.jit.structs import Byte, array_of
 from skirmish.engine.rules.dice import Dice
 from skirmish.errors import IllegalAction
@@ -114,8 +114,9 @@ class Battle:
             if not wanted:
                 raise IllegalAction(f"this action takes {supply.used} of the {len(dice)} dice given")
             miniature = supply.wanted_miniature if supply.wanted_for == Roll.AGILITY else None
-            unit = self._board.fielded[supply.wanted_by].address
-            raise RollNeeded(wanted + supply.used - len(dice), _PURPOSES[supply.wanted_for], unit, miniature)
+            unit = "The scenario" if supply.wanted_by == NOBODY else self._board.fielded[supply.wanted_by].address
+            purposes = (*_PURPOSES, *self.scenario.rulebook.labels[supply.wanted_miniature :])
+            raise RollNeeded(wanted + supply.used - len(dice), purposes[supply.wanted_for], unit, miniature)
 
     def deploy(self, unit: str, at: Point) -> None:
         """Before anyone acts, put a unit whose place is chosen somewhere else in its zone. Raises IllegalAction."""
@@ -123,13 +124,18 @@ class Battle:
             raise IllegalAction(f"the scenario says where {unit} starts")
         if self._position.activations or self.result:
             raise IllegalAction("the battle has begun")
-        at = self._board.free_place(unit, at)
-        self._events = [
-            evolve(event, at=at) if isinstance(event, e.Deployment) and event.unit == unit else event
-            for event in self._events
-        ]
-        self._position = after_all(opening(self.scenario), self._events)
-        self._board.restore(self._position)
+        deployed = [event for event in self._events if isinstance(event, e.Deployment)]
+        self._board.restore(after_all(opening(self.scenario), deployed))
+        try:
+            at = self._board.free_place(unit, at)
+        except IllegalAction:
+            self._board.restore(self._position)
+            raise
+        # What happens as the first round opens may depend on where units stand, so it happens again.
+        self._events, self._position = [], opening(self.scenario)
+        self._board.restore(after_all(self._position, [evolve(each, at=at) if each.unit == unit else each for each in deployed]))
+        play.drive(self._call, play.BEGIN)
+        self._collect()
 
     def set_order(self, unit: str, order: Sequence[int]) -> None:
         """Set which of a unit's miniatures roll for hits first. They count from 0, and all must be listed."""

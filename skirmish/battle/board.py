@@ -10,7 +10,10 @@ from skirmish.battle.refusals import refusal
 from skirmish.battle.running import new_call
 from skirmish.engine import play
 from skirmish.engine.data.action import MOST_WAYPOINTS
+from skirmish.engine.data.action import Action as PackedAction
 from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason
+from skirmish.engine.data.specials import When
+from skirmish.engine.data.state import Unit
 from skirmish.engine.questions import Ask
 from skirmish.errors import IllegalAction
 from skirmish.scenario.model import Point, Scenario
@@ -44,16 +47,15 @@ class Board:
         self._encode(action)
         if fault := Fault(play.drive(self.call, step)):
             packed = self.call.action
-            unit = self.fielded[packed.unit].unit
-            raise IllegalAction(refusal(fault, unit, unit.arms[packed.weapon], action.kind, packed.path.cost))
+            raise IllegalAction(refusal(fault, self.state.units[packed.unit], self.fielded[packed.unit].unit, packed))
 
     def free_place(self, unit: str, at: Point) -> Point:
         """The place as the engine keeps it, if the unit may deploy there. Raises IllegalAction."""
         question, at, self.call.action.unit = self.call.question, _place(at), self.number(unit)
         question.kind, (question.x, question.y) = Ask.DEPLOY, at
         if fault := Fault(play.drive(self.call, play.ANSWER)):
-            line = self.fielded[self.number(unit)].unit
-            raise IllegalAction(refusal(fault, line, line.arms[0], "advance", 0))
+            number = self.number(unit)
+            raise IllegalAction(refusal(fault, self.state.units[number], self.fielded[number].unit, PackedAction()))
         return at
 
     def action(self) -> Action:
@@ -69,11 +71,12 @@ class Board:
             None if packed.target == NOBODY else self.fielded[packed.target].address,
             None if packed.exit == NOBODY else self.scenario.objectives[packed.exit].name,
             weapon=each.unit.arms[packed.weapon].name or None,
+            special=None if packed.special == NOBODY else self.scenario.rulebook.labels[packed.special],
         )
 
     def _encode(self, action: Action) -> None:
         expect("the action", action, Action, "an Action, such as Action(unit, kind)")
-        for name in ("unit", "kind", "reason", "target", "exit", "weapon"):
+        for name in ("unit", "kind", "reason", "target", "exit", "weapon", "special"):
             expect(
                 f"an action's `{name}`", getattr(action, name), str if name in ("unit", "kind") else str | None, "text"
             )
@@ -87,6 +90,7 @@ class Board:
         packed.target = NOBODY if action.target is None else self.number(action.target)
         packed.exit = NOBODY if action.exit is None else exits.index(action.exit)
         unit = self.state.units[packed.unit]
+        packed.special = NOBODY if action.special is None else self._special(unit, action.special)
         points = [(unit.x, unit.y)]
         for point in map(_place, at_most("an action's `path`", action.path, _MOST_POINTS)):
             if point != points[-1]:
@@ -100,10 +104,19 @@ class Board:
         """A pass is the whole force's, so any of its units stands for it."""
         if action.kind != "pass":
             return self.number(action.unit)
-        if at_most("an action's `path`", action.path, _MOST_POINTS) or action.target or action.exit or action.weapon:
+        if at_most("an action's `path`", action.path, _MOST_POINTS) or action.target or action.exit or action.weapon or action.special:
             raise IllegalAction("a pass has no path, target, exit or weapon")
         side = self.scenario.side_of(action.unit)
         return self.number(action.unit) if side is None else self.game.forces[side].first_unit
+
+    def _special(self, unit: Unit, name: str) -> int:
+        """By its label, or by its bare name."""
+        book = self.scenario.rulebook
+        meant = book.meant(name) & self.game.book.at[When.ACTION]
+        if not meant:
+            known = book.labels_in(self.game.book.at[When.ACTION])
+            raise IllegalAction(f"there is no special action `{name}`; {suggestion(name, known)}")
+        return (meant & (unit.has | unit.stats.carried) or meant).bit_length() - 1
 
     def weapon(self, unit: int, name: str | None) -> int:
         names = [weapon.name for weapon in self.fielded[unit].unit.arms]

@@ -7,6 +7,8 @@ from attrs import define
 from skirmish.battle.narration import armour_in
 from skirmish.battle.position import after, opening
 from skirmish.engine.data import events as e
+from skirmish.engine.data.codes import Status
+from skirmish.engine.rules.victory import is_safe
 from skirmish.odds.shots import expected_landed
 from skirmish.scenario.model import Scenario
 
@@ -29,7 +31,7 @@ def count_losses(scenario: Scenario, events: Iterable[e.Event]) -> tuple[Losses,
     position = opening(scenario)
     for event in events:
         for blow, (striker, struck, rolls) in enumerate(e.strikes(event)):
-            if isinstance(event, e.Bout) and event.parting and blow == 0:
+            if blow == e.silent_side(event):
                 continue
             own, theirs = (len(pool) for pool in e.pools(event)[:: -1 if blow else 1])
             agility = scenario.rules.agility_dice(fielded[struck].unit.agility) * position.units[struck].living
@@ -39,9 +41,9 @@ def count_losses(scenario: Scenario, events: Iterable[e.Event]) -> tuple[Losses,
             forces[fielded[striker].side].expected_hits += expected_landed(own, theirs, agility, by_face) * open_faces
             forces[fielded[striker].side].hits += sum(roll.hits for roll in rolls)
         position = after(position, event)
-    for address, each in fielded.items():
-        force, state = forces[each.side], position.units[address]
-        safe = state.status in ("on-table", "exited", "reserve")
+    for each in scenario.mustered():
+        force, state = forces[each.side], position.units[each.address]
+        safe = is_safe(Status.named(state.status))
         force.miniatures += each.unit.miniatures
         force.miniatures_lost += each.unit.miniatures - state.living * safe
         force.wounds += sum(each.unit.wounds_each)

@@ -2,9 +2,12 @@
 
 import math
 
-from skirmish.engine.data.codes import ActionKind, Fault
-from skirmish.engine.rules.profiles import HIDING_DISTANCE, allowance
-from skirmish.scenario.model import Unit, Weapon
+from skirmish.engine.data.action import Action
+from skirmish.engine.data.codes import ActionKind, Fault, Stat
+from skirmish.engine.data.state import Unit
+from skirmish.engine.rules.profiles import change, range_of, reach_of
+from skirmish.limits import HIDING_DISTANCE
+from skirmish.scenario import model
 from skirmish.words import inches
 
 _REFUSALS = {
@@ -35,17 +38,24 @@ _REFUSALS = {
     Fault.CARRYING: "a unit that carries loot cannot run",
     Fault.OUT_OF_ZONE: "the tray must be within the ground on which its force deploys",
     Fault.NO_PASS: "that force has no pass to spend now",
+    Fault.FORBIDDEN: "a special rule forbids {unit} to do that just now",
+    Fault.TOO_DARK: "{unit} can see only {sees}",
+    Fault.NO_SPECIAL: "{unit} cannot take that special action from there, or has used it up",
+    Fault.WRONG_TARGET: "that special action cannot pick that unit from there",
+    Fault.MOVE_OWED: "a free move must be taken first, and it is only a move",
 }
 
 
-def refusal(fault: Fault, unit: Unit, weapon: Weapon, kind: str, cost: float) -> str:
+def refusal(fault: Fault, state: Unit, line: model.Unit, action: Action) -> str:
+    kind, weapon = ActionKind(action.kind), line.arms[action.weapon]
     return _REFUSALS[fault].format(
-        unit=unit.name,
-        kind="move" if kind == "fight" else kind,
-        cost=inches(math.ceil(cost * 100 - 1e-6) / 100),
-        allowance=inches(allowance(unit.move, ActionKind.named(kind))),
-        range=inches(weapon.range or 0),
+        unit=line.name,
+        kind="move" if kind == ActionKind.FIGHT else kind.word,
+        cost=inches(math.ceil(action.path.cost * 100 - 1e-6) / 100),
+        allowance=inches(reach_of(state, kind)),
+        range=inches(range_of(state, action.weapon)),
         min_range=inches(weapon.min_range),
         hiding=inches(HIDING_DISTANCE),
+        sees=inches(change(state, Stat.SEES) / 100),
         weapon=weapon.name or "this unit",
     )

@@ -17,6 +17,7 @@ from skirmish.battle.packing.planner import pack_planner
 from skirmish.battle.packing.policy import train
 from skirmish.engine import play
 from skirmish.engine.data.codes import Ending
+from skirmish.engine.data.log import log_room
 from skirmish.engine.data.state import copy_state
 from skirmish.engine.data.totals import MAP_SIDE, Outcome, Totals, UnitTotals
 from skirmish.engine.jit.compiling import announce, can_keep, prepare
@@ -32,6 +33,7 @@ def new_call(scenario: Scenario) -> play.Call:
     """All that one thread needs to play this scenario."""
     game = pack_game(evolve(scenario, training=None) if scenario.training else scenario)
     call = play.Call(game=game, planner=pack_planner(game, scenario))
+    call.log.numbers = zeros(float, log_room(game.has_specials))
     copy_state(game.opening, call.state)
     return call
 
@@ -105,6 +107,8 @@ class Runner:
         """Also each of `UnitTotals` by unit, and maps of `deaths` and `shots` by force, row and column."""
         units = zeros(UnitTotals, len(self.call.game.units))
         maps = {key: np.zeros((2, MAP_SIDE, MAP_SIDE), np.int64) for key in ("deaths", "shots")}
+        if labels := self.scenario.rulebook.labels:
+            maps["specials"] = np.zeros((len(labels), 2), np.int64)
         self.call.log.totals = Totals(on=True, units=units, **maps)
         outcomes = self.play(seed, first, count)
         self.call.log.totals.on = False

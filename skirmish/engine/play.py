@@ -28,7 +28,7 @@ from skirmish.engine.rules.setup import begin_battle, set_out
 from skirmish.engine.rules.streams import FOR_COMMANDER
 from skirmish.engine.rules.victory import is_safe, wounds_lost
 
-SET_OUT, CHOOSE, CHECK, ACT, FINISH, ANSWER = (1 << step for step in range(6))
+SET_OUT, CHOOSE, CHECK, ACT, FINISH, ANSWER, BEGIN = (1 << step for step in range(7))
 
 
 class Call(Struct):
@@ -82,7 +82,7 @@ def _record(game: Game, state: State, log: Log, outcome: Outcome) -> None:
     for number in range(state.unit_count):
         unit = state.units[number]
         outcome.lost[unit.side] += wounds_lost(unit)
-        if is_safe(unit):
+        if is_safe(unit.status):
             outcome.living[unit.side] += unit.living
             outcome.survivors[unit.side] |= wrap(1) << number - game.forces[unit.side].first_unit
             if log.totals.on:
@@ -123,6 +123,7 @@ def drive(call: Call, steps: int) -> Fault:
             set_out(game, state, dice, call.seed, call.first_battle + played)
             if game.chosen_deployment:
                 deploy(game, state, call.planner)
+        if fresh or steps == BEGIN:
             begin_battle(game, state, dice, log)
         if not (fresh and state.ending != Ending.UNDECIDED):  # nobody may ever have come on
             fault = _take_turn(call, steps)

@@ -9,8 +9,8 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Single, Struct
 from skirmish.engine.rules.aiming import check_shot
-from skirmish.engine.space.areas import is_in
 from skirmish.engine.rules.profiles import charge_of, defence_dice, run_of, shot_profile
+from skirmish.engine.space.areas import is_in
 from skirmish.engine.space.geometry import larger, on_grain, smaller
 from skirmish.engine.space.movement import FAR, crowding, ground_fault, ground_under, on_table
 from skirmish.engine.space.routes.finding import find_route

@@ -36,7 +36,7 @@ def starting_places(scenario: Scenario) -> tuple[Point, ...]:
 
 def wave(unit: Unit) -> int:
     """The round in which it may first arrive, or 0 if it starts on the table. Only a wave's own units need room."""
-    return unit.arrives if unit.in_reserve else 0
+    return (unit.arrives if isinstance(unit.arrives, int) else -1) if unit.in_reserve else 0
 
 
 def nudged(scenario: Scenario) -> Scenario:
@@ -55,7 +55,7 @@ class _Deployment:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.ground = ground_of(scenario.table, scenario.terrain)
-        self.units, self.pockets = scenario.fielded(), pockets_of(scenario)
+        self.units, self.pockets = scenario.mustered(), pockets_of(scenario)
         self.placed = {each: each.unit.at for each in self.units if each.unit.at and each.copy == 0}
 
     def deploy(self, tightly: bool) -> tuple[Point, ...]:
@@ -65,10 +65,16 @@ class _Deployment:
         waiting = [each for each in self.units if each not in self.placed]
         if self.scenario.deployment == "chosen":  # so that the order of a list cannot matter
             waiting.sort(key=lambda each: repr(evolve(each.unit, name="")))
-        for number in sorted({wave(each.unit) for each in waiting}):
+        for number in sorted({wave(each.unit) for each in waiting}, key=abs):
             forces = [[each for each in waiting if (each.side, wave(each.unit)) == (side, number)] for side in (0, 1)]
             self._line_up(forces, self.scenario.deployment == "contact" and not number, tightly)
-        return tuple(self.placed[each] for each in self.units)
+        return tuple(self._middle(each.side) if each.summoned else self.placed[each] for each in self.scenario.fielded())
+
+    def _middle(self, side: int) -> Point:
+        """The place nearest to the middle of the force."""
+        places = sorted(at for each, at in self.placed.items() if each.side == side)
+        middle = [math.fsum(axis) / len(places) for axis in zip(*places, strict=True)]
+        return min(places, key=lambda at: math.dist(at, middle))
 
     def _line_up(self, waiting: list[list[Fielded]], in_contact: bool, tightly: bool) -> None:
         edges = [self.scenario.edge_of(side) for side in (0, 1)]

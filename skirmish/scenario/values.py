@@ -6,7 +6,7 @@ import unicodedata
 from fractions import Fraction
 from typing import Any, Protocol
 
-from attrs import NOTHING, field, frozen
+from attrs import NOTHING, field, fields, frozen
 
 from skirmish.errors import SkirmishError
 from skirmish.words import listing, suggestion
@@ -19,7 +19,7 @@ _INCHES_IN = {
     "cm": 1 / 2.54,
 }
 DASHES = "-‐‑‒–—―−"  # the hyphen is first, so that this can go in a character class
-_SPELLINGS = {"defense": "defence", "color": "colour", "armor": "armour"}
+_SPELLINGS = {"defense": "defence", "color": "colour", "armor": "armour", "if": "if_"}
 
 
 class BadValue(Exception):
@@ -79,6 +79,16 @@ class Whole:
         if number is None or not self.low <= number <= self.high or number != int(number):
             raise BadValue(f"must be a whole number from {self.low} to {self.high:,}, not {shown(typed)}{self.hint}")
         return int(number)
+
+
+@frozen
+class WholeOr(Whole):
+    word: str = ""
+
+    def read(self, typed: object) -> Any:
+        if isinstance(typed, str) and plain_key(typed) == self.word:
+            return self.word
+        return Whole(self.low, self.high, f'; or else "{self.word}"').read(typed)
 
 
 @frozen
@@ -218,6 +228,19 @@ class Several:
 
 
 @frozen
+class Listed(Several):
+    """Names or phrases, which one text may also give with commas between them."""
+
+    def read(self, typed: object) -> tuple[Any, ...]:
+        return super().read(parts_in(typed) if isinstance(typed, str) else typed)
+
+
+def parts_in(typed: str) -> list[str]:
+    """A comma in brackets parts nothing."""
+    return [part.strip() for part in re.findall(r"(?:\([^()]{0,80}\)|[^,;\n])+", typed) if part.strip()]
+
+
+@frozen
 class OneOrSeveral:
     several: Several
 
@@ -290,6 +313,27 @@ def _part(kind: Kind, typed: object, label: str) -> Any:
         raise BadValue(f"{label} {bad}") from None
 
 
-def key(kind: Kind | Section | Sections, default: object = NOTHING) -> Any:
+@frozen
+class Key:
+    """All that is known of a key. Files, the schema, the editor, cards and studies work from this."""
+
+    kind: Any
+    about: str = ""
+    better: int = 0  # 1 if more can only help a unit, -1 if less can, and 0 if it cuts both ways
+    plays: bool = True  # it can bear on a battle
+    page: str = "Stats"  # of the editor's panel for a unit
+    card: str = ""  # said when it is set; {} stands for the value
+
+
+def key(kind: Kind | Section | Sections, default: object = NOTHING, **traits: Any) -> Any:
     """A field of a model class that is stored under its name."""
-    return field(default=default, metadata={"kind": kind})
+    return field(default=default, metadata={"key": Key(kind, **traits)})
+
+
+def keys_of(model: type) -> dict[str, Key]:
+    return {each.name: each.metadata["key"] for each in fields(model) if each.metadata}
+
+
+def as_written(key: str) -> str:
+    """`if` cannot be a field's name."""
+    return key.removesuffix("_")

@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.scenario.ground import Ground, ground_of
-from skirmish.scenario.model import Fielded, Point, Scenario, Table
+from skirmish.scenario.model import Fielded, Point, Scenario, Table, corners_of
 
 STRIP = 6.0  # how far from its edge a force with no zone may deploy
 _FROM_EDGE = 3.0
@@ -17,11 +17,8 @@ _NOWHERE = shapely.Polygon()
 
 
 def outline(zone: Any) -> BaseGeometry:
-    """A force's `zone`, which is a rect or a list of corners."""
-    if isinstance(zone[0], tuple):
-        return shapely.Polygon(zone)
-    x, y, width, depth = zone
-    return shapely.Polygon([(x, y), (x + width, y), (x + width, y + depth), (x, y + depth)])
+    """A `zone`, which is a rect or a list of corners."""
+    return shapely.Polygon(corners_of(zone))
 
 
 def top_of(table: Table) -> BaseGeometry:

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Mapping
 
 from attrs import evolve
 
+from skirmish.engine.data.specials import When
 from skirmish.scenario.files.document import unstructure
-from skirmish.scenario.model import Objective, Point, Scenario, Unit
+from skirmish.scenario.model import Objective, Point, Scenario, Unit, corners_of
 
 Keys = tuple[str, str]  # what it is, and what it is called
 
@@ -31,7 +32,8 @@ def likeness(scenario: Scenario, side: int, unit: Unit) -> str:
 
 def objective_likeness(scenario: Scenario, side: int, objective: Objective) -> str:
     sides = sorted({each.side != side for each in scenario.may_score(objective)})
-    unnamed = evolve(objective, name="", force=None, units=(), at=_from_edge(scenario, side, objective.at))
+    zone = objective.zone and tuple(sorted(_from_edge(scenario, side, at) for at in corners_of(objective.zone)))
+    unnamed = evolve(objective, name="", force=None, units=(), at=_from_edge(scenario, side, objective.at), zone=zone)
     return repr((unstructure(unnamed), sides))
 
 
@@ -48,6 +50,12 @@ def objective_keys(scenario: Scenario, side: int) -> list[Keys]:
     return [(objective_likeness(scenario, side, each), f"{force}:{each.name}") for each in scenario.objectives]
 
 
+def special_keys(scenario: Scenario) -> list[Keys]:
+    """Only one that can be chosen has anything to learn."""
+    rules = scenario.rulebook.rules
+    return [(f"({r.label})", f"({r.name})") if any(c.when == When.ACTION for c in r.clauses) else ("", "") for r in rules]
+
+
 def slot_of(slots: Mapping[str, int], keys: Keys) -> int:
     return slots.get(keys[0]) or slots.get(keys[1], 0)
 
@@ -55,7 +63,8 @@ def slot_of(slots: Mapping[str, int], keys: Keys) -> int:
 def slots_for(scenarios: Iterable[Scenario], by_name: bool) -> dict[str, int]:
     slots, count = dict[str, int](), 0
     for scenario in scenarios:
-        for keys in (*unit_keys(scenario), *objective_keys(scenario, 0), *objective_keys(scenario, 1)):
+        specials = [keys for keys in special_keys(scenario) if keys[0]]
+        for keys in (*unit_keys(scenario), *objective_keys(scenario, 0), *objective_keys(scenario, 1), *specials):
             slot = slot_of(slots, keys) or (count := count + 1)
             slots = dict.fromkeys(keys[: 1 + by_name], slot) | slots
     return slots

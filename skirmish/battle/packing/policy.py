@@ -46,3 +46,5 @@ def train(policy: Policy, scenario: Scenario) -> None:
             policy.objective_slots[side * MOST_OBJECTIVES + place] = slots.slot_of(known, keys)
     for number, keys in enumerate(slots.unit_keys(scenario) if known else [("", "")] * len(scenario.fielded())):
         policy.unit_slots[number] = slots.slot_of(known, keys)
+    for number, keys in enumerate(slots.special_keys(scenario)):
+        policy.special_slots[number] = slots.slot_of(known, keys)

@@ -18,8 +18,8 @@ _OPEN_CORNERS, _OPEN_LENGTH = 100, 16  # an open table has no more corners in al
 
 
 def pack_search(game: Game, radii: Sequence[float]) -> Search:
-    sizes, barring = sorted(set(radii)), game.terrain.barring
-    corners = min(MOST_CORNERS, 1024 * (barring.end - barring.first))
+    sizes, grounds = sorted(set(radii)), game.grounds
+    corners = min(MOST_CORNERS, 1024 * max(ground.barring.end - ground.barring.first for ground in grounds))
     links = min(_MOST_LINKS, corners * corners)
     roadmaps = [
         Roadmap(
@@ -28,13 +28,14 @@ def pack_search(game: Game, radii: Sequence[float]) -> Search:
             links=zeros(Link, links),
             row_of=zeros(Short, corners),
         )
-        for _ in sizes
+        for _ in range(len(sizes) * len(grounds))
     ]
-    goals = zeros(Goal, min(_MOST_GOALS, len(sizes) * (1 + len(radii) + len(game.objectives))))
+    goals = zeros(Goal, min(_MOST_GOALS, len(roadmaps) * (1 + len(radii) + len(game.objectives))))
     goals["first"] = np.arange(len(goals)) * corners
     atlas = Atlas(
         tangled=_is_tangled(game),
         roadmaps=array_of(Roadmap, roadmaps),
+        sizes=len(sizes),
         cell=1.4 * sizes[0],
         views=zeros(View, _VIEWS if corners else 0),
         viewed=zeros(Short, _MOST_VIEWED if corners else 0),
@@ -45,7 +46,7 @@ def pack_search(game: Game, radii: Sequence[float]) -> Search:
     )
     atlas.roadmap_of[: len(radii)] = [sizes.index(radius) for radius in radii]
     search = Search(
-        known=zeros(int, len(game.terrain.shapes) + len(radii)),
+        known=zeros(int, max(len(ground.shapes) for ground in grounds) + len(radii)),
         legs=Heap(entries=zeros(int, links + corners + 2)),
         visits=zeros(Visit, corners),
         atlas=atlas,

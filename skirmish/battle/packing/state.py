@@ -13,9 +13,11 @@ from skirmish.engine.jit.structs import Struct
 from skirmish.engine.rules.presence import recount
 from skirmish.scenario.model import Scenario
 
+_OF_SPECIALS = ("went_first", "mover", "then", "counters", "fired", "used_up")
+
 
 def restore(game: Game, state: State, scenario: Scenario, position: Position) -> None:
-    _carry_over(position, state, "units", "points", "to_act", "result", "passes", "loot")
+    _carry_over(position, state, "units", "points", "to_act", "result", "passes", "loot", *_OF_SPECIALS)
     state.to_act, state.winner = scenario.side_of(position.to_act) or 0, NOBODY
     state.ending = Ending.named(position.result.ending) if position.result else Ending.UNDECIDED
     for side, force in zip(state.sides, scenario.forces, strict=True):
@@ -25,12 +27,32 @@ def restore(game: Game, state: State, scenario: Scenario, position: Position) ->
         marker.x, marker.y = position.loot.get(objective.name, objective.at)
         marker.taken = objective.kind == "loot" and objective.name not in position.loot
     for packed, unit, each in zip(state.units, position.units.values(), scenario.fielded(), strict=False):
-        _carry_over(unit, packed, "at", "carrying", "ammo")
+        _carry_over(unit, packed, "at", "carrying", "ammo", "specials", "used")
         packed.x, packed.y = unit.at
         packed.carrying = NOBODY if unit.carrying is None else names.index(unit.carrying)
         arms = [None, *(weapon.name for weapon in each.unit.weapons)]
         packed.ammo[: len(arms)] = [dict(unit.ammo).get(weapon, 1) for weapon in arms]
+    _restore_specials(state, scenario, position)
     recount(game, state)
+
+
+def _restore_specials(state: State, scenario: Scenario, position: Position) -> None:
+    book, then = scenario.rulebook, scenario.side_of(position.then)
+    state.went_first = scenario.side_of(position.went_first) or 0
+    state.mover = NOBODY if position.mover is None else list(position.units).index(position.mover)
+    state.then = then if then is not None else NOBODY if position.mover else 0
+    state.steps, state.called_off, state.decreed = 0, False, 0
+    if not book:
+        return
+    state.counters[: len(book.counters)] = [position.counters.get(name, 0) for name in book.counters]
+    state.fired[: len(book.triggers)] = [position.fired.count(trigger.label) for trigger in book.triggers]
+    for marker, objective in zip(state.markers, scenario.objectives, strict=False):
+        marker.used_up = objective.name in position.used_up
+    for packed, unit in zip(state.units, position.units.values(), strict=False):
+        held, packed.charging = dict(unit.specials), False
+        packed.held = sum(1 << bit for bit, rule in enumerate(book.rules) if rule.label in held)
+        packed.until[: len(book.rules)] = [held.get(rule.label, 0) for rule in book.rules]
+        packed.used[: len(book.rules)] = [unit.used.count(rule.label) for rule in book.rules]
 
 
 def _carry_over(source: Any, struct: Struct, *except_for: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from skirmish.battle.packing.gists import points_on_offer, weigh_specials
 from skirmish.engine.commanders.planner import POOL_SIZES, Matchup, UnitValue, Values
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.stats import Stats
@@ -15,9 +16,10 @@ from skirmish.engine.jit.structs import array_of
 from skirmish.engine.rules.profiles import armour_left
 from skirmish.odds.expected import expected_wounds
 from skirmish.scenario.model import Scenario
+from skirmish.scenario.packing.book import going_bits
 
 _WHOLE_GAME = 2.5  # what all the points on offer are worth to a commander, where a force is worth 1
-_VITAL = 0.5
+_VITAL, _SUMMONED = 0.5, 0.3
 _WARINESS, _BOLDNESS = 6.0, 3.0  # log-odds against grave danger, and for a run towards the goal or a charge
 
 
@@ -25,28 +27,33 @@ def pack_values(game: Game, scenario: Scenario, tray_classes: Sequence[int]) -> 
     fielded, units, first_shot = scenario.fielded(), [], 0
     strengths = [stats.weight * stats.wounds for stats in game.units]
     totals = [math.fsum(strengths[force.first_unit : force.end_unit]) for force in game.forces]
+    sizes = [sum(line.count for line in force.units) for force in scenario.forces]
     for each, stats, tray_class in zip(fielded, game.units, tray_classes, strict=True):
         stance = each.unit.stance if scenario.forces[each.side].commander != "rush" else "balanced"
         value = UnitValue(holds=stance == "hold", tray_class=tray_class)
         value.wariness, value.boldness = _WARINESS * (stance == "cautious"), _BOLDNESS * (stance == "aggressive")
-        force = game.forces[each.side]
-        even = 1 / (force.end_unit - force.first_unit) / stats.wounds  # a unit that costs nothing still counts a little
+        even = 1 / sizes[each.side] / stats.wounds  # a unit that costs nothing still counts a little
         value.share, value.first_shot = 0.95 * stats.weight / (totals[each.side] or 1) + 0.05 * even, first_shot
+        value.share += _SUMMONED * even * each.summoned
         value.heft = value.share + _VITAL * each.unit.vital / stats.wounds
         first_shot += stats.weapon_count * len(game.units)
         units.append(value)
     has_spotters = any(weapon.indirect for each in fielded for weapon in each.unit.arms)
-    return Values(
-        point=_point(scenario), has_spotters=has_spotters, units=array_of(UnitValue, units), **_matchups(game)
-    )
+    values = Values(point=_point(game, scenario), has_spotters=has_spotters, **_matchups(game))
+    values.units = array_of(UnitValue, units)
+    if game.has_specials:
+        weigh_specials(game, values)
+        values.wary = len(game.grounds) // 2 if len(game.grounds) > 1 << len(going_bits(scenario)) else 0
+    return values
 
 
-def _point(scenario: Scenario) -> float:
+def _point(game: Game, scenario: Scenario) -> float:
     """The worth of each hundredth."""
     rounds, on_offer = min(scenario.round_limit, 8), math.fsum(each.unit.bounty for each in scenario.fielded())
     for objective in scenario.objectives:
         once = 1 if objective.scored == "end" or objective.kind == "loot" else rounds
         on_offer += objective.points * (len(scenario.may_score(objective)) if objective.kind == "exit" else once)
+    on_offer += points_on_offer(game, rounds)
     return _WHOLE_GAME / on_offer / 100 if on_offer else 0.0
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Union, cast, get_args, get_origin
 import attrs
 
 from skirmish.engine.data import events as e
-from skirmish.engine.data.codes import NOBODY, Reason
+from skirmish.engine.data.codes import NOBODY, Reason, Stat
 from skirmish.engine.data.events import Logged
 from skirmish.engine.data.log import ITEM, Log
 from skirmish.errors import SkirmishError
@@ -34,10 +34,12 @@ _REASONS = {
     Reason.LEAVES: "leaving by {objective}",
     Reason.SPOTS: "keeping {unit} in sight for a friend's shots",
     Reason.BACKS_OFF: "backing off to fire on {unit}",
+    Reason.USES_SPECIAL: "{special} does most good now",
+    Reason.SEEKS_SPECIAL: "going where {special} will do some good",
     Reason.WAITS: "no move is better than staying",
 }
 _BY_TYPE = {kind.type: kind for kind in e.KINDS}
-_NEVER_TOLD = ("on-table", "reserve", "undecided", "pass")  # as a fate, an ending or an activation
+_NEVER_TOLD = ("on-table", "reserve", "unsummoned", "undecided", "pass", "move")  # as a fate, an ending or an activation
 _LARGEST_NUMBER = 1e13
 
 
@@ -80,6 +82,9 @@ class Codec:
             Logged.UNIT: [each.address for each in self._fielded],
             Logged.FORCE: [force.name for force in scenario.forces],
             Logged.OBJECTIVE: [objective.name for objective in scenario.objectives],
+            Logged.SPECIAL: scenario.rulebook.labels,
+            Logged.SPECIAL_NAME: [rule.name for rule in (*scenario.rulebook.rules, *scenario.rulebook.triggers)],
+            Logged.COUNTER: scenario.rulebook.counters,
             Logged.PIECE: range(len(scenario.terrain)),
             Logged.WEAPON: [
                 each.unit.weapons[place - 1].name if 0 < place <= len(each.unit.weapons) else None
@@ -115,6 +120,8 @@ class Codec:
                 return e.faces_in(number)
             case Logged.HUNDREDTHS:
                 return number / 100
+            case Logged.SIGNED:
+                return number
             case Logged.POINTS:
                 return points(number)
             case Logged.REASON:
@@ -125,6 +132,8 @@ class Codec:
 
     def reason(self, code: int, about: int) -> str:
         text = _REASONS[Reason(code)]
+        if "{special}" in text:
+            return text.format(special=self._scenario.rulebook.labels[about])
         if "{objective}" in text:
             return text.format(objective=self._scenario.objectives[about].name)
         each = self._fielded[about if "{unit}" in text else 0]
@@ -151,7 +160,8 @@ class Codec:
             value = form.type(**{key: self._read(part, value[key], key) for key, part in given})
         else:
             require(type(value) in (form.type, int if form.type is float else None), "holds a value of the wrong kind")
-            require(form.type in (str, bool) or 0 <= value < _LARGEST_NUMBER, "holds an impossible number")
+            least = -_LARGEST_NUMBER if form.mark is Logged.SIGNED else 0
+            require(form.type in (str, bool) or least <= value < _LARGEST_NUMBER, "holds an impossible number")
         self._check(form.mark, value, name)
         return value
 
@@ -163,4 +173,4 @@ class Codec:
         elif mark in self._names:
             require(value in self._names[mark], f"names an unknown {name}")
         elif isinstance(mark, type):
-            require(value in cast(Any, mark).words() and value not in _NEVER_TOLD, f"names an unknown {name}")
+            require(value in cast(Any, mark).words() and (mark is Stat or value not in _NEVER_TOLD), f"names an unknown {name}")

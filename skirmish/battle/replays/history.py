@@ -19,6 +19,8 @@ from skirmish.scenario.model import Fielded, Scenario
 
 MOST_EVENTS = 2_000_000
 _SLACK = 0.01
+_TO_COME = ("reserve", "unsummoned")
+_LARGEST = 10_000  # of a round, a count or a length
 _DEEPEST = 5  # a die of a roll of a bout's allocation
 
 
@@ -53,6 +55,7 @@ def read_events(scenario: Scenario, stored: Iterable[Any]) -> tuple[tuple[e.Even
             _check_deployment(event, deploying[number] if number < len(deploying) else None)
             _check_course(scenario, position, event)
             _check_optional_rules(fielded, position, event)
+            _check_specials(fielded, position, event)
         except SkirmishError as error:
             raise SkirmishError(f"event {number + 1} {error}") from None
         events.append(event)
@@ -96,9 +99,9 @@ def _check_course(scenario: Scenario, position: Position, event: e.Event) -> Non
 def _check_optional_rules(fielded: Sequence[Fielded], position: Position, event: e.Event) -> None:
     match event:
         case e.Arrival() | e.ArrivalRoll() | e.HeldUp():
-            require(position.units[event.unit].status == "reserve", "brings on a unit that is not in reserve")
+            require(position.units[event.unit].status in _TO_COME, "brings on a unit that is not in reserve")
         case e.Activation():
-            require(position.units[event.unit].status != "reserve", "activates a unit that is in reserve")
+            require(position.units[event.unit].status not in _TO_COME, "activates a unit that is in reserve")
         case e.Passes():
             require(event.count <= len(fielded), "gives too many passes")
         case e.Pass():
@@ -108,17 +111,35 @@ def _check_optional_rules(fielded: Sequence[Fielded], position: Position, event:
         case e.Drop():
             require(position.units[event.unit].carrying == event.objective, "drops loot that was not carried")
         case e.Score():
-            require((event.objective is None) != (event.unit is None), "scores for nothing")
+            require([event.objective, event.unit, event.special].count(None) == 2, "scores for nothing")
         case e.Shot():
             arms = next(each.unit.arms for each in fielded if each.address == event.unit)
             require(event.weapon in (weapon.name or None for weapon in arms), "names an unknown weapon")
-            require(dict(position.units[event.unit].ammo).get(event.weapon, 1) > 0, "shoots with no ammo")
+            require(event.splash or dict(position.units[event.unit].ammo).get(event.weapon, 1) > 0, "shoots with no ammo")
+
+
+def _check_specials(fielded: Sequence[Fielded], position: Position, event: e.Event) -> None:
+    match event:
+        case e.WoundChange():
+            whole = next(each.unit.wounds_each for each in fielded if each.address == event.unit)
+            require(event.miniature < len(whole), "changes an unknown miniature")
+            left = position.units[event.unit].wounds[event.miniature] + event.change
+            require(event.wounds_left == left <= whole[event.miniature], "miscounts wounds")
+        case e.Turn(mover=str(mover)):
+            unit = position.units[mover]
+            require(unit.on_table and unit.owed > 0 and mover.startswith(event.force), "offers a move that is not owed")
+        case e.FreeMove():
+            require(position.mover == event.unit, "takes a move that was not offered")
+        case e.Gain(until=number) | e.CounterChange(value=number) | e.MayMove(inches=number):
+            require(number <= _LARGEST, "holds an impossible number")
+        case e.Shot() | e.Bout():
+            require(all(boost.side < 2 for boost in event.specials), "holds an impossible number")
 
 
 def _check_playable(scenario: Scenario, position: Position) -> None:
     present = [(each, state) for each in scenario.fielded() if (state := position.units[each.address]).on_table]
     require(all(state.living for _, state in present), "a dead unit is on the table")
-    ready = {each.side for each, state in present if not state.acted}
+    ready = {each.side for each, state in present if not state.acted or each.address == position.mover}
     sides = {each.side for each in scenario.fielded() if position.units[each.address].status in ("on-table", "reserve")}
     require(scenario.side_of(position.to_act) in ready and len(sides) == 2, "it ends with nobody to act")
     trays = [(state.at, each.unit.radius) for each, state in present]

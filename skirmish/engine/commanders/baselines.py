@@ -16,10 +16,10 @@ from skirmish.engine.data.codes import NOBODY, ActionKind, Fault, Reason, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.primitives import lowest_bit
 from skirmish.engine.rules.actions import has_aim
 from skirmish.engine.rules.aiming import actions_of, check_shot, check_special, may_fire, targets_of
 from skirmish.engine.rules.bonuses import Stance, suppose
-from skirmish.engine.jit.primitives import lowest_bit
 from skirmish.engine.rules.profiles import may_run, reach_of, run_of, walk_of
 from skirmish.engine.rules.streams import Stream, random_below, random_share
 from skirmish.engine.space.movement import check_path

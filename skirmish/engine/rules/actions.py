@@ -107,8 +107,8 @@ def _check_all_but_shot(game: Game, state: State, action: Action) -> Fault:
         return Fault.NOT_AN_ENEMY
     if not melee:
         return Fault.LEGAL if kind == ActionKind.ADVANCE else Fault.NO_SHOT
-    if kind == ActionKind.CHARGE and (fault := check_view(unit, target)) != Fault.LEGAL:
-        return fault
+    if kind == ActionKind.CHARGE and check_view(unit, target) != Fault.LEGAL:
+        return check_view(unit, target)
     if kind == ActionKind.CHARGE and not (action.sighted or look_at(game, unit, unit.x, unit.y, target).seen):
         return Fault.OUT_OF_SIGHT
     return Fault.LEGAL if is_within(unit, x, y, target, CONTACT) else Fault.NO_CONTACT

@@ -14,15 +14,15 @@ from skirmish.engine.rules.bonuses import count_weapons
 from skirmish.engine.rules.dice import Dice, armoured_faces, cancel, dice_in, faces_shown, roll_pool, without_one
 from skirmish.engine.rules.presence import leave_table
 from skirmish.engine.rules.profiles import (
-    ShotProfile,
-    bout_profile,
-    defence_dice,
-    melee_changes,
     Blow,
+    ShotProfile,
     attack_dice,
     blow_of,
+    bout_profile,
     change,
+    defence_dice,
     first_striker,
+    melee_changes,
     melee_dice,
     shot_profile,
 )

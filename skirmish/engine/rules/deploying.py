@@ -6,11 +6,19 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.log import Log, emit
 from skirmish.engine.data.state import ALL_UNITS, State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.bonuses import count_bonuses
 from skirmish.engine.rules.dice import Dice, pips, roll_pool
 from skirmish.engine.rules.placing import place_beside, place_near_start, take_if_free
-from skirmish.engine.rules.bonuses import count_bonuses
+from skirmish.engine.rules.streams import (
+    FOR_ARRIVALS,
+    FOR_CALLS,
+    FOR_DEPLOYMENT,
+    Stream,
+    open_stream,
+    random_below,
+    random_share,
+)
 from skirmish.engine.space.areas import is_in
-from skirmish.engine.rules.streams import FOR_ARRIVALS, FOR_CALLS, FOR_DEPLOYMENT, Stream, open_stream, random_below, random_share
 
 _ZONE = 6.0
 _TRIES_AT_A_DEPTH, _TRIES_IN_A_ZONE = 100, 1000

@@ -8,9 +8,9 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.data.stats import Area
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Struct
+from skirmish.engine.space.areas import is_in
 from skirmish.engine.space.geometry import larger, length, on_grain
 from skirmish.engine.space.movement import FAR, TOUCH, ground_all_round, on_table, solid_on
-from skirmish.engine.space.areas import is_in
 from skirmish.engine.space.trays import CONTACT, is_within
 
 _KEEP_OFF = 1.005 - 1e-9  # between an arrival and any enemy: over 1″, once rounded to hundredths

@@ -6,9 +6,9 @@ from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.log import Log, emit
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.bonuses import count_bonuses, count_weapons
 from skirmish.engine.rules.loot import drop_loot
 from skirmish.engine.rules.profiles import count_moves
-from skirmish.engine.rules.bonuses import count_bonuses, count_weapons
 from skirmish.engine.rules.victory import pay_bounty
 from skirmish.engine.space.trays import in_contact
 

@@ -13,8 +13,8 @@ from skirmish.engine.data.stats import Weapon
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.space.geometry import larger, smaller
 from skirmish.engine.space.trays import in_contact
+from skirmish.limits import HIDING_DISTANCE
 
-HIDING_DISTANCE = 6.0
 _MOST_ARMOUR, _MOST_AGILITY = 5, 10
 
 

@@ -6,14 +6,14 @@ from skirmish.engine.data import events as e
 from skirmish.engine.data.codes import NOBODY, Ending, Roll, Stat, Status, stat_bits
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.log import Log, emit
+from skirmish.engine.data.specials import When
 from skirmish.engine.data.state import ALL_UNITS, State
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Struct
+from skirmish.engine.rules.bonuses import count_specials
 from skirmish.engine.rules.deploying import call_reserves
 from skirmish.engine.rules.dice import Dice, pips, roll_pool
 from skirmish.engine.rules.presence import leave_table
-from skirmish.engine.data.specials import When
-from skirmish.engine.rules.bonuses import count_specials
 from skirmish.engine.rules.profiles import change
 from skirmish.engine.rules.specials.moments import for_every_unit, pull_triggers, wear_off
 from skirmish.engine.rules.specials.telling import tell_standing

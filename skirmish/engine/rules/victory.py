@@ -86,14 +86,14 @@ def ends_at_once(state: State, log: Log) -> bool:
 
 
 @kernel
-def is_safe(unit: Unit) -> bool:
-    return (unit.status == Status.ON_TABLE) | (unit.status == Status.EXITED) | (unit.status == Status.RESERVE)
+def is_safe(status: Status) -> bool:
+    return (status == Status.ON_TABLE) | (status == Status.EXITED) | (status == Status.RESERVE)
 
 
 @kernel
 def wounds_lost(unit: Unit) -> int:
     """A unit that fled or surrendered is all lost. One that is summoned is no loss."""
-    return 0 if unit.stats.summoned else unit.stats.wounds - (unit.wounds_left if is_safe(unit) else 0)
+    return 0 if unit.stats.summoned else unit.stats.wounds - (unit.wounds_left if is_safe(unit.status) else 0)
 
 
 @routine

@@ -16,6 +16,9 @@ from skirmish.battle.running import Outcomes, Runner
 from skirmish.lab.running.tally import Tally, count_margins, count_results, winners_of
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.model import Scenario, Unit
+from skirmish.scenario.values import keys_of
+
+_IDLE = {name: getattr(Unit(), name) for name, key in keys_of(Unit).items() if not key.plays}
 
 
 @frozen(slots=False)
@@ -56,8 +59,8 @@ def canonical_form(scenario: Scenario) -> dict[str, Any]:
 
 def plain(unit: Unit) -> Unit:
     """The unit without what has no bearing on a battle."""
-    idle = unit.figure or unit.image or unit.most is not None
-    return evolve(unit, figure=None, image=None, most=None) if idle else unit
+    idle = {name: default for name, default in _IDLE.items() if getattr(unit, name) != default}
+    return evolve(unit, **idle) if idle else unit
 
 
 def digest(document: object) -> str:

@@ -1,17 +1,16 @@
 """Which force, if either, a change can only help when it is played well."""
 
 import math
+from typing import Any
 
-from attrs import astuple, evolve
+from attrs import evolve
 
 from skirmish.scenario.deployment import starting_places
-from skirmish.scenario.model import Rules, Scenario, Unit, Weapon
+from skirmish.scenario.model import Aura, Rules, Scenario, Unit, Weapon
+from skirmish.scenario.values import keys_of
 
-# These cut both ways, or depend on the table. More miniatures, for one, make a larger tray.
-_TWO_EDGED = (
-    *("miniatures", "base", "order", "vital", "stance"),
-    *("flies", "hidden", "arrives", "arrives_on", "bounty"),
-)
+# What a unit is called, where it starts and what it costs are each allowed for on their own.
+_APART = ("name", "names", "count", "at", "cost", "aura", "weapons")
 
 
 def favoured_side(before: Scenario, after: Scenario) -> int | None:
@@ -36,7 +35,7 @@ def favoured_side(before: Scenario, after: Scenario) -> int | None:
 def _setting(scenario: Scenario) -> object:
     """All that bears on a battle, but for the units' merits and places."""
     units = [
-        (each.side, len(each.unit.weapons), [getattr(each.unit, key) for key in _TWO_EDGED])
+        (each.side, [_two_edged(part) for part in (each.unit, *each.unit.weapons)])
         for each in scenario.fielded()
     ]
     costs = [each.unit.cost for each in scenario.fielded() if scenario.rules.losses == "cost"]
@@ -48,20 +47,22 @@ def _setting(scenario: Scenario) -> object:
     return units, costs, objectives, rest
 
 
+def _two_edged(part: Unit | Weapon) -> list[object]:
+    """More miniatures, for one, make a larger tray."""
+    keys = keys_of(type(part)).items()
+    return [getattr(part, name) for name, key in keys if key.plays and not key.better and name not in _APART]
+
+
 def _merits(unit: Unit, rules: Rules) -> list[float]:
     """Figures of which more is always better."""
-    return [
-        *(unit.move, unit.defence, unit.armour, unit.charge, -rules.agility_dice(unit.agility), -(unit.fear or 0)),
-        *unit.melee_dice,
-        *unit.wounds_each,
-        *astuple(unit.aura),
-        *(merit for weapon in unit.arms for merit in _weapon_merits(weapon)),
-    ]
+    (melee, each), agility = unit.melee_dice, rules.agility_dice(unit.agility)
+    unit = evolve(unit, melee=melee, melee_each=each, agility=agility, wounds=unit.wounds_each, fear=unit.fear or 0)
+    parts: tuple[Unit | Aura | Weapon, ...] = (unit, unit.aura, *unit.weapons)
+    keys = [(part, name, key.better) for part in parts for name, key in keys_of(type(part)).items() if key.better]
+    return [way * figure for part, name, way in keys for figure in _figures(name, getattr(part, name))]
 
 
-def _weapon_merits(weapon: Weapon) -> list[float]:
-    return [
-        *(weapon.attack, weapon.attack_each, weapon.pierce, weapon.damage),
-        *(math.inf if limit is None else limit for limit in (weapon.range, weapon.ammo)),
-        *(-weapon.min_range, weapon.indirect, not weapon.heavy, "range" in weapon.ignores, "cover" in weapon.ignores),
-    ]
+def _figures(name: str, value: Any) -> list[float]:
+    if name == "ignores":
+        return ["range" in value, "cover" in value]
+    return list(value) if isinstance(value, tuple) else [math.inf if value is None else value]

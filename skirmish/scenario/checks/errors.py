@@ -14,7 +14,7 @@ from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.deployment import NoRoom, starting_places, wave
 from skirmish.scenario.files.document import Fault, Where, default_of
 from skirmish.scenario.ground import ground_of, shape_of
-from skirmish.scenario.model import Expectation, Fielded, Objective, Point, Scenario, Terrain, Unit
+from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Point, Scenario, Table, Terrain, Unit
 from skirmish.scenario.values import plain_key
 from skirmish.scenario.zones import outline, top_of
 from skirmish.words import same_name, suggestion
@@ -32,7 +32,7 @@ def faults_in(scenario: Scenario) -> list[Fault]:
     forces = [fault for side, force in enumerate(scenario.forces) for fault in force_faults(force, ("forces", side))]
     if any(sum(unit.count for unit in force.units) > MOST_UNITS for force in scenario.forces):
         return shapes + forces
-    faults = [*shapes, *forces, *_names(scenario), *_force_named(scenario, scenario.first, ("first",))]
+    faults = [*shapes, *forces, *scenario.rulebook.faults, *_names(scenario), *_force_named(scenario, scenario.first, ("first",))]
     for place, objective in enumerate(scenario.objectives):
         faults += _objective(scenario, objective, ("objectives", place))
     zones = [fault for side in (0, 1) for fault in zone_faults(scenario, side)]
@@ -49,13 +49,16 @@ def _segments(scenario: Scenario) -> Iterator[Fault]:
 
 
 def zone_faults(scenario: Scenario, side: int) -> Iterator[Fault]:
-    force, table, where = scenario.forces[side], scenario.table, ("forces", side, "zone")
-    if force.zone is None:
+    return _zone_faults(scenario.forces[side], scenario.table, ("forces", side, "zone"))
+
+
+def _zone_faults(owner: Force | Objective, table: Table, where: Where) -> Iterator[Fault]:
+    if owner.zone is None:
         return
-    if not (zone := outline(force.zone)).is_valid:
-        yield Fault(where, f"the zone of {force.name} crosses itself or has no area; list its corners in order")
+    if not (zone := outline(owner.zone)).is_valid:
+        yield Fault(where, f"the zone of {owner.name} crosses itself or has no area; list its corners in order")
     elif not zone.intersection(top_of(table)).area:
-        yield Fault(where, f'the zone of {force.name} is off the {table.width:g}" by {table.depth:g}" table')
+        yield Fault(where, f'the zone of {owner.name} is off the {table.width:g}" by {table.depth:g}" table')
 
 
 def _costs(scenario: Scenario) -> Iterator[Fault]:
@@ -137,7 +140,11 @@ def _unit_named(scenario: Scenario, name: str, force: str | None, where: Where) 
 
 def _objective(scenario: Scenario, objective: Objective, where: Where) -> Iterator[Fault]:
     (x, y), table = objective.at, scenario.table
-    if not (0 <= x <= table.width and 0 <= y <= table.depth):
+    if objective.zone:
+        yield from _zone_faults(objective, table, (*where, "zone"))
+        if objective.kind == "loot":
+            yield Fault((*where, "zone"), f"{objective.name} is loot, which lies at one place; give it an `at`")
+    elif not (0 <= x <= table.width and 0 <= y <= table.depth):
         message = f'{objective.name} at [{x:g}, {y:g}] is off the {table.width:g}" by {table.depth:g}" table'
         yield Fault((*where, "at"), message)
     yield from _force_named(scenario, objective.force, (*where, "force"))

@@ -7,6 +7,7 @@ import attrs
 from skirmish.arguments import expect, expect_plain, native, read_changes, tuple_of
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.scenario import values as v
+from skirmish.scenario.files.document import kinds
 from skirmish.scenario.model import Training
 
 
@@ -15,7 +16,7 @@ def well_typed(name: str, thing: Any, model: type[Any]) -> Any:
     expect(name, thing, model, f"of the class {model.__name__}, as in what `skirmish.load` gives")
     parts: dict[str, Any] = {}
     for field in attrs.fields(model):
-        kind, value, key = field.metadata.get("kind"), getattr(thing, field.name), f"`{field.name}`"
+        kind, value, key = kinds(model).get(field.name), getattr(thing, field.name), f"`{field.name}`"
         if value is field.default:
             continue
         if kind is None:

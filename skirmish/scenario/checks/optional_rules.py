@@ -53,11 +53,11 @@ def rule_warnings(scenario: Scenario) -> Warnings:
     yield from _unknown_look("mat", scenario.table.mat, MATS, ("table",))
     for side, force in enumerate(scenario.forces):
         coming = [
-            (n, unit) for n, unit in enumerate(force.units) if unit.count and unit.arrives <= scenario.round_limit
+            (n, unit) for n, unit in enumerate(force.units) if unit.count and unit.first_round <= scenario.round_limit
         ]
         for entry, unit in enumerate(force.units):
             name, where = f"{force.name}.{unit.name}", ("forces", side, "units", entry)
-            if unit.count and unit.arrives > scenario.round_limit:
+            if unit.count and unit.first_round > scenario.round_limit:
                 last = f"the battle ends after round {scenario.round_limit}"
                 yield (*where, "arrives"), f"{name} arrives in round {unit.arrives}, but {last}"
             elif unit.count:

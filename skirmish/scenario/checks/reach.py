@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.engine.data.codes import ActionKind
+from skirmish.engine.data.codes import ActionKind, Stat
+from skirmish.engine.data.specials import Verb
 from skirmish.engine.rules.profiles import allowance
 from skirmish.engine.space.trays import CONTACT
 from skirmish.scenario.checks.errors import where_is
@@ -17,7 +18,8 @@ from skirmish.scenario.files.document import Where
 from skirmish.scenario.ground import ground_of
 from skirmish.scenario.heights import tiers_of
 from skirmish.scenario.model import Fielded, Objective, Scenario
-from skirmish.scenario.zones import rooms
+from skirmish.scenario.specials.phrases import Do
+from skirmish.scenario.zones import outline, rooms
 from skirmish.words import count, inches, listing
 
 _SLACK = 0.02  # the ground is drawn a hair too tight, and a doubtful warning is worse than none
@@ -54,15 +56,20 @@ class _Reach:
         return False
 
     def barred(self, each: Fielded, objective: Objective) -> bool:
-        near = each.unit.radius + objective.radius + _SLACK
-        return not shapely.dwithin(self.room[each], shapely.Point(objective.at), near)
+        ground, radius = _extent(objective)
+        return not shapely.dwithin(self.room[each], ground, each.unit.radius + radius + _SLACK)
 
     def too_slow(self, each: Fielded, objective: Objective) -> bool:
         start = home(self.scenario, each) if self.scenario.is_chosen(each) else None
-        gap = (start or self.start[each]).distance(shapely.Point(objective.at)) - each.unit.radius - objective.radius
-        rounds = max(0, self.scenario.round_limit - each.unit.arrives + 1)
+        ground, radius = _extent(objective)
+        gap = (start or self.start[each]).distance(ground) - each.unit.radius - radius
+        rounds = max(0, self.scenario.round_limit - each.unit.first_round + 1)
         fixed = each.unit.at is not None or self.scenario.deployment != "random"
         return fixed and gap > allowance(each.unit.move, ActionKind.RUN) * rounds + _SLACK
+
+
+def _extent(objective: Objective) -> tuple[BaseGeometry, float]:
+    return (outline(objective.zone), 0.0) if objective.zone else (shapely.Point(objective.at), objective.radius)
 
 
 def _room(each: Fielded, parts: Sequence[BaseGeometry], start: BaseGeometry) -> BaseGeometry:
@@ -98,7 +105,15 @@ def _names(units: Sequence[Fielded], last: str) -> str:
     return listing(names if len(names) <= 4 else [*names[:3], count(len(names) - 3, "other")], last)
 
 
+def _widens_reach(effect: Do) -> bool:
+    """With such a special, the stats no longer say what a unit can get to or hurt."""
+    further = effect.stat == Stat.IGNORES or (effect.stat in (Stat.MOVE, Stat.RANGE) and effect.amount > 0)
+    return further or effect.verb in (Verb.MOVE, Verb.PUSH, Verb.HURT, Verb.SUMMON)
+
+
 def reach_warnings(scenario: Scenario) -> Iterator[tuple[Where, str]]:
+    if any(_widens_reach(effect) for _, clause in scenario.rulebook.clauses() for effect in clause.dos):
+        return
     reach = _Reach(scenario)
     for place, objective in enumerate(scenario.objectives):
         able = scenario.may_score(objective)
@@ -117,7 +132,7 @@ def reach_warnings(scenario: Scenario) -> Iterator[tuple[Where, str]]:
         slow = [each for each in movers if each not in barred and reach.too_slow(each, objective)]
         if slow and (objective.kind == "exit" or len(slow) + len(barred) == len(movers)):
             rounds = count(scenario.round_limit, "round")
-            rounds = f"what is left of {rounds}" if any(each.unit.arrives > 1 for each in slow) else rounds
+            rounds = f"what is left of {rounds}" if any(each.unit.first_round > 1 for each in slow) else rounds
             yield (
                 ("objectives", place),
                 f"{_names(slow, 'and')} cannot reach {objective.name} in {rounds}, even at a run",
@@ -131,7 +146,7 @@ def _enemies(reach: _Reach) -> Iterator[tuple[Where, str]]:
     harmless = []
     for side in (0, 1):
         armed = [e for e in forces[side] if reach.arms[e.address] or any(e.unit.melee_dice)]
-        armed = [each for each in armed if each.unit.arrives <= reach.scenario.round_limit]
+        armed = [each for each in armed if each.unit.first_round <= reach.scenario.round_limit]
         if not any(reach.can_hurt(each, enemy, reach.room[enemy]) for each in armed for enemy in forces[1 - side]):
             dice = any(
                 any(e.unit.melee_dice) or any(w.attack or w.attack_each for w in e.unit.arms) for e in forces[side]

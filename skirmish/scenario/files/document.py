@@ -36,7 +36,7 @@ def kinds(model: type) -> dict[str, Any]:
 
 @cache  # apart, as mypy does not know that a class can be hashed
 def _kinds(model: Any) -> dict[str, Any]:
-    return {field.name: field.metadata["kind"] for field in attrs.fields(model) if field.metadata}
+    return {name: key.kind for name, key in v.keys_of(model).items()}
 
 
 def read_value(model: type, key: str, typed: object) -> Any:
@@ -66,11 +66,17 @@ def structure(model: type[Model], document: object, faults: list[Fault], where: 
             try:
                 fields[key] = _field(model, key, value, faults, (*where, key))
             except v.BadValue as bad:
-                faults.append(Fault((*where, key), f"`{key}` {bad}"))
+                faults.append(Fault((*where, key), f"`{v.as_written(key)}` {bad}"))
     required = [field.name for field in attrs.fields(model) if field.default is attrs.NOTHING]  # type: ignore[arg-type]
     faults.extend(Fault(where, f"`{key}` is missing") for key in required if key not in spelled)
     if any(fields.get(key) is None for key in required) or any(value is _BROKEN for value in fields.values()):
         return None
+    if model is Objective and not fields.keys() & {"at", "zone"}:
+        if not spelled.keys() & {"at", "zone"}:
+            faults.append(Fault(where, "`at` is missing"))
+        return None
+    if model is Objective and "zone" in fields:
+        faults.extend(Fault((*where, key), f"a `zone` takes the place of `{key}`; keep one") for key in ("at", "radius") if key in fields)
     if "name" not in fields and (name := _default_name(model, where)):
         fields["name"] = name
     return model(**fields)
@@ -109,7 +115,7 @@ def _default_name(model: type, where: Where) -> str | None:
 
 
 def _advice(typed: str, model: type) -> str:
-    key, known = v.plain_key(typed), [*kinds(model), *(["roster"] if model is Force else [])]
+    key, known = v.plain_key(typed), [*map(v.as_written, kinds(model)), *(["roster"] if model is Force else [])]
     if PLAIN.get(key) in known:
         return key_hint(typed, known)
     if model is not Scenario and key in ("rounds", "deployment", "first", "description", "format"):
@@ -146,7 +152,7 @@ def unstructure(thing: Any) -> dict[str, Any]:
         elif isinstance(kind, v.Changes):
             document[key] = {path: listed(item) for path, item in value}
         else:
-            document[key] = listed(value)
+            document[v.as_written(key)] = listed(value)
     return document
 
 

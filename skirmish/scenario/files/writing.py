@@ -131,10 +131,10 @@ def _sync(table: Any, old: Any, new: Any) -> None:
             _sync(table[key], was, now)
         elif key in table and isinstance(kind, v.Sections):
             _sync_sections(table[key], was, now)
-        elif now is None or now == () or (name == "thickness" and name not in document):
+        elif now is None or now == () or (name in ("thickness", "at") and name not in document):
             drop(table, name)
         else:
-            put(table, name, document.get(name, listed(now)))
+            put(table, key if key in table else v.as_written(name), document.get(name, listed(now)))
 
 
 def _sync_sections(items: Any, old: Sequence[Any], new: Sequence[Any]) -> None:
@@ -158,7 +158,7 @@ def _sync_with_roster(table: Any, roster: Force, was: Force, now: Force, way: in
         drop(table, "roster")
         whole = unstructure(now)
         new = whole.get("units", [])
-        for lent in ("name", "colour"):
+        for lent in ("name", "colour", "specials", "definitions"):
             if get(table, lent) is None and lent in whole:
                 put(table, lent, whole[lent])
     _sync_entries(table, "units", old, new)

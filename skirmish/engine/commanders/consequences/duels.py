@@ -12,14 +12,14 @@ from skirmish.engine.commanders.consequences.sight_map import (
 from skirmish.engine.commanders.planner import Gun, Planner, duel_of, present
 from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
+from skirmish.engine.data.specials import Check, When, Whom
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import lowest_bit, pick, wrap
 from skirmish.engine.jit.structs import Word
-from skirmish.engine.data.specials import Check, When, Whom
+from skirmish.engine.rules.profiles import charge_of, condition_of, farthest_seen, run_of, walk_of
 from skirmish.engine.rules.specials.conditions import is_met, parts_of
 from skirmish.engine.rules.streams import scramble
-from skirmish.engine.rules.profiles import charge_of, condition_of, farthest_seen, run_of, walk_of
 from skirmish.engine.space.geometry import larger, length, smaller
 from skirmish.engine.space.movement import ground_on
 from skirmish.engine.space.trays import CONTACT

@@ -6,16 +6,16 @@ from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.points import result_of, whole_turns
 from skirmish.engine.commanders.consequences.sight_map import SEEN, cell_at, entry_for, own_cover, their_cover
 from skirmish.engine.commanders.consequences.specials.standing import weigh_specials
-from skirmish.engine.data.codes import NOBODY
-from skirmish.engine.space.areas import reaches_objective
 from skirmish.engine.commanders.planner import Planner, present
 from skirmish.engine.commanders.policy.record import Option
+from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.lanes import lanes, total
 from skirmish.engine.jit.primitives import pick
 from skirmish.engine.rules.profiles import charge_of
+from skirmish.engine.space.areas import reaches_objective
 from skirmish.engine.space.geometry import larger, length, smaller, squared_length
 from skirmish.engine.space.trays import in_aura
 

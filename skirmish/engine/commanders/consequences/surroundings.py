@@ -6,10 +6,8 @@ from skirmish.engine.commanders.consequences.attacks import fired, load_gun
 from skirmish.engine.commanders.consequences.duels import mobility
 from skirmish.engine.commanders.consequences.points import claim_of, gap_to, matters_to, result_of
 from skirmish.engine.commanders.consequences.sight_map import sight_row
-from skirmish.engine.commanders.consequences.specials.worth import besides
 from skirmish.engine.commanders.consequences.specials.standing import note_specials
-from skirmish.engine.data.codes import NOBODY
-from skirmish.engine.space.areas import has_zone
+from skirmish.engine.commanders.consequences.specials.worth import besides
 from skirmish.engine.commanders.planner import (
     MOST_FOES,
     MOST_PRIZES,
@@ -20,11 +18,13 @@ from skirmish.engine.commanders.planner import (
     take_hope,
     tie_break,
 )
+from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.lanes import RUN
 from skirmish.engine.rules.profiles import charge_of, run_of
+from skirmish.engine.space.areas import has_zone
 from skirmish.engine.space.geometry import larger, smaller, squared_length
 from skirmish.engine.space.sight import is_spotted
 from skirmish.engine.space.trays import CONTACT

@@ -6,10 +6,10 @@ from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.places import weigh_place, weigh_points
 from skirmish.engine.commanders.consequences.points import claim_of, whole_turns
 from skirmish.engine.commanders.consequences.specials.worth import besides
-from skirmish.engine.commanders.options.spots import harm_at
 from skirmish.engine.commanders.options.heading import gained, is_at_goal
 from skirmish.engine.commanders.options.moves import add_move, list_along_route, list_escapes, list_steps
 from skirmish.engine.commanders.options.paths import may_charge
+from skirmish.engine.commanders.options.spots import harm_at
 from skirmish.engine.commanders.options.targets import has_shot
 from skirmish.engine.commanders.planner import Planner, duel_of, present
 from skirmish.engine.commanders.policy.network import MOVE

@@ -3,7 +3,15 @@
 from skirmish.engine.commanders.consequences.duels import turns_for
 from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.places import weigh_place
-from skirmish.engine.commanders.consequences.points import NEVER, claim_of, gap_to, matters_to, place_of, result_of, whole_turns
+from skirmish.engine.commanders.consequences.points import (
+    NEVER,
+    claim_of,
+    gap_to,
+    matters_to,
+    place_of,
+    result_of,
+    whole_turns,
+)
 from skirmish.engine.commanders.consequences.surroundings import spotting_worth
 from skirmish.engine.commanders.options.spots import list_spots
 from skirmish.engine.commanders.planner import Planner, duel_of, take_hope, tie_break

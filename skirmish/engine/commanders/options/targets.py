@@ -2,6 +2,7 @@
 
 from skirmish.engine.commanders.consequences.attacks import fired, load_gun
 from skirmish.engine.commanders.consequences.muster import PER_WORTH
+from skirmish.engine.commanders.consequences.specials.worth import action_worth, besides, is_scarce
 from skirmish.engine.commanders.planner import Gun, Planner, take_hope, tie_break
 from skirmish.engine.commanders.policy.network import TARGET
 from skirmish.engine.commanders.policy.scorer import begin_choice, draw, name_special, offer, rate
@@ -10,10 +11,9 @@ from skirmish.engine.data.codes import NOBODY, Fault
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.jit.primitives import lowest_bit
 from skirmish.engine.rules.aiming import actions_of, check_aim, may_fire, targets_of
 from skirmish.engine.rules.bonuses import Stance, suppose
-from skirmish.engine.jit.primitives import lowest_bit
-from skirmish.engine.commanders.consequences.specials.worth import action_worth, besides, is_scarce
 from skirmish.engine.space.geometry import smaller
 from skirmish.engine.space.sight import aim_at
 from skirmish.engine.space.trays import distance_from

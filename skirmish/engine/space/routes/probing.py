@@ -13,7 +13,16 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.space.geometry import TIE, larger, length, on_grain, smaller
 from skirmish.engine.space.index import Nearby, find_along, has_next
-from skirmish.engine.space.movement import ground_for, FAR, clearance, ground_on, ground_under, leg_cost, on_table, tray_on
+from skirmish.engine.space.movement import (
+    FAR,
+    clearance,
+    ground_for,
+    ground_on,
+    ground_under,
+    leg_cost,
+    on_table,
+    tray_on,
+)
 from skirmish.engine.space.routes.corners import (
     MARGIN,
     OUT_OF_CONTACT,

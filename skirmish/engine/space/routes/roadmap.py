@@ -12,7 +12,7 @@ from skirmish.engine.data.state import Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.structs import Short, Struct
 from skirmish.engine.space.geometry import length
-from skirmish.engine.space.movement import ground_for, clearance, ground_on, ground_under, on_table
+from skirmish.engine.space.movement import clearance, ground_for, ground_on, ground_under, on_table
 from skirmish.engine.space.routes.corners import Arc, Corner, arc_of, arcs_in, first_step, grazes, is_seam, take_step
 
 PER_INCH = 1000

@@ -14,7 +14,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.profiles import run_of
 from skirmish.engine.space.geometry import larger, length, on_grain, smaller
-from skirmish.engine.space.movement import ground_for, FAR, ground_on, ground_under, on_table
+from skirmish.engine.space.movement import FAR, ground_for, ground_on, ground_under, on_table
 from skirmish.engine.space.routes.atlas import roadmap_for, view_from
 from skirmish.engine.space.routes.corners import grazes
 from skirmish.engine.space.routes.goals import RING, goal_for, last_leg, remaining_from

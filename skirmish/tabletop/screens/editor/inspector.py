@@ -12,7 +12,6 @@ from skirmish.lab.studies.varying import settings, spelled
 from skirmish.scenario import values as v
 from skirmish.scenario.changes import value_in_force
 from skirmish.scenario.files.document import Where, kinds
-from skirmish.scenario.files.schema import about
 from skirmish.scenario.looks import FIGURES, MATS, figure_of, mat_of
 from skirmish.scenario.model import Unit
 from skirmish.tabletop.screens.battle.orders import weapon_label
@@ -145,7 +144,7 @@ class Inspector:
         canvas.text(key.replace("_", " "), box.left, box.centery, 12, theme.FAINT, width=76)
         field = FRect(box.left + 76, box.top, box.width - 76, box.height)
         if canvas.hovering(box) or (self._prefix + key == self._window.typing and not self.hint):
-            self.hint = f"{key.replace('_', ' ')}: {_HINTS.get(key) or about(type(part), key).replace('`', '')}"
+            self.hint = f"{key.replace('_', ' ')}: {_HINTS.get(key) or v.keys_of(type(part))[key].about.replace('`', '')}"
         number = isinstance(value, int | float) or isinstance(kind, v.Whole)
         if number and not isinstance(kind, v.Flag):
             for step, sign, left in ((-1, "-", field.left), (1, "+", field.right - 22)):

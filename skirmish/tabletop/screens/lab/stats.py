@@ -6,11 +6,13 @@ from skirmish.scenario import values as v
 from skirmish.scenario.changes import value_at
 from skirmish.scenario.files.document import kinds
 from skirmish.scenario.model import Force, Rules, Scenario, Unit
+from skirmish.scenario.specials.names import name_and_x
 from skirmish.tabletop.widgets.modals import Picker
 from skirmish.tabletop.window import Window
 
-_UNIT_KEYS = ("miniatures", "count", "attack", "attack_each", "melee", "melee_each", "defence", "agility", "wounds")
-_MORE_KEYS = ("move", "range", "armour", "pierce", "damage", "charge", "fear", "arrives")
+_UNIT_KEYS = [
+    name for name, key in v.keys_of(Unit).items() if key.plays and isinstance(key.kind, v.Whole | v.OneOrSeveral | v.Length)
+]
 _STEPS = {"range": 3, "range_step": 1}
 
 
@@ -19,8 +21,13 @@ def ask_stat(window: Window, scenario: Scenario, take: Callable[[str, str], obje
     owners: dict[str, list[tuple[str, object]]] = {}
     for force in scenario.forces:
         for unit in force.units:
-            keys = [key for key in (*_UNIT_KEYS, *_MORE_KEYS) if key != "miniatures" or isinstance(unit.wounds, int)]
+            keys = [key for key in _UNIT_KEYS if key != "miniatures" or isinstance(unit.wounds, int)]
             owners[f"{force.name}: {unit.name}"] = [(f"{force.name}.{unit.name}.{k}", kinds(Unit)[k]) for k in keys]
+            owners[f"{force.name}: {unit.name}"] += [
+                (f"{force.name}.{unit.name}.specials.{name}", v.Whole(1, 99))
+                for name, x in map(name_and_x, unit.specials)
+                if x and x.isdecimal()
+            ]
     for force in scenario.forces:
         owners[f"{force.name}, as a whole"] = [(f"{force.name}.{k}", kinds(Force)[k]) for k in ("points", "commander")]
     owners["The rounds and house rules"] = [("rounds", kinds(Scenario)["rounds"])]

@@ -3,14 +3,13 @@
 from skirmish.engine.commanders.consequences.attacks import fired, load_gun
 from skirmish.engine.commanders.consequences.points import result_of
 from skirmish.engine.commanders.planner import Gun, Planner, duel_of
-from skirmish.engine.data.codes import NOBODY, STATS, Stat, Status, stat_bits
+from skirmish.engine.data.codes import NOBODY, STATS, Fault, Stat, Status, stat_bits
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.specials import Effect, Part, Verb, When, Whom
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import lowest_bit
 from skirmish.engine.rules.aiming import check_special, targets_of
-from skirmish.engine.data.codes import Fault
 from skirmish.engine.rules.profiles import melee_dice
 from skirmish.engine.rules.specials.changes import in_hand
 from skirmish.engine.rules.specials.conditions import candidates, holds, is_at, parts_of, uses_left

@@ -47,7 +47,7 @@ class Range:
     """A target that is made whole again after each volley."""
 
     def __init__(self, target: model.Unit, rules: model.Rules) -> None:
-        self._game = pack_game(in_contact(model.Unit(), target, rules))
+        self._game = pack_game(in_contact((model.Unit(), target), rules))
         self._volleys = Volleys(unhurt=self._game.opening.units[1], target=self._game.opening.units[1])
 
     def fire(self, volleys: int, attack: int, defence: int, seed: int = 1) -> NDArray[np.int64]:

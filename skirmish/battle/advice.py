@@ -16,56 +16,29 @@ from skirmish.battle.actions import Action
 from skirmish.battle.board import Board
 from skirmish.battle.position import Position
 from skirmish.engine import play
-from skirmish.engine.data.codes import ActionKind
-from skirmish.engine.data.events import Defence
+from skirmish.engine.data.codes import NOBODY, ActionKind, Stat
+from skirmish.engine.data.specials import When
 from skirmish.engine.data.state import Unit
 from skirmish.engine.questions import Ask
+from skirmish.engine.rules import profiles as p
+from skirmish.engine.rules.aiming import actions_of, may_fire, targets_of
+from skirmish.engine.rules.bonuses import count_bonuses
 from skirmish.engine.rules.combat import fiercest_contact
-from skirmish.engine.rules.presence import count_auras, count_contacts
-from skirmish.engine.rules.profiles import (
-    allowance,
-    bout_profile,
-    charge_of,
-    may_run,
-    melee_armour,
-    melee_damage,
-    run_of,
-    shot_profile,
-)
+from skirmish.engine.rules.presence import count_contacts
 from skirmish.engine.space.sight import Pieces, has_piece, note_cover
 from skirmish.engine.space.trays import distance_from
 from skirmish.errors import IllegalAction
-from skirmish.odds.bouts import BoutOdds, exact_bout
-from skirmish.odds.shots import ShotOdds, exact_shot
-from skirmish.odds.targets import Target
+from skirmish.odds.attacks import Attack, Bout, Shot
+from skirmish.odds.bouts import BoutOdds
 from skirmish.scenario.model import Point, Scenario
 
 
 @frozen
 class ShotPreview:
+    dice: Shot
     distance: float
-    attack: int  # before the cap
-    defence: Defence
     cover_from: tuple[int, ...]
-    odds: ShotOdds
-    weapon: str | None  # these are as in a `Shot` event
-    armour: int
-    damage: int
-    pierced: int
-    auras: tuple[int, int]
     high_ground: int
-
-
-@frozen
-class BoutDice:
-    """As in a `Bout` event."""
-
-    melee: tuple[int, int]
-    armour: tuple[int, int]
-    damage: tuple[int, int]
-    charge: int
-    auras: tuple[int, int]
-    support: tuple[int, int]
 
 
 @frozen
@@ -96,26 +69,41 @@ class Adviser:
 
     def allowances(self, unit: str) -> tuple[float, float]:
         """How far the unit may go by its shortest kind of move, and by its longest."""
-        kinds, move = self._moves(unit), self._unit(unit).stats.move
-        return allowance(move, ActionKind.named(kinds[0])), allowance(move, ActionKind.named(kinds[-1]))
+        kinds, own = self.moves(unit), self._unit(unit)
+        return p.reach_of(own, ActionKind.named(kinds[0])), p.reach_of(own, ActionKind.named(kinds[-1]))
 
     def threat(self, unit: str) -> tuple[float, float]:
         """The widest gaps across which it could charge and shoot in one activation, on open ground. 0 if it cannot."""
-        own, line = self._unit(unit), self._board.fielded[self._board.number(unit)].unit
-        ammo, step = dict(self._position.units[unit].ammo), allowance(own.stats.move, ActionKind.ADVANCE)
-        guns = [gun for gun in line.arms if (gun.attack or gun.attack_each) and ammo.get(gun.name or None, 1)]
-        shots = [(math.inf if gun.range is None else gun.range) + step * (not gun.heavy) for gun in guns]
-        return charge_of(own) if any(line.melee_dice) or line.charge else 0.0, max(shots, default=0.0)
+        own, table = self._unit(unit), self._board.scenario.table
+        guns = [
+            gun
+            for gun in range(own.stats.weapon_count)
+            if p.attack_dice(own, gun) and not p.change(own, Stat.CANNOT_SHOOT)
+        ]
+        shot = max((p.range_of(own, gun) + p.walk_of(own) * may_fire(own, gun, True) for gun in guns), default=0.0)
+        charge = p.charge_of(own) if p.melee_dice(own) or own.stats.charge else 0.0
+        return charge, shot if shot < 1000 * (table.width + table.depth) else math.inf
 
-    def _moves(self, unit: str) -> tuple[str, ...]:
+    def moves(self, unit: str) -> tuple[str, ...]:
+        if self._position.mover == unit:
+            return ("move",)
         if self.is_engaged(unit):
             return ("withdraw",)
-        return ("advance", "run") if may_run(self._unit(unit)) else ("advance",)
+        return ("advance", "run") if p.may_run(self._unit(unit)) else ("advance",)
+
+    def special_actions(self, action: Action) -> dict[str, bool]:
+        """Those that the unit would have at the end of its path, each with whether it picks a unit."""
+        game, state, book = self._board.game, self._board.state, self._board.scenario.rulebook
+        if not game.book.at[When.ACTION]:
+            return {}
+        with self._at_end_of(action) as unit:
+            own = [bit for bit in range(len(book.rules)) if actions_of(game, state, unit) >> bit & 1]
+            return {book.labels[bit]: targets_of(game, state, unit, bit).start != NOBODY for bit in own}
 
     def moving_on(self, action: Action, to: Point) -> tuple[Action, float]:
         """The action carried on to a point, as the shortest kind of move that gets there; and its cost."""
         action = self._carried_on(evolve(action, target=None), Ask.ROUTE, to)
-        kinds = self._moves(action.unit)
+        kinds = self.moves(action.unit)
         kind = next((kind for kind in kinds if not self.why_not(evolve(action, kind=kind))), kinds[-1])
         self._board.submit(evolve(action, kind=kind), play.CHECK)
         return evolve(action, kind=kind), self._board.call.action.path.cost
@@ -132,38 +120,25 @@ class Adviser:
         assert action.target
         game, target, covering = self._board.game, self._unit(action.target), Pieces()
         with self._at_end_of(action) as unit:
-            weapon = self._board.weapon(unit.number, action.weapon)
-            stats, distance = unit.stats.weapons[weapon], distance_from(unit, unit.x, unit.y, target)
-            shot = shot_profile(unit, weapon, target, distance, note_cover(game, unit, stats, target, covering))
-            auras = unit.bonus.attack, target.bonus.defence
-        defence, body = (
-            Defence(shot.defence, shot.range, shot.cover),
-            self._target(action.target, shot.armour, stats.damage),
-        )
-        odds = exact_shot(min(game.cap, shot.attack), min(game.cap, defence.total), body)
+            weapon, distance = (
+                self._board.weapon(unit.number, action.weapon),
+                distance_from(unit, unit.x, unit.y, target),
+            )
+            cover = note_cover(game, unit, unit.stats.weapons[weapon], target, covering)
+            shot = evolve(self._attack(unit, weapon, target).shot(distance, cover), weapon=action.weapon)
         cover_from = tuple(n for n in range(len(self._board.scenario.terrain)) if has_piece(covering, n))
-        arms = action.weapon, shot.armour, stats.damage, shot.pierced
-        return ShotPreview(distance / 100, shot.attack, defence, cover_from, odds, *arms, auras, covering.high_ground)
+        return ShotPreview(shot, distance / 100, cover_from, covering.high_ground)
 
-    def bout(self, action: Action) -> tuple[str, BoutOdds]:
-        """The opponent and exact odds of a charge, a fight or a withdrawal's parting bout."""
-        enemy, dice = self._opponent(action), self.bout_dice(action)
-        theirs, own = map(self._target, (enemy, action.unit), dice.armour, dice.damage)
-        return enemy, exact_bout(dice.melee, own, theirs, self._board.scenario.rules)
-
-    def bout_dice(self, action: Action) -> BoutDice:
-        enemy, charging = self._unit(self._opponent(action)), action.kind == "charge"
+    def bout(self, action: Action) -> tuple[str, Bout, BoutOdds]:
+        """The opponent, dice and exact odds of a charge, a fight or a withdrawal's parting bout."""
+        enemy = self._opponent(action)
         # Enemies that a charge ends up touching join in; a parting bout comes before the move.
-        with self._at_end_of(action if charging else evolve(action, path=())) as unit:
-            bout = bout_profile(self._board.game, self._board.state, unit, enemy, charging)
-        return BoutDice(
-            (bout.own, bout.theirs),
-            (melee_armour(unit, enemy), melee_armour(enemy, unit)),
-            (melee_damage(unit), melee_damage(enemy)),
-            bout.charge,
-            (bout.own_aura, bout.their_aura),
-            (bout.own_support, bout.their_support),
-        )
+        with self._at_end_of(action if action.kind == "charge" else evolve(action, path=())) as unit:
+            attack = self._attack(unit, NOBODY, self._unit(enemy))
+            return enemy, attack.bout(), attack.bout_odds(self._board.scenario.rules, action.kind == "withdraw")
+
+    def _attack(self, unit: Unit, weapon: int, target: Unit) -> Attack:
+        return Attack(self._board.game, self._board.state, self._board.scenario.rulebook.labels, unit, weapon, target)
 
     def _opponent(self, action: Action) -> str:
         board = self._board
@@ -173,7 +148,7 @@ class Adviser:
 
     def move_costs(self, action: Action) -> Grid:
         """The cost of moving on to each point within a run of the path's end."""
-        return self._grid(action, Ask.MOVE_COSTS, run_of(self._unit(action.unit)), 72)
+        return self._grid(action, Ask.MOVE_COSTS, p.run_of(self._unit(action.unit)), 72)
 
     def sight_lines(self, action: Action) -> Grid:
         """The range and cover dice that a typical enemy would gain at each point that can be shot."""
@@ -211,23 +186,20 @@ class Adviser:
     def _at_end_of(self, action: Action) -> Iterator[Unit]:
         """As if the unit already stood at the end of its path."""
         unit = self._unit(action.unit)
-        start = unit.x, unit.y
+        start, moved = (unit.x, unit.y), unit.moved
+        unit.moved, unit.charging = moved or bool(action.path), action.kind == "charge"
         self._place(unit, action.path[-1] if action.path else start)
         try:
             yield unit
         finally:
+            unit.moved, unit.charging = moved, False
             self._place(unit, start)
 
     def _place(self, unit: Unit, at: Point) -> None:
         count_contacts(self._board.game, self._board.state, unit, -1)
         unit.x, unit.y = at
         count_contacts(self._board.game, self._board.state, unit, 1)
-        count_auras(self._board.game, self._board.state)
+        count_bonuses(self._board.game, self._board.state)
 
     def _unit(self, address: str) -> Unit:
         return self._board.state.units[self._board.number(address)]
-
-    def _target(self, address: str, armour: int, damage: int) -> Target:
-        whole = Target.of(self._board.fielded[self._board.number(address)].unit, self._board.scenario.rules)
-        state = self._position.units[address]
-        return evolve(whole, wounds=state.wounds, order=state.order or whole.order, armour=armour, damage=damage)

@@ -133,7 +133,9 @@ class Battle:
             raise
         # What happens as the first round opens may depend on where units stand, so it happens again.
         self._events, self._position = [], opening(self.scenario)
-        self._board.restore(after_all(self._position, [evolve(each, at=at) if each.unit == unit else each for each in deployed]))
+        self._board.restore(
+            after_all(self._position, [evolve(each, at=at) if each.unit == unit else each for each in deployed])
+        )
         play.drive(self._call, play.BEGIN)
         self._collect()
 

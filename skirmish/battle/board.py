@@ -104,7 +104,13 @@ class Board:
         """A pass is the whole force's, so any of its units stands for it."""
         if action.kind != "pass":
             return self.number(action.unit)
-        if at_most("an action's `path`", action.path, _MOST_POINTS) or action.target or action.exit or action.weapon or action.special:
+        if (
+            at_most("an action's `path`", action.path, _MOST_POINTS)
+            or action.target
+            or action.exit
+            or action.weapon
+            or action.special
+        ):
             raise IllegalAction("a pass has no path, target, exit or weapon")
         side = self.scenario.side_of(action.unit)
         return self.number(action.unit) if side is None else self.game.forces[side].first_unit

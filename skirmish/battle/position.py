@@ -79,9 +79,17 @@ def after_all(position: Position, events: Iterable[e.Event]) -> Position:
 def after(position: Position, event: e.Event) -> Position:
     match event:
         case e.NewRound():
-            rested = (evolve(unit, acted=False, was_hit=False, moved=False, owed=0.0) for unit in position.units.values())
+            rested = (
+                evolve(unit, acted=False, was_hit=False, moved=False, owed=0.0) for unit in position.units.values()
+            )
             position = evolve(position, went_first=position.went_first or event.first, mover=None, then=None)
-            return evolve(position, units=dict(zip(position.units, rested, strict=True)), round=event.round, to_act=event.first, passes={})
+            return evolve(
+                position,
+                units=dict(zip(position.units, rested, strict=True)),
+                round=event.round,
+                to_act=event.first,
+                passes={},
+            )
         case e.Turn():
             return evolve(position, to_act=event.force, mover=event.mover, then=event.then)
         case e.Activation():
@@ -89,7 +97,9 @@ def after(position: Position, event: e.Event) -> Position:
         case e.Deployment():
             return _with(position, event.unit, at=event.at)
         case e.Move():
-            return _with(position, event.unit, at=event.path[-1], moved=position.units[event.unit].moved or not event.pushed)
+            return _with(
+                position, event.unit, at=event.path[-1], moved=position.units[event.unit].moved or not event.pushed
+            )
         case e.FearChange():
             return _with(position, event.unit, fear=event.rank)
         case e.Departure():

@@ -29,6 +29,7 @@ _COMMANDS = {
     "new": "scenarios:new",
     "check": "scenarios:check",
     "test": "scenarios:test",
+    "specials": "scenarios:specials",
     "schema": "scenarios:schema",
     "edit": "window:edit",
     "odds": "odds:app",

@@ -11,10 +11,10 @@ from skirmish.engine.jit.structs import Single, Struct
 from skirmish.engine.rules.aiming import check_shot
 from skirmish.engine.rules.profiles import charge_of, defence_dice, run_of, shot_profile
 from skirmish.engine.space.areas import is_in
+from skirmish.engine.space.following import follow
 from skirmish.engine.space.geometry import larger, on_grain, smaller
 from skirmish.engine.space.movement import FAR, crowding, ground_fault, ground_under, on_table
 from skirmish.engine.space.routes.finding import find_route
-from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.routes.search import Search, aim
 from skirmish.engine.space.routes.tolls import SHUT
 from skirmish.engine.space.trays import CHARGE_GAP, CONTACT, distance_from

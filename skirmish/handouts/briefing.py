@@ -1,6 +1,10 @@
 """How to set a scenario up and how to win it, in plain sentences."""
 
-from skirmish.scenario.model import Objective, Scenario, Terrain, Unit
+from collections.abc import Iterable
+
+from skirmish.engine.data.specials import Verb
+from skirmish.scenario.model import CALLED, Objective, Scenario, Terrain, Unit
+from skirmish.scenario.specials.wording import sentence_for, sentence_of
 from skirmish.words import count, inches, listing
 
 _GOING = {
@@ -21,6 +25,8 @@ def how_to_win(scenario: Scenario) -> list[str]:
             for unit in force.units
             if unit.count and unit.bounty
         ]
+    scoring += mission_events(scenario)
+    scores = scoring or any(each.verb == Verb.SCORE for _, c in scenario.rulebook.clauses() for each in c.dos)
     measure = "cost" if scenario.rules.losses == "cost" else "wounds"
     losing = ["A force loses at once if all its units are dead, fled or surrendered."]
     for force in scenario.forces:
@@ -37,7 +43,7 @@ def how_to_win(scenario: Scenario) -> list[str]:
     if any(each.kind == "exit" for each in scenario.objectives):
         ending += ", or when a force that has used an exit has nobody left to fight"
     smaller = f"the force that has lost the smaller share of its {measure} wins"
-    judged = f"The force with more points then wins. On equal points, {smaller}" if scoring else f"Then {smaller}"
+    judged = f"The force with more points then wins. On equal points, {smaller}" if scores else f"Then {smaller}"
     return [*scoring, *losing, f"{ending}. {judged}; if the shares are equal, it is a draw."]
 
 
@@ -45,8 +51,35 @@ def _any_of(unit: Unit) -> str:
     return f"each {unit.name} that is" if unit.count > 1 else f"{unit.name}, if it is"
 
 
+def special_rules(scenario: Scenario, specials: Iterable[str]) -> list[tuple[str, str]]:
+    return [
+        (typed, sentence_for(typed, scenario.rulebook.definitions) or "(not defined)")
+        for typed in dict.fromkeys(specials)
+    ]
+
+
+def mission_events(scenario: Scenario) -> list[str]:
+    return [f"{each.name}: {sentence_of(each)}" if each.name else sentence_of(each) for each in scenario.triggers]
+
+
+def conditions(scenario: Scenario) -> list[tuple[str, str]]:
+    """The specials that can be gained, and those that the ground lends."""
+    gained = (each.name for _, clause in scenario.rulebook.clauses() for each in clause.dos if each.verb == Verb.GAIN)
+    lent = [typed for piece in scenario.terrain for typed in piece.specials]
+    known = scenario.rulebook.definitions
+    return [(typed, text) for typed in dict.fromkeys((*gained, *lent)) if (text := sentence_for(typed, known))]
+
+
 def objective_rule(scenario: Scenario, objective: Objective) -> str:
-    units, near = scenario.may_score(objective), f"within {inches(objective.radius)} of it"
+    later = [f"It counts from round {objective.from_round}."] if objective.from_round > 1 else []
+    specials = [f"A unit there has {name}: {text}" for name, text in special_rules(scenario, objective.specials)]
+    is_a_mark = objective.kind == "hold" and specials and not objective.points
+    return " ".join([f"{objective.name}:" if is_a_mark else _scoring(scenario, objective), *later, *specials])
+
+
+def _scoring(scenario: Scenario, objective: Objective) -> str:
+    units = [each for each in scenario.may_score(objective) if not each.summoned]
+    near = "touching its zone" if objective.zone else f"within {inches(objective.radius)} of it"
     points, sides = count(objective.points, "point"), {each.side for each in units}
     if not units:
         return f"{objective.name}: no unit in this battle can use it."
@@ -74,6 +107,8 @@ def who_starts(scenario: Scenario) -> str:
 
 def arrival(unit: Unit) -> str:
     """For a unit in reserve."""
+    if unit.arrives == CALLED:
+        return "It arrives when it is called" + (f", once 2d6 reach {unit.arrives_on}." if unit.arrives_on else ".")
     if unit.arrives_on is None:
         return f"It arrives at the start of round {unit.arrives}."
     return f"At the start of each round from round {unit.arrives}, it arrives if 2d6 reach {unit.arrives_on}."
@@ -99,4 +134,6 @@ def terrain_effects(piece: Terrain, heights: bool) -> str:
         parts.append(f"a unit on it is at level {piece.levels}")
     elif heights and (cover or sight != "clear"):
         parts.append(f"height {piece.levels}, above any hill under it")
+    if piece.specials:
+        parts.append(f"a unit in it has {listing(piece.specials, 'and')}")
     return "; ".join(parts) or "no effect"

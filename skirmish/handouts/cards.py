@@ -2,8 +2,9 @@
 
 from attrs import frozen
 
-from skirmish.handouts.briefing import arrival
-from skirmish.scenario.model import Aura, Rules, Unit, Weapon
+from skirmish.handouts.briefing import arrival, special_rules
+from skirmish.scenario.model import Aura, Fielded, Scenario, Unit, Weapon
+from skirmish.scenario.values import keys_of
 from skirmish.words import count, inches, listing
 
 _ORDERS = {
@@ -32,7 +33,8 @@ class Card:
     wounds: list[tuple[str, int]]
 
 
-def card_of(unit: Unit, rules: Rules) -> Card:
+def card_of(scenario: Scenario, each: Fielded) -> Card:
+    unit, rules = each.unit, scenario.rules
     stats = {
         "Move": inches(unit.move),
         "Defence": str(unit.defence),
@@ -41,9 +43,9 @@ def card_of(unit: Unit, rules: Rules) -> Card:
         "Tray": inches(2 * unit.radius),
     }
     arms = [
-        Arm(each.name or "Shooting", _dice(each.attack, each.attack_each), _reach(each), " ".join(_weapon_rules(each)))
-        for each in unit.arms
-        if each.attack or each.attack_each
+        Arm(arm.name or "Shooting", _dice(arm.attack, arm.attack_each), _reach(arm), _weapon_rules(scenario, arm))
+        for arm in unit.arms
+        if arm.attack or arm.attack_each
     ]
     melee = _blows(unit, shot=False) if any(unit.melee_dice) or unit.charge else []
     melee += [f"{count(unit.charge, 'more die', 'more dice')} in the bout that ends its own charge."] * bool(
@@ -51,7 +53,7 @@ def card_of(unit: Unit, rules: Rules) -> Card:
     )
     arms.append(Arm("Melee", _dice(*unit.melee_dice), "contact", " ".join(melee)))
     names = [*unit.names, *[""] * unit.miniatures]
-    return Card(unit, stats, arms, _unit_rules(unit), list(zip(names, unit.wounds_each, strict=False)))
+    return Card(unit, stats, arms, _unit_rules(scenario, each), list(zip(names, unit.wounds_each, strict=False)))
 
 
 def _dice(flat: int, each: int) -> str:
@@ -71,18 +73,23 @@ def _blows(arm: Weapon | Unit, shot: bool) -> list[str]:
     return [pierce] * bool(arm.pierce) + [f"Each hit costs {arm.damage} wounds."] * (arm.damage > 1)
 
 
-def _weapon_rules(weapon: Weapon) -> list[str]:
+def _weapon_rules(scenario: Scenario, weapon: Weapon) -> str:
     rules = _blows(weapon, shot=True)
     if weapon.ignores:
         rules.append(f"The target gets no dice for {listing(weapon.ignores)}.")
-    if weapon.indirect:
-        rules.append(
-            "May shoot what any friend can see. Cover counts only from high ground, or a piece the target is in."
-        )
-    if weapon.heavy:
-        rules.append("Cannot move and shoot.")
+    rules += [text for _, text in declared_rules(weapon)]
     if weapon.ammo is not None:
         rules.append(f"{count(weapon.ammo, 'shot')} a battle.")
+    return " ".join(rules + [f"{name}: {text}" for name, text in special_rules(scenario, weapon.specials)])
+
+
+def declared_rules(part: Unit | Weapon) -> list[tuple[str, str]]:
+    """Of the keys that have a sentence of their own, and are set."""
+    rules = []
+    for name, key in keys_of(type(part)).items():
+        if key.card and (value := getattr(part, name)):
+            title = name.replace("_", " ").capitalize() + ("" if value is True else f" {value:g}")
+            rules.append((title, key.card.format(f"{value:g}")))
     return rules
 
 
@@ -93,16 +100,13 @@ def _aura(aura: Aura) -> str:
     return f"Other friends within {inches(aura.radius)} {listing(gains, 'and')}."
 
 
-def _unit_rules(unit: Unit) -> list[tuple[str, str]]:
-    faces = "1" if unit.armour == 1 else f"{unit.armour} or less"
+def _unit_rules(scenario: Scenario, each: Fielded) -> list[tuple[str, str]]:
+    unit = each.unit
     rules = [
-        (unit.armour, f"Armour {unit.armour}", f"Enemy dice that show {faces} never reach the hit pool."),
-        (unit.flies, "Flies", "It moves over terrain and enemies, but must land where it could stand."),
         (unit.aura.gives, "Aura", unit.aura.gives and _aura(unit.aura)),
-        (unit.hidden, "Hidden", 'It cannot be shot or charged from over 6" away until it has run, shot or fought.'),
-        (unit.in_reserve, "Reserve", arrival(unit)),
-        (unit.vital, "Vital", "Its force loses if it is dead, fled or surrendered."),
-        (unit.bounty, "Bounty", f"The enemy scores {count(unit.bounty, 'point')} if it is dead, fled or surrendered."),
+        (unit.in_reserve and not each.summoned, "Reserve", arrival(unit)),
         (unit.miniatures > 1 and unit.order in _ORDERS, "Hits", _ORDERS.get(unit.order)),
+        (unit.keywords, "Keywords", ", ".join(unit.keywords) + "."),
     ]
-    return [(name, str(text)) for applies, name, text in rules if applies]
+    specials = special_rules(scenario, (*unit.specials, *scenario.forces[each.side].specials))
+    return [*declared_rules(unit), *((name, str(text)) for applies, name, text in rules if applies), *specials]

@@ -5,16 +5,18 @@ import io
 from importlib.metadata import version
 from pathlib import Path
 
+from attrs import evolve
+
 from skirmish.arguments import file_name
 from skirmish.files import PathLike, write_page
-from skirmish.handouts.briefing import how_to_win, who_starts
+from skirmish.handouts.briefing import conditions, how_to_win, who_starts
 from skirmish.handouts.cards import card_of
 from skirmish.handouts.reference import house_rules, quick_reference
 from skirmish.handouts.table_map import TableMap, place
 from skirmish.odds.tables import odds_table
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.files.pictures import located, open_picture
-from skirmish.scenario.model import Scenario
+from skirmish.scenario.model import Fielded, Scenario
 
 _PICTURE_SIDE = 1800  # pixels, which is plenty across a page
 
@@ -28,10 +30,10 @@ def sheet(scenario: Scenario, file: PathLike) -> None:
         [
             (
                 mark,
-                card_of(each.unit, scenario.rules),
+                card_of(scenario, each),
                 scenario.is_chosen(each) or (scenario.deployment == "random" and not each.unit.at),
             )
-            for each, mark in zip(scenario.fielded(), table_map.units, strict=True)
+            for each, mark in zip(scenario.mustered(), table_map.units, strict=True)
             if each.side == side
         ]
         for side in (0, 1)
@@ -47,10 +49,18 @@ def sheet(scenario: Scenario, file: PathLike) -> None:
         who_starts=who_starts(scenario),
         house_rules=house_rules(scenario.rules),
         cards=cards,
+        summoned=[[card_of(scenario, each) for each in _summonable(scenario, side)] for side in (0, 1)],
+        conditions=conditions(scenario),
         reference=quick_reference(scenario),
         odds=odds_table("hits", changes={"rules.cap": scenario.rules.cap}),
         version=version("skirmish"),
     )
+
+
+def _summonable(scenario: Scenario, side: int) -> list[Fielded]:
+    """One of each line, under the line's name."""
+    spares = {each.entry: each for each in scenario.rulebook.spares if each.side == side}
+    return [evolve(each, unit=scenario.forces[side].units[entry]) for entry, each in spares.items()]
 
 
 def _picture(scenario: Scenario) -> str | None:

@@ -56,7 +56,7 @@ class TableMap:
         self._labelled: list[Point] = []
         self.units = list(self._units())
         self.objectives = [
-            Mark(f"★{number}", each.name, each.at, self._room_near(each.at), each.radius, each.kind)
+            Mark(f"★{number}", each.name, each.at, self._room_near(each.at), 0 if each.zone else each.radius, each.kind)
             for number, each in enumerate(scenario.objectives, 1)
         ]
         shapes = [(piece, shape_of(piece).grown().intersection(self._top)) for piece in scenario.terrain]
@@ -72,6 +72,9 @@ class TableMap:
         )
         shapes.sort(key=lambda each: (_LYING.index(each[0].kind) if each[0].kind in _LYING else 9, each[0].levels))
         self.pieces = [(piece.kind, self.path(shape)) for piece, shape in shapes]
+        self.objective_zones = [
+            self.path(outline(each.zone).intersection(self._top)) for each in scenario.objectives if each.zone
+        ]
         self.zones = [self.path(area) for side in (0, 1) if (area := self._zone(side))]
 
     def lines(self, length: float) -> list[int]:
@@ -84,6 +87,8 @@ class TableMap:
     def _units(self) -> Iterator[Mark]:
         counts = [0, 0]
         for each, at in zip(self.scenario.fielded(), starting_places(self.scenario), strict=True):
+            if each.summoned:
+                continue
             counts[each.side] += 1
             style = f"side{each.side}" + " reserve" * each.unit.in_reserve
             label = f"{'AB'[each.side]}{counts[each.side]}"

@@ -16,8 +16,8 @@ from math import comb, factorial, perm, prod
 import numpy as np
 from attrs import frozen
 
-from skirmish.odds.matrices import Floats, as_hit_pools, one_miniature, pool_places
-from skirmish.odds.pools import EMPTY, Pool
+from skirmish.odds.matrices import Floats, as_chances, as_hit_pools, one_miniature, pool_places
+from skirmish.odds.pools import EMPTY, Pool, Ways, altered
 from skirmish.odds.shots import expected_landed
 from skirmish.odds.targets import Target
 from skirmish.scenario.model import Rules
@@ -36,6 +36,8 @@ class BoutOdds:
     both: float
     landed: tuple[float, float]  # the mean hits that each unit lands
     charge: int = 0  # dice that the first unit gained by charging, before the cap
+    specials: tuple[str, ...] = ()  # those that are counted
+    uncounted: tuple[str, ...] = ()  # those that may act too
 
     @property
     def neither(self) -> float:
@@ -134,13 +136,52 @@ def casualties_by_pool(target: Target, rules: Rules) -> Floats:
 def exact_bout(dice: tuple[int, int], first: Target, second: Target, rules: Rules) -> BoutOdds:
     """`dice` are the two melee pools before the cap. Each target has the armour and damage of the hits on it."""
     own, theirs = (min(rules.cap, pool) for pool in dice)
-    on_first = second_side(rules.cap, theirs, (first.armour, second.armour)) @ casualties_by_pool(first, rules)
-    on_second = first_side(rules.cap, own) @ casualties_by_pool(second, rules)
-    joint = on_first.T @ on_second
+    if first.rerolls or first.hits or second.rerolls or second.hits:
+        chances, on_second, on_first = _altered_sides(rules.cap, (own, theirs), (second, first))
+        on_first = on_first * chances[:, None]
+        landed = (_mean_landed(chances @ on_second, second, rules), _mean_landed(on_first.sum(axis=0), first, rules))
+    else:
+        on_first, on_second = second_side(rules.cap, theirs, (first.armour, second.armour)), first_side(rules.cap, own)
+        by_face = rules.melee_hits == "faces"
+        landed = (
+            expected_landed(own, theirs, second.agility * len(second.line_up()), by_face, second.armour),
+            expected_landed(theirs, own, first.agility * len(first.line_up()), by_face, first.armour),
+        )
+    joint = (on_first @ casualties_by_pool(first, rules)).T @ (on_second @ casualties_by_pool(second, rules))
+    return bout_from((own, theirs), joint, landed)
+
+
+def bout_from(dice: tuple[int, int], joint: Floats, landed: tuple[float, float]) -> BoutOdds:
     wiped_out = float(joint[:-1, -1].sum()), float(joint[-1, :-1].sum()), float(joint[-1, -1])
-    by_face = rules.melee_hits == "faces"
-    landed = (
-        expected_landed(own, theirs, second.agility * len(second.line_up()), by_face, second.armour),
-        expected_landed(theirs, own, first.agility * len(first.line_up()), by_face, first.armour),
-    )
-    return BoutOdds((own, theirs), tuple(map(tuple, joint.tolist())), *wiped_out, landed)
+    return BoutOdds(dice, tuple(map(tuple, joint.tolist())), *wiped_out, landed)
+
+
+def _mean_landed(pools: Floats, target: Target, rules: Rules) -> float:
+    layers = one_miniature(rules.cap, target.agility * len(target.line_up()))
+    by_pool = np.array([hits * layer.sum(axis=1) for hits, layer in enumerate(layers)]).sum(axis=0)
+    return float(pools @ by_pool[as_hit_pools(rules.cap, rules.melee_hits == "faces")])
+
+
+def _altered_sides(cap: int, dice: tuple[int, int], struck: tuple[Target, Target]) -> tuple[Floats, Floats, Floats]:
+    """Finer cases, as a re-roll asks how many faces are stopped: each one's chance, and each side's pools."""
+    cases: Counter[tuple[tuple[int, int, int], ...]] = Counter()
+    for shown in product(range(64), repeat=2):
+        stopped = (shown[1 - side] | (1 << struck[side].armour) - 1 for side in (0, 1))
+        cases[
+            tuple((a.bit_count(), (a & ~b).bit_count(), b.bit_count()) for a, b in zip(shown, stopped, strict=True))
+        ] += 1
+    ways = {
+        case: alike * prod(_covering(dice[side], case[side][0], 0) for side in (0, 1)) for case, alike in cases.items()
+    }
+    possible = [case for case in ways if ways[case]]
+    sides = [[_left(cap, dice[s], *case[s], struck[s].rerolls, struck[s].hits) for case in possible] for s in (0, 1)]
+    return np.array([ways[case] / 6 ** sum(dice) for case in possible]), np.array(sides[0]), np.array(sides[1])
+
+
+@lru_cache(maxsize=2048)
+def _left(cap: int, dice: int, shown: int, kept: int, stopped: int, rerolls: int, hits: int) -> Floats:
+    pools: Ways = defaultdict(int)
+    for pool in (pool for pool in pool_places(cap) if sum(pool) == dice and 6 - pool.count(0) == shown):
+        for left in combinations(pool[:shown], kept):
+            pools[(*left, *EMPTY)[:6]] += _ways(pool, shown)
+    return as_chances(altered(pools, dice, stopped, rerolls, hits, cap), cap)

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 from attrs import frozen
 
-from skirmish.engine.rules.profiles import pool_of
 from skirmish.odds.bouts import exact_bout, first_side, second_side
 from skirmish.odds.matrices import Floats, as_hit_pools, one_miniature
+from skirmish.odds.pairs import LoneAttack, Pair
 from skirmish.odds.targets import Target
-from skirmish.scenario.model import Rules, Unit
+from skirmish.scenario.model import Rules
 
 MOST_STATES = 100_000
 MOST_UNIT_STATES = 2_000
@@ -21,7 +21,7 @@ Line = tuple[int, ...]
 
 
 class TooManyStates(Exception):
-    """The chain is too large to solve while someone waits."""
+    """The chain is too large to solve while someone waits, or specials add states that it does not have."""
 
 
 @frozen
@@ -43,13 +43,14 @@ class FightOdds:
     seed: int | None = None
     intervals: dict[str, tuple[float, float]] | None = None
     charge: int = 0
+    uncounted: tuple[str, ...] = ()  # specials that play no part in it
 
 
 class _Fighter:
     """Every state that a unit can reach, healthiest first, and where a pool of hits takes it from each."""
 
-    def __init__(self, unit: Unit, target: Target, rules: Rules, can_be_hurt: bool) -> None:
-        self._order = unit.order
+    def __init__(self, dice: list[int], target: Target, rules: Rules, can_be_hurt: bool) -> None:
+        self._order = target.order
         self._by_hits = one_miniature(rules.cap, target.agility)
         self._after = cache(self._after)  # type: ignore[method-assign]
         start = self._lined_up(target.hits_to_fell)
@@ -65,7 +66,7 @@ class _Fighter:
         self._places = {line: place for place, line in enumerate(self.lines)}
         self._pools = as_hit_pools(rules.cap, rules.melee_hits == "faces")
         self._can_be_hurt = can_be_hurt
-        self.dice = [min(rules.cap, pool_of(*unit.melee_dice, len(line))) for line in self.lines]
+        self.dice = [min(rules.cap, dice[len(line)]) for line in self.lines]
 
     def _lined_up(self, wounds: Line) -> Line:
         living = [each for each in wounds if each]
@@ -96,13 +97,28 @@ class _Fighter:
         return sorted(places), chances[self._pools][:, np.argsort(places)]
 
 
-def exact_fight(first: Unit, second: Unit, rules: Rules, charge: int = 0) -> FightOdds:
-    """The first unit has `charge` more dice in the first bout. Fear plays no part. Raises TooManyStates."""
-    targets = Target.of(first, rules, second), Target.of(second, rules, first)
-    if not any(first.melee_dice + second.melee_dice):
+def _pools_by_size(attack: LoneAttack, side: int) -> list[int]:
+    unit, pools = attack.units[side], []
+    for living in range(unit.stats.miniatures + 1):
+        unit.living = living
+        pools.append(attack.bout().melee[side])
+    return pools
+
+
+def exact_fight(pair: Pair, charges: bool) -> FightOdds:
+    """Fear plays no part. Raises TooManyStates."""
+    attack, rules = LoneAttack(pair), pair.rules
+    if not attack.is_steady():
+        raise TooManyStates
+    targets = [(attack.struck(0), attack.struck(1)) for _ in attack.chances()][0]  # noqa: RUF015 - it must run out
+    dice = _pools_by_size(attack, 0), _pools_by_size(attack, 1)
+    charge = LoneAttack(pair, charging=charges).bout().melee[0] - dice[0][-1]
+    if not (dice[0][-1] or dice[1][-1]):
         return _unarmed(targets, rules, charge)
-    own = _Fighter(first, targets[0], rules, any(second.melee_dice))
-    theirs = _Fighter(second, targets[1], rules, any(first.melee_dice) or charge > 0)
+    if not all(all(pools[1:]) for pools in dice if pools[-1]):  # the last few could stand there for ever
+        raise TooManyStates
+    own = _Fighter(dice[0], targets[0], rules, dice[1][-1] > 0)
+    theirs = _Fighter(dice[1], targets[1], rules, dice[0][-1] + charge > 0)
     if len(own.lines) * len(theirs.lines) > MOST_STATES:
         raise TooManyStates
     mass, armours = np.zeros((len(own.lines), len(theirs.lines))), (targets[0].armour, targets[1].armour)

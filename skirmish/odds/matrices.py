@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from skirmish.odds.pools import EMPTY, Pool, after_agility_die, after_attack_die, one_a_face
+from skirmish.odds.pools import EMPTY, Pool, Ways, after_agility_die, after_attack_die, one_a_face
 
 Floats = NDArray[np.float64]
 
@@ -45,3 +45,8 @@ def as_hit_pools(cap: int, by_face: bool) -> list[int]:
     """The place of the hit pool that each pool of uncancelled melee dice becomes."""
     pools = pool_places(cap)
     return [pools[one_a_face(pool) if by_face else pool] for pool in pools]
+
+
+def as_chances(pools: Ways, cap: int) -> Floats:
+    every_way = sum(pools.values())
+    return np.array([pools.get(pool, 0) / every_way for pool in pool_places(cap)])

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from attrs import evolve, frozen
 
 from skirmish.arguments import expect_flags, expect_options, expect_text, read_changes
-from skirmish.engine.rules.profiles import add_cover, pool_of
+from skirmish.engine.rules.profiles import add_cover
 from skirmish.engine.space.geometry import hundredths
 from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_PIECES
+from skirmish.odds.attacks import Shot
+from skirmish.odds.pairs import LoneAttack, Pair
 from skirmish.odds.shots import ShotOdds
-from skirmish.odds.targets import Target
-from skirmish.odds.weapons import Shot, aim, best_first, weapons_meant, why_idle
+from skirmish.odds.weapons import weapons_meant, why_idle
 from skirmish.scenario import values as v
 from skirmish.scenario.changes import with_value
 from skirmish.scenario.checks.stat_lines import is_address, read_stat_line, with_rules, with_stats
@@ -34,22 +35,28 @@ class ShotQuestion:
     idle: tuple[tuple[Weapon, str], ...]
     shooter: Unit
     target: Unit
+    weapon: Weapon  # the best
 
 
-def read_pair(first: str | None, second: str | None, changes: Changes) -> tuple[Unit, Unit, Rules]:
+def read_pair(first: str | None, second: str | None, changes: Changes) -> Pair:
     """Two units and their house rules. A unit that is not given has the default stats."""
     typed, changes = [each for each in (first, second) if each is not None], changes or {}
     if any(map(is_address, typed)):
         from skirmish.scenario.brawls import read_units  # this loads the geometry, which takes a while
 
-        units, rules, left = read_units(typed, changes)
+        units, rules, definitions, left = read_units(typed, changes)
         for path in left:
             raise SkirmishError(f"cannot set {path}: it is neither a house rule nor a stat of the scenario's units")
     else:
         units, rules = [read_stat_line(each) for each in typed], with_rules(Rules(), changes)
+        definitions = [(), ()]
     if any(unit.count != 1 for unit in units):
         raise SkirmishError("the odds are for one unit against one; use `miniatures`, not `count`")
-    return Unit() if first is None else units[0], Unit() if second is None else units[-1], rules
+    own, theirs = Unit() if first is None else units[0], Unit() if second is None else units[-1]
+    pair = Pair(own, theirs, rules, (definitions[0], definitions[-1]))
+    for fault in pair.scenario().rulebook.faults:
+        raise SkirmishError(fault.message)
+    return pair
 
 
 def ask_shot(
@@ -63,7 +70,7 @@ def ask_shot(
     changes: Changes,
 ) -> ShotQuestion:
     """Stats that are None are left as they are. With no `weapon`, every one that can fire is weighed."""
-    own, theirs, rules = read_pair(shooter, target, changes)
+    own, theirs, rules, definitions = read_pair(shooter, target, changes)
     if shooter is None and weapon is not None:
         raise SkirmishError(f"give the unit whose weapon `{weapon}` is, as SCENARIO:Force.Unit")
     if shooter is None and weapon_stats["attack"] is None:
@@ -78,12 +85,18 @@ def ask_shot(
         raise SkirmishError(f"`cover` lists more than the limit of {MOST_PIECES} pieces")
     cover_dice = reduce(lambda cover, more: add_cover(cover, more, rules.cover == "best"), pieces, 0)
     arms = [_overridden(each, weapon_stats) for each in weapons_meant(own, weapon)]
-    idle = {each: why for each in arms if (why := why_idle(each, away))}
+    attacks = {
+        each: LoneAttack(Pair(evolve(own, weapons=(each,)), theirs, rules, definitions), 1, away) for each in arms
+    }
+    idle = {each: why for each in arms if (why := why_idle(attacks[each], each, away))}
     if len(idle) == len(arms):
         reasons = (f"{_whose(own, each)} {why}" for each, why in idle.items())
         raise SkirmishError(f'no shot at {away / 100:g}": {"; ".join(reasons)}')
-    shots = [aim(own, each, theirs, away, cover_dice, rules) for each in arms if each not in idle]
-    return ShotQuestion(best_first(shots), tuple(idle.items()), own, theirs)
+    shots = {
+        arm: evolve(attacks[arm].shot(away, cover_dice), weapon=arm.name or None) for arm in arms if arm not in idle
+    }
+    ranked = sorted(shots, key=lambda arm: -shots[arm].worth()) if len(shots) > 1 else list(shots)
+    return ShotQuestion(tuple(shots[arm] for arm in ranked), tuple(idle.items()), own, theirs, ranked[0])
 
 
 def _whose(shooter: Unit, weapon: Weapon) -> str:
@@ -141,23 +154,6 @@ def shot_odds(
     return ask_shot(shooter, target, weapon, distance, cover, own, theirs, read_changes(changes)).shots[0].odds()
 
 
-def melee_pool(unit: Unit) -> int:
-    return pool_of(*unit.melee_dice, unit.miniatures)
-
-
-def charge_dice(unit: Unit, charges: bool) -> int:
-    return unit.charge if charges else 0
-
-
-def bout_between(first: Unit, second: Unit, rules: Rules, charges: bool) -> "BoutOdds":
-    from skirmish.odds.bouts import exact_bout
-
-    charge = charge_dice(first, charges)
-    dice = melee_pool(first) + charge, melee_pool(second)
-    odds = exact_bout(dice, Target.of(first, rules, second), Target.of(second, rules, first), rules)
-    return evolve(odds, charge=charge)
-
-
 def bout_odds(first: str, second: str, *, charge: bool = True, changes: Changes = None) -> "BoutOdds":
     """The exact joint result of one bout between two units, each a stat line or SCENARIO:Force.Unit.
 
@@ -165,4 +161,5 @@ def bout_odds(first: str, second: str, *, charge: bool = True, changes: Changes 
     """
     expect_options({"first": first, "second": second}, expect_text)
     expect_flags(charge=charge)
-    return bout_between(*read_pair(first, second, read_changes(changes)), bool(charge))
+    pair = read_pair(first, second, read_changes(changes))
+    return LoneAttack(pair, charging=bool(charge)).bout_odds(pair.rules)

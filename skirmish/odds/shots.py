@@ -5,17 +5,25 @@ integer, `width` bits each. Adding one to the quantity is then a shift, and all 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
 
 from attrs import frozen
 
-from skirmish.odds.pools import EMPTY, Pool, after_agility_die, after_defence_die, attack_die
+from skirmish.odds.pools import (
+    EMPTY,
+    Ways,
+    after_agility_die,
+    after_defence_die,
+    altered,
+    attack_die,
+    roll,
+    stopped_faces,
+)
 from skirmish.odds.targets import Target
 
-Ways = dict[Pool, int]
 Chances = tuple[Fraction, ...]
 
 
@@ -31,6 +39,8 @@ class ShotOdds:
     hit_chances: Chances
     fall_chances: Chances
     weapon: str | None = None  # None for the shooter's own
+    specials: tuple[str, ...] = ()  # those that are counted
+    uncounted: tuple[str, ...] = ()  # those that may act too
 
 
 def mean(chances: Iterable[Fraction | float]) -> float:
@@ -40,12 +50,11 @@ def mean(chances: Iterable[Fraction | float]) -> float:
 @lru_cache(maxsize=512)
 def exact_shot(attack: int, defence: int, target: Target) -> ShotOdds:
     """Both pools are already capped."""
-    pools = _roll(_roll({EMPTY: 1}, attack_die(target.armour), attack), after_defence_die, defence)
-    line = target.line_up()
-    every_way = 6 ** (attack + defence + len(line) * target.agility)
+    pools, line = hit_pools_of(attack, defence, target), target.line_up()
+    every_way = sum(pools.values()) * 6 ** (len(line) * target.agility)
     width = every_way.bit_length() + 1
-    hits = _unpack(sum(ways << width * sum(pool) for pool, ways in pools.items()), width, 6 ** (attack + defence))
-    by_size = _roll(
+    hits = _unpack(sum(ways << width * sum(pool) for pool, ways in pools.items()), width, sum(pools.values()))
+    by_size = roll(
         {pool: ways << width * sum(pool) for pool, ways in pools.items()}, after_agility_die, len(line) * target.agility
     )
     landed = _unpack(sum(ways >> width * sum(pool) for pool, ways in by_size.items()), width, every_way)
@@ -65,13 +74,14 @@ def exact_shot(attack: int, defence: int, target: Target) -> ShotOdds:
     return ShotOdds(attack, defence, hits, landed, casualties, hit_chances, fall_chances)
 
 
-def _roll(pools: Ways, die: Callable[[Pool], Ways], count: int) -> Ways:
-    for _ in range(count):
-        rolled: Ways = defaultdict(int)
-        for pool, ways in pools.items():
-            for after, faces in die(pool).items():
-                rolled[after] += ways * faces
-        pools = rolled
+def hit_pools_of(attack: int, defence: int, target: Target) -> Ways:
+    if not (target.rerolls or target.hits):
+        return roll(roll({EMPTY: 1}, attack_die(target.armour), attack), after_defence_die, defence)
+    pools: Ways = defaultdict(int)
+    for stopped, ways in stopped_faces(defence, target.armour).items():
+        left = roll({EMPTY: ways}, attack_die(stopped), attack)
+        for pool, more in altered(left, attack, stopped, target.rerolls, target.hits, target.cap).items():
+            pools[pool] += more
     return pools
 
 

@@ -13,7 +13,7 @@ from skirmish.odds.shots import expected_landed
 from skirmish.odds.targets import Target
 from skirmish.scenario.checks.stat_lines import with_stats
 from skirmish.scenario.model import Unit
-from skirmish.words import count, suggestion
+from skirmish.words import count, listing, suggestion
 
 MEASURES = {
     "hits": "Mean hits left after cancelling",
@@ -61,9 +61,9 @@ def odds_table(
     measure = measure or ("casualties" if stats or target or damage is not None else "hits")
     if measure not in MEASURES:
         raise SkirmishError(f"there is no measure `{measure}`; {suggestion(measure, MEASURES)}")
-    _, unit, rules = read_pair(None, target, changes)
+    _, unit, rules, _ = read_pair(None, target, changes)
     unit = with_stats(unit, stats)
-    body = Target.of(unit, rules, None if damage is None else with_stats(Unit(), {"damage": damage}))
+    body = evolve(Target.of(unit, rules), damage=1 if damage is None else with_stats(Unit(), {"damage": damage}).damage)
     dice, rolled, pools = range(rules.cap + 1), body.agility * unit.miniatures, hit_pools(rules.cap, body.armour)
     if measure == "landed":
         values = np.array(
@@ -84,5 +84,6 @@ def odds_table(
     about = f" on {count(unit.miniatures, 'miniature')} (Agility {unit.agility}, {each})" * (measure != "hits")
     about += f", armour {body.armour}" * (body.armour > 0)
     about += f", damage {body.damage}" * (body.damage > 1 and measure == "casualties")
+    about += f", without {listing(unit.specials, 'and')}" if unit.specials else ""
     rows = tuple(map(tuple, values[1:].clip(0).tolist()))
     return OddsTable(measure, MEASURES[measure] + about, tuple(dice[1:]), tuple(dice), rows)

@@ -5,8 +5,7 @@ from math import comb, perm
 
 from attrs import frozen
 
-from skirmish.engine.rules.profiles import armour_left
-from skirmish.scenario.model import Rules, Unit, Weapon
+from skirmish.scenario.model import Rules, Unit
 
 
 @frozen
@@ -18,13 +17,13 @@ class Target:
     order: str | tuple[int, ...] = "wounded-first"
     armour: int = 0  # after the attacker's pierce
     damage: int = 1  # that each of the attacker's hits costs
+    rerolls: int = 0  # of the attacker's cancelled dice
+    hits: int = 0  # dice added to the hit pool, or taken from it
+    cap: int = 0  # which those may not pass
 
     @classmethod
-    def of(cls, unit: Unit, rules: Rules, by: Unit | Weapon | None = None) -> "Target":
-        """`by` is the weapon that shoots at the unit, or the enemy that fights it."""
-        pierce, damage = (by.pierce, by.damage) if by else (0, 1)
-        armour = armour_left(unit.armour, pierce)
-        return cls(rules.agility_dice(unit.agility), unit.wounds_each, unit.order, armour, damage)
+    def of(cls, unit: Unit, rules: Rules) -> "Target":
+        return cls(rules.agility_dice(unit.agility), unit.wounds_each, unit.order, unit.armour)
 
     @property
     def hits_to_fell(self) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """Changing one value of a scenario by its path, as `--set Red.Rifles.defence=4` does."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,7 +12,8 @@ from skirmish.scenario import values as v
 from skirmish.scenario.files.document import kinds
 from skirmish.scenario.keys import EVERY, NotFound, Probe, chosen, value_in_force, with_value
 from skirmish.scenario.model import Expectation, Force, Scenario, stem_of
-from skirmish.words import same_name, suggestion
+from skirmish.scenario.specials.names import name_and_x, stem
+from skirmish.words import listing, same_name, suggestion
 
 __all__ = [
     "after_name",
@@ -60,8 +62,66 @@ def change(scenario: Scenario, path: str, value: object) -> Scenario:
     if section in ("terrain", "objectives"):
         things: Any = _change_named(getattr(scenario, section), rest, value, section)
         return attrs.evolve(scenario, **{section: things})
-    known = [*(force.name for force in scenario.forces), "table", "rules", "terrain", "objectives"]
+    if section in ("specials", "triggers"):
+        return _change_rule(scenario, section, rest, value)
+    known = [
+        *(force.name for force in scenario.forces),
+        "table",
+        "rules",
+        "terrain",
+        "objectives",
+        "specials",
+        "triggers",
+    ]
     raise SkirmishError(f"there is no force or section `{head}`; {suggestion(head, known)}")
+
+
+def _change_rule(scenario: Scenario, section: str, path: str, value: object) -> Scenario:
+    """A special's X is changed wherever it is given. A library special that is changed becomes the scenario's own."""
+    from skirmish.scenario.specials.definitions import definitions_in
+
+    name, dot, key = path.rpartition(".")
+    if section == "specials" and (not dot or key.casefold() == "x"):
+        return _with_x_everywhere(scenario, name or key, value)
+    if not dot:
+        raise SkirmishError("name one of the triggers and a key, as in triggers.NAME.KEY")
+    things, known = getattr(scenario, section), definitions_in(scenario, [])
+    if section == "specials" and stem(name) in known and not any(stem(each.name) == stem(name) for each in things):
+        things += tuple(table for table, _ in known[stem(name)].tables)
+    names = [name_and_x(each.name or "")[0] for each in things]
+    if not any(hits := chosen(name, names, [str(place + 1) for place in range(len(things))])):
+        raise SkirmishError(f"no `{name}` among the {section}; {suggestion(name, filter(None, names))}")
+    if sum(hits) > 1 and v.plain_key(key) in ("when", "if_", "do", "target"):
+        places = listing(f"`{section}.{place + 1}.{key}`" for place, hit in enumerate(hits) if hit)
+        raise SkirmishError(f"{name} has several parts; write it in the scenario, and name one as {places}")
+    changed: Any = tuple(with_value(each, key, value) if hit else each for each, hit in zip(things, hits, strict=True))
+    return attrs.evolve(scenario, **{section: changed})
+
+
+def _with_x_everywhere(scenario: Scenario, name: str, value: object) -> Scenario:
+    found = []
+
+    def changed(thing: Any) -> Any:
+        if any(
+            stem(name_and_x(typed)[0]) == stem(name)
+            for typed in getattr(thing, "specials", ())
+            if isinstance(typed, str)
+        ):
+            found.append(thing := with_value(thing, f"specials.{name}", value))
+        parts = (key for key in ("forces", "units", "weapons", "terrain", "objectives") if key in kinds(type(thing)))
+        inner = {
+            key: tuple(map(changed, getattr(thing, key)))
+            for key in parts
+            if isinstance(kinds(type(thing))[key], v.Sections)
+        }
+        return attrs.evolve(thing, **inner)
+
+    after: Scenario = changed(scenario)
+    if not found:
+        raise SkirmishError(
+            f"nothing has the special `{name}`; {suggestion(name, [r.name for r in scenario.rulebook.rules])}"
+        )
+    return after
 
 
 def _change_side(scenario: Scenario, side: int, path: str, value: object) -> Scenario:
@@ -93,7 +153,7 @@ def value_at(scenario: Scenario, path: str, as_written: bool = False) -> object:
     """Where a `*` stands for things that differ, the value is the word "mixed"."""
     change(scenario, path, probe := Probe())
     found = probe.written if as_written else probe.in_force
-    if EVERY in path.split(".") and len(set(found)) > 1:
+    if (EVERY in path.split(".") or path.casefold().startswith("specials.")) and len(set(found)) > 1:
         return "mixed"
     return found[-1] if found else None
 
@@ -114,7 +174,7 @@ def with_force(scenario: Scenario, side: int, force: Force) -> Scenario:
     if force.name == old.name and [unit.name for unit in force.units] == [unit.name for unit in old.units]:
         return attrs.evolve(scenario, forces=forces)
     changed = attrs.evolve(scenario, forces=forces)
-    addresses = {was: now.address for was, now in zip(scenario.fielded(), changed.fielded(), strict=False)}
+    addresses = {was: now.address for was, now in zip(scenario.mustered(), changed.mustered(), strict=False)}
 
     def owner(name: str | None) -> str | None:
         return force.name if scenario.side_of(name) == side else name
@@ -155,7 +215,10 @@ def _with_roster(scenario: Scenario, side: int, value: object) -> Scenario:
         return scenario
     from skirmish.scenario.files.rosters import load_roster
 
-    force = attrs.evolve(scenario.forces[side], units=load_roster(Path(str(value)))[0].units)
+    roster, force = load_roster(Path(str(value)))[0], scenario.forces[side]
+    force = attrs.evolve(
+        force, units=roster.units, specials=force.specials or roster.specials, definitions=roster.definitions
+    )
     return attrs.evolve(scenario, forces=(force, scenario.forces[1]) if side == 0 else (scenario.forces[0], force))
 
 
@@ -170,7 +233,11 @@ def singled_out(scenario: Scenario, side: int, path: str) -> Force:
             copies = line.copies()
             if line.at:
                 placed = zip(scenario.fielded(), starting_places(scenario), strict=True)
-                copies = tuple(attrs.evolve(e.unit, at=at) for e, at in placed if (e.side, e.entry) == (side, entry))
+                copies = tuple(
+                    attrs.evolve(e.unit, at=at)
+                    for e, at in placed
+                    if (e.side, e.entry, e.summoned) == (side, entry, False)
+                )
             return attrs.evolve(force, units=force.units[:entry] + copies + force.units[entry + 1 :])
     return force
 
@@ -178,7 +245,9 @@ def singled_out(scenario: Scenario, side: int, path: str) -> Force:
 def unit_paths(path: str) -> list[tuple[str, str]]:
     """Each way to read `path` as a unit and one of its keys. There may be several, as names may hold dots."""
     parts = path.split(".")
-    nested = [n for n in range(len(parts) - 2, 0, -1) if v.plain_key(parts[n]) in ("aura", "weapons", "weapon")]
+    nested = [
+        n for n in range(len(parts) - 2, 0, -1) if v.plain_key(parts[n]) in ("aura", "weapons", "weapon", "specials")
+    ]
     return [(".".join(parts[:n]), ".".join(parts[n:])) for n in (len(parts) - 1, *nested)]
 
 
@@ -191,7 +260,10 @@ def _unit_and_key(force: Force, path: str) -> tuple[str, str]:
 
 
 def change_force(force: Force, path: str, value: object) -> Force:
-    if "." not in path:
+    is_its_own = v.plain_key(path.partition(".")[0]) == "specials" and all(
+        same_name(u.name) != "specials" for u in force.units
+    )
+    if "." not in path or is_its_own:
         return with_value(force, path, value, also=["roster", *(f"{unit.name}.KEY" for unit in force.units)])
     (name, key), names = _unit_and_key(force, path), [unit.name for unit in force.units]
     if not any(hits := chosen(name, names, list(map(stem_of, names)))):
@@ -208,6 +280,8 @@ def change_force(force: Force, path: str, value: object) -> Force:
 def _change_named(things: tuple[Any, ...], path: str, value: object, section: str) -> tuple[Any, ...]:
     """Change every piece or objective of that name, or else of that kind, or else at that place from 1."""
     name, dot, key = path.rpartition(".")
+    if found := re.fullmatch(r"(?is)(.+?)\.(specials\..+)", path):
+        name, key = found.groups()
     if not dot:
         raise SkirmishError(f"name one of the {section} and a key, as in {section}.NAME.KEY")
     places = [str(place + 1) for place in range(len(things))]

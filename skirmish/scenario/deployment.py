@@ -68,7 +68,9 @@ class _Deployment:
         for number in sorted({wave(each.unit) for each in waiting}, key=abs):
             forces = [[each for each in waiting if (each.side, wave(each.unit)) == (side, number)] for side in (0, 1)]
             self._line_up(forces, self.scenario.deployment == "contact" and not number, tightly)
-        return tuple(self._middle(each.side) if each.summoned else self.placed[each] for each in self.scenario.fielded())
+        return tuple(
+            self._middle(each.side) if each.summoned else self.placed[each] for each in self.scenario.fielded()
+        )
 
     def _middle(self, side: int) -> Point:
         """The place nearest to the middle of the force."""

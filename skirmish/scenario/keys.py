@@ -12,6 +12,7 @@ from skirmish.scenario import values as v
 from skirmish.scenario.files.document import default_of, kinds, read_value
 from skirmish.scenario.files.synonyms import key_hint
 from skirmish.scenario.model import Objective, Terrain, Unit
+from skirmish.scenario.specials.names import name_and_x, stem, with_x
 from skirmish.words import same_name, suggestion
 
 Model = TypeVar("Model")
@@ -43,7 +44,11 @@ def value_in_force(thing: object, key: str) -> object:
 
 
 def with_value(thing: Model, typed_key: str, value: object, also: Sequence[str] = ()) -> Model:
-    """`thing` with one key set. A unit's keys include `aura.KEY` and `weapons.NAME.KEY`."""
+    """`thing` with one key set. A unit has `aura.KEY`, `weapons.NAME.KEY` and, for an X, `specials.NAME` too."""
+    if (found := re.fullmatch(r"(?is)specials\.(.+?)(\.x)?", typed_key)) and isinstance(
+        kinds(type(thing)).get("specials"), v.Listed
+    ):
+        return attrs.evolve(thing, specials=_with_x(thing, found[1], value))  # type: ignore[misc]
     if isinstance(thing, Unit) and (inner := _within_unit(thing, typed_key, value)):
         return attrs.evolve(thing, **inner)
     plain = {key: kind for key, kind in kinds(type(thing)).items() if not isinstance(kind, v.Section | v.Sections)}
@@ -60,13 +65,32 @@ def with_value(thing: Model, typed_key: str, value: object, also: Sequence[str] 
     default = default_of(thing, key)
     try:
         cleared = value is None or (isinstance(value, str) and value.casefold() == "none")
-        clears = cleared and (default is None or key == "ignores")
+        clears = cleared and (default is None or key == "ignores" or isinstance(plain[key], v.Listed))
         fields[key] = default if clears else read_value(type(thing), key, _spelled(value, key, plain[key]))
     except v.BadValue as bad:
         raise SkirmishError(f"`{key}` {bad}") from None
+    if isinstance(thing, Objective) and key == "at":
+        fields["zone"] = None
+    if isinstance(thing, Objective) and key == "zone" and fields[key]:
+        fields["radius"] = default_of(thing, "radius")
     if isinstance(thing, Objective) and key == "kind" and thing.radius == default_of(thing, "radius"):
         fields["radius"] = default_of(attrs.evolve(thing, **fields), "radius")
     return attrs.evolve(thing, **fields)  # type: ignore[misc]
+
+
+def _with_x(thing: Any, name: str, value: object) -> tuple[str, ...]:
+    given = [name_and_x(typed) for typed in thing.specials]
+    if not any(hits := [stem(own) == stem(name) and x is not None for own, x in given]):
+        advice = suggestion(name, [own for own, x in given if x is not None])
+        raise NotFound(f"{thing.name or 'it'} has no special `{name}` with an X; {advice}")
+    if isinstance(value, Probe):
+        for x in (x or "" for (_, x), hit in zip(given, hits, strict=True) if hit):
+            value.written.append(int(x) if x.isdecimal() else float(x) if re.fullmatch(r"\d*\.\d+", x) else x)
+            value.in_force.append(value.written[-1])
+        return tuple(thing.specials)
+    new = value if isinstance(value, float) else v.read_as(v.Name(), "X", value)
+    listed = zip(thing.specials, given, hits, strict=True)
+    return tuple(with_x(own, new) if hit else typed for typed, (own, _), hit in listed)
 
 
 def _within_unit(unit: Unit, path: str, value: object) -> dict[str, Any]:
@@ -79,6 +103,8 @@ def _within_unit(unit: Unit, path: str, value: object) -> dict[str, Any]:
     if section not in ("weapons", "weapon"):
         return {}
     name, dot, key = rest.rpartition(".")
+    if found := re.fullmatch(r"(?is)(.+?)\.(specials\..+)", rest):
+        name, key = found.groups()
     if not dot:
         raise SkirmishError("name a weapon and a key, as in weapons.NAME.KEY")
     names = [weapon.name for weapon in unit.weapons]
@@ -115,6 +141,8 @@ def _spelled(value: object, key: str, kind: object) -> object:
             pass
         else:
             return value if isinstance(kind, v.Text) and not isinstance(parsed, str) else parsed
+    if isinstance(kind, v.Listed):
+        return value.strip("[]")
     if isinstance(kind, v.Row | v.Several | v.OneOrSeveral | v.Area) and ("," in value or value.startswith("[")):
         return value.strip("[]").split(",")
     return value

@@ -97,7 +97,7 @@ def test_odds_kernels_and_battles_agree_on_a_shot(seed):
     table = odds_table(target=typed(target), changes=changes)
     assert table.values[odds.attack_dice - 1][2] == pytest.approx(mean(odds.casualties))
 
-    _, unit, house = read_pair(None, typed(target), changes)
+    _, unit, house, _ = read_pair(None, typed(target), changes)
     volley = volleys.Range(unit, house).fire(50_000, 12, 2, seed)
     shooter = {"attack": 12, "move": 0, "at": [5, 5]}
     placed = target | {"move": 0, "defence": 1, "at": [12.5 + unit.radius, 5]}
@@ -111,7 +111,7 @@ def test_odds_kernels_and_battles_agree_on_a_shot(seed):
 def test_odds_and_battles_agree_on_a_fight(seed):
     units, _, changes = any_matchup(seed)
     exact = fight_odds(*map(typed, units), changes=changes)
-    played = simulated_fight(*read_pair(*map(typed, units), changes), seed)
+    played = simulated_fight(read_pair(*map(typed, units), changes), seed, False)
     assert exact.exact and exact.first + exact.second + exact.both == pytest.approx(1)
     assert played.bouts == pytest.approx(exact.bouts, rel=0.01)
     for ours, theirs in zip(exact.survivors, played.survivors, strict=True):

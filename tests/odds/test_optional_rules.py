@@ -173,7 +173,7 @@ def test_odds_and_battles_agree_on_a_shot(seed):
     (own, target), rules, changes = any_armed_matchup(seed)
     shooter = {"attack": 12, "pierce": own["pierce"], "damage": own["damage"], "ignores": ["range"] * (seed % 2)}
     odds = shot_odds(defence=2, distance=7, target=typed(target), changes=changes, **shooter)
-    _, unit, _ = read_pair(None, typed(target), changes)
+    _, unit, *_ = read_pair(None, typed(target), changes)
     placed = target | {"move": 0, "defence": 2, "at": [12.5 + unit.radius, 5]}
     table = scenario([shooter | {"move": 0, "at": [5, 5]}], [placed], rounds=1, rules=rules)
     outcomes = Runner(table).play(seed, 0, 20_000)
@@ -193,7 +193,7 @@ def test_a_weapon_rolls_the_dice_that_its_odds_count(weapon, distance):
 
 def assert_agree(first, second, changes, seed):
     exact = fight_odds(first, second, changes=changes)
-    played = simulated_fight(*read_pair(first, second, changes), seed, exact.charge)
+    played = simulated_fight(read_pair(first, second, changes), seed, bool(exact.charge))
     low, high = played.intervals["bouts"]
     assert exact.exact and abs(played.bouts - exact.bouts) <= 1.2 * (high - low)
     for ours, theirs in zip(exact.survivors, played.survivors, strict=True):

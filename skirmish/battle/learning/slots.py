@@ -53,7 +53,9 @@ def objective_keys(scenario: Scenario, side: int) -> list[Keys]:
 def special_keys(scenario: Scenario) -> list[Keys]:
     """Only one that can be chosen has anything to learn."""
     rules = scenario.rulebook.rules
-    return [(f"({r.label})", f"({r.name})") if any(c.when == When.ACTION for c in r.clauses) else ("", "") for r in rules]
+    return [
+        (f"({r.label})", f"({r.name})") if any(c.when == When.ACTION for c in r.clauses) else ("", "") for r in rules
+    ]
 
 
 def slot_of(slots: Mapping[str, int], keys: Keys) -> int:

@@ -19,7 +19,7 @@ from skirmish.engine.data.stats import Area
 from skirmish.engine.jit.structs import array_of
 from skirmish.scenario.deployment import cut_off, home
 from skirmish.scenario.ground import Shape, shape_of
-from skirmish.scenario.model import Scenario, Terrain, corners_of
+from skirmish.scenario.model import Objective, Scenario, Terrain, corners_of
 from skirmish.scenario.packing.book import going_bits, place_bits
 from skirmish.scenario.zones import outline, top_of
 
@@ -45,7 +45,7 @@ def mark_areas(game: Game, scenario: Scenario) -> None:
     for objective, own in zip(game.objectives, scenario.objectives, strict=True):
         objective.zone = area(own.zone and outline(own.zone).intersection(top_of(scenario.table)))
     places, pieces = [], defaultdict[tuple[int, int], list[Shape]](list)
-    bits, things = place_bits(scenario), (*scenario.terrain, *scenario.objectives)
+    bits, things = place_bits(scenario), list[Terrain | Objective]((*scenario.terrain, *scenario.objectives))
     for number, thing in enumerate(things if scenario.rulebook else ()):
         lends, bit = scenario.rulebook.held(thing.specials), sum(bit for own, bit in bits.items() if number in own)
         if isinstance(thing, Terrain) and lends | bit:
@@ -66,7 +66,9 @@ def _unbridged(scenario: Scenario, piece: Terrain) -> list[Shape]:
     """A unit on a bridge is not in what lies under it."""
     shape = shape_of(piece)
     over = shapely.union_all([shape_of(each).grown() for each in scenario.terrain if each.kind == "bridge"])
-    return _parts(shape.grown().difference(over)) if piece.kind != "bridge" and over.intersects(shape.grown()) else [shape]
+    return (
+        _parts(shape.grown().difference(over)) if piece.kind != "bridge" and over.intersects(shape.grown()) else [shape]
+    )
 
 
 def pack_grounds(game: Game, scenario: Scenario) -> Any:

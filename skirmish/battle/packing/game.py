@@ -25,7 +25,10 @@ def pack_game(scenario: Scenario) -> Game:
     game, fielded, first = pack_rules(scenario), scenario.fielded(), scenario.side_of(scenario.first)
     game.width, game.depth, game.first = scenario.table.width, scenario.table.depth, NOBODY if first is None else first
     game.round_limit, game.to_the_finish = scenario.round_limit, scenario.rounds is None
-    game.random_deployment, game.chosen_deployment = scenario.deployment == "random", any(map(scenario.is_chosen, fielded))
+    game.random_deployment, game.chosen_deployment = (
+        scenario.deployment == "random",
+        any(map(scenario.is_chosen, fielded)),
+    )
     game.has_loot = any(objective.kind == "loot" for objective in scenario.objectives)
     game.objectives = array_of(Objective, [_objective(scenario, each) for each in scenario.objectives])
     game.terrain = pack_terrain(scenario.table, scenario.terrain)

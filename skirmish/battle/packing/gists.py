@@ -19,7 +19,11 @@ _IN_RETURN |= dict.fromkeys((Stat.MELEE, Stat.DAMAGE, Stat.HITS), Stat.ARMOUR)
 def _parts(game: Game) -> Iterator[tuple[Part, list[Condition], list[Effect]]]:
     book = game.book
     for part in book.parts if game.has_specials else ():
-        yield part, book.conditions[part.first_condition : part.end_condition], book.effects[part.first_effect : part.end_effect]
+        yield (
+            part,
+            book.conditions[part.first_condition : part.end_condition],
+            book.effects[part.first_effect : part.end_effect],
+        )
 
 
 def _add_to(gist: Gist, part: Part, effect: Effect, share: float) -> None:
@@ -58,7 +62,11 @@ def _gists(game: Game) -> list[Gist]:
     for part, conditions, effects in _parts(game):
         for effect in effects if part.special < len(gists) and part.when in _EACH_ROUND else ():
             if effect.verb == Verb.GAIN and effect.group.whom == Whom.SELF:
-                gist, gained, share = gists[part.special], direct[effect.subject], part.chance * _LIKELY ** len(conditions)
+                gist, gained, share = (
+                    gists[part.special],
+                    direct[effect.subject],
+                    part.chance * _LIKELY ** len(conditions),
+                )
                 gist.changes[:] = [own + share * more for own, more in zip(gist.changes, gained.changes, strict=True)]
                 gist.wounds += share * gained.wounds
     return gists
@@ -77,7 +85,9 @@ def points_on_offer(game: Game, rounds: int) -> float:
     for part, effect in scores:
         lent = sum(lends >> part.special & 1 for lends in places)
         is_spent = any(each.verb == Verb.USE_UP for each in game.book.effects[part.first_effect : part.end_effect])
-        total += effect.amount / 100 * max(1, lent) * (1 if is_spent else min(part.uses or rounds, rounds) * part.chance)
+        total += (
+            effect.amount / 100 * max(1, lent) * (1 if is_spent else min(part.uses or rounds, rounds) * part.chance)
+        )
     return total
 
 
@@ -116,7 +126,9 @@ def weigh_specials(game: Game, values: Values) -> None:
             if is_spread or part.when == When.MOVED or any(each.check in _OF_PLACE for each in conditions):
                 values.local |= 1 << part.special
             is_about = is_spread or any(each.check == Check.COUNT for each in conditions)
-            if part.when == When.ENEMY_MOVED or (is_about and part.when in (When.ALWAYS, When.ROUND_START, When.ROUND_END)):
+            if part.when == When.ENEMY_MOVED or (
+                is_about and part.when in (When.ALWAYS, When.ROUND_START, When.ROUND_END)
+            ):
                 values.outward |= (is_spread or part.when != When.ALWAYS) << part.special
     for place in game.book.places:
         values.local |= place.lends

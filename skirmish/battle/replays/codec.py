@@ -39,7 +39,14 @@ _REASONS = {
     Reason.WAITS: "no move is better than staying",
 }
 _BY_TYPE = {kind.type: kind for kind in e.KINDS}
-_NEVER_TOLD = ("on-table", "reserve", "unsummoned", "undecided", "pass", "move")  # as a fate, an ending or an activation
+_NEVER_TOLD = (
+    "on-table",
+    "reserve",
+    "unsummoned",
+    "undecided",
+    "pass",
+    "move",
+)  # as a fate, an ending or an activation
 _LARGEST_NUMBER = 1e13
 
 
@@ -173,4 +180,7 @@ class Codec:
         elif mark in self._names:
             require(value in self._names[mark], f"names an unknown {name}")
         elif isinstance(mark, type):
-            require(value in cast(Any, mark).words() and (mark is Stat or value not in _NEVER_TOLD), f"names an unknown {name}")
+            require(
+                value in cast(Any, mark).words() and (mark is Stat or value not in _NEVER_TOLD),
+                f"names an unknown {name}",
+            )

@@ -115,7 +115,9 @@ def _check_optional_rules(fielded: Sequence[Fielded], position: Position, event:
         case e.Shot():
             arms = next(each.unit.arms for each in fielded if each.address == event.unit)
             require(event.weapon in (weapon.name or None for weapon in arms), "names an unknown weapon")
-            require(event.splash or dict(position.units[event.unit].ammo).get(event.weapon, 1) > 0, "shoots with no ammo")
+            require(
+                event.splash or dict(position.units[event.unit].ammo).get(event.weapon, 1) > 0, "shoots with no ammo"
+            )
 
 
 def _check_specials(fielded: Sequence[Fielded], position: Position, event: e.Event) -> None:

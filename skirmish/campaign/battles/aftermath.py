@@ -26,7 +26,7 @@ def result_of(replay: Replay) -> str:
 def _own(replay: Replay) -> dict[str, str]:
     """The address of each of the warband's units, by its name."""
     side = warband_side(replay.scenario)
-    return {same_name(each.unit.name): each.address for each in replay.scenario.fielded() if each.side == side}
+    return {same_name(each.unit.name): each.address for each in replay.scenario.mustered() if each.side == side}
 
 
 def hero_fell(campaign: Campaign, replay: Replay) -> bool:
@@ -62,7 +62,7 @@ def after_battle(campaign: Campaign, replay: Replay, fates: Fates) -> Consequenc
 
 def _rivals(campaign: Campaign, replay: Replay) -> Consequence:
     story, side = [], warband_side(replay.scenario)
-    for each in replay.scenario.fielded():
+    for each in replay.scenario.mustered():
         unit, name = each.unit, title_of(each.unit)
         if each.side != side and unit.miniatures == 1 and unit.names:
             status = replay.position.units[each.address].status

@@ -164,7 +164,7 @@ def _file(session: Session) -> Path:
 def _strangers(campaign: Campaign, scenario: Scenario) -> list[str]:
     """Casualties are carried back by name, so an edit that renames a unit loses track of it."""
     side = consequences.warband_side(scenario)
-    fielded = {same_name(each.unit.name) for each in scenario.fielded() if each.side == side}
+    fielded = {same_name(each.unit.name) for each in scenario.mustered() if each.side == side}
     missing = (
         troop.unit.name for troop in campaign.warband if troop.standing and same_name(troop.unit.name) not in fielded
     )

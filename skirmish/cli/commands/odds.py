@@ -9,9 +9,10 @@ from cyclopts import App, Parameter
 from skirmish.cli import options as o
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, say_table, wake_engine, warn
 from skirmish.cli.result_files import ResultFiles
-from skirmish.words import count, percent
+from skirmish.words import count, percent, sentence
 
 if TYPE_CHECKING:
+    from skirmish.odds.pairs import Pair
     from skirmish.scenario import model
 
 app = App(name="odds", help="Work out exact odds: of a shot, a bout or a fight, or as a table.")
@@ -89,19 +90,18 @@ def _names(units: Sequence["model.Unit"]) -> list[str]:
     return [f"{place} ({name})" if name else place for place, name in zip(("First", "Second"), names, strict=True)]
 
 
-def _melee_notes(first: "model.Unit", second: "model.Unit", rules: "model.Rules", charge: int, when: str) -> list[str]:
+def _melee_notes(pair: "Pair", charges: bool, when: str) -> list[str]:
     """What the optional rules do to these two."""
     from skirmish.cli.shot_report import armour_and_damage
-    from skirmish.odds.questions import melee_pool
-    from skirmish.odds.targets import Target
+    from skirmish.odds.pairs import LoneAttack
 
-    names, notes = _names((first, second)), []
-    if charge:
-        dice = count(charge, "more die", "more dice")
-        capped = f", up to the cap of {rules.cap}" * (melee_pool(first) + charge > rules.cap)
-        notes.append(f"{names[0]} charges, for {dice}{when}{capped}; --no-charge leaves that out")
-    for name, unit, enemy in ((names[0], first, second), (names[1], second, first)):
-        if effects := armour_and_damage(unit, Target.of(unit, rules, enemy)):
+    attack, names, notes = LoneAttack(pair, charging=charges), _names(pair[:2]), []
+    if charge := (dice := attack.bout()).charge:
+        capped = f", up to the cap of {pair.rules.cap}" if dice.melee[0] > pair.rules.cap else ""
+        more = count(charge, "more die", "more dice")
+        notes.append(f"{names[0]} charges, for {more}{when}{capped}; --no-charge leaves that out")
+    for side, name in enumerate(names):
+        if effects := armour_and_damage(pair[:2][side], attack.struck(side)):
             notes.append(f"Against {name}: {', and '.join(effects)}")
     return notes
 
@@ -121,20 +121,22 @@ def bout(
     """The joint result of one melee bout, in which both units strike at once."""
     from attrs import asdict
 
-    from skirmish.odds.questions import bout_between, read_pair
+    from skirmish.cli.shot_report import specials_counted
+    from skirmish.odds.pairs import LoneAttack
+    from skirmish.odds.questions import read_pair
     from skirmish.odds.shots import mean
 
     o.check_plot(plot)
     files = ResultFiles(plot, force=force)
-    own, theirs, rules = read_pair(first, second, o.changes(settings))
-    odds, names = bout_between(own, theirs, rules, charge), _names((own, theirs))
+    attack = LoneAttack(pair := read_pair(first, second, o.changes(settings)), charging=charge)
+    odds, names = attack.bout_odds(pair.rules), _names(pair[:2])
     if plot:
         _plot(files, plot, "bout", odds, names)
     if as_json:
         say_json(asdict(odds) | {"neither": odds.neither, "losses": [odds.losses(side) for side in (0, 1)]})
         return
     say(f"One bout: {names[0]} rolls {count(odds.dice[0], 'die', 'dice')}, and {names[1]} {odds.dice[1]}")
-    say(*_melee_notes(own, theirs, rules, odds.charge, ""), "")
+    say(*_melee_notes(pair, charge, ""), *map(sentence, specials_counted(attack.boosts(), odds.uncounted)), "")
     ends = (f"Only {names[1]} falls", odds.first), (f"Only {names[0]} falls", odds.second), ("Both fall", odds.both)
     say_bars([(words, chance, "") for words, chance in (*ends, ("Both fight on", odds.neither))])
     say("", f"Casualties: those of {names[0]} down, and of {names[1]} across")
@@ -171,15 +173,16 @@ def fight(
     from skirmish.odds.shots import mean
 
     def on_simulate() -> None:
-        warn(f"This fight has over {MOST_STATES:,} states, or {MOST_UNIT_STATES:,} for one unit, so it is simulated.")
+        size = f"over {MOST_STATES:,} states, or {MOST_UNIT_STATES:,} for one unit"
+        warn(f"This fight has {'special rules' if pair.scenario().rulebook else size}, so it is simulated.")
         wake_engine()
 
     o.check_plot(plot)
     files = ResultFiles(plot, force=force)
-    own, theirs, rules = read_pair(first, second, o.changes(settings))
-    if own.fear or theirs.fear:
+    pair = read_pair(first, second, o.changes(settings))
+    if pair.first.fear or pair.second.fear:
         warn("Fear plays no part in these odds: both units fight to the last.")
-    odds, names = fight_between(own, theirs, rules, charge, seed, on_simulate), _names((own, theirs))
+    odds, names = fight_between(pair, charge, seed, on_simulate), _names(pair[:2])
     if plot:
         _plot(files, plot, "fight", odds, names)
     if as_json:
@@ -188,11 +191,11 @@ def fight(
     intervals = odds.intervals or {}
     method = f"simulated {odds.battles or 0:,} times with seed {odds.seed}; 95% intervals follow each figure"
     say(f"A fight to the finish, {'solved exactly' if odds.exact else method}")
-    say(*_melee_notes(own, theirs, rules, odds.charge, " in the first bout"), "")
+    say(*_melee_notes(pair, charge, " in the first bout"), *(f"Not counted: {each}." for each in odds.uncounted), "")
     ends = {"first": f"{names[0]} wins", "second": f"{names[1]} wins", "both": "Both fall", "stalemate": "Stalemate"}
     spans = {key: f"{percent(low)} to {percent(high)}" for key, (low, high) in intervals.items()}
     say_bars([(words, getattr(odds, key), spans.get(key, "")) for key, words in ends.items()])
-    if odds.stalemate:
+    if odds.stalemate and odds.exact:
         say(
             "",
             "Neither unit has a melee die, so the fight never ends"

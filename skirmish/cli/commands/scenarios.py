@@ -12,7 +12,7 @@ from skirmish.cli.options import Drill, Force, Json, ScenarioName, Settings, Wor
 from skirmish.cli.output import progress, say, say_json, warn
 from skirmish.cli.result_files import ResultFiles
 from skirmish.errors import ScenarioError, SkirmishError
-from skirmish.words import command_line, count
+from skirmish.words import command_line, count, suggestion
 
 Paths = Annotated[list[str], Parameter(help="Files, folders or bundled scenarios.")]
 
@@ -38,6 +38,34 @@ def list_bundled(*, as_json: Json = False) -> None:
         say(f"Rosters, to use by name or to copy from {Path(rosters[0]['file']).parent}:")
         say("  " + ", ".join(roster["name"] for roster in rosters), "")
         say("Try: skirmish watch crossroads")
+
+
+def specials(
+    name: Annotated[str | None, Parameter(help="Show how this one is written, to copy and change.")] = None,
+    /,
+    *,
+    as_json: Json = False,
+) -> None:
+    """List the library of special rules."""
+    from skirmish.scenario.files.document import unstructure
+    from skirmish.scenario.files.writing import as_tables
+    from skirmish.scenario.specials.definitions import library
+    from skirmish.scenario.specials.names import name_and_x, stem
+    from skirmish.scenario.specials.wording import described
+
+    wanted = None if name is None else stem(name_and_x(name)[0])
+    if name is not None and wanted not in library():
+        raise SkirmishError(f"the library has no `{name}`; {suggestion(name, [e.name for e in library().values()])}")
+    shown = [each for key, each in sorted(library().items()) if wanted in (None, key)]
+    tables = [unstructure(table) for each in shown for table, _ in each.tables]
+    if as_json:
+        say_json({"specials": tables})
+    elif name:
+        say(*as_tables("specials", tables).splitlines())
+    else:
+        for label, text in map(described, shown):
+            say(*textwrap.wrap(f"{label:16}{text}", 110, subsequent_indent=" " * 16))
+        say("", 'Give one to a unit as specials = ["Regenerate(1)"]. `skirmish specials NAME` shows how it is written.')
 
 
 def new(

@@ -22,8 +22,8 @@ from skirmish.engine.rules.aiming import actions_of, check_shot, check_special, 
 from skirmish.engine.rules.bonuses import Stance, suppose
 from skirmish.engine.rules.profiles import may_run, reach_of, run_of, walk_of
 from skirmish.engine.rules.streams import Stream, random_below, random_share
+from skirmish.engine.space.following import follow
 from skirmish.engine.space.movement import check_path
-from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.trays import in_contact
 
 _WHEN_FREE = (ActionKind.ADVANCE, ActionKind.RUN, ActionKind.CHARGE)

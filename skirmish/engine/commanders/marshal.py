@@ -85,7 +85,9 @@ def _keep_if_new(ahead: Lookahead) -> None:
         option = ahead.options[place]
         other_x, other_y = end_of(option.path)
         same = option.unit == action.unit and option.kind == action.kind and option.target == action.target
-        same = same and option.exit == action.exit and option.weapon == action.weapon and option.special == action.special
+        same = (
+            same and option.exit == action.exit and option.weapon == action.weapon and option.special == action.special
+        )
         if same and (other_x - x) * (other_x - x) + (other_y - y) * (other_y - y) < 2:
             return
     ahead.ranking[ahead.count], ahead.totals[ahead.count] = ahead.count, 0.0

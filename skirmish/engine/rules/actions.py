@@ -22,9 +22,9 @@ from skirmish.engine.rules.specials.telling import tell_standing
 from skirmish.engine.rules.streams import FOR_DICE, open_stream
 from skirmish.engine.rules.victory import may_score, score
 from skirmish.engine.space.areas import reaches_objective
+from skirmish.engine.space.following import follow
 from skirmish.engine.space.geometry import TIE, hundredths
 from skirmish.engine.space.movement import check_path
-from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.sight import look_at
 from skirmish.engine.space.trays import CONTACT, distance_from, in_contact, is_within
 
@@ -118,7 +118,9 @@ def _check_all_but_shot(game: Game, state: State, action: Action) -> Fault:
 def check_view(unit: Unit, target: Unit) -> Fault:
     """Why it could not charge from so far away."""
     distance = distance_from(unit, unit.x, unit.y, target)
-    return Fault.HIDDEN if is_unseen(target, distance) else Fault.TOO_DARK if is_too_dark(unit, distance) else Fault.LEGAL
+    return (
+        Fault.HIDDEN if is_unseen(target, distance) else Fault.TOO_DARK if is_too_dark(unit, distance) else Fault.LEGAL
+    )
 
 
 @kernel

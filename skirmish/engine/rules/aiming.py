@@ -110,7 +110,9 @@ def aiming_part(game: Game, special: int) -> Part:
     parts, found = parts_of(game, special), NOBODY
     for place in parts:
         part = game.book.parts[place]
-        if part.when == When.ACTION and (found == NOBODY or (part.has_target and not game.book.parts[found].has_target)):
+        if part.when == When.ACTION and (
+            found == NOBODY or (part.has_target and not game.book.parts[found].has_target)
+        ):
             found = place
     return game.book.parts[found]
 

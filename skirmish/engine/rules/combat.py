@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from skirmish.engine.data import events as e
-from skirmish.engine.data.codes import NOBODY, ActionKind, Roll, Stat, Status
+from skirmish.engine.data.codes import NOBODY, ActionKind, Roll, Status
 from skirmish.engine.data.game import Game, enemies_of
 from skirmish.engine.data.log import Log, emit, emit_boosts, emit_item, end_list
 from skirmish.engine.data.state import State, Unit
@@ -16,14 +16,13 @@ from skirmish.engine.rules.presence import leave_table
 from skirmish.engine.rules.profiles import (
     Blow,
     ShotProfile,
-    attack_dice,
     blow_of,
     bout_profile,
-    change,
     defence_dice,
     first_striker,
     melee_changes,
     melee_dice,
+    shot_changes,
     shot_profile,
 )
 from skirmish.engine.space.sight import Pieces, has_piece, note_cover
@@ -90,8 +89,7 @@ def _log_shot(
     who = shooter.number, target.number, distance_from(shooter, shooter.x, shooter.y, target)
     sums = shot.attack, shot.defence, shot.range, shot.cover
     arms = shooter.number * MOST_WEAPONS + weapon, shot.armour, blow_of(shooter, weapon, target).damage, shot.pierced
-    more = shot.attack - own - attack_dice(shooter, weapon), max(change(target, Stat.DEFENCE), -target.stats.defence)
-    bonuses = own, theirs, covering.high_ground, *more
+    bonuses = own, theirs, covering.high_ground, *shot_changes(shot, shooter, weapon, target)
     emit(log, e.Shot, (*who, *sums, *rolled, hits.pool, *arms, *bonuses, hits.rerolled, hits.added, splash))
     for piece in range(MOST_PIECES):
         if has_piece(covering, piece):

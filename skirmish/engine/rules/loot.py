@@ -16,7 +16,9 @@ def may_fetch(game: Game, state: State, unit: Unit, place: int) -> bool:
     """Whether this objective is loot that the unit could take, were it there."""
     objective = game.objectives[place]
     is_free = objective.is_loot and not (state.markers[place].taken | state.markers[place].used_up)
-    return is_free and objective.open_to[unit.number] and unit.carrying == NOBODY and not change(unit, Stat.CANNOT_CARRY)
+    return (
+        is_free and objective.open_to[unit.number] and unit.carrying == NOBODY and not change(unit, Stat.CANNOT_CARRY)
+    )
 
 
 @routine

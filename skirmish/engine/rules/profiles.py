@@ -222,6 +222,13 @@ def placed(weapon: Weapon, shot: ShotProfile, distance: float, cover: int) -> Sh
 
 
 @kernel
+def shot_changes(shot: ShotProfile, shooter: Unit, weapon: int, target: Unit) -> tuple[int, int]:
+    """The dice in each pool that are owed to specials."""
+    own = shot.attack - shooter.bonus.attack - attack_dice(shooter, weapon)
+    return own * (attack_dice(shooter, weapon) > 0), max(change(target, Stat.DEFENCE), -target.stats.defence)
+
+
+@kernel
 def defence_dice(shot: ShotProfile) -> int:
     return shot.defence + shot.range + shot.cover
 

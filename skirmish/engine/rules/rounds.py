@@ -112,9 +112,10 @@ def carry_on(game: Game, state: State, dice: Dice, log: Log) -> None:
             state.then = NOBODY
             if game.has_specials:
                 for_every_unit(game, state, dice, log, When.ROUND_END)
-        elif (not _has_withdrawn(state) and _offer_move(game, state, log)) or _close_round(game, state, dice, log):
+            continue
+        if (not _has_withdrawn(state) and _offer_move(game, state, log)) or _close_round(game, state, dice, log):
             return
-        elif not start_round(game, state, dice, log) or dice.wanted:
+        if not start_round(game, state, dice, log) or dice.wanted:
             return
 
 

@@ -6,6 +6,7 @@ from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.space.geometry import hundredths, larger, length
 
 CONTACT = 0.105 - 1e-9  # any smaller gap rounds to 0.1″ or less
+OUT_OF_CONTACT = 0.12
 CHARGE_GAP = 0.05  # where a charge stops, in the middle of what counts as contact
 
 

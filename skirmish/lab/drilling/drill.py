@@ -19,12 +19,14 @@ from skirmish.lab.drilling.findings import Drilled
 from skirmish.lab.drilling.habits import Habits, lessons
 from skirmish.lab.drilling.runs import FIRST_SEED, Run, new_run, training_of
 from skirmish.lab.drilling.source import Source, source_of
+from skirmish.lab.running.executors import log
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.scheduler import Scheduler
 from skirmish.lab.running.study import Result, Steps
 from skirmish.lab.running.tally import Tally
-from skirmish.lab.stats.verdicts import with_interval
+from skirmish.lab.stats.verdicts import not_simulated, with_interval
 from skirmish.scenario.model import Scenario, Training
+from skirmish.words import printable
 
 # Shares of a run's battles
 _FOR_MORE, _FOR_A_REPLY, _FOR_A_SCORE, _FOR_HABITS = 1.5, 0.4, 0.22, 0.012
@@ -39,8 +41,11 @@ def drill(
     then: int = 0,
     variants: bool = True,
     so_far: Callable[[], Result | None] = lambda: None,
+    quietly: bool = False,
 ) -> Steps[Result, Drilled]:
     """`then` is how many battles are to follow, for the time left. With no drill wanted, the result changes nothing."""
+    for caveat in () if quietly else not_simulated(scenarios):  # every study comes this way
+        log.warning("%s", printable(caveat))
     if not scheduler.drills:
         return Drilled()
     source = source_of(scenarios, variants)

@@ -68,7 +68,7 @@ class Source:
 
 def size_of(scenario: Scenario) -> float:
     """Roughly a battle's microseconds: every unit acts in every round, and weighs the others."""
-    units = len(scenario.fielded())
+    units = len(scenario.mustered())
     return units * min(scenario.round_limit, 8 if scenario.rounds is None else 30) * (4 + units / 4)
 
 
@@ -78,7 +78,10 @@ def source_of(scenarios: Sequence[Scenario], variants: bool = True) -> Source:
         scenarios = [scenarios[0], *Random(0).sample(list(scenarios[1:]), MOST_SCENARIOS - 1)]
     first = scenarios[0]
     looks = [
-        (sorted(likeness(first, side, each.unit) for each in first.fielded() if each.side == side), first.edge_of(side))
+        (
+            sorted(likeness(first, side, each.unit) for each in first.mustered() if each.side == side),
+            first.edge_of(side),
+        )
         for side in (0, 1)
     ]
     swapped = looks[1] < looks[0] and all(each.deployment != "contact" for each in scenarios)

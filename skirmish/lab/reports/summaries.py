@@ -127,7 +127,21 @@ def explanation(result: Explanation, scenario: Scenario, units: bool = True) -> 
         if result.survives
         else "The verdict does not survive a change of commander: it depends on how the forces are played.",
         *_units_worth(result, scenario),
+        *_specials_worth(result, names[0]),
         *_activations(result.activations) * units,
+    ]
+
+
+def _specials_worth(result: Explanation, first: str) -> list[Part]:
+    rows = [
+        [each.name, each.force or "", f"{each.acts:.2f}", in_points(each.worth) if each.worth else "it is only gained"]
+        for each in result.specials
+    ]
+    if not rows:
+        return []
+    return [
+        Table([["Each special", "of", "acts a battle", "adds to its force's score"], *rows], "<<><"),
+        f"That is against playing without it, with no new drill. For one of no force, the score is that of {first}.",
     ]
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from skirmish.arguments import at_most, expect_number, file_name, read_changes
+from skirmish.engine.data.specials import Verb, Whom
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.running.executors import log
@@ -17,6 +18,8 @@ from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.files.loading import changed, load
 from skirmish.scenario.files.rosters import SPREADSHEETS, find_roster, is_roster, load_roster
 from skirmish.scenario.model import Force, Objective, Scenario, Unit
+from skirmish.scenario.specials.definitions import Clause, grouped
+from skirmish.scenario.specials.names import stem
 from skirmish.scenario.values import BadValue, Number, plain_key
 from skirmish.spreadsheets.reading import suffix_of
 from skirmish.words import printable, same_name, suggestion
@@ -34,7 +37,9 @@ def read_forces(rosters: Sequence[PathLike], quietly: bool = False, store: PathL
         taken, name, copy = {same_name(each.name) for each in forces}, force.name, 1
         while same_name(name) in taken:
             name = f"{force.name} ({(copy := copy + 1)})"
-        forces.append(evolve(force, name=name, units=tuple(evolve(unit, at=None) for unit in force.units)))
+        # Its units go to other tables without it, so they take its specials along.
+        units = tuple(evolve(unit, at=None, specials=(*unit.specials, *force.specials)) for unit in force.units)
+        forces.append(evolve(force, name=name, units=units, specials=()))
     return forces
 
 
@@ -66,11 +71,32 @@ def forces_in(roster: PathLike, quietly: bool, store: PathLike | None = None) ->
         return [force]
     file, colon, name = typed.rpartition(":")
     if not colon or os.path.exists(typed):  # noqa: PTH110 - this never raises
-        return kept_scenario(load(typed), store).forces
+        return _self_contained(kept_scenario(load(typed), store))
     scenario = kept_scenario(load(file), store)
     if (side := scenario.side_of(name)) is None:
         raise SkirmishError(f"{file} has no force `{name}`; {suggestion(name, [f.name for f in scenario.forces])}")
-    return [scenario.forces[side]]
+    return [_self_contained(scenario)[side]]
+
+
+def _self_contained(scenario: Scenario) -> list[Force]:
+    own = {stem(table.name) for table in scenario.specials}
+    lent = [[table for table in force.definitions if stem(table.name) not in own] for force in scenario.forces]
+    return [
+        evolve(force, definitions=(*scenario.specials, *tables))
+        for force, tables in zip(scenario.forces, lent, strict=True)
+    ]
+
+
+def _with_definitions(table: Scenario, forces: Sequence[Force]) -> Scenario:
+    """Any of the forces may sit anywhere, so the table holds what all of them define. Its own come first."""
+    found = grouped(table.specials, ())
+    own = set(found)
+    for key, each in (pair for force in forces for pair in grouped(force.definitions, ()).items()):
+        if found.setdefault(key, each).is_blank:
+            found[key] = each
+        elif not (each.is_blank or key in own or each == found[key]):
+            raise SkirmishError(f"two of the forces define {each.name} differently; rename one")
+    return evolve(table, specials=tuple(part for each in found.values() for part, _ in each.tables))
 
 
 def forces_and_tables(
@@ -87,14 +113,19 @@ def forces_and_tables(
             forces = _with_change(forces, owners[:1], after_name(forces[owners[0]].name, path) or "", value)
         elif "." in (inside := after_name("*", path) or ""):
             forces = _with_change(forces, range(len(forces)), inside, value)
-        elif path.count(".") > 1 and plain_key(path.partition(".")[0]) not in ("terrain", "objectives"):
+        elif path.count(".") > 1 and plain_key(path.partition(".")[0]) not in (
+            "terrain",
+            "objectives",
+            "specials",
+            "triggers",
+        ):
             names = [force.name for force in forces]
             raise SkirmishError(f"cannot set {path}: it names no roster; {suggestion(path.partition('.')[0], names)}")
         else:
             others[path] = value
     given = [] if on is None or (isinstance(on, str) and not on) else as_list("on", on)
     tables = [changed(each, {}) if isinstance(each, Scenario) else load(each) for each in given or USUAL_TABLES]
-    tables = [_as_template(kept_scenario(table, store), others) for table in tables]
+    tables = [_as_template(_with_definitions(kept_scenario(table, store), forces), others) for table in tables]
     unpriced = [f"{f.name}.{unit.name}" for f in forces for unit in f.units if unit.count and unit.cost is None]
     if unpriced and any(table.rules.losses == "cost" for table in tables):
         log.warning("Warning: %s has no `cost`, so losses are counted in wounds.", printable(unpriced[0]))
@@ -136,8 +167,14 @@ def open_to_all(table: Scenario) -> Scenario:
         owner = table.forces[sides.pop()].name if len(sides) == 1 else objective.force
         return evolve(objective, units=(), force=owner or (table.forces[0].name if objective.kind == "exit" else None))
 
-    forces = tuple(evolve(force, units=(), budget=None) for force in table.forces)
-    return evolve(table, forces=forces, objectives=tuple(map(opened, table.objectives)), expect=())
+    forces = tuple(evolve(force, units=(), budget=None, definitions=()) for force in table.forces)
+    rules = zip(table.triggers, table.rulebook.triggers, strict=True)
+    triggers = tuple(own for own, rule in rules if not any(map(_names_a_unit, rule.clauses)))
+    return evolve(table, forces=forces, objectives=tuple(map(opened, table.objectives)), expect=(), triggers=triggers)
+
+
+def _names_a_unit(clause: Clause) -> bool:
+    return any(who.whom == Whom.LISTED for who in clause.groups) or any(each.verb == Verb.SUMMON for each in clause.dos)
 
 
 def seated(table: Scenario, *armies: tuple[Unit, ...]) -> Scenario:

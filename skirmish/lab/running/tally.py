@@ -89,12 +89,12 @@ def count_results(scenario: Scenario, outcomes: Outcomes) -> dict[str, Counts]:
 
 def count_margins(scenario: Scenario, outcomes: Outcomes, first: int) -> dict[str, Counts]:
     """How many battles each force won by each margin from 0 to 100, and the first example of each."""
-    wounds = [sum(sum(each.unit.wounds_each) for each in scenario.fielded() if each.side == side) for side in (0, 1)]
+    wounds = [sum(sum(each.unit.wounds_each) for each in scenario.mustered() if each.side == side) for side in (0, 1)]
     winners, battles = winners_of(outcomes), np.arange(len(outcomes))
     won, lost, points = winners % 2, outcomes["lost"] / wounds, outcomes["points"]
     lead = (points[battles, won] - points[battles, 1 - won]) / np.maximum(1, points.sum(axis=1))
     on_time = (lead + np.maximum(0, lost[battles, 1 - won] - lost[battles, won])) / 2
-    outright = np.isin(outcomes["ending"], [ENDINGS.index(each) for each in ("wipe-out", "vital", "broken")])
+    outright = np.isin(outcomes["ending"], [ENDINGS.index(each) for each in ("wipe-out", "vital", "broken", "mission")])
     margins = (np.where(outright, 1 - lost[battles, won], on_time) * _MARGINS).astype(int) * (winners < 2)
     counts, examples = np.zeros((3, _MARGINS + 1), np.int64), np.full((3, _MARGINS + 1), NO_BATTLE)
     np.add.at(counts, (winners, margins), 1)

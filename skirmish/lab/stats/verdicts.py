@@ -1,10 +1,11 @@
 """Scores in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from skirmish.lab.stats.intervals import Estimate
-from skirmish.words import percent
+from skirmish.scenario.model import Scenario
+from skirmish.words import listing, percent
 
 _EVEN = 0.02  # nobody at a table would notice less
 
@@ -45,3 +46,11 @@ def verdict(score: Estimate, names: Sequence[str], drill: Drilling | None = None
     own = Estimate(1 - score.value, 1 - score.high, 1 - score.low) if side else score
     lead = "has a slight edge" if own.value < 0.56 else "is favoured" if own.value < 0.7 else "is strongly favoured"
     return f"{names[side]} {lead}: it scores {with_interval(own)}."
+
+
+def not_simulated(scenarios: Iterable[Scenario]) -> list[str]:
+    """The sentence that goes with every verdict, if any special is only a text."""
+    names = list(dict.fromkeys(name for each in scenarios for name in each.rulebook.unsimulated))
+    if not names:
+        return []
+    return [f"{listing(names, 'and')} {'was' if len(names) == 1 else 'were'} not simulated, having only a text."]

@@ -17,7 +17,7 @@ from skirmish.lab.running.scheduler import OnOutcomes, Running, Scheduler, as_st
 from skirmish.lab.running.study import Study, run_to_end
 from skirmish.lab.running.tally import Tally
 from skirmish.lab.stats.intervals import Estimate, around, share, widened
-from skirmish.lab.stats.verdicts import verdict
+from skirmish.lab.stats.verdicts import not_simulated, verdict
 from skirmish.lab.studies.stalemates import stalemate
 from skirmish.scenario import values as v
 from skirmish.scenario.model import Scenario
@@ -66,6 +66,7 @@ class Batch:
     drill: Drill | None = None
     costs: Mapping[str, float | None] = Factory(dict)
     provisional: bool = False
+    unsimulated: tuple[str, ...] = ()  # specials that are only a text
 
     def win_share(self, force: str) -> Estimate:
         expect("the force", force, str, "a name")
@@ -159,14 +160,20 @@ def play_batch(
     meanwhile: Batch | None = None,
 ) -> Study[Batch]:
     """The seed's own battles are played only once the drill is over. A `precision` cannot narrow its luck."""
-    drilled = yield from drill(scheduler, [scenario], 0 if precision else battles, so_far=lambda: meanwhile)
+    drilled = yield from drill(
+        scheduler, [scenario], 0 if precision else battles, so_far=lambda: meanwhile, quietly=True
+    )
     found, names = drilled.of(scenario), [force.name for force in scenario.forces]
 
     def with_drill(batch: Batch) -> Batch:
         if found is None:
             return batch
         score = widened(batch.score, found.luck)
-        words = batch.verdict if batch.verdict.startswith("Stalemate") else verdict(score, names, found)
+        words = (
+            batch.verdict
+            if batch.verdict.startswith("Stalemate")
+            else _with_caveat(verdict(score, names, found), scenario)
+        )
         return evolve(batch, score=score, verdict=words, drill=found)
 
     return (yield from _play(scheduler, drilled.trained(scenario), battles, precision, on_outcomes, with_drill))
@@ -196,6 +203,10 @@ def _play(
     return finish(_batch_from(scenario, tally, scheduler))
 
 
+def _with_caveat(words: str, scenario: Scenario) -> str:
+    return " ".join((words, *not_simulated([scenario])))
+
+
 def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch:
     battles = tally.battles
     columns = (tally[key].tolist() for key in ("survived", "dealt", "taken", "pools", "capped", "wasted"))
@@ -204,6 +215,7 @@ def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch
             share(lived, battles), dealt / battles, taken / battles, cut / max(1, pools), lost / battles
         )
         for each, lived, dealt, taken, pools, cut, lost in zip(scenario.fielded(), *columns, strict=True)
+        if not each.summoned
     }
     return Batch(
         seed=scheduler.seed,
@@ -214,7 +226,7 @@ def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch
         mean_rounds=tally.mean_rounds,
         endings={ending: count for ending, count in zip(ENDINGS, tally["endings"].tolist(), strict=True) if ending},
         score=tally.score(),
-        verdict=stalemate(scenario, tally) or verdict(tally.score(), [force.name for force in scenario.forces]),
+        verdict=_with_caveat(stalemate(scenario, tally) or verdict(tally.score(), [*scenario.costs]), scenario),
         rounds={length: count for length, count in enumerate(tally["rounds"].tolist()) if count},
         units=units,
         capped=int(tally["capped"].sum()) / max(1, int(tally["pools"].sum())),
@@ -222,6 +234,7 @@ def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch
         seconds=scheduler.seconds,
         maps={key: tally[key] for key in ("deaths", "shots")},
         costs=scenario.costs,
+        unsimulated=scenario.rulebook.unsimulated,
     )
 
 

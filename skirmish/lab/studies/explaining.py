@@ -17,6 +17,7 @@ from skirmish.lab.stats.intervals import Z_95, Estimate, around, unpaired_differ
 from skirmish.lab.stats.verdicts import favourite
 from skirmish.lab.studies import units_worth
 from skirmish.lab.studies.batch import USUAL_BATTLES
+from skirmish.lab.studies.specials_worth import SpecialWorth, weigh_specials
 from skirmish.lab.studies.units_worth import Activations
 from skirmish.scenario.deployment import nudged
 from skirmish.scenario.files.loading import changed
@@ -46,6 +47,7 @@ class Explanation:
     survives: bool
     units: Mapping[str, Estimate | None] = Factory(dict)
     activations: Activations | None = None
+    specials: Sequence[SpecialWorth] = ()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -85,7 +87,9 @@ def play_explanation(scheduler: Scheduler, scenario: Scenario, swapped: Scenario
 
     scheduler.plan((len(jobs) + _UNIT_BATCHES + 1) * battles)
     causes = _explanation(scheduler.seed, scenario, list(others), (yield from scheduler.steps(jobs, so_far)))
-    return (yield from _with_units(scheduler, scenario, causes, jobs[-1].battles.stop))
+    causes = yield from _with_units(scheduler, scenario, causes, jobs[-1].battles.stop)
+    specials = yield from weigh_specials(scheduler, scenario, range(battles), causes)
+    return evolve(causes, specials=tuple(specials))
 
 
 def _with_units(scheduler: Scheduler, scenario: Scenario, causes: Explanation, first: int) -> Study[Explanation]:
@@ -170,7 +174,9 @@ def swapped_edges(scenario: Scenario) -> Scenario:
 
     def objective(each: Objective) -> Objective:
         sides = {unit.side for unit in scenario.may_score(each)}
-        return evolve(each, at=carried(each.at, sides.pop())) if len(sides) == 1 else each
+        return (
+            evolve(each, at=carried(each.at, min(sides)), zone=zone(each.zone, min(sides))) if len(sides) == 1 else each
+        )
 
     forces = tuple(
         evolve(

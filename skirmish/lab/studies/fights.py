@@ -11,10 +11,12 @@ from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
 from skirmish.lab.stats.intervals import Z_95, share
 from skirmish.odds.fights import FightOdds, TooManyStates, exact_fight
-from skirmish.odds.questions import Changes, charge_dice, read_pair
-from skirmish.scenario.model import Rules, Scenario, Unit
+from skirmish.odds.pairs import Pair
+from skirmish.odds.questions import Changes, read_pair
+from skirmish.scenario.model import Scenario
 
 _BOUTS_TO_SPEND = 4_000_000
+_MOST_ROUNDS = 200  # with specials, after which it is a stalemate
 _FEWEST_FIGHTS, _MOST_FIGHTS = 1_000, 200_000
 
 
@@ -24,42 +26,43 @@ def fight_odds(
     """Two units in contact until one falls, each a stat line or SCENARIO:Force.Unit. Fear plays no part.
 
     The first unit adds its `charge` dice in the first bout, unless `charge` is false.
-    `seed` is used only if the fight has too many states to solve, and is simulated.
+    `seed` is used only if the fight has too many states to solve, or specials that change as it goes, and is simulated.
     """
     expect_options({"first": first, "second": second}, expect_text)
     expect_flags(charge=charge)
-    return fight_between(*read_pair(first, second, read_changes(changes)), bool(charge), seed, lambda: None)
+    return fight_between(read_pair(first, second, read_changes(changes)), bool(charge), seed, lambda: None)
 
 
-def fight_between(
-    first: Unit, second: Unit, rules: Rules, charges: bool, seed: int | None, on_simulate: Callable[[], None]
-) -> FightOdds:
-    seed, charge = settle_seed(seed), charge_dice(first, charges)
+def fight_between(pair: Pair, charges: bool, seed: int | None, on_simulate: Callable[[], None]) -> FightOdds:
+    seed = settle_seed(seed)
     try:
-        return exact_fight(first, second, rules, charge)
+        odds = exact_fight(pair, charges)
     except TooManyStates:
         on_simulate()
-        return simulated_fight(first, second, rules, seed, charge)
+        odds = simulated_fight(pair, seed, charges)
+    return evolve(odds, uncounted=pair.scenario().rulebook.unsimulated)
 
 
-def simulated_fight(first: Unit, second: Unit, rules: Rules, seed: int, charge: int = 0) -> FightOdds:
+def simulated_fight(pair: Pair, seed: int, charges: bool) -> FightOdds:
     from skirmish.battle.running import Runner, warm_up, warn_of_illegal_proposal
-    from skirmish.scenario.brawls import about_to_charge, in_contact
+    from skirmish.scenario.brawls import hand_to_hand
 
     warm_up()
-    units = [evolve(unit, fear=None, vital=False) for unit in (evolve(first, charge=charge), second)]
-    scenario = (about_to_charge if charge else in_contact)(units[0], units[1], rules)
-    if charge:
+    units, has_specials = [evolve(unit, fear=None, vital=False) for unit in pair[:2]], bool(pair.scenario().rulebook)
+    charge, charges = pair.first.charge if charges else 0, charges and bool(pair.first.charge or has_specials)
+    scenario = hand_to_hand(units, pair.rules, pair.definitions, charges)
+    if charges:
         _expect_a_charge(scenario, seed)
-    # One side at least has dice, or the chain would have been tiny. So the fight ends, far short of this limit.
-    runner = Runner(evolve(scenario, rounds=10**8))
+    # Without specials, one side at least has dice, or the chain would have been tiny. So the fight ends.
+    runner = Runner(evolve(scenario, rounds=_MOST_ROUNDS if has_specials else 10**8))
     battles = int(
         np.clip(_BOUTS_TO_SPEND / runner.play(seed, 0, 20)["activations"].mean(), _FEWEST_FIGHTS, _MOST_FIGHTS)
     )
     outcomes = runner.play(seed, 0, battles)
     if runner.take_illegal_proposals():
         warn_of_illegal_proposal(scenario, seed)
-    both, won, lost = (share(int(count), battles) for count in np.bincount(outcomes["winner"] + 1, minlength=3))
+    standing = (outcomes["living"] > 0) @ (1, 2)
+    both, won, lost, neither = (share(int(count), battles) for count in np.bincount(standing, minlength=4))
     bouts = outcomes["activations"]
     mean, margin = float(bouts.mean()), Z_95 * float(bouts.std(ddof=1)) / math.sqrt(battles)
     survivors = tuple(
@@ -68,7 +71,10 @@ def simulated_fight(first: Unit, second: Unit, rules: Rules, seed: int, charge: 
     )
     intervals = {key: (each.low, each.high) for key, each in (("first", won), ("second", lost), ("both", both))}
     intervals["bouts"] = (mean - margin, mean + margin)
-    return FightOdds(won.value, lost.value, both.value, 0.0, mean, survivors, False, battles, seed, intervals, charge)
+    intervals |= {"stalemate": (neither.low, neither.high)} if neither.value else {}
+    return FightOdds(
+        won.value, lost.value, both.value, neither.value, mean, survivors, False, battles, seed, intervals, charge
+    )
 
 
 def _expect_a_charge(scenario: Scenario, seed: int) -> None:

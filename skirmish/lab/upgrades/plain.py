@@ -35,8 +35,7 @@ def favoured_side(before: Scenario, after: Scenario) -> int | None:
 def _setting(scenario: Scenario) -> object:
     """All that bears on a battle, but for the units' merits and places."""
     units = [
-        (each.side, [_two_edged(part) for part in (each.unit, *each.unit.weapons)])
-        for each in scenario.fielded()
+        (each.side, _two_edged(each.unit), list(map(_two_edged, each.unit.weapons))) for each in scenario.fielded()
     ]
     costs = [each.unit.cost for each in scenario.fielded() if scenario.rules.losses == "cost"]
     objectives = [

@@ -32,7 +32,13 @@ def faults_in(scenario: Scenario) -> list[Fault]:
     forces = [fault for side, force in enumerate(scenario.forces) for fault in force_faults(force, ("forces", side))]
     if any(sum(unit.count for unit in force.units) > MOST_UNITS for force in scenario.forces):
         return shapes + forces
-    faults = [*shapes, *forces, *scenario.rulebook.faults, *_names(scenario), *_force_named(scenario, scenario.first, ("first",))]
+    faults = [
+        *shapes,
+        *forces,
+        *scenario.rulebook.faults,
+        *_names(scenario),
+        *_force_named(scenario, scenario.first, ("first",)),
+    ]
     for place, objective in enumerate(scenario.objectives):
         faults += _objective(scenario, objective, ("objectives", place))
     zones = [fault for side in (0, 1) for fault in zone_faults(scenario, side)]

@@ -10,6 +10,7 @@ from skirmish.engine.rules.profiles import pool_of
 from skirmish.limits import MOST_PIECES
 from skirmish.scenario.checks.optional_rules import idle_keys, rule_warnings, usable
 from skirmish.scenario.checks.reach import reach_warnings
+from skirmish.scenario.checks.specials import special_warnings
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Rules, Scenario, Terrain, Unit
@@ -32,6 +33,7 @@ def warnings_in(scenario: Scenario) -> list[Fault]:
         )
     ]
     others = (*_cover(scenario), *_setting_out(scenario), *rule_warnings(scenario), *reach_warnings(scenario))
+    others += tuple(special_warnings(scenario))
     return [*found, *(Fault(*each, "warning") for each in others)]
 
 

@@ -166,6 +166,8 @@ def value_of(key: str, heading: str, cell: str) -> object:
     """The cell as a TOML file would hold it."""
     if key == "names":
         return [name for name in re.split(r"[;,|]", cell.strip("[]")) if name.strip()]
+    if key in ("specials", "keywords"):
+        return v.parts_in(cell.strip("[]"))
     if key in _WORDS:
         return cell
     if key == "ignores":

@@ -76,7 +76,11 @@ def structure(model: type[Model], document: object, faults: list[Fault], where: 
             faults.append(Fault(where, "`at` is missing"))
         return None
     if model is Objective and "zone" in fields:
-        faults.extend(Fault((*where, key), f"a `zone` takes the place of `{key}`; keep one") for key in ("at", "radius") if key in fields)
+        faults.extend(
+            Fault((*where, key), f"a `zone` takes the place of `{key}`; keep one")
+            for key in ("at", "radius")
+            if key in fields
+        )
     if "name" not in fields and (name := _default_name(model, where)):
         fields["name"] = name
     return model(**fields)

@@ -17,7 +17,7 @@ from skirmish.scenario.checks.hand_built import well_typed
 from skirmish.scenario.files.document import Fault, structure, unstructure
 from skirmish.scenario.files.foreign import foreign_kind
 from skirmish.scenario.files.overlays import Overlay
-from skirmish.scenario.files.rosters import bundled_rosters, force_keys, is_roster, roster_source
+from skirmish.scenario.files.rosters import bundled_rosters, force_keys, in_roster_terms, is_roster, roster_source
 from skirmish.scenario.files.source import Source, refusal, toml_file
 from skirmish.scenario.model import Scenario
 from skirmish.scenario.values import plain_key, shown
@@ -140,6 +140,10 @@ class Reading:
                 if in_roster:
                     return self.rosters[side].problem(attrs.evolve(fault, where=place))
                 fault = attrs.evolve(fault, where=("forces", side, *place))
+            case ("forces", int(side), "definitions" | "specials" as key, *rest) if side in self.rosters:
+                if {key, "specials"} & set(map(plain_key, self.rosters[side].document)):
+                    own = self.rosters[side]
+                    return own.problem(in_roster_terms(own, attrs.evolve(fault, where=(key, *rest))))
         return self.source.problem(fault)
 
     def _without_tactics(self, document: dict[str, Any]) -> dict[str, Any]:

@@ -4,13 +4,17 @@ import re
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import bundled
 from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.files.document import Fault, structure
 from skirmish.scenario.files.sheets import roster_fit, sheet_source
 from skirmish.scenario.files.source import Source, blaming, refusal, text_of, toml_file, toml_source
+from skirmish.scenario.files.specials_sheet import with_definitions
 from skirmish.scenario.model import Force
+from skirmish.scenario.specials.definitions import grouped, spelling_faults
 from skirmish.scenario.values import plain_key, shown
 from skirmish.spreadsheets.delimited import split
 from skirmish.spreadsheets.reading import DELIMITED, WORKBOOKS, is_file, only_sheet, read_sheets, suffix_of, title_of
@@ -24,6 +28,7 @@ def roster_source(path: Path, faults: list[Fault]) -> Source:
     if suffix_of(path) in SPREADSHEETS:
         with blaming(path):
             source = sheet_source(only_sheet(path, read_sheets(path, roster_fit)), str(path), faults)
+            source = with_definitions(source, path, faults)
     else:
         source = toml_file(path)
     faults += source.warnings
@@ -37,7 +42,9 @@ def force_keys(source: Source, faults: list[Fault]) -> dict[str, Any]:
         key = plain_key(typed)
         if key in given:
             faults.append(Fault((key,), f"`{key}` is given twice; keep one"))
-        elif key in ("units", "name", "colour"):
+        elif key == "specials" and isinstance(value, list) and any(isinstance(each, dict) for each in value):
+            given["definitions"] = value
+        elif key in ("units", "name", "colour", "specials", "definitions"):
             given[key] = value
         elif key == "format" and (isinstance(value, bool) or value not in (1, "1")):
             faults.append(Fault((key,), f"roster format {shown(value)} needs a newer Skirmish"))
@@ -54,8 +61,24 @@ def read_roster(path: Path) -> tuple[Force | None, list[Problem], Source]:
     if force := structure(Force, document, faults):
         refused = {fault.where[:2] for fault in faults if fault.severity == "error"}
         faults += (fault for fault in force_faults(force, ()) if fault.where[:2] not in refused)
-    problems = sorted(map(source.problem, faults[:200]), key=lambda problem: problem.line or 0)
+        if not any(fault.severity == "error" for fault in faults):
+            faults += _special_faults(force)
+    problems = sorted(
+        (source.problem(in_roster_terms(source, fault)) for fault in faults[:200]),
+        key=lambda problem: problem.line or 0,
+    )
     return None if any(fault.severity == "error" for fault in faults) else force, problems, source
+
+
+def in_roster_terms(source: Source, fault: Fault) -> Fault:
+    """A roster's own name for a force's `definitions` is `specials`."""
+    is_renamed = fault.where[:1] == ("definitions",) and "definitions" not in source.document
+    return evolve(fault, where=("specials", *fault.where[1:])) if is_renamed else fault
+
+
+def _special_faults(force: Force) -> list[Fault]:
+    """Only those of its own definitions. A name that it leaves undefined may be the scenario's."""
+    return list(spelling_faults(grouped(force.definitions, ("definitions",)).values()))
 
 
 def is_roster(path: Path) -> bool:

@@ -10,8 +10,8 @@ from skirmish.scenario.model import Force, Objective, Scenario, Unit, Weapon
 Schema = dict[str, Any]
 
 # The keys by which a force takes a roster and changes it, which the model does not hold.
-_ROSTER = 'A TOML, CSV or workbook file (army.xlsx#Orcs), relative to this one. `units` change or add to it.'
-_REPLACES = 'In a force with a `roster`: the line whose stats and place this takes, if its name is another.'
+_ROSTER = "A TOML, CSV or workbook file (army.xlsx#Orcs), relative to this one. `units` change or add to it."
+_REPLACES = "In a force with a `roster`: the line whose stats and place this takes, if its name is another."
 _REMOVES = "In a force with a `roster`: 0 removes the roster's weapon of this name."
 
 

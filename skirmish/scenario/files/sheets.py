@@ -17,6 +17,7 @@ from skirmish.scenario.files.columns import (
 )
 from skirmish.scenario.files.document import Fault, Where, kinds
 from skirmish.scenario.files.source import Source, file_warnings
+from skirmish.scenario.files.specials_sheet import headings_of
 from skirmish.scenario.model import Weapon
 from skirmish.scenario.values import is_dash, plain_key
 from skirmish.spreadsheets.sheet import BadLine, Rows, Sheet, formula_trouble, is_total
@@ -30,6 +31,8 @@ _MOST_ROWS = MOST_LINES + _TOP
 
 def roster_fit(rows: Rows) -> int:
     """The most stats that one row names. A `name` with any other heading counts as two."""
+    if headings_of(rows) is not None:
+        return 0
     return max((_fit(cells) for _, cells in rows[:_TOP]), default=0)
 
 

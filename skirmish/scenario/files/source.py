@@ -29,12 +29,14 @@ class Source:
     document: dict[str, Any]
     lines: Callable[[], dict[Where, int]] = dict  # called only when something is wrong
     warnings: tuple[Fault, ...] = ()
+    definitions_in: str = ""  # the sheet that has a workbook's special rules
 
     def problem(self, fault: Fault) -> Problem:
         lines, where = self.lines(), fault.where
         while where and where not in lines:
             where = where[:-1]
-        return Problem(self.file, lines.get(where), fault.severity, fault.message)
+        file = (where[:1] == ("definitions",) and self.definitions_in) or self.file
+        return Problem(file, lines.get(where), fault.severity, fault.message)
 
 
 def refusal(file: object, message: str, line: int | None = None) -> ScenarioError:

@@ -40,6 +40,6 @@ def starter(path: Path, rosters: Sequence[Path | None], name: str = "starter.tom
             relative = relative if is_file(roster) else str(roster)  # a bundled one goes by its name
             text = f"{text[: sample.start()]}roster = {tomlkit.string(relative).as_string()}\n{text[sample.end() :]}"
     scenario = Reading(toml_source(text, str(path)), {}, path).accepted()
-    if all(each.unit.cost is not None for each in scenario.fielded()):
+    if all(each.unit.cost is not None for each in scenario.mustered()):
         text = text.replace("\n# losses =", "\nlosses =")
     return text, Reading(toml_source(text, str(path)), {}, path).accepted()

@@ -30,6 +30,10 @@ def as_toml(scenario: Scenario) -> str:
     return tomlkit.dumps(filled(tomlkit.document(), unstructure(scenario)))
 
 
+def as_tables(key: str, tables: list[dict[str, Any]]) -> str:
+    return tomlkit.dumps(filled(tomlkit.document(), {key: tables}))
+
+
 def rewritten(text: str, source: Path, scenario: Scenario, target: Path) -> str:
     """`text`, which was read from `source`, changed as little as will make it hold `scenario` when put at `target`.
 

@@ -17,4 +17,33 @@ from skirmish.scenario.model.specials import MOMENTS, Special, Trigger
 from skirmish.scenario.model.table import LONGEST_SIDE, TERRAIN_KINDS, Objective, Rules, Table, Terrain, corners_of
 from skirmish.scenario.model.units import CALLED, ORDERS, STANCES, Aura, Unit, Weapon
 
-__all__ = ['Point', 'Zone', 'MOMENTS', 'Special', 'Trigger', 'LONGEST_SIDE', 'TERRAIN_KINDS', 'Objective', 'Rules', 'Table', 'Terrain', 'corners_of', 'CALLED', 'ORDERS', 'STANCES', 'Aura', 'Unit', 'Weapon', 'COMMANDERS', 'EDGES', 'FORMAT', 'ROUNDS_TO_THE_FINISH', 'Expectation', 'Fielded', 'Force', 'Scenario', 'Training', 'stem_of']
+__all__ = [
+    "CALLED",
+    "COMMANDERS",
+    "EDGES",
+    "FORMAT",
+    "LONGEST_SIDE",
+    "MOMENTS",
+    "ORDERS",
+    "ROUNDS_TO_THE_FINISH",
+    "STANCES",
+    "TERRAIN_KINDS",
+    "Aura",
+    "Expectation",
+    "Fielded",
+    "Force",
+    "Objective",
+    "Point",
+    "Rules",
+    "Scenario",
+    "Special",
+    "Table",
+    "Terrain",
+    "Training",
+    "Trigger",
+    "Unit",
+    "Weapon",
+    "Zone",
+    "corners_of",
+    "stem_of",
+]

@@ -1,7 +1,5 @@
 """Kinds of value that several keys share."""
 
-
-
 from skirmish.limits import MOST_CORNERS
 from skirmish.scenario import values as v
 

@@ -36,17 +36,21 @@ COMMANDERS = ("veteran", "rush", "random", "marshal")
 
 @frozen(kw_only=True)
 class Force:
-    name: str = v.key(v.Name(), "", about='A name.')
+    name: str = v.key(v.Name(), "", about="A name.")
     colour: str | None = v.key(v.Colour(), None, about='A name such as "crimson", or "#b03a2e".')
-    edge: str | None = v.key(v.Choice(EDGES), None, about='The table edge on which the force deploys.')
-    points: float = v.key(POINTS, 0, about='Starting points: a par for the other force to beat.')
-    commander: str = v.key(v.Choice(COMMANDERS), "veteran", about='Who plays the force.')
-    zone: Zone | None = v.key(ZONE, None, about='Where the force deploys: [x, y, width, depth], or a list of corners.')
+    edge: str | None = v.key(v.Choice(EDGES), None, about="The table edge on which the force deploys.")
+    points: float = v.key(POINTS, 0, about="Starting points: a par for the other force to beat.")
+    commander: str = v.key(v.Choice(COMMANDERS), "veteran", about="Who plays the force.")
+    zone: Zone | None = v.key(ZONE, None, about="Where the force deploys: [x, y, width, depth], or a list of corners.")
     budget: float | None = v.key(v.Number(0, 100_000_000), None, about="The most that the force's units may cost.")
-    breaks_at: float | None = v.key(v.Share(0.01, 1), None, about='The force loses once it has lost this share of its strength, as in "50%".')
-    specials: tuple[str, ...] = v.key(SPECIALS, (), about='Special rules for each of its units.')
+    breaks_at: float | None = v.key(
+        v.Share(0.01, 1), None, about='The force loses once it has lost this share of its strength, as in "50%".'
+    )
+    specials: tuple[str, ...] = v.key(SPECIALS, (), about="Special rules for each of its units.")
     units: tuple[Unit, ...] = v.key(v.Sections(Unit, "units", MOST_LINES), (), about="The force's stat lines.")
-    definitions: tuple[Special, ...] = v.key(v.Sections(Special, "definitions", MOST_DEFINITIONS), (), about='The special rules that its roster defines.')
+    definitions: tuple[Special, ...] = v.key(
+        v.Sections(Special, "definitions", MOST_DEFINITIONS), (), about="The special rules that its roster defines."
+    )
 
     @property
     def cost(self) -> float | None:
@@ -59,11 +63,18 @@ class Force:
 
 @frozen(kw_only=True)
 class Expectation:
-    measure: str = v.key(v.Choice(("wins", "draws", "timeouts", "rounds", "survives")), about='A share of battles, or the mean number of rounds.')
-    force: str | None = v.key(v.Name(), None, about='The force to which this applies.')
-    unit: str | None = v.key(v.Name(), None, about='The unit that survives, as Force.Unit.')
-    between: tuple[float, float] = v.key(v.Row(("low", "high"), (v.Share(0, 1000), v.Share(0, 1000))), about='[low, high] for the measure.')
-    set: tuple[tuple[str, Any], ...] = v.key(v.Changes(), (), about='Changes for this expectation only, as in { "Red.commander" = "rush" }.')
+    measure: str = v.key(
+        v.Choice(("wins", "draws", "timeouts", "rounds", "survives")),
+        about="A share of battles, or the mean number of rounds.",
+    )
+    force: str | None = v.key(v.Name(), None, about="The force to which this applies.")
+    unit: str | None = v.key(v.Name(), None, about="The unit that survives, as Force.Unit.")
+    between: tuple[float, float] = v.key(
+        v.Row(("low", "high"), (v.Share(0, 1000), v.Share(0, 1000))), about="[low, high] for the measure."
+    )
+    set: tuple[tuple[str, Any], ...] = v.key(
+        v.Changes(), (), about='Changes for this expectation only, as in { "Red.commander" = "rush" }.'
+    )
 
 
 def stem_of(name: str) -> str:
@@ -94,20 +105,42 @@ class Training:
 
 @frozen(kw_only=True)
 class Scenario:
-    format: int = v.key(v.Whole(1, FORMAT, "; a later format needs a newer Skirmish"), FORMAT, about='The version of the file format.')
-    name: str = v.key(v.Name(), "", about='A name.')
-    description: str = v.key(v.Text(), "", about='A few sentences for the scenario picker.')
-    rounds: int | None = v.key(v.Whole(1, 1000), None, about='The round limit. Without it, the forces fight to the finish.')
-    deployment: str = v.key(v.Choice(("chosen", "edges", "random", "contact")), "chosen", about='How units with no `at` are placed.')
-    first: str | None = v.key(v.Name(), None, about='The force that goes first in round one. Without it, a fair roll decides.')
+    format: int = v.key(
+        v.Whole(1, FORMAT, "; a later format needs a newer Skirmish"), FORMAT, about="The version of the file format."
+    )
+    name: str = v.key(v.Name(), "", about="A name.")
+    description: str = v.key(v.Text(), "", about="A few sentences for the scenario picker.")
+    rounds: int | None = v.key(
+        v.Whole(1, 1000), None, about="The round limit. Without it, the forces fight to the finish."
+    )
+    deployment: str = v.key(
+        v.Choice(("chosen", "edges", "random", "contact")), "chosen", about="How units with no `at` are placed."
+    )
+    first: str | None = v.key(
+        v.Name(), None, about="The force that goes first in round one. Without it, a fair roll decides."
+    )
     table: Table = v.key(v.Section(Table), Table(), about="The table's size, in inches, and its look.")
-    rules: Rules = v.key(v.Section(Rules), Rules(), about='House rules.')
-    terrain: tuple[Terrain, ...] = v.key(v.Sections(Terrain, "terrain pieces", MOST_PIECES), (), about='Terrain pieces.')
-    objectives: tuple[Objective, ...] = v.key(v.Sections(Objective, "objectives", MOST_OBJECTIVES), (), about='Places to hold or to leave the table by, and loot to carry off.')
-    specials: tuple[Special, ...] = v.key(v.Sections(Special, "specials", MOST_DEFINITIONS), (), about='Special rules of your own. Tables with one name are the parts of one rule.')
-    triggers: tuple[Trigger, ...] = v.key(v.Sections(Trigger, "triggers", MOST_TRIGGERS), (), about='What happens at the start or the end of a round.')
-    forces: tuple[Force, ...] = v.key(v.Sections(Force, "forces", 2), (), about='The two forces.')
-    expect: tuple[Expectation, ...] = v.key(v.Sections(Expectation, "expectations", 256), (), about='What `skirmish test` checks.')
+    rules: Rules = v.key(v.Section(Rules), Rules(), about="House rules.")
+    terrain: tuple[Terrain, ...] = v.key(
+        v.Sections(Terrain, "terrain pieces", MOST_PIECES), (), about="Terrain pieces."
+    )
+    objectives: tuple[Objective, ...] = v.key(
+        v.Sections(Objective, "objectives", MOST_OBJECTIVES),
+        (),
+        about="Places to hold or to leave the table by, and loot to carry off.",
+    )
+    specials: tuple[Special, ...] = v.key(
+        v.Sections(Special, "specials", MOST_DEFINITIONS),
+        (),
+        about="Special rules of your own. Tables with one name are the parts of one rule.",
+    )
+    triggers: tuple[Trigger, ...] = v.key(
+        v.Sections(Trigger, "triggers", MOST_TRIGGERS), (), about="What happens at the start or the end of a round."
+    )
+    forces: tuple[Force, ...] = v.key(v.Sections(Force, "forces", 2), (), about="The two forces.")
+    expect: tuple[Expectation, ...] = v.key(
+        v.Sections(Expectation, "expectations", 256), (), about="What `skirmish test` checks."
+    )
     training: Training | None = field(default=None, repr=False)  # no file holds it
 
     @property

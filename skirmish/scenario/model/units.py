@@ -26,21 +26,44 @@ CALLED = "called"
 ORDERS = ("wounded-first", "healthiest-first", "listed", "random")
 STANCES = ("balanced", "aggressive", "cautious", "hold")
 
+
 @frozen(kw_only=True)
 class Weapon:
     """Something to shoot with. `range` and `ammo` are None when unlimited."""
 
-    name: str = v.key(v.Name(), about='A name.')
-    attack: int = v.key(DICE, 0, about='Shooting dice for the unit as a whole, with this weapon.', better=1)
-    attack_each: int = v.key(DICE, 0, about='Shooting dice for each living miniature.', better=1)
-    range: float | None = v.key(REACH, None, about='The longest shot. Without it, there is no limit.', better=1)
-    pierce: int = v.key(DICE, 0, about="Lowers the target's armour. In a shot, what is left over removes dice from its `defence`.", better=1)
-    damage: int = v.key(v.Whole(1, 99), 1, about='Wounds that each hit costs.', better=1)
-    ignores: tuple[str, ...] = v.key(v.Several(v.Choice(("range", "cover")), "kinds of dice", 0, 2), (), about='The kinds of defence dice that the target does not get.', better=1)
-    min_range: float = v.key(REACH, 0.0, about='The shortest shot.', better=-1)
-    indirect: bool = v.key(v.Flag(), False, about='Whether it may shoot a target that only a friend can see.', better=1, card="May shoot what any friend can see. Cover counts only from high ground, or a piece the target is in.")
-    heavy: bool = v.key(v.Flag(), False, about='Whether moving stops it from shooting in that activation.', better=-1, card="Cannot move and shoot.")
-    ammo: int | None = v.key(DICE, None, about='Shots in a battle. Without it, there is no limit.', better=1)
+    name: str = v.key(v.Name(), about="A name.")
+    attack: int = v.key(DICE, 0, about="Shooting dice for the unit as a whole, with this weapon.", better=1)
+    attack_each: int = v.key(DICE, 0, about="Shooting dice for each living miniature.", better=1)
+    range: float | None = v.key(REACH, None, about="The longest shot. Without it, there is no limit.", better=1)
+    pierce: int = v.key(
+        DICE,
+        0,
+        about="Lowers the target's armour. In a shot, what is left over removes dice from its `defence`.",
+        better=1,
+    )
+    damage: int = v.key(v.Whole(1, 99), 1, about="Wounds that each hit costs.", better=1)
+    ignores: tuple[str, ...] = v.key(
+        v.Several(v.Choice(("range", "cover")), "kinds of dice", 0, 2),
+        (),
+        about="The kinds of defence dice that the target does not get.",
+        better=1,
+    )
+    min_range: float = v.key(REACH, 0.0, about="The shortest shot.", better=-1)
+    indirect: bool = v.key(
+        v.Flag(),
+        False,
+        about="Whether it may shoot a target that only a friend can see.",
+        better=1,
+        card="May shoot what any friend can see. Cover counts only from high ground, or a piece the target is in.",
+    )
+    heavy: bool = v.key(
+        v.Flag(),
+        False,
+        about="Whether moving stops it from shooting in that activation.",
+        better=-1,
+        card="Cannot move and shoot.",
+    )
+    ammo: int | None = v.key(DICE, None, about="Shots in a battle. Without it, there is no limit.", better=1)
     specials: tuple[str, ...] = v.key(SPECIALS, (), about="Special rules for this weapon's attacks.")
 
 
@@ -53,10 +76,10 @@ def _as_in_a_weapon(name: str) -> Any:
 class Aura:
     """What a unit gives to other friends within the radius."""
 
-    radius: float = v.key(REACH, 0.0, about='How near a friend must be.', better=1)
-    attack: int = v.key(DICE, 0, about='Extra shooting dice.', better=1)
-    melee: int = v.key(DICE, 0, about='Extra melee dice.', better=1)
-    defence: int = v.key(DICE, 0, about='Extra defence dice.', better=1)
+    radius: float = v.key(REACH, 0.0, about="How near a friend must be.", better=1)
+    attack: int = v.key(DICE, 0, about="Extra shooting dice.", better=1)
+    melee: int = v.key(DICE, 0, about="Extra melee dice.", better=1)
+    defence: int = v.key(DICE, 0, about="Extra defence dice.", better=1)
     fear: int = v.key(v.Whole(0, 12), 0, about="How much lower friends' Fear ranks are.", better=1)
 
     @property
@@ -68,27 +91,48 @@ class Aura:
 class Unit:
     """A stat line. `range` is None when unlimited; `melee` and `melee_each` are None when absent."""
 
-    name: str = v.key(v.Name(), "", about='A name.')
-    count: int = v.key(v.Whole(0, MOST_UNITS), 1, about='How many copies of the unit; 0 leaves it out.')
-    miniatures: int = v.key(v.Whole(1, MOST_MINIATURES), 1, about='Miniatures in the unit.')
-    attack: int = v.key(DICE, 0, about='Shooting dice for the unit as a whole.', better=1)
-    attack_each: int = v.key(DICE, 0, about='Shooting dice for each living miniature.', better=1)
-    melee: int | None = v.key(DICE, None, about='Melee dice for the unit as a whole. With no melee keys, the attack dice are used.', better=1)
-    melee_each: int | None = v.key(DICE, None, about='Melee dice for each living miniature.', better=1)
-    defence: int = v.key(DICE, 0, about='Defence dice, once for the unit. Range and cover add more.', better=1)
-    agility: int = v.key(v.Whole(1, 10, " (lower is better, and a unit with 0 could never be hit)"), 2, about='Dice that each miniature rolls to be hit. Lower is better.', better=-1)
-    wounds: int | tuple[int, ...] = v.key(v.OneOrSeveral(v.Several(v.Whole(1, 99), "wounds", 1, MOST_MINIATURES)), 1, about='Wounds for each miniature: one number, or a list with one each.', better=1)
+    name: str = v.key(v.Name(), "", about="A name.")
+    count: int = v.key(v.Whole(0, MOST_UNITS), 1, about="How many copies of the unit; 0 leaves it out.")
+    miniatures: int = v.key(v.Whole(1, MOST_MINIATURES), 1, about="Miniatures in the unit.")
+    attack: int = v.key(DICE, 0, about="Shooting dice for the unit as a whole.", better=1)
+    attack_each: int = v.key(DICE, 0, about="Shooting dice for each living miniature.", better=1)
+    melee: int | None = v.key(
+        DICE, None, about="Melee dice for the unit as a whole. With no melee keys, the attack dice are used.", better=1
+    )
+    melee_each: int | None = v.key(DICE, None, about="Melee dice for each living miniature.", better=1)
+    defence: int = v.key(DICE, 0, about="Defence dice, once for the unit. Range and cover add more.", better=1)
+    agility: int = v.key(
+        v.Whole(1, 10, " (lower is better, and a unit with 0 could never be hit)"),
+        2,
+        about="Dice that each miniature rolls to be hit. Lower is better.",
+        better=-1,
+    )
+    wounds: int | tuple[int, ...] = v.key(
+        v.OneOrSeveral(v.Several(v.Whole(1, 99), "wounds", 1, MOST_MINIATURES)),
+        1,
+        about="Wounds for each miniature: one number, or a list with one each.",
+        better=1,
+    )
     names: tuple[str, ...] = v.key(v.Several(v.Name(), "names", 0, MOST_MINIATURES), (), about="The miniatures' names.")
-    move: float = v.key(REACH, 6.0, about='Inches in an advance. A run or a charge is twice this.', better=1)
-    range: float | None = v.key(REACH, None, about='The longest shot. Without it, there is no limit.', better=1)
+    move: float = v.key(REACH, 6.0, about="Inches in an advance. A run or a charge is twice this.", better=1)
+    range: float | None = v.key(REACH, None, about="The longest shot. Without it, there is no limit.", better=1)
     base: float = v.key(v.Base(0.1, 12), 1.0, about="The diameter of each miniature's base.")
-    order: str = v.key(v.Choice(ORDERS), "wounded-first", about='Which miniatures roll for hits first.')
-    fear: int | None = v.key(v.Whole(3, 12), None, about='The Fear rank; lower is braver. Without it, the unit never flees.', better=-1)
-    vital: bool = v.key(v.Flag(), False, about='Whether the force loses when this unit is lost.', card="Its force loses if it is dead, fled or surrendered.")
-    stance: str = v.key(v.Choice(STANCES), "balanced", about='How boldly its commander uses it.')
-    cost: float | None = v.key(v.Number(0, 1_000_000), None, about='The price of each copy, for a `budget` and for `losses = "cost"`.')
-    most: int | None = v.key(v.Whole(0, 9999), None, about='The most copies that an army may take.', plays=False)
-    at: Point | None = v.key(POINT, None, about='[x, y] of the centre, in inches from the south-west corner.')
+    order: str = v.key(v.Choice(ORDERS), "wounded-first", about="Which miniatures roll for hits first.")
+    fear: int | None = v.key(
+        v.Whole(3, 12), None, about="The Fear rank; lower is braver. Without it, the unit never flees.", better=-1
+    )
+    vital: bool = v.key(
+        v.Flag(),
+        False,
+        about="Whether the force loses when this unit is lost.",
+        card="Its force loses if it is dead, fled or surrendered.",
+    )
+    stance: str = v.key(v.Choice(STANCES), "balanced", about="How boldly its commander uses it.")
+    cost: float | None = v.key(
+        v.Number(0, 1_000_000), None, about='The price of each copy, for a `budget` and for `losses = "cost"`.'
+    )
+    most: int | None = v.key(v.Whole(0, 9999), None, about="The most copies that an army may take.", plays=False)
+    at: Point | None = v.key(POINT, None, about="[x, y] of the centre, in inches from the south-west corner.")
     pierce: int = _as_in_a_weapon("pierce")
     damage: int = _as_in_a_weapon("damage")
     ignores: tuple[str, ...] = _as_in_a_weapon("ignores")
@@ -96,19 +140,75 @@ class Unit:
     indirect: bool = _as_in_a_weapon("indirect")
     heavy: bool = _as_in_a_weapon("heavy")
     ammo: int | None = _as_in_a_weapon("ammo")
-    armour: int = v.key(v.Whole(0, 5), 0, about='Enemy dice that show this face or lower are cancelled.', better=1, page="Special", card="Enemy dice that show {} or less never reach the hit pool.")
-    charge: int = v.key(DICE, 0, about='Extra melee dice in the bout that ends its own charge.', better=1, page="Special")
-    flies: bool = v.key(v.Flag(), False, about='Whether its path ignores terrain and enemies.', page="Special", card="It moves over terrain and enemies, but must land where it could stand.")
-    hidden: bool = v.key(v.Flag(), False, about='Whether it is safe from shots and charges from afar, until it runs, shoots or fights.', page="Special", card=f"It cannot be shot or charged from over {inches(HIDING_DISTANCE)} away until it has run, shot or fought.")
-    arrives: int | str = v.key(v.WholeOr(1, 1000, word=CALLED), 1, about='The round at whose start it is placed, or "called" to wait for a special or a trigger.', page="Special")
-    arrives_on: int | None = v.key(v.Whole(3, 12), None, about='It comes in the first round, from `arrives` on, in which 2d6 reach this rank.', page="Special")
-    bounty: float = v.key(POINTS, 0, about='Points to the enemy when it is dead, fled or surrendered.', page="Special", card="The enemy scores {} if it is dead, fled or surrendered.")
-    figure: str | None = v.key(v.Name(), None, about='A bundled figure, by name. It changes no rule.', page="Special", plays=False)
-    image: str | None = v.key(v.Text(), None, about='A picture file, relative to the scenario. It changes no rule.', page="Special", plays=False)
-    keywords: tuple[str, ...] = v.key(v.Listed(v.Name(), "keywords", 0, 64), (), about='Words that special rules can ask about, as in Undead.', page="Special")
-    specials: tuple[str, ...] = v.key(SPECIALS, (), about='Special rules by name, from the library or your own, as in Regenerate(1).', page="Special")
-    aura: Aura = v.key(v.Section(Aura), Aura(), about='What it gives to other friends nearby.')
-    weapons: tuple[Weapon, ...] = v.key(v.Sections(Weapon, "weapons", MOST_WEAPONS - 1), (), about="More weapons to shoot with. The unit's own stats are its first.")
+    armour: int = v.key(
+        v.Whole(0, 5),
+        0,
+        about="Enemy dice that show this face or lower are cancelled.",
+        better=1,
+        page="Special",
+        card="Enemy dice that show {} or less never reach the hit pool.",
+    )
+    charge: int = v.key(
+        DICE, 0, about="Extra melee dice in the bout that ends its own charge.", better=1, page="Special"
+    )
+    flies: bool = v.key(
+        v.Flag(),
+        False,
+        about="Whether its path ignores terrain and enemies.",
+        page="Special",
+        card="It moves over terrain and enemies, but must land where it could stand.",
+    )
+    hidden: bool = v.key(
+        v.Flag(),
+        False,
+        about="Whether it is safe from shots and charges from afar, until it runs, shoots or fights.",
+        page="Special",
+        card=f"It cannot be shot or charged from over {inches(HIDING_DISTANCE)} away until it has run, shot or fought.",
+    )
+    arrives: int | str = v.key(
+        v.WholeOr(1, 1000, word=CALLED),
+        1,
+        about='The round at whose start it is placed, or "called" to wait for a special or a trigger.',
+        page="Special",
+    )
+    arrives_on: int | None = v.key(
+        v.Whole(3, 12),
+        None,
+        about="It comes in the first round, from `arrives` on, in which 2d6 reach this rank.",
+        page="Special",
+    )
+    bounty: float = v.key(
+        POINTS,
+        0,
+        about="Points to the enemy when it is dead, fled or surrendered.",
+        page="Special",
+        card="The enemy scores so many points if it is dead, fled or surrendered.",
+    )
+    figure: str | None = v.key(
+        v.Name(), None, about="A bundled figure, by name. It changes no rule.", page="Special", plays=False
+    )
+    image: str | None = v.key(
+        v.Text(),
+        None,
+        about="A picture file, relative to the scenario. It changes no rule.",
+        page="Special",
+        plays=False,
+    )
+    keywords: tuple[str, ...] = v.key(
+        v.Listed(v.Name(), "keywords", 0, 64),
+        (),
+        about="Words that special rules can ask about, as in Undead.",
+        page="Special",
+    )
+    specials: tuple[str, ...] = v.key(
+        SPECIALS, (), about="Special rules by name, from the library or your own, as in Regenerate(1).", page="Special"
+    )
+    aura: Aura = v.key(v.Section(Aura), Aura(), about="What it gives to other friends nearby.")
+    weapons: tuple[Weapon, ...] = v.key(
+        v.Sections(Weapon, "weapons", MOST_WEAPONS - 1),
+        (),
+        about="More weapons to shoot with. The unit's own stats are its first.",
+    )
 
     @property
     def arms(self) -> tuple[Weapon, ...]:
@@ -151,5 +251,3 @@ class Unit:
 
     def miniature_name(self, miniature: int) -> str:
         return self.names[miniature] if miniature < len(self.names) else f"#{miniature + 1}"
-
-

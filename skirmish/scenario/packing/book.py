@@ -166,8 +166,15 @@ class _Packer:
 
     def _summons(self, each: Do) -> Effect:
         """A unit calls on its own force, unless the line is named with another's."""
-        lines, named = lines_named(self.scenario, each.name), "." in each.name and force_and_rest(self.scenario, each.name)[0] is not None
-        effect = Effect(verb=Verb.SUMMON, amount=round(each.amount), subject=lines[0][0] if lines and (named or self.in_triggers) else NOBODY)
+        lines, named = (
+            lines_named(self.scenario, each.name),
+            "." in each.name and force_and_rest(self.scenario, each.name)[0] is not None,
+        )
+        effect = Effect(
+            verb=Verb.SUMMON,
+            amount=round(each.amount),
+            subject=lines[0][0] if lines and (named or self.in_triggers) else NOBODY,
+        )
         for line in lines:
             effect.lines[line[0]] = self._runs(lambda unit: unit.summoned and (unit.side, unit.entry) == line)[0]  # noqa: B023
         return effect

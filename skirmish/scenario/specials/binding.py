@@ -28,8 +28,6 @@ from skirmish.words import misspelling, same_name, suggestion
 _ONCE_A_ROUND = (When.ACTION, When.ACTIVATING, When.ROUND_START, When.ROUND_END)
 
 
-
-
 def rulebook_of(scenario: Scenario) -> Rulebook:
     has_any = scenario.specials or scenario.triggers or any(f.definitions for f in scenario.forces)
     return _Binder(scenario).bind() if has_any or any(_uses(scenario)) else Rulebook()
@@ -52,16 +50,29 @@ def uses_in(line: Unit, where: Where) -> Iterator[tuple[str, Where, bool]]:
         yield from ((typed, (*where, "weapons", place, "specials"), True) for typed in weapon.specials)
 
 
+def tags_in(scenario: Scenario, clause: Clause, gains: bool = True) -> Iterator[str]:
+    """The keywords and specials that it names."""
+    yield from (each.name for each in clause.ifs if each.check == Check.IS)
+    yield from (each.name for each in clause.dos if each.verb == Verb.LOSE or (gains and each.verb == Verb.GAIN))
+    yield from filter(None, (force_and_rest(scenario, who.name)[1] for who in clause.groups if who.whom != Whom.LISTED))
+
+
 def why_unknown(typed: str, definitions: dict[str, Definition]) -> str | None:
     """What is wrong with giving this special to something."""
     (name, x), known = name_and_x(typed), [each.name for each in definitions.values() if not each.is_blank]
     definition = definitions.get(stem(typed)) or definitions.get(stem(name))
-    if spaced := (definition is None or definition.is_blank) and re.fullmatch(r"(.+?) ?([\d.]+)\W*", typed):
-        if stem(spaced[1]) in definitions:
-            return f"there is no special `{typed[:80]}`; did you mean `{spaced[1]}({spaced[2]})`?"
+    spaced = re.fullmatch(r"(.{1,80}?) ?([\d.]+)\W*", typed) if definition is None or definition.is_blank else None
+    if spaced and stem(spaced[1]) in definitions:
+        return f"there is no special `{typed[:80]}`; did you mean `{spaced[1]}({spaced[2]})`?"
     close = misspelling(name, known)
-    if definition is None or (definition.is_blank and close and len(close) - len(name) < 3 and definition.tables[0][1][0] == "forces"):
-        cure = f"did you mean `{with_x(close, x)}`?" if close else "define it under [[specials]], or see `skirmish specials`"
+    if definition is None or (
+        definition.is_blank and close and len(close) - len(name) < 3 and definition.tables[0][1][0] == "forces"
+    ):
+        cure = (
+            f"did you mean `{with_x(close, x)}`?"
+            if close
+            else "define it under [[specials]], or see `skirmish specials`"
+        )
         return f"there is no special `{name[:80]}`; {cure}"
     if definition.takes_x and x is None:
         return f"{definition.name} needs its X in brackets, as in `{definition.name}(1)`"
@@ -88,27 +99,33 @@ class _Binder:
         for word in (word for line, _ in lines if line.count for word in line.keywords):
             self._keyword(word)
         self.waiting += (triggers := list(map(self._trigger, range(len(self.scenario.triggers)))))
-        while self.waiting and len(self.rules) <= 4 * MOST_SPECIALS:
+        while self.waiting and len(self.rules) <= 40 * MOST_SPECIALS:
             self._follow(self.waiting.pop())
         everything = sorted(self.rules.values(), key=lambda rule: (same_name(rule.label), rule.label))
         clauses = [clause for rule in (*everything, *triggers) for clause in rule.clauses]
-        asked = {key_of(each)[0] for clause in clauses for name in self._tags(clause) for each in alternatives(name)}
+        asked = {
+            key_of(each)[0]
+            for clause in clauses
+            for name in tags_in(self.scenario, clause)
+            for each in alternatives(name)
+        }
         rules = [rule for rule in everything if rule.clauses or stem(rule.name) in asked]
         counted = [each.name for clause in clauses for each in clause.dos if each.verb == Verb.COUNT]
         counted += [each.name for clause in clauses for each in clause.ifs if each.check == Check.COUNTER]
         counters = tuple(sorted({stem(name): name for name in reversed(counted)}.values()))
-        unsimulated = [rule.label for rule in everything if self._is_unsimulated(rule, asked)]
+        # A mark that other specials ask about does its work through them.
+        asked = {
+            key_of(each)[0] for c in clauses for name in tags_in(self.scenario, c, False) for each in alternatives(name)
+        }
+        unsimulated = [
+            rule.label for rule in everything if rule.definition and not rule.clauses and stem(rule.name) not in asked
+        ]
         unsimulated += [rule.label for rule, own in zip(triggers, self.scenario.triggers, strict=True) if not own.do]
         self._expect_room(len(rules), len(counters), clauses)
         if len(rules) > MOST_SPECIALS or len(counters) > MOST_COUNTERS:
             return Rulebook(definitions=self.definitions, faults=self.faults)
         found = tuple(rules), tuple(triggers), counters, tuple(self._spares()), tuple(unsimulated)
         return Rulebook(*found, self.definitions, list(dict.fromkeys(self.faults)))
-
-    @staticmethod
-    def _is_unsimulated(rule: Rule, asked: set[str]) -> bool:
-        """A mark that other specials ask about does its work through them."""
-        return rule.definition is not None and not rule.clauses and stem(rule.name) not in asked
 
     def _expect_room(self, rules: int, counters: int, clauses: list[Clause]) -> None:
         named = [each.name for clause in clauses for each in clause.ifs if each.check == Check.IN]
@@ -124,27 +141,22 @@ class _Binder:
             if used > most:
                 self.faults.append(Fault(("specials",), f"a battle has at most {most} {what}; this one has more"))
 
-    def _tags(self, clause: Clause) -> Iterator[str]:
-        """The keywords and specials that it names."""
-        yield from (each.name for each in clause.ifs if each.check == Check.IS)
-        yield from (each.name for each in clause.dos if each.verb in (Verb.GAIN, Verb.LOSE))
-        groups = (who for who in clause.groups if who.whom != Whom.LISTED)
-        yield from filter(None, (force_and_rest(self.scenario, who.name)[1] for who in groups))
-
     def _keyword(self, word: str) -> None:
         """It does nothing of itself, even if a special has its name."""
         label = f"{word} (keyword)" if stem(word) in self.definitions else word
         self.rules.setdefault((("keyword", stem(word)), False), Rule(label, word))
 
     def _give(self, typed: str, where: Where, on_a_weapon: bool = False, may_be_a_mark: bool = False) -> None:
-        if (key_of(typed), on_a_weapon) in self.rules:
+        if (key_of(typed), on_a_weapon) in self.rules or len(self.rules) > 40 * MOST_SPECIALS:
             return
         name, x = (typed, None) if stem(typed) in self.definitions else name_and_x(typed)
         definition = self.definitions.get(stem(name))
         if definition is None and may_be_a_mark:
-            return self._keyword(name)
+            self._keyword(name)
+            return
         if (message := why_unknown(typed, self.definitions)) or definition is None:
-            return self.faults.append(Fault(where, message or ""))
+            self.faults.append(Fault(where, message or ""))
+            return
         label, clauses = with_x(definition.name, x), []
         for table, place in definition.tables:
             faults: list[Fault] = []
@@ -158,7 +170,6 @@ class _Binder:
         if (key_of(typed), is_apart) not in self.rules:
             rule = Rule(label, definition.name, self._timed(label, clauses), definition, x, where, is_apart)
             self.waiting.append(self.rules.setdefault((key_of(typed), is_apart), rule))
-        return None
 
     def _trigger(self, place: int) -> Rule:
         trigger, where = self.scenario.triggers[place], ("triggers", place)
@@ -195,7 +206,9 @@ class _Binder:
                 elif each.verb == Verb.SUMMON:
                     self._summon(rule, clause, each, where)
                 elif each.verb in (Verb.SCORE, Verb.WIN) and each.name and self.scenario.side_of(each.name) is None:
-                    self.faults.append(Fault(where, f"there is no force `{each.name}`; {suggestion(each.name, forces)}"))
+                    self.faults.append(
+                        Fault(where, f"there is no force `{each.name}`; {suggestion(each.name, forces)}")
+                    )
 
     def _no_line(self, name: str, where: Where) -> None:
         forces, is_whole = self.scenario.forces, "." in name
@@ -223,7 +236,9 @@ class _Binder:
         if rule.definition is None:
             return amount * often
         others = [typed for typed, where, _ in _uses(self.scenario) if len(where) == 3]
-        others += [each.name for own in self.rules.values() for c in own.clauses for each in c.dos if each.verb == Verb.GAIN]
+        others += [
+            each.name for own in self.rules.values() for c in own.clauses for each in c.dos if each.verb == Verb.GAIN
+        ]
         others += [t for s, n in self.summoned for t, _, _ in uses_in(self.scenario.forces[s].units[n], ())]
         if key in map(key_of, others) or any("." in each.name for each in clause.dos):
             return MOST_SUMMONED

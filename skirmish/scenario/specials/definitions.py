@@ -106,7 +106,11 @@ def read_table(table: Special | Trigger, x: str | None, where: Where, faults: li
             except BadPhrase as bad:
                 faults.append(Fault((*where, key), f"{whose}`{filled_in(phrase, x)[:80]}` {bad}"))
 
-    when, whose, known = When.named(table.when.replace(" ", "-")), f"in {table.name}, " if table.name else "", len(faults)
+    when, whose, known = (
+        When.named(table.when.replace(" ", "-")),
+        f"in {table.name}, " if table.name else "",
+        len(faults),
+    )
     typed = [table.target] if isinstance(table, Special) and table.target else []
     ifs, dos = tuple(read("if_", read_if, table.if_)), tuple(read("do", read_do, table.do))
     clause = Clause(when, ifs, dos, next(read("target", read_target, typed), None), table.uses or 0, where)
@@ -122,7 +126,9 @@ def _expect_sense(parsed: If | Do | Who, table: Special | Trigger, when: When) -
     has_group = parsed.check < Check.ROUND if isinstance(parsed, If) else parsed.verb <= Verb.ARRIVE
     if isinstance(table, Trigger):
         is_general = who.whom == Whom.LISTED or who.is_everyone
-        is_its_own = verb in (Verb.SHOOT, Verb.PUSH, Verb.USE_UP) or (verb in (Verb.SCORE, Verb.WIN) and not parsed.name)
+        is_its_own = verb in (Verb.SHOOT, Verb.PUSH, Verb.USE_UP) or (
+            verb in (Verb.SCORE, Verb.WIN) and not parsed.name
+        )
         if is_its_own or (has_group and not is_general):
             raise BadPhrase("needs a `self`, which a trigger lacks; name a force, as in `Red scores 2` or `Red units`")
     elif who.whom in (Whom.OTHER, Whom.NEAR_OTHER) and (when in _ALONE or (when == When.ACTION and not table.target)):

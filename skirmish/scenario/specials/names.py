@@ -38,5 +38,3 @@ def key_of(typed: str) -> tuple[str, str | None]:
 
 def alternatives(typed: str) -> list[str]:
     return re.split(r"(?i) or ", typed)
-
-

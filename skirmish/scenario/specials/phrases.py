@@ -39,7 +39,9 @@ _STAT = rf"({'|'.join(STATS)}|defense|armor)s?"
 _WHO = r"(?:(.+?) )??"
 _AMONG = {"f": Among.FRIENDS, "e": Among.ENEMIES, "u": Among.UNITS}
 _STATES = {"charging": Check.CHARGING, "moved": Check.MOVED, "wounded": Check.WOUNDED, "engaged": Check.ENGAGED}
-_NOT_COUNTERS = rf"(?!.*\b(?:self|other|friends?|enemy|enemies|units?|within|rolls?|rounds?|re-?rolls?|scores?|{_STAT[1:-3]})\b)"
+_NOT_COUNTERS = (
+    rf"(?!.*\b(?:self|other|friends?|enemy|enemies|units?|within|rolls?|rounds?|re-?rolls?|scores?|{_STAT[1:-3]})\b)"
+)
 
 
 class BadPhrase(Exception):
@@ -181,7 +183,9 @@ _DEEDS: dict[str, Callable[..., Do]] = {
 }
 _IN_THE_BATTLE: dict[str, Callable[..., Do]] = {
     rf"summons? (?:{_N} |an? )?(.+)": lambda n, line: Do(Verb.SUMMON, amount=_within(n or "1", 0, 16), name=line),
-    rf"(?:self |(.+?) )??scores? {_LENGTH}(?: points?)?": lambda force, n: Do(Verb.SCORE, amount=float(n), name=force or ""),
+    rf"(?:self |(.+?) )??scores? {_LENGTH}(?: points?)?": lambda force, n: Do(
+        Verb.SCORE, amount=float(n), name=force or ""
+    ),
     "(?:self |(.+?) )??wins?": lambda force: Do(Verb.WIN, name=force or ""),
     "(?:the )?battle ends?": lambda: Do(Verb.END),
     "uses? up (?:the )?objective": lambda: Do(Verb.USE_UP),
@@ -226,11 +230,14 @@ def _nearest(text: str, reader: Callable[[str], object], forms: Iterable[str]) -
             return False
 
     def likeness(phrase: str) -> float:
-        pairs = ((each.casefold().split() for each in (phrase, text)), (sorted(each.casefold().split()) for each in (phrase, text)))
-        return sum(difflib.SequenceMatcher(None, *map(" ".join, pair)).ratio() for pair in pairs)
+        own, typed = phrase.casefold().split(), text.casefold().split()
+        pairs = (own, typed), (sorted(own), sorted(typed))
+        return sum(difflib.SequenceMatcher(None, " ".join(a), " ".join(b)).ratio() for a, b in pairs)
 
     known = {word for form in (*forms, *WHO_FORMS, "not rounds wounds") for word in form.split() if word.islower()}
-    words = [next(iter(difflib.get_close_matches(word.casefold(), sorted(known), 1, 0.7)), word) for word in text.split()]
+    words = [
+        next(iter(difflib.get_close_matches(word.casefold(), sorted(known), 1, 0.7)), word) for word in text.split()
+    ]
     for mended in ([new if old.islower() else old for old, new in zip(text.split(), words, strict=True)], words):
         if is_sound(" ".join(mended)):
             return " ".join(mended)

@@ -77,5 +77,3 @@ class Rulebook:
 
     def counter(self, name: str) -> int:
         return list(map(stem, self.counters)).index(stem(name))
-
-

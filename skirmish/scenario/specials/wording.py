@@ -1,11 +1,13 @@
 """A special or a trigger as sentences, for cards and briefings."""
 
+import re
 from collections.abc import Mapping
 
 from skirmish.engine.data.codes import Stat
+from skirmish.engine.data.events import Boost
 from skirmish.engine.data.specials import Among, Check, Verb, When, Whom
 from skirmish.scenario.model import Special, Trigger
-from skirmish.scenario.specials.definitions import ATTACKS, Clause, Definition, filled_in, read_table
+from skirmish.scenario.specials.definitions import ATTACKS, Clause, Definition, filled_in, phrases_of, read_table
 from skirmish.scenario.specials.names import name_and_x, stem
 from skirmish.scenario.specials.phrases import EVERYWHERE, Do, If, Who
 from skirmish.words import count, inches, listing
@@ -39,6 +41,26 @@ def sentence_for(typed: str, definitions: Mapping[str, Definition]) -> str:
     return " ".join(texts or filter(None, (sentence_of(table, x) for table in tables)))
 
 
+def described(definition: Definition) -> tuple[str, str]:
+    """Its name and its sentence, with X left as it is. A number that no rule would use stands in for that meanwhile."""
+    if not definition.takes_x:
+        return definition.name, sentence_for(definition.name, {stem(definition.name): definition})
+    written = " ".join(phrase for table, _ in definition.tables for phrase in phrases_of(table))
+    spare = "X" if wants_a_word(definition) else next((digit for digit in "543" if digit not in written), "5")
+    text = sentence_for(f"{definition.name}({spare})", {stem(definition.name): definition})
+    own = " ".join(table.text for table, _ in definition.tables if table.text)
+    return f"{definition.name}(X)", own or re.sub(rf"\b{spare}\b", "X", text)
+
+
+def wants_a_word(definition: Definition) -> str | None:
+    """The word of a phrase after which its X is a name, if it is not a number."""
+    phrases = " ; ".join(phrase for table, _ in definition.tables for phrase in phrases_of(table))
+    found = re.search(
+        r"(?i)\b(is|not|in|summon|ignore|gain|lose)s? x(?! *(\+|wound|\w))|\bx (friend|enem|unit)", phrases
+    )
+    return found and (found[1] or "is").casefold()
+
+
 def sentence_of(table: Special | Trigger, x: str | None = None) -> str:
     clause = read_table(table, x, (), [])
     if table.text or not clause.dos:
@@ -51,7 +73,11 @@ def sentence_of(table: Special | Trigger, x: str | None = None) -> str:
     opening += [_roll(each) for each in clause.ifs if each.check == Check.ROLL]
     deeds = listing((_effect(each, clause, other) for each in clause.dos), "and")
     said = f"{', '.join(filter(None, opening))}{':' if clause.target else ','} {deeds}".lstrip(", ")
-    limit = f" {('Once', 'Twice')[clause.uses - 1] if clause.uses < 3 else f'{clause.uses} times'} a battle." if clause.uses else ""
+    limit = (
+        f" {('Once', 'Twice')[clause.uses - 1] if clause.uses < 3 else f'{clause.uses} times'} a battle."
+        if clause.uses
+        else ""
+    )
     return f"{said[0].upper()}{said[1:]}.{limit}"
 
 
@@ -118,7 +144,9 @@ def _change(each: Do) -> str:
 
 def _effect(each: Do, clause: Clause, other: str) -> str:
     who, amount, force = _subject(each.who, other), each.amount, each.name or "its force"
-    is_brief = each.rounds == 1 or (not each.rounds and each.verb == Verb.CHANGE and clause.when not in (When.ALWAYS, *ATTACKS))
+    is_brief = each.rounds == 1 or (
+        not each.rounds and each.verb == Verb.CHANGE and clause.when not in (When.ALWAYS, *ATTACKS)
+    )
     next_one = "next" if clause.when == When.ROUND_END else "this"
     lasts = f" until {next_one} round ends" if is_brief else f" through {each.rounds} round ends" if each.rounds else ""
     return {
@@ -139,3 +167,10 @@ def _effect(each: Do, clause: Clause, other: str) -> str:
         Verb.END: "the battle ends",
         Verb.USE_UP: "the objective is used up",
     }[each.verb]
+
+
+def boost_in_words(boost: Boost) -> str:
+    """Such as `Aim(1), +1 attack`. A condition that is named for what it does needs no more."""
+    stat = Stat.named(boost.stat)
+    brief = change_in_brief(Do(Verb.CHANGE, stat=stat, amount=boost.amount / (100 if stat == Stat.RANGE else 1)))
+    return boost.special if brief in boost.special.casefold() else f"{boost.special}, {brief}"

@@ -16,6 +16,7 @@ _FLASH, _FIRE = (255, 252, 230), (255, 140, 50)
 
 def draw_effects(canvas: Canvas, view: TableView, moment: Moment) -> None:
     event = moment.event
+    _draw_special(canvas, view, moment)
     if not isinstance(event, e.Shot | e.Bout):
         return
     if isinstance(event, e.Bout) and moment.stage <= CANCELLED:
@@ -27,6 +28,23 @@ def draw_effects(canvas: Canvas, view: TableView, moment: Moment) -> None:
         if roll.hits:
             fresh = place == moment.stage - FIRST_MINIATURE
             _draw_hit(canvas, view, moment, struck, roll, moment.phase if fresh else 1.0)
+
+
+def _draw_special(canvas: Canvas, view: TableView, moment: Moment) -> None:
+    """Its name over the unit, and then what comes of it."""
+    match event := moment.event:
+        case e.SpecialActs(unit=str(unit)) | e.SpecialRoll(unit=str(unit)) | e.Gain(unit=unit):
+            text, colour = event.label, theme.GOLD
+        case e.WoundChange(unit=unit):
+            text, colour = f"{event.change:+}", theme.GOOD if event.change > 0 else theme.BAD
+        case _:
+            return
+    units, radius = moment.position.units, view.fielded[unit].unit.radius
+    x, y = view.camera.pixel(units[unit].at)
+    if isinstance(event, e.SpecialActs) and event.target:
+        pygame.draw.aaline(canvas.surface, colour, (x, y), view.camera.pixel(units[event.target].at), canvas.px(2))
+    view.ring(canvas, units[unit].at, radius + 4 / view.camera.inch, colour, 70)
+    view.tag(canvas, text, (x, y - radius * view.camera.inch - canvas.px(30)), colour, 14)
 
 
 def _chest(view: TableView, moment: Moment, unit: str, miniature: int) -> Vector2:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pygame import FRect, Rect
 
 from skirmish.battle.position import Position
-from skirmish.scenario.model import Fielded, Unit, stem_of
+from skirmish.scenario.model import CALLED, Fielded, Unit, stem_of
 from skirmish.tabletop.art import sprites
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
@@ -16,7 +16,9 @@ _HEADING = 74
 
 
 def due(unit: Unit) -> str:
-    return f"round {unit.arrives}" + (f" on {unit.arrives_on}+" if unit.arrives_on else "")
+    return ("when called" if unit.arrives == CALLED else f"round {unit.arrives}") + (
+        f" on {unit.arrives_on}+" if unit.arrives_on else ""
+    )
 
 
 class Shelf:
@@ -24,8 +26,8 @@ class Shelf:
 
     def __init__(self, units: Sequence[Fielded], colours: Sequence[theme.Colour]) -> None:
         lines: dict[tuple[int, int], list[Fielded]] = {}
-        for each in sorted(units, key=lambda each: each.unit.arrives):
-            if each.unit.in_reserve:
+        for each in sorted(units, key=lambda each: each.unit.first_round):
+            if each.unit.in_reserve and not each.summoned:
                 lines.setdefault((each.side, each.entry), []).append(each)
         self._lines, self._colours = list(lines.values()), colours
         self._rows = min(_MOST_ROWS, -(-len(lines) // _ACROSS))

@@ -9,9 +9,9 @@ from attrs import evolve
 from pygame import FRect, Rect
 
 from skirmish.battle.holding import Holders
-from skirmish.battle.position import Position
+from skirmish.battle.position import Position, UnitState, opening
 from skirmish.engine.data import events as e
-from skirmish.scenario.model import Objective, Point, Scenario
+from skirmish.scenario.model import Objective, Point, Scenario, Zone, corners_of
 from skirmish.tabletop.art import figures, sprites
 from skirmish.tabletop.art.mats import table_colours
 from skirmish.tabletop.art.scenery import scenery
@@ -40,6 +40,7 @@ class TableView:
         self.shelf = Shelf(() if self._plan else tuple(self.fielded.values()), self.colours)
         waiting = {name for name, each in self.fielded.items() if self._plan and each.unit.in_reserve}
         self.miniatures, self._labels = Miniatures(scenario, self.colours, waiting), Labels()
+        self._at_the_start = opening(scenario).units
         self._radii = {name: each.unit.radius for name, each in self.fielded.items()}
         self._holders = None if self._plan or not scenario.objectives else Holders(scenario)
         self._held: tuple[Position | None, dict[str, int]] = None, {}
@@ -124,6 +125,18 @@ class TableView:
         else:
             pygame.draw.circle(canvas.surface, rim, self.camera.pixel(at), min(pixels, 20_000), canvas.px(2 - dashed))
 
+    def zone(self, canvas: Canvas, zone: Zone, rim: theme.Colour, alpha: int) -> None:
+        points = [self.camera.pixel(at) for at in corners_of(zone)]
+        box = Rect(points[0], (1, 1)).unionall([Rect(point, (1, 1)) for point in points]).clip(self.camera.view)
+        tint = pygame.Surface(box.size, pygame.SRCALPHA)
+        pygame.draw.polygon(tint, (*rim, alpha), [(x - box.left, y - box.top) for x, y in points])
+        canvas.surface.blit(tint, box)
+        pygame.draw.lines(canvas.surface, rim, True, points, canvas.px(2))
+
+    def conditions(self, name: str, state: UnitState) -> list[tuple[str, int]]:
+        """The specials that it has gained, each with its last round or 0."""
+        return [each for each in state.specials if each not in self._at_the_start[name].specials]
+
     def tag(self, canvas: Canvas, text: str, pixel: Pixel, colour: theme.Colour = theme.INK, size: float = 12) -> Rect:
         """A small label on a dark plate, kept inside the view."""
         picture = plate(fonts.shorten(text, canvas.px(size), canvas.px(190)), canvas.px(size), colour)
@@ -137,14 +150,14 @@ class TableView:
         return [
             (objective, position.loot.get(objective.name, objective.at))
             for objective in self.scenario.objectives
-            if objective.kind != "loot" or objective.name in position.loot
+            if (objective.kind != "loot" or objective.name in position.loot) and objective.name not in position.used_up
         ]
 
     def holders(self, moment: Moment) -> dict[str, int]:
         """A unit that is on the move counts once it has stopped."""
         if self._holders and moment.position is not self._held[0] and not isinstance(moment.event, e.Move):
             was = self._held[0]
-            if was is None or _whereabouts(was) != _whereabouts(moment.position):
+            if was is None or was.round != moment.position.round or _whereabouts(was) != _whereabouts(moment.position):
                 self._held = moment.position, self._holders.at(moment.position) if moment.position.units else {}
         return self._held[1]
 
@@ -158,7 +171,10 @@ class TableView:
         for objective, at in self._objectives(moment.position):
             scoring = isinstance(moment.event, e.Score) and moment.event.objective == objective.name
             colour = theme.legible(self._colour_of(objective, moment))
-            self.ring(canvas, at, objective.radius, colour, 130 if scoring else 26, dashed=True)
+            if objective.zone:
+                self.zone(canvas, objective.zone, colour, 130 if scoring else 36)
+            else:
+                self.ring(canvas, at, objective.radius, colour, 130 if scoring else 26, dashed=True)
 
     def _draw_flags(self, canvas: Canvas, moment: Moment) -> None:
         """Over the miniatures, in the colour of whoever holds them."""
@@ -193,6 +209,11 @@ class TableView:
             for objective, at in self._objectives(moment.position):
                 text = fonts.shorten(objective.name, size, 11 * size)
                 text += f" ({count(objective.points, 'pt')})" * bool(objective.points)
+                text += (
+                    f", from round {objective.from_round}"
+                    if objective.from_round > max(1, moment.position.round)
+                    else ""
+                )
                 if objective.name in held:
                     text += f": {fonts.shorten(self.scenario.forces[held[objective.name]].name, size, 7 * size)}"
                 labels[f" {objective.name}"] = Label(text, theme.INK, camera.pixel(at), canvas.px(9), canvas.px(12))
@@ -203,6 +224,9 @@ class TableView:
         each, state, inch = self.fielded[name], position.units[name], self.camera.inch
         notes = [due(each.unit)] if self._plan and each.unit.in_reserve else []
         notes += ["hidden"] * state.hidden
+        notes += [
+            fonts.shorten(label.partition(":")[0], size, 7 * size) for label, _ in self.conditions(name, state)[:3]
+        ]
         notes += [f"with {fonts.shorten(state.carrying, size, 7 * size)}"] if state.carrying else []
         text = ", ".join([fonts.shorten(each.unit.name, size, 11 * size), *notes])
         rise = (0.8 * figures.height_on(each.unit.base) - 0.65 * each.unit.base) * inch
@@ -210,8 +234,8 @@ class TableView:
         return Label(text, colour, self.camera.pixel(state.at), self._radii[name] * inch, rise)
 
 
-def _whereabouts(position: Position) -> list[tuple[Point, str]]:
-    return [(unit.at, unit.status) for unit in position.units.values()]
+def _whereabouts(position: Position) -> list[object]:
+    return [(unit.at, unit.status, unit.specials) for unit in position.units.values()]
 
 
 def font_warning(scenario: Scenario) -> str | None:

@@ -73,8 +73,10 @@ class Question(Modal):
 
 
 class Picker(Modal):
-    def __init__(self, title: str, choices: Mapping[str, Any], choose: Callable[[Any], object]) -> None:
-        self.title, self._choices, self._choose = title, choices, choose
+    def __init__(
+        self, title: str, choices: Mapping[str, Any], choose: Callable[[Any], object], width: int = 520
+    ) -> None:
+        self.title, self._choices, self._choose, self._width = title, choices, choose, width
         self._shown: dict[str, Any] = {}
 
     def handle(self, event: pygame.Event) -> None:
@@ -84,7 +86,7 @@ class Picker(Modal):
             super().handle(event)
 
     def draw(self, canvas: Canvas, manager: Callable[[], Manager]) -> None:
-        room = canvas.dialog(self.title, 520, 128 + 26 * min(18, len(self._choices)))
+        room = canvas.dialog(self.title, self._width, 128 + 26 * min(18, len(self._choices)))
         box = canvas.pixels(FRect(room.topleft, (room.width, room.height - 44)))
         if self.element is None:
             self._shown = {}
@@ -94,7 +96,7 @@ class Picker(Modal):
                     text += " "
                 self._shown[text] = value
             self.element = UISelectionList(box, list(self._shown), manager(), allow_double_clicks=False)
-        canvas.button_row(room.inflate(-340, 0), [("Cancel", self.close)])
+        canvas.button_row(room.inflate(180 - self._width, 0), [("Cancel", self.close)])
 
 
 class FileDialog(Modal):

@@ -45,7 +45,12 @@ def update_duels(game: Game, state: State, planner: Planner) -> None:
             unit = state.units[planner.outlook.numbers[place]]
             standing, condition = planner.standings[unit.number], 1 + condition_of(unit)
             mood = _mood_of(game, state, unit) if game.has_specials else wrap(0)
-            if (standing.x != unit.x) | (standing.y != unit.y) | (standing.condition != condition) | (standing.mood != mood):
+            if (
+                (standing.x != unit.x)
+                | (standing.y != unit.y)
+                | (standing.condition != condition)
+                | (standing.mood != mood)
+            ):
                 standing.x, standing.y, standing.condition, standing.mood = unit.x, unit.y, condition, mood
                 standing.per_wound = 1 / unit.wounds_left
                 for other in present(planner, 1 - side):
@@ -85,7 +90,9 @@ def _update_pair(game: Game, state: State, planner: Planner, unit: Unit, enemy: 
 
 
 @routine
-def _update(game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit, gap: float, seen: bool, cover: int) -> None:
+def _update(
+    game: Game, state: State, planner: Planner, unit: Unit, enemy: Unit, gap: float, seen: bool, cover: int
+) -> None:
     duel, values, gun, moves = duel_of(planner, unit, enemy), planner.values, Gun(), mobility(planner, unit)
     duel.gap, duel.seen, duel.weapon, duel.most, best = gap, seen, 0, -1.0, 0.0
     duel.least = duel.stride = duel.blind = duel.volley = duel.shot = 0.0

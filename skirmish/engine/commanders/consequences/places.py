@@ -54,7 +54,10 @@ def weigh_place(game: Game, state: State, planner: Planner, unit: Unit, option: 
             gun = foe.own_guns[weapon]
             harm = smaller(1.0, fired(game, values, gun, gap + 0.004, their_cover(entry))) * pick(seen, 1.0, gun.blind)
             harm = pick((gap <= gun.most) & (gap + 0.008 >= gun.least), harm, 0.0)
-            prospect, harm = larger(prospect, harm * foe.worth), harm * (shoots & gun.ready & (stays | (gun.stride > 0)))
+            prospect, harm = (
+                larger(prospect, harm * foe.worth),
+                harm * (shoots & gun.ready & (stays | (gun.stride > 0))),
+            )
             shot, kills = larger(shot, harm * foe.worth + pick(harm > 0, gun.extra, 0.0)), larger(kills, harm)
     if game.has_auras:
         helps += _aura_worth(state, planner, unit, x, y)
@@ -87,7 +90,11 @@ def weigh_points(game: Game, planner: Planner, unit: Unit, option: Option, is_fr
     for place in range(plan.prize_count):
         prize = plan.prizes[place]
         is_there = squared_length(prize.x - option.x, prize.y - option.y) <= prize.reach * prize.reach
-        if is_there if prize.zone == NOBODY else reaches_objective(game, unit, option.x, option.y, game.objectives[prize.zone]):
+        if (
+            is_there
+            if prize.zone == NOBODY
+            else reaches_objective(game, unit, option.x, option.y, game.objectives[prize.zone])
+        ):
             option.effects.ahead_of_friends = 0.3 + whole_turns(prize.ahead_of_friends)
             option.effects.ahead_of_enemies = 0.3 + whole_turns(prize.ahead_of_enemies)
             if not prize.is_loot:

@@ -161,6 +161,10 @@ def _list_prizes(game: Game, state: State, planner: Planner, unit: Unit) -> None
                 unit.radius + objective.radius + 0.004,
             )
             prize.ahead_of_friends, prize.ahead_of_enemies = claim.ahead_of_friends, claim.ahead_of_enemies
-            prize.gain, prize.is_loot, prize.zone = claim.gain, objective.is_loot, place if has_zone(objective) else NOBODY
+            prize.gain, prize.is_loot, prize.zone = (
+                claim.gain,
+                objective.is_loot,
+                place if has_zone(objective) else NOBODY,
+            )
             prize.worth = claim.stake / (1 if objective.is_loot else planner.outlook.rounds_left)
             plan.prize_count += 1

@@ -147,7 +147,9 @@ def _weigh(
     if unit.hidden and option.kind != ActionKind.ADVANCE:
         effects.spends, worth = 0.3 + 2 * plan.exposure, worth - plan.caution * plan.exposure
     is_clear = is_bout or effects.nearest * 12 > CONTACT - 0.005
-    option.estimate = worth + weigh_points(game, planner, unit, option, not is_bout) + 1e-4 * effects.waits - (not is_clear)
+    option.estimate = (
+        worth + weigh_points(game, planner, unit, option, not is_bout) + 1e-4 * effects.waits - (not is_clear)
+    )
 
 
 @kernel

@@ -13,10 +13,10 @@ from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.profiles import may_run, run_of, walk_of
+from skirmish.engine.space.following import follow
 from skirmish.engine.space.geometry import TIE, larger, length, smaller
 from skirmish.engine.space.index import Nearby, find_within, has_next
 from skirmish.engine.space.movement import FAR, leg_cost
-from skirmish.engine.space.routes.following import follow
 
 # Forward and to the left, in moves. They are measured from the unit's heading, so that no compass point is favoured.
 _STEPS = (

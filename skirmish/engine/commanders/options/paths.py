@@ -8,10 +8,10 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.actions import check_view
 from skirmish.engine.rules.profiles import charge_of, run_of, walk_of
+from skirmish.engine.space.following import follow
 from skirmish.engine.space.geometry import on_grain
 from skirmish.engine.space.movement import FAR, check_path
 from skirmish.engine.space.routes.finding import find_route
-from skirmish.engine.space.routes.following import follow
 from skirmish.engine.space.routes.search import aim, spare_crowds
 from skirmish.engine.space.sight import look_at
 from skirmish.engine.space.trays import CHARGE_GAP, CONTACT, is_within

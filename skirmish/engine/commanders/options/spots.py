@@ -59,7 +59,9 @@ def _spot(game: Game, state: State, unit: Unit, number: int, reach: float) -> tu
 
 
 @routine
-def _spot_worth(game: Game, state: State, planner: Planner, unit: Unit, number: int, reach: float) -> tuple[float, float, int]:
+def _spot_worth(
+    game: Game, state: State, planner: Planner, unit: Unit, number: int, reach: float
+) -> tuple[float, float, int]:
     """For a turn spent there, the turns that it would take to begin, and the action."""
     x, y, near = _spot(game, state, unit, number, reach)
     span, changes = length(x - unit.x, y - unit.y), Changes()
@@ -92,7 +94,10 @@ def list_spots(game: Game, state: State, planner: Planner, unit: Unit) -> None:
         number = take_hope(plan, count)
         if number < 0:
             return
-        option, (worth, turns, special) = offer(planner.policy, NOBODY, NOBODY), _spot_worth(game, state, planner, unit, number, reach)
+        option, (worth, turns, special) = (
+            offer(planner.policy, NOBODY, NOBODY),
+            _spot_worth(game, state, planner, unit, number, reach),
+        )
         x, y, option.near = _spot(game, state, unit, number, reach)
         share = larger(0.0, 1 - option.near / larger(1e-9, length(x - unit.x, y - unit.y)))
         option.x, option.y = unit.x + (x - unit.x) * share, unit.y + (y - unit.y) * share

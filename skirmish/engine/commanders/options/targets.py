@@ -23,7 +23,9 @@ _MOST_SHOTS, _MOST_SPECIALS, _MOST_TARGETS = 5, 6, 3
 
 
 @routine
-def _offer_shots(game: Game, state: State, planner: Planner, unit: Unit, x: float, y: float, moved: bool, most: int) -> int:
+def _offer_shots(
+    game: Game, state: State, planner: Planner, unit: Unit, x: float, y: float, moved: bool, most: int
+) -> int:
     """Returns how many there are."""
     plan, values, gun, arms = planner.plan, planner.values, Gun(), unit.stats.weapon_count
     count, first = planner.outlook.counts[1 - unit.side] * arms, (1 - unit.side) * MOST_UNITS
@@ -101,10 +103,16 @@ def has_shot(game: Game, state: State, planner: Planner, unit: Unit) -> bool:
 
 @routine
 def choose_target(game: Game, state: State, planner: Planner, unit: Unit, action: Action) -> float:
-    """For a shot or a special action at the end of the action's path. Returns its plain worth. It may hold fire, if a shot has a cost."""
+    """For a shot or a special action at the end of the action's path. Returns its plain worth.
+
+    It may hold fire, if a shot has a cost.
+    """
     policy, (x, y), first, spends = planner.policy, end_of(action.path), planner.policy.option_count, False
     begin_choice(policy, TARGET, unit.number, NOBODY)
-    moved, here = x != unit.x or y != unit.y, suppose(game, state, unit, Stance(x, y, unit.moved or action.path.points > 1))
+    moved, here = (
+        x != unit.x or y != unit.y,
+        suppose(game, state, unit, Stance(x, y, unit.moved or action.path.points > 1)),
+    )
     found = _offer_shots(game, state, planner, unit, x, y, moved, _MOST_SHOTS) if unit.firepower else 0
     found += _offer_specials(game, state, planner, unit) if game.has_specials else 0
     suppose(game, state, unit, here)

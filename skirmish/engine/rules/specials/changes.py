@@ -100,7 +100,9 @@ def _is_lucky(clash: Clash, part: Part, luck: int) -> bool:
         return part.faces | part.uses == 0 if luck == SURE else part.chance >= 0.5
     if part.faces == 0:
         return True
-    clash.chances[min(clash.rolls, MOST_ROLLS - 1)], clash.rolls = part.chance, clash.rolls + 1
+    if clash.rolls < MOST_ROLLS:
+        clash.chances[clash.rolls] = part.chance
+    clash.rolls += 1
     return luck >> min(clash.rolls - 1, MOST_ROLLS) & 1 != 0
 
 

@@ -37,7 +37,9 @@ class Due(Struct):
 @routine
 def _run(game: Game, state: State, dice: Dice, log: Log, chain: Chain, part: Part, own: int, other: int) -> bool:
     """Whether the part acted."""
-    is_due = holds(game, state, part, own, other) and (part.when == When.ACTION or has_work(game, state, part, own, other))
+    is_due = holds(game, state, part, own, other) and (
+        part.when == When.ACTION or has_work(game, state, part, own, other)
+    )
     if not (is_due and has_steps_left(state, 1)):
         return False
     if part.faces:
@@ -200,7 +202,9 @@ def attack_with_specials(
 
 
 @kernel
-def at_moment(game: Game, state: State, dice: Dice, log: Log, when: When, unit: Unit, other: int, specials: int) -> None:
+def at_moment(
+    game: Game, state: State, dice: Dice, log: Log, when: When, unit: Unit, other: int, specials: int
+) -> None:
     """One unit's specials, and all that comes of them."""
     if specials & game.book.at[when] and unit.status == Status.ON_TABLE:
         _at_moment(game, state, dice, log, when, unit.number, other, specials & game.book.at[when])

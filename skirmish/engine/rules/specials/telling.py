@@ -29,12 +29,18 @@ def announce(state: State, log: Log, part: Part, own: int, other: int) -> None:
 
 
 @routine
-def note_changes(game: Game, state: State, log: Log, part: Part, own: int, other: int, unit: Unit, stats: int, side: int) -> bool:
+def note_changes(
+    game: Game, state: State, log: Log, part: Part, own: int, other: int, unit: Unit, stats: int, side: int
+) -> bool:
     """Whether the part changes any of these stats for the unit. With a `side`, they are kept for the attack's event."""
     found = False
     for listed in range(part.first_effect, part.end_effect):
         effect = game.book.effects[listed]
-        if effect.verb == Verb.CHANGE and stats >> effect.subject & 1 and touches(game, state, effect, own, other, unit):
+        if (
+            effect.verb == Verb.CHANGE
+            and stats >> effect.subject & 1
+            and touches(game, state, effect, own, other, unit)
+        ):
             found = True
             if side != NOBODY:
                 note_boost(log, part.special, side, effect.subject, effect.amount)
@@ -56,7 +62,9 @@ def _tell_standing(game: Game, state: State, log: Log, unit: Unit, stats: int, s
         while specials and told < _MOST_TOLD:
             for place in parts_of(game, lowest_bit(specials)):
                 part = game.book.parts[place]
-                is_in_force = told < _MOST_TOLD and part.when == When.ALWAYS and holds(game, state, part, number, NOBODY)
+                is_in_force = (
+                    told < _MOST_TOLD and part.when == When.ALWAYS and holds(game, state, part, number, NOBODY)
+                )
                 if is_in_force and note_changes(game, state, log, part, number, NOBODY, unit, stats, side):
                     announce(state, log, part, number, NOBODY if number == unit.number else unit.number)
                     told += 1

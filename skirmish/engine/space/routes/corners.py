@@ -7,9 +7,9 @@ from skirmish.engine.data.terrain import Shape, Terrain
 from skirmish.engine.jit.kernels import kernel
 from skirmish.engine.jit.primitives import pick
 from skirmish.engine.space.geometry import larger, on_grain, smaller
+from skirmish.engine.space.trays import OUT_OF_CONTACT
 
 MARGIN = 0.002  # keeps a route legal after its points are rounded
-OUT_OF_CONTACT = 0.12
 
 
 class Corner(NamedTuple):

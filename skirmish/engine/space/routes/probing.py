@@ -25,7 +25,6 @@ from skirmish.engine.space.movement import (
 )
 from skirmish.engine.space.routes.corners import (
     MARGIN,
-    OUT_OF_CONTACT,
     Arc,
     Corner,
     arc_of,
@@ -48,6 +47,7 @@ from skirmish.engine.space.routes.nodes import (
 )
 from skirmish.engine.space.routes.search import Search, is_taken, leans_away, straight_to_goal
 from skirmish.engine.space.shapes import share_inside
+from skirmish.engine.space.trays import OUT_OF_CONTACT
 
 _COARSE_RING = 12, 0.8660254037844387  # places round a goal, and the cosine of the step between them
 _FINE_RING = 64, 0.9951847266721969

@@ -23,7 +23,7 @@ from skirmish.lab.studies.sweeping import Sweep
 from skirmish.lab.studies.varying import spelled
 from skirmish.scenario.colours import force_colours
 from skirmish.scenario.ground import shape_of
-from skirmish.scenario.model import Scenario
+from skirmish.scenario.model import Scenario, corners_of
 
 _MOST_PANELS = 12
 
@@ -69,9 +69,9 @@ def units(figure: Figure, batch: Batch, scenario: Scenario) -> None:
     survival, wounds = figure.subplots(1, 2, sharey=True)
     _shares(
         survival,
-        [each.unit.name for each in scenario.fielded()],
+        [each.unit.name for each in scenario.mustered()],
         [each.survives for each in records],
-        [_colours(scenario)[e.side] for e in scenario.fielded()],
+        [_colours(scenario)[e.side] for e in scenario.mustered()],
     )
     survival.set_title("Survives")
     wounds.barh(places - 0.2, [each.dealt for each in records], 0.4, color=INK, label="dealt")
@@ -94,7 +94,9 @@ def places(figure: Figure, batch: Batch, scenario: Scenario, kind: str) -> None:
             solid = piece.effects[2] in ("impassable", "deep")
             axes.add_patch(Polygon(outline, fill=solid, facecolor="#00000018", edgecolor="#55555a", linewidth=0.7))
         for objective in scenario.objectives:
-            axes.add_patch(Circle(objective.at, objective.radius, fill=False, edgecolor="#b8860b", linestyle="--"))
+            ring = Polygon(corners_of(objective.zone)) if objective.zone else Circle(objective.at, objective.radius)
+            ring.set(fill=False, edgecolor="#b8860b", linestyle="--")
+            axes.add_patch(ring)
         axes.set(title=label(scenario.forces[side].name), xlim=(0, width), ylim=(0, depth))
         axes.spines[:].set_visible(True)
         if counts.any():

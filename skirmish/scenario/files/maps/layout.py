@@ -34,7 +34,7 @@ class Layout:
 
 def layouts(scenario: Scenario, doors: Any, picture: Picture | None, square: float) -> Iterator[Layout]:
     """The best first. Each is on ground that every tray can cross; the forces may yet not fit in it."""
-    table, units = scenario.table, scenario.fielded()
+    table, units = scenario.table, scenario.mustered()
     needed = max(sum((2 * each.unit.radius) ** 2 for each in units if each.side == side) for side in (0, 1))
     if not scenario.terrain:
         yield from _facing(table, needed)

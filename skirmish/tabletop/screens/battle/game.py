@@ -54,6 +54,19 @@ def in_background(work: Callable[[], Any]) -> "Future[Any]":
     return future
 
 
+def _blow_in_hand(events: list[e.Event], typed: int) -> e.Shot | e.Bout | None:
+    """The latest attack of which some of the first `typed` dice are part."""
+    latest = None
+    for event in events:
+        if typed > 0 and isinstance(event, e.Shot | e.Bout):
+            more = (event.rerolled, event.added) if isinstance(event, e.Shot) else (*event.rerolled, *event.added)
+            rolls = (roll.dice for _, _, rolls in e.strikes(event) for roll in rolls)
+            latest, typed = event, typed - sum(map(len, (*e.pools(event), *more, *rolls)))
+        elif isinstance(event, e.SpecialRoll | e.ArrivalRoll):
+            typed -= len(event.dice)
+    return latest
+
+
 class Game:
     """It is kept in `autosave` while someone plays it. `typed` has the faces so far of the roll that is `awaited`.
 
@@ -77,7 +90,7 @@ class Game:
         self._undone: list[tuple[e.Event, ...]] = []
         self._work: Future[Any] | None = in_background(self._start_engine)
         self._stale = False
-        begun = any(isinstance(event, e.Activation | e.Pass | e.End) for event in self.events)
+        begun = any(isinstance(event, e.Activation | e.Pass | e.FreeMove | e.End) for event in self.events)
         chosen = filter(self.scenario.is_chosen, () if begun else self.scenario.fielded())
         self.to_place = [each.address for each in chosen if self.scenario.forces[each.side].name in self.players]
 
@@ -169,6 +182,8 @@ class Game:
             self._battle.push(action, dice if self.real_dice else None)
         except RollNeeded as roll:
             earlier = (*self.awaited.earlier, self.awaited.roll.purpose) if self.awaited and dice else ()
+            if roll.purpose in ("attack", "melee") and earlier[-1:] not in (("attack",), ("melee",), ("defence",)):
+                earlier = ()  # another attack begins
             self.awaited = AwaitedRoll(action, dice, roll, earlier, self._blow_so_far(action, dice))
             return
         self.awaited, self._undone = None, []
@@ -187,6 +202,7 @@ class Game:
         """The action is played out with made-up dice for the rest, and taken back."""
         assert self._battle
         before = self._battle.events
+        typed = len(dice)
         while dice:
             try:
                 events = self._battle.push(action, dice)
@@ -194,7 +210,7 @@ class Game:
                 dice += (6,) * roll.count
             else:
                 self._battle.resume(before)
-                return next((event for event in events if isinstance(event, e.Shot | e.Bout)), None)
+                return _blow_in_hand(events, typed)
         return None
 
     def concede(self) -> None:
@@ -220,7 +236,7 @@ class Game:
         places = (
             n
             for n in reversed(range(len(self.events)))
-            if (isinstance(event := self.events[n], e.Activation | e.OrderChange) and event.unit in own)
+            if (isinstance(event := self.events[n], e.Activation | e.OrderChange | e.FreeMove) and event.unit in own)
             or (isinstance(event, e.Pass) and event.force in self.players)
         )
         return next(places, None)

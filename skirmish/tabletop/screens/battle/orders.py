@@ -6,7 +6,6 @@ from attrs import evolve, frozen
 
 from skirmish.battle.actions import Action
 from skirmish.errors import IllegalAction
-from skirmish.odds.shots import mean
 from skirmish.scenario.model import Point, Weapon
 from skirmish.tabletop.screens.battle.game import Game
 
@@ -35,6 +34,7 @@ class Orders:
         self.drafts: list[Draft] = []
         self.charging = False
         self.weapon: Weapon | None = None
+        self.special: str | None = None  # the action for which a unit is to be picked
         self._undone: list[Draft] = []
 
     @property
@@ -57,16 +57,19 @@ class Orders:
 
     def ready(self) -> list[str]:
         """The units that could be activated."""
+        if self.game.position.mover:
+            return [self.game.position.mover]
         side, units = self.game.scenario.side_of(self.game.position.to_act), self.game.position.units
         names = (each.address for each in self.game.scenario.fielded() if each.side == side)
         return [name for name in names if units[name].on_table and not units[name].acted]
 
     def clear(self) -> None:
         self.drafts, self._undone, self.charging, self.weapon = [], [], False, None
+        self.special = None
 
     def select(self, unit: str) -> None:
         self.clear()
-        self.drafts = [Draft(Action(unit, "withdraw" if self.adviser.is_engaged(unit) else "advance"))]
+        self.drafts = [Draft(Action(unit, self.adviser.moves(unit)[0]))]
 
     def guns(self, unit: str) -> list[Weapon]:
         """The unit's weapons that have dice."""
@@ -74,7 +77,7 @@ class Orders:
         return [weapon for weapon in arms if weapon.attack or weapon.attack_each]
 
     def choose(self, weapon: Weapon | None) -> None:
-        self.weapon, self.charging = weapon, False
+        self.weapon, self.charging, self.special = weapon, False, None
 
     def choose_next(self) -> None:
         if self.draft and len(guns := self.guns(self.draft.action.unit)) > 1:
@@ -88,6 +91,10 @@ class Orders:
     def attacking(self, enemy: str, charge: bool) -> Action:
         """The action that a click on an enemy would give. A unit with no gun charges."""
         action = self.drafts[-1].action
+        if self.special:
+            return self.using(self.special, enemy)
+        if action.kind == "move":
+            raise IllegalAction("a free move is only a move; click the ground, or press Done")
         if action.kind == "withdraw":
             if action.path:
                 raise IllegalAction("a unit that withdraws cannot attack; undo the move to fight")
@@ -104,12 +111,10 @@ class Orders:
             named = "; ".join(f"{weapon_label(gun)}: {reason}" for gun, reason in refusals.items())
             raise IllegalAction(refusals[guns[0]] if len(set(refusals.values())) == 1 else named)
         legal = [gun for gun in guns if gun not in refusals]
-        return shots[max(legal, key=lambda gun: (*self._worth(shots[gun]), gun.ammo is None))]
+        return shots[max(legal, key=lambda gun: (self.adviser.shot(shots[gun]).dice.worth(), gun.ammo is None))]
 
-    def _worth(self, action: Action) -> tuple[float, float]:
-        """The mean casualties, and then the wounds that the hits are worth."""
-        shot = self.adviser.shot(action)
-        return mean(shot.odds.casualties), mean(shot.odds.landed) * shot.damage
+    def using(self, special: str, target: str | None = None) -> Action:
+        return self._checked(evolve(self.drafts[-1].action, special=special, target=target))
 
     def passing(self) -> Action:
         return self._checked(Action(self.game.position.to_act or "", "pass"))

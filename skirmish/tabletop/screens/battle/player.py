@@ -30,6 +30,7 @@ class Player:
         self.selected: str | None = None
         self.show_sight = not game.players
         self.show_threats = False
+        self._specials: tuple[object, dict[str, bool]] = None, {}
         self._preview: tuple[object, Preview | None] = None, None
         self._shading: tuple[object, overlays.Shading | None] = None, None
 
@@ -56,12 +57,21 @@ class Player:
             self.selected = None
         elif not (may_order and draft):
             self.select(unit, may_order)
-        elif unit and self.view.fielded[unit].side != self.view.fielded[draft.action.unit].side:
+        elif unit and self._is_target(unit, draft.action.unit):
             self.commit(lambda: self.orders.attacking(unit, charge))
         elif unit and not draft.action.path and not charge:  # Shift allows a step within the unit's own tray
             self.select(unit, True)
         else:
             self.attempt(lambda: self.orders.move(self.view.camera.point(pixel)))
+
+    def _is_target(self, unit: str, actor: str) -> bool:
+        return bool(self.orders.special) or self.view.fielded[unit].side != self.view.fielded[actor].side
+
+    def use(self, special: str, picks: bool) -> None:
+        if picks:
+            self.orders.special = None if self.orders.special == special else special
+        else:
+            self.commit(lambda: self.orders.using(special))
 
     def commit(self, action: Callable[[], Action]) -> None:
         def push() -> None:
@@ -109,8 +119,8 @@ class Player:
         if draft is None or not self.view.mat().collidepoint(pixel):
             return None
         unit = self.view.unit_at(self.game.position, pixel)
-        enemy = unit if unit and self.view.fielded[unit].side != self.view.fielded[draft.action.unit].side else None
-        how = charge, self.orders.charging, self.orders.weapon
+        enemy = unit if unit and self._is_target(unit, draft.action.unit) else None
+        how = charge, self.orders.charging, self.orders.weapon, self.orders.special
         key = (draft, enemy or self.view.camera.point(pixel), how, len(self.game.events))
         if key != self._preview[0]:
             if enemy:
@@ -149,15 +159,21 @@ class Player:
             return canvas.buttons(left, top, [("Begin the battle", self.finish, True)]) + 4
         if may_order and (passes := position.passes.get(position.to_act or "")):
             left = canvas.buttons(left, top, [(f"Pass ({passes})", self.spend_pass, False)]) + 4
+        if may_order and position.mover and not orders.draft:
+            self.select(position.mover, True)
         if not orders.draft:
             return left
         action = orders.draft.action
-        engaged = action.kind == "withdraw"
+        engaged = action.kind in ("withdraw", "move")
         row = [
-            ("Done", self.finish, bool(action.path)),
+            ("End the free move" if action.kind == "move" else "Done", self.finish, bool(action.path)),
             ("Charge", None if engaged else self.toggle_charge, orders.charging),
             *([("Leave", self.leave, True)] if orders.leaving() else []),
         ]
+        if self._specials[0] != (key := (action, len(self.game.events))):
+            self._specials = key, orders.adviser.special_actions(action) if action.kind == "advance" else {}
+        for special, picks in self._specials[1].items():
+            row.append((special, partial(self.use, special, picks), special == orders.special))
         left = canvas.buttons(left, top, row) + 4
         guns, ammo = orders.guns(action.unit), dict(position.units[action.unit].ammo)
         for gun in [None, *guns] if len(guns) > 1 and not engaged else []:

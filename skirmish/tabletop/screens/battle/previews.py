@@ -7,16 +7,18 @@ from attrs import frozen
 from pygame import FRect
 
 from skirmish.battle.actions import Action
-from skirmish.battle.narration import Narrator, armoured_faces, attack_sum, defence_sum, melee_sum
+from skirmish.battle.narration import Narrator, armoured_faces, attack_sum, defence_sum, melee_sum, other_boosts
 from skirmish.errors import IllegalAction
+from skirmish.odds.attacks import Bout, Shot
 from skirmish.odds.shots import mean
 from skirmish.scenario.model import Point
+from skirmish.scenario.specials.wording import sentence_for
 from skirmish.tabletop.screens.battle.orders import Orders
 from skirmish.tabletop.table import overlays
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.words import inches, percent, sentence
+from skirmish.words import inches, listing, percent, sentence
 
 
 @frozen
@@ -37,15 +39,20 @@ def preview_move(orders: Orders, to: Point) -> Preview:
     title = f"{draft.action.kind.capitalize()} {inches(draft.cost)}"
     if draft.action.kind != "withdraw":
         then = "shoot from there" if draft.action.kind == "advance" else "not shoot"
+        if orders.special:
+            return Preview(
+                title, draft.action, (f"Click a unit to use {orders.special} on, or click here to move first.",)
+            )
         return Preview(title, draft.action, (f"Click to move. The unit may {then}.",))
-    enemy, odds = orders.adviser.bout(draft.action)
-    name = Narrator(orders.game.scenario).name(enemy)
-    dice, cap = orders.adviser.bout_dice(draft.action), orders.game.scenario.rules.cap
+    enemy, dice, odds = orders.adviser.bout(draft.action)
+    name, cap = Narrator(orders.game.scenario).name(enemy), orders.game.scenario.rules.cap
     note = (
         f"First comes a parting bout: {melee_sum(dice, 1, cap)} from {name}, "
         f"against {melee_sum(dice, 0, cap)} that only block.{_blow(dice.armour[1], dice.damage[1], 'Your')}"
     )
-    return Preview(title, draft.action, (note,), (("Your casualties", odds.losses(0)),))
+    return Preview(
+        title, draft.action, (note, *_specials(dice, odds.uncounted)), (("Your casualties", odds.losses(0)),)
+    )
 
 
 def _blow(armour: int, damage: int, whose: str) -> str:
@@ -59,19 +66,32 @@ def preview_attack(orders: Orders, enemy: str, charge: bool) -> Preview:
     try:
         action = orders.attacking(enemy, charge)
     except IllegalAction as error:
+        if orders.special:
+            return Preview(f"Cannot use {orders.special} on {name}", notes=(sentence(error),))
         return Preview(f"Cannot attack {name}", notes=(sentence(error), *_other_way(orders, enemy, charge)))
+    if action.special:
+        text = sentence_for(action.special, orders.game.scenario.rulebook.definitions)
+        return Preview(f"{action.special}, on {name}", action, (text,))
     if action.kind != "advance":
-        _, odds = orders.adviser.bout(action)
+        _, dice, odds = orders.adviser.bout(action)
         charts = ("Their casualties", odds.losses(1)), ("Your casualties", odds.losses(0))
-        dice = orders.adviser.bout_dice(action)
         sums = f"You roll {melee_sum(dice, 0, cap)} against {melee_sum(dice, 1, cap)}, in one bout."
         blows = _blow(dice.armour[0], dice.damage[0], "Their") + _blow(dice.armour[1], dice.damage[1], "Your")
-        return Preview(f"{action.kind.capitalize()} {name}", action, (sums + blows,), charts)
-    shot = orders.adviser.shot(action)
-    sums = f"{shot.weapon or 'Attack'}: {attack_sum(shot, cap)} against {defence_sum(shot, cap)}."
-    results = ("Hits landed", shot.odds.landed), ("Casualties", shot.odds.casualties)
-    notes = (sums + _blow(shot.armour, shot.damage, "Their"), *_other_way(orders, enemy, charge))
-    return Preview(f"Shoot {name}, {inches(shot.distance)}", action, notes, results, shot.distance, shot.cover_from)
+        return Preview(
+            f"{action.kind.capitalize()} {name}", action, (sums + blows, *_specials(dice, odds.uncounted)), charts
+        )
+    seen = orders.adviser.shot(action)
+    shot, chances = seen.dice, seen.dice.odds()
+    sums = f"{shot.weapon or 'Attack'}: {attack_sum(shot, cap)} against {defence_sum(shot, cap, seen.high_ground)}."
+    results = ("Hits landed", chances.landed), ("Casualties", chances.casualties)
+    notes = sums + _blow(shot.target.armour, shot.target.damage, "Their"), *_specials(shot, shot.uncounted)
+    title = f"Shoot {name}, {inches(seen.distance)}"
+    return Preview(title, action, (*notes, *_other_way(orders, enemy, charge)), results, seen.distance, seen.cover_from)
+
+
+def _specials(dice: Shot | Bout, uncounted: Sequence[str]) -> list[str]:
+    counted = [f"With {'; '.join(boosts)}."] if (boosts := other_boosts(dice)) else []
+    return counted + ([f"The odds leave out {listing(uncounted, 'and')}."] if uncounted else [])
 
 
 def _other_way(orders: Orders, enemy: str, charge: bool) -> tuple[str, ...]:
@@ -93,7 +113,7 @@ def draw_on_table(canvas: Canvas, view: TableView, orders: Orders, preview: Prev
         colour = theme.GOLD if action.kind == "run" else theme.BAD if action.kind == "charge" else theme.INK
         overlays.draw_path(canvas, view, path, colour)
         view.ring(canvas, path[-1], view.fielded[action.unit].unit.radius, colour, 50, dashed=True)
-    if preview and action.kind == "advance" and action.target:
+    if preview and action.kind == "advance" and action.target and not action.special:
         ends = path[-1], units[action.target].at
         overlays.draw_shot(canvas, view, (action.unit, action.target), ends, preview.distance, preview.cover_from)
 

@@ -33,7 +33,7 @@ def _hit_pool(awaited: AwaitedRoll) -> list[int]:
         return []
     pools = [blow.hit_pool] if isinstance(blow, e.Shot) else blow.hit_pools
     left = Counter(
-        next(p for (_, struck, _), p in zip(e.strikes(blow), pools, strict=True) if struck == awaited.roll.unit)
+        next((p for (_, struck, _), p in zip(e.strikes(blow), pools, strict=True) if struck == awaited.roll.unit), ())
     )
     for struck, roll in agility_rolls(blow)[: awaited.earlier.count("Agility")]:
         left -= Counter(roll.dice if struck == awaited.roll.unit else ())
@@ -50,26 +50,28 @@ def draw_dice_entry(
     buttons: Buttons,
 ) -> None:
     roll, name = awaited.roll, Narrator(view.scenario).name
-    each = view.fielded[roll.unit]
+    each = view.fielded.get(roll.unit)  # a trigger's roll is nobody's
+    colour = view.colours[each.side] if each else theme.INK
     room = canvas.dialog(
         f"Roll {count(roll.count, 'die', 'dice')} for {roll.purpose}", min(560, within.width - 16), 300, within
     )
-    who = name(roll.unit) + ("" if roll.miniature is None else f", {each.unit.miniature_name(roll.miniature)}")
+    who = name(roll.unit) if each else roll.unit
+    who += f", {each.unit.miniature_name(roll.miniature)}" if each and roll.miniature is not None else ""
     canvas.text(
         who,
         room.centerx,
         room.top + 4,
         15,
-        theme.legible(view.colours[each.side]),
+        theme.legible(colour),
         bold=True,
         width=room.width,
         anchor="center",
     )
-    if roll.purpose == "arrival":
+    if each and roll.purpose == "arrival":
         during = f"It arrives on {each.unit.arrives_on} or more"
     else:
         action = awaited.action
-        kind = "shot" if action.kind == "advance" and action.target else action.kind
+        kind = action.special or ("shot" if action.kind == "advance" and action.target else action.kind)
         target = f" against {name(action.target)}" if action.target else ""
         actor = action.unit if action.kind == "pass" else name(action.unit)
         during = f"{actor}: {kind}{target}" + (f", with {action.weapon}" if action.weapon else "")
@@ -85,7 +87,7 @@ def draw_dice_entry(
         )
         canvas.panel(slot, theme.BACKDROP, 6, theme.GOLD if place == len(typed) else None)
         if place < len(typed):
-            canvas.blit(sprites.die(typed[place], view.colours[each.side], canvas.px(slot.width)), *slot.center)
+            canvas.blit(sprites.die(typed[place], colour, canvas.px(slot.width)), *slot.center)
     hint = "Type or click the faces, then press Enter. Backspace mends a slip."
     canvas.text(hint, room.centerx, room.top + 108, 12, theme.FAINT, width=room.width, anchor="center")
     for face in range(1, 7):

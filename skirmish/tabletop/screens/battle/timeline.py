@@ -16,13 +16,16 @@ from skirmish.tabletop.table.moment import CANCELLED, Marker, Moment, agility_ro
 
 _PAUSES: dict[type, float] = {
     **dict.fromkeys((e.FearTest, e.ArrivalRoll), 1.8),
+    e.SpecialRoll: 1.2,
+    **dict.fromkeys((e.WoundChange, e.Gain, e.CounterChange, e.UsedUp), 0.6),
     **dict.fromkeys((e.NewRound, e.Score, e.Arrival, e.Passes, e.Pass, e.PickUp, e.Drop), 0.8),
     **dict.fromkeys((e.End, e.Reveal, e.HeldUp), 0.6),
     e.Departure: 0.5,
     e.Activation: 0.45,
 }
-_ROLLS = e.Shot | e.Bout | e.FearTest | e.ArrivalRoll
+_ROLLS = e.Shot | e.Bout | e.FearTest | e.ArrivalRoll | e.SpecialRoll
 _IN_ACTIVATION = e.Move | e.Shot | e.Bout | e.FearChange | e.Departure | e.Reveal | e.PickUp | e.Drop
+_OF_SPECIALS = e.SpecialActs | e.SpecialRoll | e.WoundChange | e.Gain | e.MayMove | e.UsedUp
 
 
 @frozen
@@ -50,6 +53,8 @@ def _stages(event: e.Event) -> tuple[float, ...]:
         return tuple(seconds * pace for seconds in stages)
     if isinstance(event, e.Move):
         return (min(1.6, 0.35 + event.cost / 14),)
+    if isinstance(event, e.SpecialActs):
+        return (0.0 if event.passive else 0.7,)
     return (_PAUSES.get(type(event), 0.0),)
 
 
@@ -88,7 +93,7 @@ class Timeline:
         side = self._fielded[event.unit].side if isinstance(event, e.Activation) else None
         self.log += [(line, side) for line in narrator.tell(event) if line and not isinstance(event, e.Deployment)]
         roll = number if isinstance(event, _ROLLS) else last.roll if last else None
-        ongoing = isinstance(event, _IN_ACTIVATION) or (isinstance(event, e.Score) and event.unit)
+        ongoing = isinstance(event, _IN_ACTIVATION | _OF_SPECIALS) or (isinstance(event, e.Score) and event.unit)
         activation = number if side is not None else last.activation if last and ongoing else None
         counts = len(self.log), len(self._fallen)
         self.beats.append(Beat(event, self.length, _stages(event), self._position, *counts, roll, activation))
@@ -96,6 +101,12 @@ class Timeline:
             if not each.wounds_left:
                 (x, y), (dx, dy) = self._position.units[struck].at, rings(self._fielded[struck].unit)[each.miniature]
                 self._fallen.append(Marker((x + dx, y + dy), struck))
+        if isinstance(event, e.WoundChange) and not event.wounds_left:
+            (x, y), (dx, dy) = (
+                self._position.units[event.unit].at,
+                rings(self._fielded[event.unit].unit)[event.miniature],
+            )
+            self._fallen.append(Marker((x + dx, y + dy), event.unit))
         self._position = after(self._position, event)
 
     def beat_at(self, time: float) -> int:
@@ -104,7 +115,7 @@ class Timeline:
 
     def stops(self) -> list[float]:
         """The times between activations, for stepping."""
-        turns = (beat.start for beat in self.beats if isinstance(beat.event, e.Activation | e.Pass))
+        turns = (beat.start for beat in self.beats if isinstance(beat.event, e.Activation | e.Pass | e.FreeMove))
         return sorted({0.0, self.length, *turns})
 
     def pauses(self) -> list[tuple[float, e.Event, Position]]:

@@ -13,9 +13,10 @@ from skirmish.scenario import values as v
 from skirmish.scenario.changes import value_in_force
 from skirmish.scenario.files.document import Where, kinds
 from skirmish.scenario.looks import FIGURES, MATS, figure_of, mat_of
-from skirmish.scenario.model import Unit
+from skirmish.scenario.model import Scenario, Unit
 from skirmish.tabletop.screens.battle.orders import weapon_label
 from skirmish.tabletop.screens.choosing import PICTURES
+from skirmish.tabletop.screens.editor import rule_menus
 from skirmish.tabletop.screens.editor.pages import PAGES, WIDE, keys_of
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
@@ -67,6 +68,7 @@ class Inspector:
         self.hint = ""
         self.page, self.weapon = PAGES[0], 0
         self.names: dict[str, list[str]] = {}  # for the keys that name a force or a unit
+        self.scenario = Scenario()  # whose rules and names the menus offer
         self.folder = Path()  # from which pictures' paths start
 
     def inside(self, part: Any) -> Where:
@@ -117,9 +119,22 @@ class Inspector:
         choices = {"(the default)": "", **{name: name for name in names}}
         self._window.modal = Picker(f"Which {key.replace('first', 'force')}?", choices, partial(self._put, key))
 
+    def _add_from_menu(self, part: Any, key: str) -> None:
+        def take(chosen: str) -> None:
+            self._put(key, chosen if key in ("target", "when") else (*getattr(part, key), chosen))
+
+        if key == "specials":
+            rule_menus.ask_special(self._window, self.scenario, take)
+        elif key == "when":
+            rule_menus.ask_moment(self._window, part, take)
+        else:
+            rule_menus.ask_phrase(self._window, self.scenario, part, key, take)
+
     def _press(self, part: Any, key: str, step: int) -> None:
         kind, value = kinds(type(part))[key], _in_force(part, key)
-        if options := _options(part, key):
+        if key == "when":
+            self._add_from_menu(part, key)
+        elif options := _options(part, key):
             value = "" if value is None else value
             self._put(key, options[(options.index(value) + 1) % len(options) if value in options else 0])
         else:
@@ -144,7 +159,9 @@ class Inspector:
         canvas.text(key.replace("_", " "), box.left, box.centery, 12, theme.FAINT, width=76)
         field = FRect(box.left + 76, box.top, box.width - 76, box.height)
         if canvas.hovering(box) or (self._prefix + key == self._window.typing and not self.hint):
-            self.hint = f"{key.replace('_', ' ')}: {_HINTS.get(key) or v.keys_of(type(part))[key].about.replace('`', '')}"
+            self.hint = (
+                f"{key.replace('_', ' ')}: {_HINTS.get(key) or v.keys_of(type(part))[key].about.replace('`', '')}"
+            )
         number = isinstance(value, int | float) or isinstance(kind, v.Whole)
         if number and not isinstance(kind, v.Flag):
             for step, sign, left in ((-1, "-", field.left), (1, "+", field.right - 22)):
@@ -157,6 +174,12 @@ class Inspector:
         if key == "image":
             canvas.button("Choose…", FRect(field.right - 70, field.top, 70, field.height), partial(self._choose, key))
             field.width -= 74
+        if key in ("specials", "if_", "do", "target"):
+            box = FRect(field.right - 54, field.top, 54, field.height)
+            canvas.panel(box, theme.HOVERED if canvas.hovering(box) else theme.RAISED, 4)
+            canvas.text("Pick…" if key == "target" else "Add…", *box.center, 13, anchor="center")
+            canvas.hotspot(f"{name} menu", box, partial(self._add_from_menu, part, key))
+            field.width -= 58
         if (listed := key in ("mat", "figure", *self.names)) or _options(part, key):
             canvas.panel(field, theme.HOVERED if canvas.hovering(field) else theme.RAISED, 4)
             ink = theme.FAINT if value is None else theme.INK

@@ -4,7 +4,7 @@ from typing import Any
 
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import kinds
-from skirmish.scenario.model import Expectation, Objective, Terrain, Unit, Weapon
+from skirmish.scenario.model import Expectation, Objective, Special, Terrain, Trigger, Unit, Weapon
 
 PAGES = ("Stats", "Weapons", "Special", "Aura")
 WIDE = (
@@ -27,4 +27,8 @@ def keys_of(part: Any, page: str) -> list[str]:
         unused |= set() if part.line else {"thickness"}
     if isinstance(part, Objective) and part.zone:
         unused = {"at", "radius"}
+    if isinstance(part, Special) and part.when != "action" and not part.target:
+        unused = {"target"}
+    if isinstance(part, Special | Trigger):
+        return [key for key in keys if key not in unused]
     return sorted((key for key in keys if key not in unused), key=lambda key: (key != "name", key in WIDE))

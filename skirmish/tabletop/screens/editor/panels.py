@@ -67,6 +67,8 @@ def draw_shares(canvas: Canvas, box: FRect, live: LiveEstimate, colours: Sequenc
         played = "Provisional, while they practise"
     elif batch.verdict.startswith(("Stalemate", "Unsettled")):
         played = f"{batch.verdict.partition(':')[0]}: see the lab"
+    elif batch.unsimulated:
+        played = f"{count(len(batch.unsimulated), 'special')} not simulated"
     canvas.text(played, box.centerx, box.top + 16, 12, theme.FAINT, anchor="center")
 
 

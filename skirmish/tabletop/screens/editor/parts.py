@@ -13,7 +13,19 @@ from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_UNITS
 from skirmish.scenario.changes import parse_settings, singled_out, with_force, with_value
 from skirmish.scenario.files.document import Where, default_of, kinds
-from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Point, Scenario, Terrain, Unit, Weapon
+from skirmish.scenario.model import (
+    Expectation,
+    Fielded,
+    Force,
+    Objective,
+    Point,
+    Scenario,
+    Special,
+    Terrain,
+    Trigger,
+    Unit,
+    Weapon,
+)
 from skirmish.tabletop.screens.editor.table import zones
 from skirmish.words import same_name
 
@@ -53,7 +65,7 @@ def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Sce
     part = part_at(scenario, where)
     default = default_of(part, key)
     if typed == "" and default is not attrs.NOTHING and (key != "name" or default is None):
-        part = evolve(part, **{key: default})
+        part = evolve(part, **{key: default}) if default or key != "at" or isinstance(part, Unit) else part
     elif key == "set":
         part = with_value(part, key, parse_settings([each for each in str(typed).split(";") if each.strip()]))
     elif key == "between":
@@ -78,13 +90,13 @@ def with_typed(scenario: Scenario, where: Where, key: str, typed: object) -> Sce
 
 
 def added(
-    scenario: Scenario, owner: Where, part: Terrain | Objective | Unit | Weapon | Expectation
+    scenario: Scenario, owner: Where, part: Terrain | Objective | Unit | Weapon | Expectation | Special | Trigger
 ) -> tuple[Scenario, Where]:
     siblings = part_at(scenario, owner)
     most = MOST_UNITS if isinstance(part, Unit) else kinds(type(part_at(scenario, owner[:-1])))[str(owner[-1])].most
     if len(siblings) >= most:
         raise SkirmishError(f"there are already {most}, which is the limit")
-    if not isinstance(part, Terrain | Expectation):
+    if not isinstance(part, Terrain | Expectation | Trigger):
         part = evolve(part, name=_unused(part.name, (each.name for each in siblings)))
     return replaced(scenario, owner, (*siblings, part)), (*owner, len(siblings))
 
@@ -112,7 +124,7 @@ def new_terrain(kind: str, shape: str, at: Point) -> Terrain:
 
 def new_expectation(scenario: Scenario, measure: str = "wins", changes: Any = ()) -> Expectation:
     force = scenario.forces[0].name if measure == "wins" else None
-    unit = next((each.address for each in scenario.fielded()), None) if measure == "survives" else None
+    unit = next((each.address for each in scenario.mustered()), None) if measure == "survives" else None
     between = {"rounds": (1.0, float(scenario.round_limit)), "wins": (0.4, 0.6), "survives": (0.5, 1.0)}
     return Expectation(measure=measure, force=force, unit=unit, between=between.get(measure, (0.0, 0.1)), set=changes)
 

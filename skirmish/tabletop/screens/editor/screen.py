@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 import pygame
+from attrs import evolve
 from pygame import FRect
 
 from skirmish.errors import SkirmishError
@@ -11,11 +12,12 @@ from skirmish.lab.studies.varying import spelled
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.files.pictures import located
-from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Scenario, Terrain, Unit
+from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Scenario, Special, Terrain, Trigger, Unit
+from skirmish.scenario.specials.definitions import Definition
 from skirmish.tabletop.recent import remember
 from skirmish.tabletop.screens.battle import dialogs
 from skirmish.tabletop.screens.choosing import GameSetup, watch
-from skirmish.tabletop.screens.editor import panels, parts
+from skirmish.tabletop.screens.editor import panels, parts, rule_menus
 from skirmish.tabletop.screens.editor.draft import Draft
 from skirmish.tabletop.screens.editor.files import Files
 from skirmish.tabletop.screens.editor.inspector import Inspector
@@ -33,6 +35,7 @@ from skirmish.tabletop.window import Screen, Window, in_window_words
 from skirmish.words import listing
 
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
+_LISTS = {"expect": "expect", "specials": "specials", "triggers": "specials"}  # each with its tab
 
 
 class Editor(Screen):
@@ -130,7 +133,7 @@ class Editor(Screen):
         self.draft.change(parts.replaced(self.draft.scenario, self.selected, part))
         self.update(0)
 
-    def _add(self, owner: Where, piece: Terrain | Objective | Unit | Expectation) -> None:
+    def _add(self, owner: Where, piece: Terrain | Objective | Unit | Expectation | Special | Trigger) -> None:
         scenario, self.selected = parts.added(self.draft.scenario, owner, piece)
         self.draft.change(scenario)
         self.dialog = None
@@ -154,6 +157,16 @@ class Editor(Screen):
 
     def _add_objective(self, name: str, kind: str) -> None:
         self._add(("objectives",), Objective(name=name, kind=kind, at=self.layout.free_place(3)))
+
+    def _adopt(self, definition: Definition) -> None:
+        """Copy it into the scenario, to be changed there."""
+        scenario, place = self.draft.scenario, definition.tables[0][1]
+        if place[:1] != ("specials",):
+            place = "specials", len(scenario.specials)
+            self.draft.change(
+                evolve(scenario, specials=(*scenario.specials, *(table for table, _ in definition.tables)))
+            )
+        self.selected = place
 
     def _add_zone(self) -> None:
         self.draft.change(zones.with_new_zone(self.draft.scenario, int(self.selected[1])))
@@ -190,7 +203,7 @@ class Editor(Screen):
             self._recount(unit, -1)
             return
         self.draft.change(parts.removed(self.draft.scenario, self.selected))
-        self.selected = ("expect",) if self.selected[0] == "expect" else ()
+        self.selected = self.selected[:1] if self.selected[0] in _LISTS else ()
 
     def _reshape(self, change: Callable[[Terrain], Terrain]) -> None:
         if isinstance(piece := self.layout.placed(self.selected), Terrain):
@@ -354,25 +367,33 @@ class Editor(Screen):
         scenario, room = self.draft.scenario, box.inflate(-20, -16)
         canvas.panel(box, theme.PANEL, 8)
         tabs: list[tuple[str, Where]] = [("Battle", ()), ("Table", ("table",)), ("Rules", ("rules",))]
-        tabs += [("Expect", ("expect",))]
+        tabs += [("Specials", ("specials",)), ("Expect", ("expect",))]
         tabs += [(force.name, ("forces", side)) for side, force in enumerate(scenario.forces)]
+        listed = _LISTS.get(str(self.selected[0])) if self.selected else None
         for place, (label, where) in enumerate(tabs):
-            tab = FRect(room.left + place * (room.width + 4) / 6, room.top, (room.width + 4) / 6 - 3, 26)
+            tab = FRect(room.left + place * (room.width + 4) / 5, room.top, (room.width + 4) / 5 - 3, 26)
+            if place >= 5:
+                tab = FRect(room.left + (place - 5) * (room.width + 4) / 2, room.top + 29, (room.width + 4) / 2 - 3, 24)
             canvas.button(
                 label,
                 tab,
                 partial(self.select, where),
-                lit=where in (self._inspected, self.selected[:1] == ("expect",) and ("expect",)),
+                lit=where in (self._inspected, listed and (listed,)),
             )
-        top, part = room.top + 34, parts.part_at(scenario, self._inspected)
+        top, part = room.top + 60, parts.part_at(scenario, self._inspected)
         if isinstance(unit := parts.part_at(scenario, self.selected), Unit):
             add, remove = self._button(self._add_weapon), self._button(self._remove_weapon)
             top += self.inspector.draw_pages(canvas, room.move_to(top=top), unit, add, remove)
         if self.selected[:1] == ("expect",):
             top += panels.draw_expectations(canvas, room.move_to(top=top), scenario, self.selected, self.select)
+        if listed == "specials":
+            top += rule_menus.draw_rules(canvas, room.move_to(top=top), scenario, self.selected, self.select)
+        self.inspector.scenario = scenario
         forces, self.inspector.folder = [force.name for force in scenario.forces], self.draft.path.parent
         self.inspector.names = {"force": forces, "first": forces, "unit": list(self.view.fielded)}
         bottom = top + 6 + (0 if isinstance(part, tuple) else self.inspector.draw(canvas, room.move_to(top=top), part))
+        if isinstance(part, Special | Trigger):
+            bottom += rule_menus.draw_sentence(canvas, room.move_to(top=bottom), part)
         if row := self._extras(part):
             canvas.buttons(room.left, bottom - 4, row)
             bottom += 32
@@ -394,6 +415,16 @@ class Editor(Screen):
                 self._button(partial(self._study, "Expectations")),
             )
             return [("Add expectation", add, False), ("Remove", remove, False), ("Test them", test, False)]
+        if self.selected[:1] in (("specials",), ("triggers",)):
+            scenario = self.draft.scenario
+            rule = Special(name="New rule", when="round end")
+            deeds = {
+                "New rule": partial(self._add, ("specials",), rule),
+                "New trigger": partial(self._add, ("triggers",), Trigger(when="round end")),
+                "Library…": partial(rule_menus.ask_definition, self.window, scenario, self._adopt),
+            }
+            row = [(label, self._button(deed), False) for label, deed in deeds.items()]
+            return [*row, ("Remove", self._button(self._delete, self.selected[1:]), False)]
         if isinstance(part, Terrain) and part.line:
             longer = self._button(partial(self._reshape, handles.lengthened))
             shorter = self._button(partial(self._reshape, handles.shortened), len(part.line) > 2)
@@ -442,4 +473,4 @@ class Editor(Screen):
 def _part_of(fault: Fault) -> Where:
     where = fault.where
     size = 4 if where[2:3] == ("units",) and where[0] == "forces" and len(where) > 3 else 2
-    return where[:size] if len(where) > 1 and where[0] in ("forces", "terrain", "objectives", "expect") else ()
+    return where[:size] if len(where) > 1 and where[0] in ("forces", "terrain", "objectives", *_LISTS) else ()

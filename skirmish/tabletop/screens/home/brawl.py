@@ -13,6 +13,7 @@ from skirmish.battle.seeds import settle_seed
 from skirmish.errors import SkirmishError
 from skirmish.lab.studies.fights import fight_between
 from skirmish.odds.fights import FightOdds
+from skirmish.odds.pairs import Pair
 from skirmish.scenario.brawls import in_contact
 from skirmish.scenario.files.loading import changed
 from skirmish.scenario.looks import figure_of
@@ -42,7 +43,7 @@ class BrawlScreen(Screen):
             Unit(name="Troll", melee=6, wounds=4, base=1.6),
             Unit(name="Spearmen", melee_each=1, miniatures=10),
         )
-        self.scenario = in_contact(troll, spears, Rules())
+        self.scenario = in_contact((troll, spears), Rules())
         self._inspectors = [Inspector(window, partial(self._put, side), f"{side} ") for side in (0, 1)]
         self._asked: tuple[list[Unit], Future[FightOdds]] | None = None
 
@@ -64,13 +65,13 @@ class BrawlScreen(Screen):
         if self._asked is None or (self._asked[1].done() and self._asked[0] != self.units):
             first, second = self.units
             wake = partial(warm_up_elsewhere, lambda: None)
-            self._asked = self.units, in_background(lambda: fight_between(first, second, Rules(), False, 1, wake))
+            self._asked = self.units, in_background(lambda: fight_between(Pair(first, second, Rules()), False, 1, wake))
 
     def _take(self, side: int, unit: Unit) -> None:
         units = self.units
         melee, each = unit.melee_dice
         units[side] = evolve(unit, count=1, fear=None, vital=False, melee=melee, melee_each=each)
-        self.scenario = changed(in_contact(units[0], units[1], Rules()), {})
+        self.scenario = changed(in_contact(units, Rules()), {})
 
     def _put(self, side: int, key: str, typed: object) -> bool:
         try:

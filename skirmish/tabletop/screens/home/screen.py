@@ -18,7 +18,7 @@ from skirmish.scenario.files.loading import bundled_scenarios, load
 from skirmish.scenario.files.pictures import located
 from skirmish.scenario.files.source import text_of
 from skirmish.scenario.looks import figure_of
-from skirmish.scenario.model import Scenario
+from skirmish.scenario.model import Scenario, corners_of
 from skirmish.tabletop.art import figures
 from skirmish.tabletop.art.mats import table_colours
 from skirmish.tabletop.art.scenery import scenery
@@ -80,9 +80,13 @@ def thumbnail(scenario: Scenario, size: tuple[int, int]) -> Surface:
     camera = Camera(scenario.table, (0, 0, *size))
     picture, colours = scenery(scenario.terrain, camera, lettered=False), table_colours(scenario)
     for objective in scenario.objectives:
-        pygame.draw.aacircle(picture, theme.GOLD, camera.pixel(objective.at), objective.radius * camera.inch, 1)
+        if objective.zone:
+            pygame.draw.aalines(picture, theme.GOLD, True, [camera.pixel(at) for at in corners_of(objective.zone)])
+        else:
+            pygame.draw.aacircle(picture, theme.GOLD, camera.pixel(objective.at), objective.radius * camera.inch, 1)
     for each, at in sorted(
-        zip(scenario.fielded(), starting_places(scenario), strict=True), key=lambda pair: -pair[1][1]
+        (pair for pair in zip(scenario.fielded(), starting_places(scenario), strict=True) if not pair[0].summoned),
+        key=lambda pair: -pair[1][1],
     ):
         height = max(
             round(size[1] / 6), round(2 * each.unit.radius * camera.inch)

@@ -13,6 +13,7 @@ from skirmish.handouts.printing import sheet
 from skirmish.lab.reports import summaries
 from skirmish.lab.running.background import BackgroundStudy
 from skirmish.lab.running.executors import worker_count
+from skirmish.lab.stats.verdicts import not_simulated
 from skirmish.lab.studies.balancing import Balance
 from skirmish.lab.studies.batch import Batch
 from skirmish.lab.studies.sweeping import Sweep
@@ -142,7 +143,9 @@ class LabScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         area, page, run = canvas.area, PAGES[self.page], self.runs.get(self.page)
-        canvas.title_bar(f"The lab: {self.scenario.name}", summaries.SCORES, width=700)
+        canvas.title_bar(
+            f"The lab: {self.scenario.name}", " ".join((*not_simulated([self.scenario]), summaries.SCORES)), width=700
+        )
         reported = self.runs.get("Verdict") if self.page == "Why" else run
         ready = reported and reported.study.complete and isinstance(reported.study.result, Batch | Sweep)
         report = partial(self._save, "report", partial(self._write_report, reported)) if ready and reported else None

@@ -11,7 +11,9 @@ from skirmish.tabletop.widgets.modals import Picker
 from skirmish.tabletop.window import Window
 
 _UNIT_KEYS = [
-    name for name, key in v.keys_of(Unit).items() if key.plays and isinstance(key.kind, v.Whole | v.OneOrSeveral | v.Length)
+    name
+    for name, key in v.keys_of(Unit).items()
+    if key.plays and isinstance(key.kind, v.Whole | v.OneOrSeveral | v.Length)
 ]
 _STEPS = {"range": 3, "range_step": 1}
 

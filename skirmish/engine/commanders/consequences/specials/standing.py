@@ -87,7 +87,9 @@ def _lasting_worth(
 ) -> float:
     """Note the giver's changes to the unit, in attacks with this foe too. Returns the worth of its own to others."""
     book, worth = game.book, 0.0
-    specials &= book.at[When.ALWAYS] | (book.at[When.SHOOTING] | book.at[When.SHOT_AT] | book.at[When.FIGHTING]) * (foe != NOBODY)
+    specials &= book.at[When.ALWAYS] | (book.at[When.SHOOTING] | book.at[When.SHOT_AT] | book.at[When.FIGHTING]) * (
+        foe != NOBODY
+    )
     while specials:
         for place in parts_of(game, lowest_bit(specials)):
             part = book.parts[place]
@@ -99,7 +101,9 @@ def _lasting_worth(
 
 
 @kernel
-def _note_changes(game: Game, state: State, planner: Planner, unit: Unit, giver: Unit, part: Part, changes: Changes) -> float:
+def _note_changes(
+    game: Game, state: State, planner: Planner, unit: Unit, giver: Unit, part: Part, changes: Changes
+) -> float:
     worth = 0.0
     for listed in range(part.first_effect, part.end_effect):
         effect = game.book.effects[listed]
@@ -137,7 +141,9 @@ def weigh_specials(
             boon += smaller(0.8, 0.15 * more) * peril + 0.3 * more * rates[stat]
         else:
             boon += more * rates[stat] * (1.0 if fire > 0 or rates[stat] < 0 else 0.5)
-    option.effects.taken += 2 * smaller(1.0, larger(0.0, -boon) / (planner.standings[unit.number].prize * unit.wounds_left))
+    option.effects.taken += 2 * smaller(
+        1.0, larger(0.0, -boon) / (planner.standings[unit.number].prize * unit.wounds_left)
+    )
     if action > shot:
         option.special = special
     return larger(shot, action), boon

@@ -33,7 +33,10 @@ def rate_stats(planner: Planner, unit: Unit) -> None:
     shot_at = own.prize * smaller(whole, own.shot_at[0] + own.shot_at[1] + 0.1 * own.frailty)
     struck = own.prize * smaller(whole, own.charged[0] + own.charged[1] + 0.1 * own.frailty)
     going = 0.5 * own.errand * point + 0.4 * melee * (unit.contacts == 0) + 0.004
-    rates[Stat.ATTACK], rates[Stat.MELEE] = fire / max(2, unit.firepower), (melee + struck / 2) / max(2, melee_dice(unit))
+    rates[Stat.ATTACK], rates[Stat.MELEE] = (
+        fire / max(2, unit.firepower),
+        (melee + struck / 2) / max(2, melee_dice(unit)),
+    )
     rates[Stat.DEFENCE], rates[Stat.ARMOUR] = 0.15 * shot_at, (shot_at + struck) / 6
     rates[Stat.AGILITY], rates[Stat.STRIKES_FIRST] = -0.35 * (shot_at + struck), 0.3 * struck
     rates[Stat.PIERCE], rates[Stat.DAMAGE] = 0.1 * (fire + melee), 0.4 * (fire + melee)
@@ -96,7 +99,9 @@ def _push_worth(game: Game, state: State, planner: Planner, pusher: Unit, unit: 
 
 
 @kernel
-def _wounds_of_a_shot(game: Game, state: State, planner: Planner, own: Unit, weapon: int, unit: Unit, splash: bool) -> float:
+def _wounds_of_a_shot(
+    game: Game, state: State, planner: Planner, own: Unit, weapon: int, unit: Unit, splash: bool
+) -> float:
     gun, gap = Gun(), distance_from(own, own.x, own.y, unit) / 100
     if weapon == NOBODY:
         weapon = duel_of(planner, own, unit).weapon if own.side != unit.side else 0
@@ -114,7 +119,12 @@ def _worth_to(game: Game, state: State, planner: Planner, effect: Effect, own: i
     if verb == Verb.HEAL:
         return min(amount, missing_wounds(game, unit)) * standing.prize
     if verb == Verb.REVIVE:
-        return min(amount, unit.stats.miniatures - unit.living) * unit.stats.wounds / unit.stats.miniatures * standing.prize
+        return (
+            min(amount, unit.stats.miniatures - unit.living)
+            * unit.stats.wounds
+            / unit.stats.miniatures
+            * standing.prize
+        )
     if verb == Verb.GAIN or verb == Verb.LOSE:
         until, is_held = unit.until[effect.subject], unit.held >> effect.subject & 1
         left = (until - planner.outlook.round + 1 if until else 99) * is_held

@@ -8,6 +8,7 @@ from pygame import FRect
 from skirmish.battle.narration import armoured_faces
 from skirmish.battle.position import Position, UnitState
 from skirmish.engine.rules.profiles import pool_of
+from skirmish.handouts.briefing import special_rules
 from skirmish.scenario.looks import figure_of
 from skirmish.scenario.model import Aura, Fielded, Rules, Unit, Weapon
 from skirmish.tabletop.art import figures
@@ -83,12 +84,31 @@ def stats(each: Fielded, state: UnitState, rules: Rules) -> list[tuple[str, str]
     ]
 
 
+def _specials(view: TableView, each: Fielded, state: UnitState) -> list[tuple[str, str]]:
+    """Each with what it does, if there is room."""
+    scenario, unit = view.scenario, each.unit
+    own = [
+        *unit.specials,
+        *scenario.forces[each.side].specials,
+        *(name for arm in unit.weapons for name in arm.specials),
+    ]
+    gained = [
+        f"{label}{f', to round {until}' if until else ''}" for label, until in view.conditions(each.address, state)
+    ]
+    rules = [(name, text + " Used." * (name in state.used)) for name, text in special_rules(scenario, own)]
+    rows = [("Keywords", ", ".join(unit.keywords)), ("Now", "; ".join(gained))]
+    told = (
+        [("Special", f"{name}: {text}") for name, text in rules] if len(rules) <= 2 else [("Specials", ", ".join(own))]
+    )
+    return [row for row in (*rows, *told) if row[1]]
+
+
 def draw_card(canvas: Canvas, room: FRect, view: TableView, position: Position, name: str) -> None:
     """At the foot of `room`, which is beside the table so that no card hides the action."""
     each, state = view.fielded[name], position.units[name]
     rows = [
         ("" if place else label, line)
-        for label, value in stats(each, state, view.scenario.rules)
+        for label, value in (*stats(each, state, view.scenario.rules), *_specials(view, each, state))
         for place, line in enumerate(canvas.wrapped(value, 12, room.width - _LABELS - 22, 3))
     ]
     step = max(14.5, min(18, (room.height - 42) / len(rows)))

@@ -5,7 +5,18 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from skirmish.battle.narration import Narrator, armour_in, armoured_faces, attack_sum, defence_sum, melee_sum
+from skirmish.battle.narration import (
+    Narrator,
+    armour_in,
+    armoured_faces,
+    attack_sum,
+    defence_sum,
+    faces_needed,
+    fear_sum,
+    melee_sum,
+    more_dice,
+    other_boosts,
+)
 from skirmish.engine.data import events as e
 from skirmish.tabletop.art import sprites
 from skirmish.tabletop.table.moment import CANCELLED, FIRST_MINIATURE, SECOND_POOL, Moment, agility_rolls
@@ -37,6 +48,8 @@ def draw_tray(canvas: Canvas, box: FRect, view: TableView, moment: Moment, zoom:
         tray.fear_test(event)
     elif isinstance(event, e.ArrivalRoll):
         tray.arrival_roll(event)
+    elif isinstance(event, e.SpecialRoll):
+        tray.special_roll(event)
     else:
         tray.line("Dice tray", theme.GOLD, 15, bold=True)
         in_melee = view.scenario.deployment == "contact"
@@ -109,26 +122,42 @@ class _Tray:
         self.lines(f"{shot.weapon or 'Attack'}: {attack_sum(shot, self.cap)}, from {inches(shot.distance)}")
         met = (shot.defence_dice, shot.armour) if stage >= CANCELLED else ((), 0)
         self.pool(shot.attack_dice, self.colour(shot.unit), *met)
+        self.specials(shot, 0, stage)
         if stage >= SECOND_POOL:
-            self.lines(f"Defence: {defence_sum(shot, self.cap)}")
+            self.lines(f"Defence: {defence_sum(shot, self.cap, shot.high_ground)}")
             self.pool(shot.defence_dice, self.colour(shot.target))
+            self.specials(shot, 1, 0)
         if stage >= CANCELLED:
             self.hits(shot, [shot.hit_pool], stage)
 
     def bout(self, bout: e.Bout, stage: int) -> None:
         self.versus(bout.unit, " leaving " if bout.parting else " against ", bout.target)
         for side, unit in enumerate((bout.unit, bout.target)[: stage + 1]):
-            only_blocks = " (they only block)" if bout.parting and side == 0 else ""
+            only_blocks = " (they only block)" if side == e.silent_side(bout) else ""
             self.lines(
                 f"Melee: {melee_sum(bout, side, self.cap)}{only_blocks}, for {self.view.fielded[unit].unit.name}"
             )
             met = (bout.dice[1 - side], armour_in(bout)[side]) if stage >= CANCELLED else ((), 0)
             self.pool(bout.dice[side], self.colour(unit), *met)
+            self.specials(bout, side, stage)
         if stage >= CANCELLED:
             self.hits(bout, bout.hit_pools, stage)
 
+    def specials(self, attack: e.Shot | e.Bout, side: int, stage: int) -> None:
+        for line in (*other_boosts(attack, side), *(more_dice(attack, side) if stage >= CANCELLED else ())):
+            self.line(line, theme.GOLD, 12)
+
+    def special_roll(self, roll: e.SpecialRoll) -> None:
+        colour = self.colour(roll.unit) if roll.unit else _IVORY
+        self.line(self.name(roll.unit) if roll.unit else "The mission", theme.legible(colour), 15, bold=True)
+        self.line(f"{roll.label} needs {faces_needed(roll)}")
+        self.pool(roll.dice, colour)
+        self.line(
+            "It acts" if roll.passed else "Nothing happens", theme.GOLD if roll.passed else theme.FAINT, 15, bold=True
+        )
+
     def fear_test(self, test: e.FearTest) -> None:
-        aura = f" ({test.rank + test.aura} - {test.aura} aura)" if test.aura else ""
+        aura = fear_sum(test)
         result = "it holds its nerve" if test.passed else "it leaves the battle"
         self.test(test, "Fear test, for losing half its wounds", f"to stay{aura}", result)
 
@@ -143,14 +172,14 @@ class _Tray:
         self.line(f"{sum(test.dice)}: {result}", theme.GOOD if test.passed else theme.BAD, 15, bold=True)
 
     def armour(self, struck: str, left: int) -> None:
-        if whole := (unit := self.view.fielded[struck].unit).armour:
+        if whole := max(left, (unit := self.view.fielded[struck].unit).armour):
             pierced = f" - {whole - left} pierce" if left < whole else ""
             effect = armoured_faces(left) if left else "nothing"
             self.line(f"{whole} armour{pierced} cancels {effect}, for {unit.name}", theme.STEEL, 12)
 
     def hits(self, event: e.Shot | e.Bout, hit_pools: Sequence[e.Faces], stage: int) -> None:
         for side, (_, struck, _) in enumerate(e.strikes(event)):
-            if side or not (isinstance(event, e.Bout) and event.parting):
+            if side != e.silent_side(event):
                 self.armour(struck, armour_in(event)[side])
         blows = zip(e.strikes(event), hit_pools, e.damage_in(event), strict=True)
         pools = [(striker, struck, pool, damage) for (striker, struck, _), pool, damage in blows if pool]

@@ -6,7 +6,7 @@ from functools import lru_cache
 import shapely
 from pygame import FRect
 
-from skirmish.handouts.briefing import objective_rule, terrain_effects
+from skirmish.handouts.briefing import objective_rule, special_rules, terrain_effects
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Terrain
 from skirmish.tabletop.screens.battle.panels.cards import melee_summary
@@ -30,6 +30,12 @@ def draw_ground_hint(canvas: Canvas, view: TableView) -> None:
     under = (scenario.terrain[n] for n in _index(scenario.terrain).query(shapely.Point(at), "dwithin", slack))
     texts = [sentence(f"{piece.label}: {terrain_effects(piece, hills)}") for piece in under]
     texts += [objective_rule(scenario, each) for each in scenario.objectives if math.dist(at, each.at) <= 5 * slack]
+    lent = (
+        typed
+        for n in _index(scenario.terrain).query(shapely.Point(at), "dwithin", slack)
+        for typed in scenario.terrain[n].specials
+    )
+    texts += [f"{name}: {text}" for name, text in special_rules(scenario, lent)]
     lines = [line for text in dict.fromkeys(texts) for line in canvas.wrapped(text, 13, view.room.width - 80, 2)][:5]
     if lines:
         box = FRect(0, 0, max(canvas.width_of(line, 13) for line in lines) + 22, 18 * len(lines) + 8)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from skirmish.scenario.ground import corners
-from skirmish.scenario.model import Objective, Point, Terrain, Unit
+from skirmish.scenario.model import Objective, Point, Terrain, Unit, corners_of
 
 Piece = TypeVar("Piece", bound=Terrain | Objective | Unit)
 Handle = int | str  # a corner's number, "radius" or "turn"
@@ -58,6 +58,9 @@ def moved(piece: Piece, dx: float, dy: float, grid: float) -> Piece:
     was = anchor(piece)
     x, y = snapped(was[0] + dx, grid), snapped(was[1] + dy, grid)
     shifted: dict[str, object] = {"at": (x, y)}
+    if isinstance(piece, Objective) and piece.zone:
+        corners = tuple((round(a + x - was[0], 4), round(b + y - was[1], 4)) for a, b in corners_of(piece.zone))
+        shifted = {"zone": corners if isinstance(piece.zone[0], tuple) else (*corners[0], *piece.zone[2:])}
     if isinstance(piece, Terrain):
         shifted = {
             "rect": piece.rect and (x, y, *piece.rect[2:]),

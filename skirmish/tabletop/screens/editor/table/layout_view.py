@@ -47,7 +47,7 @@ class LayoutView:
             places = starting_places(sound) if len(units) <= 2 * MOST_UNITS else rough
         except NoRoom:
             places = rough
-        self.places = dict(zip(units, places, strict=True))
+        self.places = {each: at for each, at in zip(units, places, strict=True) if not each.summoned}
         position = opening(sound)
         states = {
             each.address: evolve(position.units[each.address], at=at, status="on-table")
@@ -149,5 +149,7 @@ class LayoutView:
     def _outline(self, canvas: Canvas, piece: object, colour: theme.Colour) -> None:
         if isinstance(piece, Terrain):
             trace(canvas.surface, piece, self.table.camera, colour, canvas.px(2))
+        elif isinstance(piece, Objective) and piece.zone:
+            self.table.zone(canvas, piece.zone, colour, 50)
         elif isinstance(piece, Objective | Unit) and piece.at:
             self.table.ring(canvas, piece.at, piece.radius + 2 / self.table.camera.inch, colour, 50)

@@ -9,7 +9,7 @@ from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.space.geometry import TIE, larger, length, on_grain, smaller
 from skirmish.engine.space.movement import check_stop, leg_cost, tray_on
-from skirmish.engine.space.routes.corners import OUT_OF_CONTACT
+from skirmish.engine.space.trays import OUT_OF_CONTACT
 
 _BACK_OFF = 0.25
 

@@ -51,11 +51,11 @@ class Puzzle:
         yield evolve(action, kind="advance", target=None, weapon=None)
 
 
-def puzzles() -> dict[str, Puzzle]:
+def puzzles(file: str = "positions.toml") -> dict[str, Puzzle]:
     """`par` is Blue's points at the start, less Red's."""
     found = {}
-    for name, each in tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")).items():
-        line, par = each.pop("line"), each.pop("par", 0)
+    for name, each in tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8")).items():
+        line, par = each.pop("line", {}), each.pop("par", 0)
         forces = [{"name": "Red", "points": max(0, -par), "units": each.pop("red")}]
         forces += [{"name": "Blue", "points": max(0, par), "units": each.pop("blue")}]
         found[name] = Puzzle(from_document(each | {"name": name, "first": "Red", "forces": forces}), line)

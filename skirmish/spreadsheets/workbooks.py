@@ -46,7 +46,9 @@ def _sheets(raw: bytes, name: str) -> list[Sheet]:
 def _sheet(book: CalamineWorkbook, name: str, found: Survey) -> Sheet:
     grid = [
         [_text(value, found.affixes.get((row, column), BARE)) for column, value in enumerate(values)]
-        for row, values in enumerate(book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+        for row, values in enumerate(
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        )
     ]
     for (row, column), text in found.failed.items():
         grid += ([] for _ in range(row + 1 - len(grid)))

@@ -86,6 +86,9 @@ def pack_grounds(game: Game, scenario: Scenario) -> Any:
     for shunned in ((), hazards) if hazards else ((),):
         for going in range(1 << len(bits)):
             ignored = {number for pieces, bit in bits.items() if going & bit for number in pieces}
+            ignored |= {
+                number for number, piece in enumerate(scenario.terrain) if shunned and is_harmful(piece.specials)
+            }
             kept = (piece for number, piece in enumerate(scenario.terrain) if number not in ignored)
             grounds.append(pack_terrain(scenario.table, (*kept, *shunned)))
     return array_of(packed.Terrain, grounds)

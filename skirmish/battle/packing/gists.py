@@ -49,7 +49,7 @@ def _gists(game: Game) -> list[Gist]:
             for asked in (each for each in conditions if each.check == Check.IS):
                 for marked in (gist for bit, gist in enumerate(gists) if asked.subject >> bit & 1):
                     weight = share / _LIKELY * (-1 if asked.negated else 1)
-                    if asked.group.whom == Whom.SELF and not asked.negated:
+                    if asked.group.whom == Whom.SELF:
                         _add_to(marked, part, effect, weight)
                     elif asked.group.whom == Whom.OTHER and effect.verb == Verb.CHANGE and effect.subject in _IN_RETURN:
                         marked.changes[_IN_RETURN[Stat(effect.subject)]] -= weight * effect.amount

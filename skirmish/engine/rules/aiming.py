@@ -81,7 +81,11 @@ def best_reply(game: Game, state: State, unit: Unit, wanted: int, target: Unit, 
 
     A splash needs nothing but a weapon. Otherwise only a melee with a third unit is a bar, and not that of a charger.
     """
-    best, most, touching = NOBODY, 0, int(unit.status == Status.ON_TABLE and in_contact(unit, target))
+    best, most, touching = (
+        NOBODY,
+        0,
+        int(unit.status == Status.ON_TABLE and unit.side != target.side and in_contact(unit, target)),
+    )
     is_free = unit.contacts == touching and (target.charging or target.contacts == touching)
     if splash and wanted != NOBODY:
         stats = unit.stats.weapons[wanted]

@@ -111,7 +111,9 @@ def _doubts(scenario: Scenario, rule: Rule, clause: Clause) -> Iterator[str]:
             book.held(o.specials) & book.meant(rule.label) for o in scenario.objectives
         ):
             yield "uses up an objective, but stands on none"
-    if not any(_bears_on(other, each) for other in rule.clauses if other.where == clause.where for each in other.dos):
+    if not rule.on_a_weapon and not any(
+        _bears_on(other, each) for other in rule.clauses if other.where == clause.where for each in other.dos
+    ):
         yield f"can never act: what it changes plays no part at `{clause.when.word.replace('-', ' ')}`"
 
 
@@ -155,10 +157,9 @@ def _never(scenario: Scenario, clause: Clause, each: If) -> str | None:
 def _idle_on(scenario: Scenario, side: int, entry: int, line: Unit) -> Warnings:
     book, name = scenario.rulebook, f"{scenario.forces[side].name}.{line.name}"
     for typed, where, on_a_weapon in uses_in(line, ("forces", side, "units", entry)):
-        bit = book.held([typed], on_a_weapon).bit_length() - 1
-        reasons = [
-            _why_idle(scenario, side, line, clause, on_a_weapon) for clause in book.rules[bit].clauses if bit >= 0
-        ]
+        held = book.held([typed], on_a_weapon)
+        clauses = (clause for bit, rule in enumerate(book.rules) if held >> bit & 1 for clause in rule.clauses)
+        reasons = [_why_idle(scenario, side, line, clause, on_a_weapon) for clause in clauses]
         if reasons and all(reasons):
             yield where, f"{typed} can never act for {name}: {reasons[0]}"
 
@@ -174,8 +175,12 @@ def _why_idle(scenario: Scenario, side: int, line: Unit, clause: Clause, on_a_we
         return "it has nothing to shoot with"
     if clause.when == When.SHOT_AT and not any(map(usable, enemies)):
         return "no enemy shoots"
+    if on_a_weapon and not any(_bears_on(clause, each) for each in clause.dos):
+        return "on a weapon, it can change only that weapon's shots"
     if on_a_weapon and clause.when in (When.FIGHTING, When.AFTER_FIGHTING):
         return "a weapon only shoots, so give it to the unit"
+    if on_a_weapon and clause.when == When.ALWAYS:
+        return "on a weapon, it can change only that weapon's shots"
     if clause.when == When.MOVED and not line.move:
         return "its `move` is 0"
     if all(each in own and each.verb == Verb.HEAL for each in clause.dos) and max(line.wounds_each) == 1:

@@ -21,7 +21,7 @@ from skirmish.scenario.specials.lookup import force_and_rest, lines_meant, lines
 from skirmish.scenario.specials.names import alternatives, key_of, name_and_x, stem, with_x
 from skirmish.scenario.specials.phrases import EVERYWHERE, Do
 from skirmish.scenario.specials.rulebook import Rule, Rulebook
-from skirmish.scenario.specials.timing import as_the_engine_runs, for_a_weapon
+from skirmish.scenario.specials.timing import as_the_engine_runs
 from skirmish.scenario.specials.wording import change_in_brief
 from skirmish.words import misspelling, same_name, suggestion
 
@@ -164,12 +164,13 @@ class _Binder:
             if place not in self.misspelt:
                 self.faults += (Fault(where, f"{label} cannot be read: {fault.message}") for fault in faults)
             clauses += [clause] if clause.dos else []
-        is_apart = on_a_weapon and any(clause.when == When.ALWAYS for clause in clauses)
-        if is_apart:
-            label, clauses = f"{label} (weapon)", list(map(for_a_weapon, clauses))
-        if (key_of(typed), is_apart) not in self.rules:
-            rule = Rule(label, definition.name, self._timed(label, clauses), definition, x, where, is_apart)
-            self.waiting.append(self.rules.setdefault((key_of(typed), is_apart), rule))
+        versions = {False: (label, clauses)}
+        if on_a_weapon and (in_its_shots := [evolve(c, when=When.SHOOTING) for c in clauses if c.when == When.ALWAYS]):
+            versions[True] = f"{label} (weapon)", in_its_shots
+        for is_apart, (own, parts) in versions.items():
+            if (key_of(typed), is_apart) not in self.rules:
+                rule = Rule(own, definition.name, self._timed(own, parts), definition, x, where, is_apart)
+                self.waiting.append(self.rules.setdefault((key_of(typed), is_apart), rule))
 
     def _trigger(self, place: int) -> Rule:
         trigger, where = self.scenario.triggers[place], ("triggers", place)

@@ -20,7 +20,7 @@ class Rule:
     definition: Definition | None = None
     x: str | None = None
     where: Where = ()  # of its first use
-    on_a_weapon: bool = False  # a weapon's own version of it
+    on_a_weapon: bool = False  # its `always` parts, as they hold for one weapon's shots
 
     @property
     def is_keyword(self) -> bool:
@@ -52,12 +52,13 @@ class Rulebook:
 
     def held(self, typed: Iterable[str], on_a_weapon: bool = False, keywords: bool = False) -> int:
         """The bits of these specials, or keywords. One that plays no part has none."""
-        wanted, found = set(map(key_of, typed)), dict[object, int]()
-        for place, rule in sorted(enumerate(self.rules if wanted else ()), key=lambda each: each[1].on_a_weapon):
-            is_its_kind = rule.is_keyword == keywords and (on_a_weapon or not rule.on_a_weapon)
-            if is_its_kind and (key := key_of(with_x(rule.name, rule.x))) in wanted:
-                found[key] = 1 << place
-        return sum(found.values())
+        wanted = set(map(key_of, typed))
+        return sum(
+            1 << place
+            for place, rule in enumerate(self.rules if wanted else ())
+            if rule.is_keyword == keywords and (on_a_weapon or not rule.on_a_weapon)
+            if key_of(with_x(rule.name, rule.x)) in wanted
+        )
 
     def gained(self, typed: str) -> int:
         """The place of what `gains` gives, or -1."""

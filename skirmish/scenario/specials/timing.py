@@ -12,10 +12,6 @@ from skirmish.scenario.specials.phrases import Do, If, Who
 _CHARGING = If(Check.CHARGING)
 
 
-def for_a_weapon(clause: Clause) -> Clause:
-    return evolve(clause, when=When.SHOOTING) if clause.when == When.ALWAYS else clause
-
-
 def as_the_engine_runs(clause: Clause, lasting: Callable[[tuple[Do, ...]], str]) -> Iterator[Clause]:
     """`lasting` names a condition that makes some changes to its holder."""
     if clause.when != When.ALWAYS:
@@ -46,6 +42,6 @@ def _in_a_charge(clause: Clause) -> Iterator[Clause]:
     if moves := tuple(evolve(each, stat=Stat.CHARGE_MOVE) for each in own if each.stat == Stat.MOVE):
         yield evolve(clause, ifs=tuple(each for each in clause.ifs if each != _CHARGING), dos=moves)
     if blows := tuple(each for each in own if each.stat != Stat.MOVE):
-        yield evolve(clause, when=When.FIGHTING, dos=blows)
+        yield from (evolve(clause, when=when, dos=blows) for when in (When.FIGHTING, When.SHOT_AT))
     if others := tuple(each for each in clause.dos if each not in own):
         yield evolve(clause, dos=others)

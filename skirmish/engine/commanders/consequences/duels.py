@@ -61,7 +61,7 @@ def update_duels(game: Game, state: State, planner: Planner) -> None:
 @routine
 def _mood_of(game: Game, state: State, unit: Unit) -> Word:
     """A number that changes with all that specials could make of the unit in a duel."""
-    book, mood, stats = game.book, wrap(unit.has), unit.changes.altered
+    book, mood, stats = game.book, wrap(scramble(wrap(unit.has)) + wrap(int(100 * unit.move))), unit.changes.altered
     while stats:
         mood = scramble(wrap(mood + wrap(unit.changes.amounts[lowest_bit(stats)] * 32 + lowest_bit(stats))))
         stats &= stats - 1

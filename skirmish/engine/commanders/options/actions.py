@@ -123,6 +123,7 @@ def _weigh(
             extra = besides(game, state, planner, unit, NOBODY, enemy, dealt, taken)
             worth += extra - (harm_at(game, state, planner, unit, option.x, option.y) if plan.minds_place else 0.0)
             effects.dealt += PER_WORTH * extra
+            option.peril = larger(option.peril, smaller(1.0, -extra / (own_prize * unit.wounds_left)))
     elif unit.contacts:
         worth += parting[1] - parting[0] * own_prize
         effects.taken, effects.helps = 2 * parting[0] / unit.wounds_left, effects.helps + PER_WORTH * parting[1]

@@ -12,8 +12,9 @@ from skirmish.engine.commanders.consequences.points import (
     result_of,
     whole_turns,
 )
+from skirmish.engine.commanders.consequences.specials.standing import note_peril
 from skirmish.engine.commanders.consequences.surroundings import spotting_worth
-from skirmish.engine.commanders.options.spots import list_spots
+from skirmish.engine.commanders.options.spots import harm_at, list_spots
 from skirmish.engine.commanders.planner import Planner, duel_of, take_hope, tie_break
 from skirmish.engine.commanders.policy.network import GOAL
 from skirmish.engine.commanders.policy.record import Option
@@ -92,6 +93,7 @@ def _list_objectives(game: Game, state: State, planner: Planner, unit: Unit) -> 
             planner.policy.option_count -= 1
             continue
         weigh_place(game, state, planner, unit, option, True)
+        option.peril *= 0.7  # part of it may be safe
         claim, effects = (
             claim_of(game, state, planner, unit, place, smaller(turns, 9.0) if game.to_the_finish else turns),
             option.effects,
@@ -178,6 +180,10 @@ def _list_enemies(game: Game, state: State, planner: Planner, unit: Unit) -> Non
         effects.ahead_of_enemies = (
             smaller(48.0, reach) - smaller(48.0, larger(theirs.most + theirs.stride, theirs.charge_reach))
         ) / 12
+        if plan.minds_place and in_melee and not policy.plain:
+            share = option.near / larger(option.near, length(enemy.x - unit.x, enemy.y - unit.y))
+            x, y = enemy.x + (unit.x - enemy.x) * share, enemy.y + (unit.y - enemy.y) * share
+            note_peril(planner, unit, option, 0.6 * harm_at(game, state, planner, unit, x, y))
         _note_turns(planner, option, turns + 1e-3)
         option.estimate = 1 / (1 + walk) if policy.plain else (0.7 * worth + _FAINT) / (1 + turns)
         option.pull = 0.4 * worth

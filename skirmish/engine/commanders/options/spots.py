@@ -77,6 +77,14 @@ def _spot_worth(
     return action + boon, turns, special
 
 
+@kernel
+def _is_a_spot(game: Game, state: State, unit: Unit, number: int, reach: float) -> bool:
+    if number < state.unit_count:
+        return reach < FAR and number != unit.number and state.units[number].status == Status.ON_TABLE
+    objective = game.book.places[number - state.unit_count].objective
+    return objective == NOBODY or not state.markers[objective].taken
+
+
 @routine
 def list_spots(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     """Places where its specials, or the ground's, would do some good."""
@@ -85,8 +93,7 @@ def list_spots(game: Game, state: State, planner: Planner, unit: Unit) -> None:
     anywhere = worth_at(game, state, planner, unit, -1e4, -1e4, Changes(), True)[0]
     for number in range(count):
         plan.hopes[number] = 0.0
-        is_unit = number < state.unit_count
-        if not is_unit or (reach < FAR and number != unit.number and state.units[number].status == Status.ON_TABLE):
+        if _is_a_spot(game, state, unit, number, reach):
             worth, turns, _ = _spot_worth(game, state, planner, unit, number, reach)
             in_time = whole_turns(turns) <= game.round_limit - outlook.round + 1
             plan.hopes[number] = (worth - anywhere - 1e-4) / (1 + turns) * in_time

@@ -46,6 +46,7 @@ class Option(Struct):
     weapon: int
     cover: int
     near: float
+    peril: float  # the share of the unit that specials would cost it there
     special: int  # to be used, or sought out
 
 

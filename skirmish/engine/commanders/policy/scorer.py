@@ -18,6 +18,7 @@ from skirmish.engine.space.geometry import larger
 from skirmish.limits import MOST_OBJECTIVES
 
 _PRIORS = (2.0, 5.0, 6.0, 6.0, 3.0)  # by head: the log-odds that the worst estimate costs
+_DEADLY = 10.0  # and those of a place where specials would kill the unit, which no stock network has met
 _SLIGHT = 0.003  # a shortfall that costs half of that, when nothing else is at stake
 _DRAWS = 4096
 _GUMBEL = np.round(-np.log(-np.log((np.arange(_DRAWS) + 0.5) / _DRAWS)), 3)  # rounded, to be alike on every machine
@@ -44,6 +45,7 @@ def begin_choice(policy: Policy, head: int, actor: int, heading: int) -> None:
 def offer(policy: Policy, subject: int, objective: int) -> Option:
     option, policy.option_count = policy.options[policy.option_count], policy.option_count + 1
     option.effects, option.estimate, option.subject, option.objective = Effects(), 0.0, subject, objective
+    option.peril = 0.0
     option.slot, option.special = policy.unit_slots[subject] if subject != NOBODY else 0, NOBODY
     if objective != NOBODY:
         option.slot = policy.objective_slots[policy.moments[policy.moment_count - 1].side * MOST_OBJECTIVES + objective]
@@ -74,6 +76,7 @@ def rate(policy: Policy) -> None:
         option = policy.options[place]
         regret = (best - option.estimate) / (best - option.estimate + scale)
         option.effects.regret, option.prior, option.rating = regret, -steepness * regret, 0.0
+        option.prior -= _DEADLY * option.peril * option.peril
     if not policy.plain:
         _add_ratings(policy, choice)
     coolness = 1e9 if policy.plain else 1 / (policy.temperature + policy.heat)

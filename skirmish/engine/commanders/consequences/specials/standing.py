@@ -120,6 +120,12 @@ def _note_changes(
     return worth
 
 
+@kernel
+def note_peril(planner: Planner, unit: Unit, option: Option, harm: float) -> None:
+    option.peril = smaller(1.0, larger(0.0, harm) / (planner.standings[unit.number].prize * unit.wounds_left))
+    option.effects.fire_later += 2 * option.peril
+
+
 @routine
 def weigh_specials(
     game: Game, state: State, planner: Planner, unit: Unit, option: Option, shot: float, peril: float, acts: bool
@@ -141,9 +147,7 @@ def weigh_specials(
             boon += smaller(0.8, 0.15 * more) * peril + 0.3 * more * rates[stat]
         else:
             boon += more * rates[stat] * (1.0 if fire > 0 or rates[stat] < 0 else 0.5)
-    option.effects.taken += 2 * smaller(
-        1.0, larger(0.0, -boon) / (planner.standings[unit.number].prize * unit.wounds_left)
-    )
+    note_peril(planner, unit, option, -boon)
     if action > shot:
         option.special = special
     return larger(shot, action), boon

@@ -93,9 +93,9 @@ class SpecialsReferee(PhraseReferee):
     def run(self, table, when, own, other):
         deeds, chain = self.deeds(table, when), self.chain
         is_selfish = not any("other" in each.who for each in deeds) and any(d.verb not in CHANGES for d in deeds)
-        if own and own == chain.shooter and when != "destroyed":
-            if table.name in chain.barred or (chain.splash and is_selfish):
-                return False
+        is_shooting = own and own == chain.shooter and when != "destroyed"
+        if is_shooting and (table.name in chain.barred or (chain.splash and is_selfish)):
+            return False
         if not (
             self.holds(table, own, other) and (when == "action" or any(self.has_work(d, own, other) for d in deeds))
         ):
@@ -378,6 +378,7 @@ class SpecialsReferee(PhraseReferee):
     def finish(self, action):
         own, target = action.unit, action.target
         arm = next(arm for arm in self.units[own].arms if (arm.name or None) == action.weapon)
+        is_a_shot = target and action.kind == "advance" and not action.special
         if action.exit and self.is_next("departure", unit=own, fate="exited"):
             assert not total(self.standing_changes(own), "cannot", "score")
             self.take("departure")
@@ -388,9 +389,8 @@ class SpecialsReferee(PhraseReferee):
                 self.moment("action", own, target, [action.special])
         elif target and action.kind != "advance" and target in self.touching(own):
             self.start_attack(own, target, None)
-        elif target and action.kind == "advance" and not action.special:
-            if not self.touching(target) and self.may_shoot(own, arm, target, action.path):
-                self.start_attack(own, target, arm)
+        elif is_a_shot and not self.touching(target) and self.may_shoot(own, arm, target, action.path):
+            self.start_attack(own, target, arm)
 
     def start_attack(self, own, target, arm, parting=False):
         self.begin_chain(own if arm else None, arm)

@@ -202,6 +202,8 @@ def maps(*files: str) -> None:
 _ROOMS = """
 import json, resource, tempfile, time, generated_maps
 from pathlib import Path
+from functools import partial
+from generated_specials import two_on_every_unit
 from skirmish import load
 from skirmish.battle.running import Runner, warm_up
 from skirmish.scenario.files.maps.importing import write_from_map
@@ -292,8 +294,26 @@ def sweeps() -> None:
     race("Six points' bare battles, a minute", lambda: 60 * bare(), "as a stored sweep", lambda: 60 * whole(), 5)
 
 
+def specials() -> None:
+    for name in ("benchmark", "crossroads", "high-noon"):
+        plain, special = Runner(load(name)), Runner(two_on_every_unit(load(name)))
+
+        def rate(runner: Runner) -> float:
+            return 1500 / timed(lambda: runner.play(1, 0, 1500))
+
+        rate(plain), rate(special)
+        race(
+            f"Battles of {name} a second",
+            partial(rate, plain),
+            "with two specials on every unit",
+            partial(rate, special),
+            7,
+        )
+
+
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (volleys, battles, odds, growth, maps, rooms, frames, drills, sweeps, processes)
+    part.__name__: part
+    for part in (volleys, battles, odds, growth, specials, maps, rooms, frames, drills, sweeps, processes)
 }
 
 if __name__ == "__main__":

@@ -189,14 +189,15 @@ class Narrator:
         whose = f"  {self.name(unit)}: " if unit else ""
         match event:
             case e.SpecialActs(passive=False):
-                other = f", with {self.name(event.target)}" if event.target else ""
+                other = f" ({self.name(event.target)})" if event.target else ""
                 return [f"{whose}{event.label} acts{other}{self._text_of(event.label)}"]
             case e.SpecialRoll():
                 result = "passed" if event.passed else "nothing happens"
                 return [f"{whose}{event.label} needs {faces_needed(event)} and rolls {event.dice[0]}, {result}"]
             case e.Gain():
-                return [f"{whose}gains {event.label}" + (f", until round {event.until} ends" if event.until else "")]
-            case e.Loss():
+                gain = event.label.partition(": ")[2] or f"gains {event.label}"  # one that is named for what it does
+                return [whose + gain + (f", until round {event.until} ends" if event.until else "")]
+            case e.Loss() if ": " not in event.label:
                 return [f"{whose}is rid of {event.label}"]
             case e.WoundChange():
                 name = self._fielded[event.unit].unit.miniature_name(event.miniature)

@@ -13,7 +13,7 @@ from skirmish.scenario.model import Scenario
 from skirmish.scenario.specials.names import key_of, with_x
 from skirmish.scenario.specials.rulebook import Rule
 
-_BATCHES, _FEWEST = 2, 200  # the battles of so many batches are shared out among the specials
+_BATCHES, _FEWEST = 4, 1000  # the battles of so many batches are shared out among the specials
 
 
 @frozen

@@ -71,7 +71,7 @@ def sentence_of(table: Special | Trigger, x: str | None = None) -> str:
     ifs = [_condition(each, other) for each in clause.ifs if each.check != Check.ROLL]
     opening = [moment, f"if {listing(ifs, 'and')}" if ifs else ""]
     opening += [_roll(each) for each in clause.ifs if each.check == Check.ROLL]
-    deeds = listing((_effect(each, clause, other) for each in clause.dos), "and")
+    deeds = _joined([(_subject(each.who, other), _effect(each, clause, other)) for each in clause.dos])
     said = f"{', '.join(filter(None, opening))}{':' if clause.target else ','} {deeds}".lstrip(", ")
     limit = (
         f" {('Once', 'Twice')[clause.uses - 1] if clause.uses < 3 else f'{clause.uses} times'} a battle."
@@ -79,6 +79,17 @@ def sentence_of(table: Special | Trigger, x: str | None = None) -> str:
         else ""
     )
     return f"{said[0].upper()}{said[1:]}.{limit}"
+
+
+def _joined(deeds: list[tuple[str, str]]) -> str:
+    """Whom they are about is said once, and so is how long they last."""
+    said = [deed for _, deed in deeds]
+    for place, (who, deed) in enumerate(deeds[1:], 1):
+        if deeds[place - 1][1].startswith(f"{who} ") and deed.startswith(f"{who} "):
+            said[place] = deed.removeprefix(f"{who} ")
+            if lasts := re.search(" (until|through) [^,]*$", deed):
+                said[place - 1] = said[place - 1].removesuffix(lasts[0])
+    return listing(said, "and")
 
 
 def _group(who: Who, other: str, several: bool) -> str:
@@ -110,6 +121,8 @@ def _condition(each: If, other: str) -> str:
             return f"{each.name} is {f'under {number}' if no else f'{number} or more'}"
         case Check.COUNT:
             many = ("no" if each.number == 1 else f"fewer than {number}") if no else f"{number} or more"
+            if each.number == 1 and not no and each.who.whom != Whom.LISTED:
+                return f"there is any {_group(each.who, other, False)}"
             return f"there are {many} {who if each.who.whom == Whom.LISTED else _group(each.who, other, True)}"
         case Check.MOVED:
             return f"{who} has {no}moved this round"
@@ -160,7 +173,7 @@ def _effect(each: Do, clause: Clause, other: str) -> str:
         Verb.PUSH: f"it pushes {who} {inches(amount)} away",
         Verb.MOVE: f"{who} may move {inches(amount)}",
         Verb.ARRIVE: f"{who} arrives",
-        Verb.SUMMON: f"{amount:g} {each.name.replace('.', ' ', 1)} {'is' if amount == 1 else 'are'} summoned",
+        Verb.SUMMON: f"{'one' if amount == 1 else f'{amount:g}'} {each.name.replace('.', ' ', 1)} {'is' if amount == 1 else 'are'} summoned",
         Verb.SCORE: f"{force} scores {count(amount, 'point')}",
         Verb.COUNT: f"{each.name} goes {'up' if amount >= 0 else 'down'} by {abs(amount):g}",
         Verb.WIN: f"{force} wins",

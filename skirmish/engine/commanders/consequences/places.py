@@ -5,7 +5,7 @@ from skirmish.engine.commanders.consequences.duels import UNSEEN_CHARGE
 from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.points import result_of, whole_turns
 from skirmish.engine.commanders.consequences.sight_map import SEEN, cell_at, entry_for, own_cover, their_cover
-from skirmish.engine.commanders.consequences.specials.standing import weigh_specials
+from skirmish.engine.commanders.consequences.specials.standing import lives_through, weigh_specials
 from skirmish.engine.commanders.planner import Planner, present
 from skirmish.engine.commanders.policy.record import Option
 from skirmish.engine.data.codes import NOBODY
@@ -101,6 +101,9 @@ def weigh_points(game: Game, planner: Planner, unit: Unit, option: Option, is_fr
                 gain, worth = gain + prize.gain, worth + prize.worth
             elif is_free and prize.gain > loot:
                 loot, loot_worth = prize.gain, prize.worth
+    if option.peril > 0:
+        lives = lives_through(option)
+        gain, worth, loot, loot_worth = gain * lives, worth * lives, loot * lives, loot_worth * lives
     option.effects.points = PER_POINT * planner.values.point * (gain + loot - held)
     option.effects.result = result_of(outlook.projected - held + gain + loot, outlook.margin)
     option.effects.stake = PER_WORTH * (worth + loot_worth)

@@ -5,6 +5,7 @@ from skirmish.engine.commanders.consequences.duels import mobility, turns_for
 from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.places import weigh_place, weigh_points
 from skirmish.engine.commanders.consequences.points import claim_of, whole_turns
+from skirmish.engine.commanders.consequences.specials.standing import lives_through
 from skirmish.engine.commanders.consequences.specials.worth import besides
 from skirmish.engine.commanders.options.heading import gained, is_at_goal
 from skirmish.engine.commanders.options.moves import add_move, list_along_route, list_escapes, list_steps
@@ -141,6 +142,8 @@ def _weigh(
             0.0 if is_at_goal(plan, option.x, option.y) else turns_for(planner, unit, plan.route.cost - inches) + 1e-3
         )
         progress = larger(-2.0, smaller(2.0, turns_for(planner, unit, abs(inches)) * (1 if inches > 0 else -1)))
+        progress *= lives_through(option)
+        left = larger(left, 12 * (1 - lives_through(option)))
         effects.progress, effects.turns = progress, 0.5 * smaller(12.0, whole_turns(left))
         effects.slack = 0.5 + larger(-3.0, planner.outlook.rounds_left - 1 - whole_turns(left))
         worth += plan.pull * progress * (planner.outlook.rounds_left > 1)

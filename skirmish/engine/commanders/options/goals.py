@@ -5,6 +5,7 @@ from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.places import weigh_place
 from skirmish.engine.commanders.consequences.points import (
     NEVER,
+    Claim,
     claim_of,
     gap_to,
     matters_to,
@@ -12,7 +13,7 @@ from skirmish.engine.commanders.consequences.points import (
     result_of,
     whole_turns,
 )
-from skirmish.engine.commanders.consequences.specials.standing import note_peril
+from skirmish.engine.commanders.consequences.specials.standing import lives_through, note_peril
 from skirmish.engine.commanders.consequences.surroundings import spotting_worth
 from skirmish.engine.commanders.options.spots import harm_at, list_spots
 from skirmish.engine.commanders.planner import Planner, duel_of, take_hope, tie_break
@@ -93,11 +94,14 @@ def _list_objectives(game: Game, state: State, planner: Planner, unit: Unit) -> 
             planner.policy.option_count -= 1
             continue
         weigh_place(game, state, planner, unit, option, True)
-        option.peril *= 0.7  # part of it may be safe
+        if option.peril > 0:
+            _try_its_rim(game, state, planner, unit, option)
         claim, effects = (
             claim_of(game, state, planner, unit, place, smaller(turns, 9.0) if game.to_the_finish else turns),
             option.effects,
         )
+        if option.peril > 0:
+            claim = _if_it_lives(planner, claim, lives_through(option))
         effects.points, effects.result, effects.stake = (
             PER_POINT * planner.values.point * claim.gain,
             claim.result,
@@ -111,6 +115,25 @@ def _list_objectives(game: Game, state: State, planner: Planner, unit: Unit) -> 
             _FAINT * 100,
             claim.stake / (1 if game.objectives[place].is_loot else larger(1.0, planner.outlook.rounds_left - turns)),
         )
+
+
+@routine
+def _try_its_rim(game: Game, state: State, planner: Planner, unit: Unit, option: Option) -> None:
+    """Specials make the middle of an objective dangerous, but part of it may be safe."""
+    x, y, reach = option.x, option.y, option.near - 0.05
+    least = harm_at(game, state, planner, unit, x, y)
+    for dx, dy in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)):
+        harm = harm_at(game, state, planner, unit, x + dx * reach, y + dy * reach)
+        if harm < least:
+            least, option.x, option.y, option.near = harm, x + dx * reach, y + dy * reach, 0.02
+    option.effects.fire_later -= 2 * option.peril
+    note_peril(planner, unit, option, least)
+
+
+@kernel
+def _if_it_lives(planner: Planner, claim: Claim, chance: float) -> Claim:
+    result = chance * claim.result + (1 - chance) * result_of(planner.outlook.projected, planner.outlook.margin)
+    return Claim(claim.gain * chance, result, claim.stake * chance, claim.ahead_of_friends, claim.ahead_of_enemies)
 
 
 @kernel

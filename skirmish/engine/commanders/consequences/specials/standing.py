@@ -126,6 +126,12 @@ def note_peril(planner: Planner, unit: Unit, option: Option, harm: float) -> Non
     option.effects.fire_later += 2 * option.peril
 
 
+@kernel
+def lives_through(option: Option) -> float:
+    """Roughly its chance to be still standing, where specials would hurt it."""
+    return 1 - option.peril * option.peril
+
+
 @routine
 def weigh_specials(
     game: Game, state: State, planner: Planner, unit: Unit, option: Option, shot: float, peril: float, acts: bool

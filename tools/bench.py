@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -202,8 +203,6 @@ def maps(*files: str) -> None:
 _ROOMS = """
 import json, resource, tempfile, time, generated_maps
 from pathlib import Path
-from functools import partial
-from generated_specials import two_on_every_unit
 from skirmish import load
 from skirmish.battle.running import Runner, warm_up
 from skirmish.scenario.files.maps.importing import write_from_map
@@ -295,6 +294,11 @@ def sweeps() -> None:
 
 
 def specials() -> None:
+    from generated_specials import two_on_every_unit
+
+    from skirmish import load
+    from skirmish.battle.running import Runner
+
     for name in ("benchmark", "crossroads", "high-noon"):
         plain, special = Runner(load(name)), Runner(two_on_every_unit(load(name)))
 

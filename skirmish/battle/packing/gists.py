@@ -122,6 +122,7 @@ def weigh_specials(game: Game, values: Values) -> None:
             worth = sum(_to_the_first_force(game, values.point, part, effect) for effect in effects)
             values.counters[counter.subject] += worth / counter.least * (-1 if counter.negated else 1)
         if part.special < len(game.book.specials):
+            values.shy |= any(each.check == Check.IN_COVER for each in conditions) << part.special
             is_spread = any(effect.group.whom == Whom.NEAR_SELF for effect in effects)
             if is_spread or part.when == When.MOVED or any(each.check in _OF_PLACE for each in conditions):
                 values.local |= 1 << part.special

@@ -148,4 +148,4 @@ class Book(Constant):
     at: Annotated[list[int], len(When)]  # the specials that have a part for each moment
     aiming: int  # those that may allow or forbid one shot
     minds_cover: bool
-    minds_stance: bool  # before the dice, one asks where a unit is, or whether it has moved or is engaged
+    minds_stance: bool  # before the dice, one asks where `other` is, or whether it has moved or is engaged

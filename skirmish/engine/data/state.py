@@ -51,6 +51,9 @@ class Unit(Struct):
     changes: Changes
     has: int  # the specials that it holds, and those that the ground lends it
     ground: int  # a bit for each place that it is in
+    by_cover: bool  # as last looked for, at the next two
+    looked_x: float
+    looked_y: float
     # These matter only to specials.
     held: int
     moved: bool  # this round

@@ -26,7 +26,7 @@ from skirmish.scenario.specials.phrases import Do, If, Who
 
 _NOBODY_HAS_IT = 1 << MOST_SPECIALS
 _LENGTHS = (Stat.MOVE, Stat.CHARGE_MOVE, Stat.RANGE, Stat.SEES)
-_STANCES = (Check.MOVED, Check.ENGAGED, Check.IN_COVER, Check.IN, Check.WITHIN, Check.COUNT)
+_STANCES = (Check.MOVED, Check.ENGAGED, Check.IN_COVER, Check.IN)
 _AIMS = (Stat.RANGE, Stat.CANNOT_SHOOT, Stat.SEES)
 
 
@@ -74,7 +74,9 @@ class _Packer:
             for clause in rule.clauses:
                 self._add_part(number, clause)
                 book.at[clause.when] |= 1 << number
-                book.minds_stance |= clause.when in ATTACKS and any(each.check in _STANCES for each in clause.ifs)
+                book.minds_stance |= clause.when in ATTACKS and any(
+                    each.check in _STANCES and each.who.whom == Whom.OTHER for each in clause.ifs
+                )
                 if clause.when in ATTACKS and any(each.stat in _AIMS for each in clause.dos):
                     book.aiming |= 1 << number
             specials.append(Special(first_part=first, end_part=len(self.parts)))

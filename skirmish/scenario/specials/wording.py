@@ -160,6 +160,7 @@ def _effect(each: Do, clause: Clause, other: str) -> str:
     is_brief = each.rounds == 1 or (
         not each.rounds and each.verb == Verb.CHANGE and clause.when not in (When.ALWAYS, *ATTACKS)
     )
+    line = each.name.replace(".", " ", 1)
     next_one = "next" if clause.when == When.ROUND_END else "this"
     lasts = f" until {next_one} round ends" if is_brief else f" through {each.rounds} round ends" if each.rounds else ""
     return {
@@ -173,7 +174,7 @@ def _effect(each: Do, clause: Clause, other: str) -> str:
         Verb.PUSH: f"it pushes {who} {inches(amount)} away",
         Verb.MOVE: f"{who} may move {inches(amount)}",
         Verb.ARRIVE: f"{who} arrives",
-        Verb.SUMMON: f"{'one' if amount == 1 else f'{amount:g}'} {each.name.replace('.', ' ', 1)} {'is' if amount == 1 else 'are'} summoned",
+        Verb.SUMMON: f"one {line} is summoned" if amount == 1 else f"{amount:g} of {line} are summoned",
         Verb.SCORE: f"{force} scores {count(amount, 'point')}",
         Verb.COUNT: f"{each.name} goes {'up' if amount >= 0 else 'down'} by {abs(amount):g}",
         Verb.WIN: f"{force} wins",

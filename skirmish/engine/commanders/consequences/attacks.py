@@ -1,7 +1,7 @@
 """The wounds that shots and bouts are expected to do, with the dice that the rules give them."""
 
 from skirmish.engine.commanders.planner import POOL_SIZES, Gun, Matchup, Values
-from skirmish.engine.data.codes import NOBODY, Stat
+from skirmish.engine.data.codes import NOBODY, Stat, stat_bits
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
@@ -25,6 +25,9 @@ from skirmish.engine.rules.profiles import (
 from skirmish.engine.rules.specials.changes import LIKELY, LIKELY_ALONE, Clash, end_clash, foresee, may_alter
 from skirmish.engine.space.geometry import larger, smaller
 from skirmish.engine.space.trays import measured
+
+_OF_BLOWS = stat_bits(Stat.PIERCE, Stat.DAMAGE, Stat.REROLL, Stat.HITS)
+_OF_BODIES = stat_bits(Stat.ARMOUR, Stat.AGILITY)
 
 
 @kernel
@@ -71,19 +74,24 @@ def _load_with_specials(
 @routine
 def _load_as_changed(game: Game, values: Values, shooter: Unit, weapon: int, target: Unit, gun: Gun) -> None:
     _load(game, values, shooter, weapon, target, gun)
-    if shooter.changes.altered | target.changes.altered:
+    gun.ready = change(shooter, Stat.CANNOT_SHOOT) == 0
+    if _is_rescaled(shooter, target):
         gun.scale *= _rescaling(shooter, weapon, target, shot_profile(shooter, weapon, target, 0.0, 0).attack)
-        gun.ready = change(shooter, Stat.CANNOT_SHOOT) == 0
+
+
+@kernel
+def _is_rescaled(striker: Unit, target: Unit) -> bool:
+    return (striker.changes.altered & _OF_BLOWS) | (target.changes.altered & _OF_BODIES) != 0
 
 
 @routine
 def _rescaling(striker: Unit, weapon: int, target: Unit, dice: int) -> float:
     """Roughly how specials multiply the wounds, besides by changing the pools."""
     blow, arm, body = blow_of(striker, weapon, target), striker.stats.weapons[weapon], target.stats
-    each = max(1, target.wounds_left // max(1, target.living))
-    scale = (6 - blow.armour) / (6 - armour_left(body.armour, arm.pierce))
-    scale *= min(blow.damage, each) / min(arm.damage, each) * (agility_of(target) + 0.5) / (body.agility + 0.5)
-    return scale * larger(0.0, 1 + (0.4 * min(blow.rerolls, dice) + 1.7 * blow.hits) / max(1, dice))
+    each, pool = 1 if blow.damage == arm.damage else max(1, target.wounds_left // max(1, target.living)), max(1, dice)
+    now = (6 - blow.armour) * min(blow.damage, each) * (agility_of(target) + 0.5)
+    usual = (6 - armour_left(body.armour, arm.pierce)) * min(arm.damage, each) * (body.agility + 0.5)
+    return now * larger(0.0, pool + 0.4 * min(blow.rerolls, dice) + 1.7 * blow.hits) / (usual * pool)
 
 
 @kernel
@@ -97,7 +105,7 @@ def fired(game: Game, values: Values, gun: Gun, gap: float, cover: int) -> float
 def _blow(game: Game, values: Values, striker: Unit, target: Unit, dice: int, their_dice: int) -> float:
     matchup = values.bouts[striker.number * len(values.units) + target.number]
     wounds = values.expected[_row(game, matchup, target, dice) + min(game.cap, their_dice)] * matchup.scale
-    if striker.changes.altered | target.changes.altered:
+    if _is_rescaled(striker, target):
         wounds *= _rescaling(striker, 0, target, dice)
     return smaller(wounds, float(target.wounds_left))
 

@@ -12,7 +12,7 @@ from skirmish.engine.commanders.consequences.sight_map import (
 from skirmish.engine.commanders.planner import Gun, Planner, duel_of, present
 from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
-from skirmish.engine.data.specials import Check, When, Whom
+from skirmish.engine.data.specials import When, Whom
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import lowest_bit, pick, wrap
@@ -74,7 +74,7 @@ def _mood_of(game: Game, state: State, unit: Unit) -> Word:
         for place in parts_of(game, lowest_bit(specials)):
             for listed in range(book.parts[place].first_condition, book.parts[place].end_condition):
                 condition = book.conditions[listed]
-                if condition.check >= Check.COUNT and condition.group.whom != Whom.NEAR_OTHER:
+                if condition.group.whom != Whom.OTHER and condition.group.whom != Whom.NEAR_OTHER:
                     marks = (2 * marks + is_met(game, state, condition, unit.number, NOBODY)) % 1000003
         mood, specials = scramble(wrap(mood + wrap(marks + 1))), specials & specials - 1
     return mood

@@ -112,7 +112,7 @@ def touches(game: Game, state: State, effect: Effect, own: int, other: int, unit
     return among.start <= unit.number < among.stop and belongs(state, effect.group, own, other, unit)
 
 
-@routine
+@kernel
 def gather(game: Game, state: State, clash: Clash, part: Part, own: int, other: int) -> None:
     """The part's changes to the two units."""
     for listed in range(part.first_effect, part.end_effect):
@@ -124,11 +124,12 @@ def gather(game: Game, state: State, clash: Clash, part: Part, own: int, other: 
                 add_change(clash.more[side], part.special, effect)
 
 
-@routine
+@kernel
 def join_clash(state: State, clash: Clash) -> None:
     for side in range(2):
         changes, stats = state.units[clash.units[side]].changes, clash.more[side].altered
-        clash.before[side] = changes
+        if stats:
+            clash.before[side] = changes
         while stats:
             _add(changes, lowest_bit(stats), clash.more[side].amounts[lowest_bit(stats)])
             stats &= stats - 1
@@ -137,4 +138,5 @@ def join_clash(state: State, clash: Clash) -> None:
 @kernel
 def end_clash(state: State, clash: Clash) -> None:
     for side in range(2):
-        state.units[clash.units[side]].changes = clash.before[side]
+        if clash.more[side].altered:
+            state.units[clash.units[side]].changes = clash.before[side]

@@ -63,8 +63,16 @@ def holds(game: Game, state: State, part: Part, own: int, other: int) -> bool:
     return True
 
 
-@routine
+@kernel
 def is_met(game: Game, state: State, condition: Condition, own: int, other: int) -> bool:
+    if condition.check >= Check.WITHIN:
+        return _is_measured(game, state, condition, own, other)
+    number = own if condition.group.whom == Whom.SELF else other
+    return number != NOBODY and _is_so(state.units[number], condition) != condition.negated
+
+
+@routine
+def _is_measured(game: Game, state: State, condition: Condition, own: int, other: int) -> bool:
     check, group = condition.check, condition.group
     if check == Check.ROUND:
         return (state.round >= condition.least) != condition.negated
@@ -75,12 +83,13 @@ def is_met(game: Game, state: State, condition: Condition, own: int, other: int)
         for number in candidates(game, state, group, own, other):
             count += belongs(state, group, own, other, state.units[number])
         return (count >= condition.least) != condition.negated
-    number = own if group.whom == Whom.SELF else other
-    return number != NOBODY and _is_so(state.units[own], state.units[number], condition) != condition.negated
+    return (
+        other != NOBODY and is_near_enough(state.units[own], state.units[other], condition.least) != condition.negated
+    )
 
 
 @kernel
-def _is_so(own: Unit, unit: Unit, condition: Condition) -> bool:
+def _is_so(unit: Unit, condition: Condition) -> bool:
     check = condition.check
     if check == Check.IS:
         return unit.has & condition.subject != 0
@@ -94,15 +103,15 @@ def _is_so(own: Unit, unit: Unit, condition: Condition) -> bool:
         return unit.contacts > 0
     if check == Check.IN_COVER:
         return unit.screened > 0 if unit.screened else unit.ground & IN_COVER != 0
-    if check == Check.IN:
-        return unit.ground & condition.subject != 0
-    return is_near_enough(own, unit, condition.least)
+    return unit.ground & condition.subject != 0
 
 
 @routine
 def locate(game: Game, state: State, unit: Unit) -> None:
     """Note the places that it is in, and the specials that they lend it."""
-    ground, has = int(game.book.minds_cover and is_by_cover(game, unit)), unit.held
+    if game.book.minds_cover and (unit.x != unit.looked_x or unit.y != unit.looked_y):
+        unit.by_cover, unit.looked_x, unit.looked_y = is_by_cover(game, unit), unit.x, unit.y
+    ground, has = int(unit.by_cover), unit.held
     for number in range(len(game.book.places)):
         place = game.book.places[number]
         if is_at(game, state, unit, place):

@@ -28,7 +28,10 @@ def note_specials(game: Game, state: State, planner: Planner, unit: Unit) -> boo
             others |= all_of(state.units[planner.outlook.numbers[place]])
     if not (all_of(unit) & (values.local | game.book.at[When.ACTION]) or others & values.outward or _lends(game)):
         return False
-    plan.nowhere, plan.changes_now = 0.0, Changes()
+    plan.nowhere, plan.changes_now, plan.nearest, least = 0.0, Changes(), NOBODY, 1e9
+    for place in range(plan.foe_count):
+        gap = duel_of(planner, unit, plan.foes[place].unit).gap
+        plan.nearest, least = (plan.foes[place].unit.number, gap) if gap < least else (plan.nearest, least)
     _standing_worth(game, state, planner, unit, False, plan.changes_now)
     plan.nowhere = worth_at(game, state, planner, unit, _FAR_OFF, _FAR_OFF, Changes(), False)[1]
     return True
@@ -47,23 +50,24 @@ def worth_at(
     here, moved, has, ground = (unit.x, unit.y), unit.moved, unit.has, unit.ground
     moves = x != unit.x or y != unit.y
     unit.x, unit.y, unit.moved = x, y, moved or moves
-    if moves and (len(game.book.places) or game.book.minds_cover):
+    looked = unit.by_cover, unit.looked_x, unit.looked_y
+    if moves and (len(game.book.places) or all_of(unit) & planner.values.shy):
         locate(game, state, unit)
     standing = _standing_worth(game, state, planner, unit, moves and x > _FAR_OFF, changes) - planner.plan.nowhere
     action, special = best_action(game, state, planner, unit, actions_of(game, state, unit) * acts)
     (unit.x, unit.y), unit.moved, unit.has, unit.ground = here, moved, has, ground
+    unit.by_cover, unit.looked_x, unit.looked_y = looked
     return action, standing, special
 
 
 @routine
 def _standing_worth(game: Game, state: State, planner: Planner, unit: Unit, moves: bool, changes: Changes) -> float:
     book, own, later = game.book, all_of(unit) & planner.values.local, 0.8 * (planner.outlook.rounds_left > 1)
-    foe = planner.plan.foes[0].unit.number if planner.plan.foe_count else NOBODY
-    for place in range(1, planner.plan.foe_count if own else 0):
-        enemy = planner.plan.foes[place].unit
-        foe = enemy.number if duel_of(planner, unit, enemy).gap < duel_of(planner, unit, state.units[foe]).gap else foe
-    worth = _lasting_worth(game, state, planner, unit, unit, own, foe, changes)
-    for step in range(4 if own else 0):
+    worth = _lasting_worth(game, state, planner, unit, unit, own, planner.plan.nearest, changes)
+    is_timed = own & (
+        book.at[When.MOVED] | book.at[When.ROUND_END] | book.at[When.ROUND_START] | book.at[When.ACTIVATING]
+    )
+    for step in range(4 if is_timed else 0):
         when = (When.MOVED, When.ROUND_END, When.ROUND_START, When.ACTIVATING)[step]
         share = (1.0 * moves, 1.0, later, later)[step]
         worth += share * moment_worth(game, state, planner, when, own, unit, NOBODY, NOBODY) if share else 0.0

@@ -445,8 +445,8 @@ class SpecialsReferee(PhraseReferee):
         assert (end.ending == "mission") == (len(self.winners) == 1)
         assert end.ending != "mission" or {end.winner} == self.winners
 
-    def play(self, seed):
-        battle, self.mover = Battle(self.scenario, seed), None
+    def play(self, seed, scenario=None):
+        battle, self.mover = Battle(scenario or self.scenario, seed), None
         self.events = deque(battle.events)
         self.open_round()
         self.carry_on()

@@ -8,10 +8,11 @@ import doctest
 import io
 import re
 import shlex
+import shutil
 import sys
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, program
 
 import skirmish
 from skirmish.cli import _app
@@ -25,7 +26,7 @@ PAGES = pytest.mark.parametrize(
 def test_examples(cli, tmp_path, monkeypatch, page):
     text = page.read_text(encoding="utf-8")
     for language, file, body in re.findall(r"^```(\w*) ?(\S*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
-        if file:
+        if file and language != "diff":
             (tmp_path / file).write_text(body, encoding="utf-8")
         for example in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:] if language == "console" else ():
             command, *expected = example.splitlines()
@@ -58,3 +59,23 @@ def test_the_whole_public_api_is_documented():
         assert [
             name for name in module.__all__ if not (getattr(module, name) and re.search(rf"\b{name}\b", text))
         ] == []
+
+
+def test_the_recipe_for_a_new_key_gives_the_same_dice_in_a_battle_and_in_the_odds(tmp_path):
+    shutil.copytree(ROOT / "skirmish", tmp_path / "skirmish")
+    shutil.copytree(ROOT / "assets", tmp_path / "assets", ignore=shutil.ignore_patterns("drills", "textures"))
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    steps = re.findall(r"^```diff (\S+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    for file, body in steps:
+        old, new = ("\n".join(line[1:] for line in body.splitlines() if line[0] != sign) for sign in "+-")
+        source = (tmp_path / file).read_text(encoding="utf-8")
+        assert source.count(old) == 1
+        (tmp_path / file).write_text(source.replace(old, new), encoding="utf-8")
+    (tmp_path / "a.toml").write_text(
+        'rounds = 1\n[[forces]]\ncommander = "rush"\nunits = [{ name = "A", attack = 5, move = 0, at = [9, 9] }]\n'
+        '[[forces]]\ncommander = "rush"\nunits = [{ name = "B", defence = 2, steady = true, move = 0, at = [9, 12] }]'
+    )
+    there = {"cwd": tmp_path, "PYTHONPATH": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
+    (shot,) = (each for each in program("run", "a.toml", "--json", **there).json["events"] if each["type"] == "shot")
+    odds = program("odds", "shot", "a.toml:Red.A", "a.toml:Blue.B", "--json", **there).json
+    assert (len(steps), len(shot["defence_dice"]), odds["defence_dice"]) == (3, 3, 3)

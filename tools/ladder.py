@@ -129,12 +129,19 @@ def gap(paths: Sequence[str], battles: int, marshal_battles: int, workers: int |
     print(f"The mean gap is {sum(gaps) / len(gaps):.1f} points")
 
 
+def special_positions(battles: int) -> None:
+    for name, each in puzzles("special_positions.toml").items():
+        stock, drilled = (simulate(each.scenario, battles, seed=1, drill=drill).score for drill in (False, True))
+        print(f"{name:26} no drill {shown(stock)}   drilled {shown(drilled)}", flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-n", type=int, help="battles for each figure")
     parser.add_argument("--marshal", type=int, default=400, help="battles for each of the marshal's figures")
     parser.add_argument("--fairness", action="store_true")
     parser.add_argument("--positions", action="store_true")
+    parser.add_argument("--specials", action="store_true", help="play the positions that turn on a special rule")
     parser.add_argument("--upgrades", nargs="*", metavar="PATH", help="default: the bundled scenarios")
     parser.add_argument("--sample", type=int, default=30, help="of the upgrades")
     parser.add_argument("--gap", nargs="+", metavar="PATH")
@@ -142,6 +149,8 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if arguments.fairness:
         fairness(arguments.n or 200_000)
+    elif arguments.specials:
+        special_positions(arguments.n or 1000)
     elif arguments.positions:
         positions(arguments.n or 1000)
     elif arguments.upgrades is not None:

@@ -31,8 +31,6 @@ PLAIN = _by_word(
     damage="dmg",
     ammo="ammunition",
     weapon="weapons",
-    specials="special special_rules special_rule",
-    keywords="keyword",
 )
 COUNTED = _by_word(  # after "# of" or "number of"
     count="units copies squads",

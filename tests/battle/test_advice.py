@@ -35,17 +35,21 @@ def test_a_preview_has_the_dice_that_are_then_rolled(seed):
     for fought, adviser, action in moments(seed):
         if action.kind == "advance" and action.target:
             shown, shot = adviser.shot(action), only("shot", tried(fought, action))
-            assert (shown.distance, shown.defence, shown.cover_from) == (shot.distance, shot.defence, shot.cover_from)
-            assert (shown.odds.attack_dice, shown.odds.defence_dice) == (len(shot.attack_dice), len(shot.defence_dice))
+            assert (shown.distance, shown.dice.defence, shown.cover_from) == (
+                shot.distance,
+                shot.defence,
+                shot.cover_from,
+            )
+            assert shown.dice.dice == (len(shot.attack_dice), len(shot.defence_dice))
         elif action.target or action.kind == "withdraw":
-            (enemy, odds), bout = adviser.bout(action), only("bout", tried(fought, action))
+            (enemy, _, odds), bout = adviser.bout(action), only("bout", tried(fought, action))
             assert (enemy, odds.dice) == (bout.target, tuple(map(len, bout.dice)))
 
 
 def test_a_charge_is_shown_with_every_enemy_that_it_would_touch():
     fought = battle([{"melee": 4, "at": [24, 10]}], [{"melee": 2, "at": [23.4, 15]}, {"melee": 3, "at": [24.6, 15]}])
     charge = Action("Red.A", "charge", ((24, 14.15),), "Blue.A")
-    assert Adviser(fought.scenario, fought.position).bout(charge)[1].dice == (4, 5)
+    assert Adviser(fought.scenario, fought.position).bout(charge)[2].dice == (4, 5)
     assert only("bout", fought.push(charge)).melee == (4, 5)
 
 
@@ -56,11 +60,11 @@ def test_shown_odds_are_the_exact_odds_and_the_engines_frequencies(kind):
     adviser = Adviser(table, Battle(table, 1).position)
     if kind == "charge":
         action = adviser.charging(Action("Red.A", kind), "Blue.A")
-        shown = adviser.bout(action)[1].losses(1)
+        shown = adviser.bout(action)[2].losses(1)
         assert shown == bout_odds("melee=9 wounds=9", "miniatures=4 wounds=2 agility=4 melee=2").losses(1)
     else:
         action = Action("Red.A", kind, target="Blue.A")
-        shown = adviser.shot(action).odds.casualties
+        shown = adviser.shot(action).dice.odds().casualties
         assert shown == shot_odds(8, 2, miniatures=4, wounds=2, agility=4).casualties
     fallen = []
     for number in range(400):

@@ -80,7 +80,7 @@ def test_an_event_with_a_number_missing_does_not_compile():
     def forgetful(log):
         emit(log, events.Score, (0, 0, 100))
 
-    with pytest.raises(Exception, match="Score takes 5 numbers, not 3"):
+    with pytest.raises(Exception, match="Score takes 6 numbers, not 3"):
         numba.njit(forgetful)(Log())
 
 

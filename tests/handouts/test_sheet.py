@@ -16,16 +16,19 @@ from skirmish.handouts.table_map import TableMap
 from skirmish.scenario.files.loading import bundled_scenarios
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.keys import with_value
-from skirmish.scenario.model import Rules, Unit
+from skirmish.scenario.model import Force, Rules, Scenario, Unit
 
 
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_a_sheet_names_everything_and_needs_no_other_file(tmp_path, name):
     sheet(table := load(name), tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
-    names = [each.unit.name for each in table.fielded()] + [each.label for each in table.terrain]
+    names = [each.unit.name for each in table.mustered()] + [each.label for each in table.terrain]
     assert all(words in html.unescape(page) for words in [*names, *how_to_win(table), *house_rules(table.rules)])
-    assert page.count('class="card"') == len(table.fielded()) and not re.search("https?:|src=|<link", page)
+    summoned = {(each.side, each.entry) for each in table.rulebook.spares}
+    assert page.count('class="card"') == len(table.mustered()) + len(summoned) and not re.search(
+        "https?:|src=|<link", page
+    )
 
 
 def test_a_random_start_can_be_rolled_and_numbers_keep_to_their_own_pieces(tmp_path):
@@ -52,12 +55,18 @@ def test_users_text_stays_text(cli, tmp_path):
     assert "would be lost" in cli("sheet", "bridge", "a.toml").err and "web page" in cli("sheet", "bridge", "a.pdf").err
 
 
+def card_for(unit, **rules):
+    table = Scenario(rules=Rules(**rules), forces=(Force(name="Red", units=(unit,)),))
+    return card_of(table, table.fielded()[0])
+
+
 def test_every_stat_that_is_a_rule_changes_the_card():
     def shown(unit):
-        card = card_of(unit, Rules())
+        card = card_for(unit)
         return card.stats, card.arms, card.rules, card.wounds
 
     plain, values = Unit(attack=2, miniatures=2), {"order": "listed", "ignores": "cover", "names": "Al, Bo"}
+    values |= {"specials": "Poison", "keywords": "Undead"}
     elsewhere = {"name", "count", "cost", "most", "at", "stance", "figure", "image", "aura", "weapons"}
     for key in {field.name for field in fields(Unit)} - elsewhere:
         value = values.get(key, True if getattr(plain, key) is False else 4)
@@ -72,7 +81,7 @@ def test_every_house_rule_is_told():
     assert all(len(house_rules(Rules(**{key: value}))) == 1 for key, value in others.items())
     shooting = quick_reference(scenario([{}], [{}], rules={"cap": 7, "range_step": 9}))["Shooting"]
     assert 'each complete 9"' in shooting[1] and "pass 7 dice" in shooting[2]
-    assert card_of(Unit(agility=2), Rules(agility="inverted")).stats["Agility"] == "5 dice"
+    assert card_for(Unit(agility=2), agility="inverted").stats["Agility"] == "5 dice"
 
 
 def test_how_to_win():

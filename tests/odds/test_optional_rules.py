@@ -230,6 +230,6 @@ def test_a_fight_too_large_to_solve_still_opens_with_the_charge(cli):
 
 
 def test_a_simulated_fight_that_would_not_open_with_the_charge_is_refused(monkeypatch):
-    monkeypatch.setattr("skirmish.scenario.brawls.about_to_charge", in_contact)
+    monkeypatch.setattr("skirmish.scenario.brawls.hand_to_hand", lambda *given: in_contact(*given[:3]))
     with pytest.raises(SkirmishError, match="--no-charge"):
         fight_odds("melee=1 charge=9 miniatures=30 wounds=99", "melee=1")

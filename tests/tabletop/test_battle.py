@@ -141,7 +141,7 @@ def test_a_watched_battle_is_the_one_that_run_plays_and_can_be_taken_over(size):
 
 def test_the_picker_opens_a_battle_and_comes_back():
     hand = Driver(HomeScreen)
-    for label in ("Play", "Blue", "Marshal", "Start"):
+    for label in ("Next", "Play", "Blue", "Marshal", "Start"):
         hand.press(label)
     assert (hand.screen.game.players, hand.screen.game.scenario.forces[0].commander) == (("Blue",), "marshal")
     hand.press("Begin")

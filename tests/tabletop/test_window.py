@@ -98,7 +98,7 @@ def test_the_editor_imports_draws_and_expects(home, tmp_path):
 
 
 def test_the_lab_tells_opens_saves_and_cancels(home, tmp_path):
-    home.press("Lab")
+    home.press("Next", "Lab")
     batch = finished(home)
     assert batch == simulate(home.screen.scenario, 200, seed=batch.seed) and batch.verdict in home.words()
     home.press("Watch the closest")
@@ -119,6 +119,7 @@ def test_the_lab_tells_opens_saves_and_cancels(home, tmp_path):
 
 
 def test_every_saved_game_is_listed(home):
+    home.press("Next")
     for side in ("Red", "Blue"):
         home.press("Play", side, "Start", "Begin")
         my_turn(home).press("Home")

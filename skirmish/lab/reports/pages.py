@@ -15,6 +15,7 @@ from skirmish.lab.reports.plots.figures import Drawing, as_svg
 from skirmish.lab.rosters.armies import Armies
 from skirmish.lab.rosters.pricing import Prices
 from skirmish.lab.rosters.tournaments import Tournament
+from skirmish.lab.stats.verdicts import not_simulated
 from skirmish.lab.studies.batch import Batch
 from skirmish.lab.studies.explaining import Explanation
 from skirmish.lab.studies.sweeping import Sweep
@@ -68,6 +69,7 @@ def sweep_report(path: Path, sweep: Sweep, scenario: Scenario, command: str) -> 
     sections: dict[str, Sequence[summaries.Part | _Picture]] = {
         "Scores": [
             *drills.in_brief(sweep.drill),
+            *not_simulated([scenario]),
             *caveats.harmful_upgrades(sweep.harmful_upgrades),
             _Picture("The score for each setting", partial(studies.sweep, result=sweep)),
         ],

@@ -166,8 +166,8 @@ class Objective:
     specials: tuple[str, ...] = v.key(SPECIALS, (), about="Special rules for each unit that reaches it.")
 
     def __attrs_post_init__(self) -> None:
-        if self.zone:
-            object.__setattr__(self, "at", _middle(self.zone))
+        if self.zone is not None and (middle := _middle(self.zone)):
+            object.__setattr__(self, "at", middle)
 
 
 def corners_of(zone: Any) -> tuple[Point, ...]:
@@ -179,6 +179,8 @@ def corners_of(zone: Any) -> tuple[Point, ...]:
 
 
 def _middle(zone: Zone | None) -> Any:
-    if not zone:
+    try:
+        corners = corners_of(ZONE.read(zone))
+    except v.BadValue:  # none, or one built by hand that is refused when it is used
         return None
-    return tuple(round((min(each) + max(each)) / 2, 4) for each in zip(*corners_of(zone), strict=True))
+    return tuple(round((min(each) + max(each)) / 2, 4) for each in zip(*corners, strict=True))

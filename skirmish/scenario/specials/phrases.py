@@ -107,7 +107,7 @@ def _who(text: str | None) -> Who | None:
     if text is None or text.casefold() in ("self", "other"):
         return Who(Whom.named(text or "self"))
     nouns = "friends?|enemy|enemies|units?"
-    found = _match(rf"(?:(?:all|an?) )?(?:(.+?) )??({nouns})(?: within {_LENGTH}(?: of (self|other))?)?", text)
+    found = _match(rf"(?:(?:all|an?) )?(?:(\D.*?) )??({nouns})(?: within {_LENGTH}(?: of (self|other))?)?", text)
     if found:
         whom = Whom.NEAR_OTHER if (found[4] or "").casefold() == "other" else Whom.NEAR_SELF
         reach = _within(found[3], 0, 1000) if found[3] else EVERYWHERE
@@ -143,7 +143,14 @@ def _condition(text: str) -> If | None:
         if found[2]:
             return evolve(about, name=re.sub(r"(?i)^an? ", "", rest))
     found = _match(rf"{_NOT_COUNTERS}([^\d+]+) {_N}\+", text)
-    return If(Check.COUNTER, number=_within(found[2], 1, 9999), name=found[1]) if found else None
+    return (
+        If(Check.COUNTER, number=_within(found[2], 1, 9999), name=found[1]) if found and _may_count(found[1]) else None
+    )
+
+
+def _may_count(name: str) -> bool:
+    """Any word can be a counter, but one in small letters that is nearly a word of the language is a slip."""
+    return not (name.islower() and difflib.get_close_matches(name, (*STATS, "roll", "round", "hits", "score"), 1, 0.8))
 
 
 def _change(stat: Stat, amount: float = 1, name: str = "") -> Do:
@@ -189,7 +196,6 @@ _IN_THE_BATTLE: dict[str, Callable[..., Do]] = {
     "(?:self |(.+?) )??wins?": lambda force: Do(Verb.WIN, name=force or ""),
     "(?:the )?battle ends?": lambda: Do(Verb.END),
     "uses? up (?:the )?objective": lambda: Do(Verb.USE_UP),
-    rf"{_NOT_COUNTERS}([^\d+]+) ([+-]\d{{1,4}})": lambda name, n: Do(Verb.COUNT, amount=int(n), name=name),
 }
 
 
@@ -209,7 +215,8 @@ def _effect(text: str) -> Do | None:
     for pattern, meaning in _IN_THE_BATTLE.items():
         if found := _match(pattern, text):
             return meaning(*found.groups())
-    return None
+    found = _match(rf"{_NOT_COUNTERS}([^\d+]+) ([+-]\d{{1,4}})", text)
+    return Do(Verb.COUNT, amount=int(found[2]), name=found[1]) if found and _may_count(found[1]) else None
 
 
 def _read(typed: str, reader: Callable[[str], Parsed | None], forms: Iterable[str]) -> Parsed:
@@ -229,10 +236,16 @@ def _nearest(text: str, reader: Callable[[str], object], forms: Iterable[str]) -
         except BadPhrase:
             return False
 
+    def shared(phrase: str) -> float:
+        own, typed = (
+            {word.casefold().removesuffix("s") for word in re.findall(r"[^\W\d]+", each)}
+            for each in (phrase, " ".join(words))
+        )
+        names_alike = bool(re.search(" [A-Z]", phrase)) == bool(re.search(" [A-Z]", text))
+        return len(own & typed) + 0.7 * names_alike - 0.3 * len(own - typed)
+
     def likeness(phrase: str) -> float:
-        own, typed = phrase.casefold().split(), text.casefold().split()
-        pairs = (own, typed), (sorted(own), sorted(typed))
-        return sum(difflib.SequenceMatcher(None, " ".join(a), " ".join(b)).ratio() for a, b in pairs)
+        return shared(phrase) + difflib.SequenceMatcher(None, phrase.casefold(), text.casefold()).ratio()
 
     known = {word for form in (*forms, *WHO_FORMS, "not rounds wounds") for word in form.split() if word.islower()}
     words = [
@@ -241,7 +254,7 @@ def _nearest(text: str, reader: Callable[[str], object], forms: Iterable[str]) -
     for mended in ([new if old.islower() else old for old, new in zip(text.split(), words, strict=True)], words):
         if is_sound(" ".join(mended)):
             return " ".join(mended)
-    tried = [form.replace("self", who, 1) for form in forms for who in WHO_FORMS]
+    tried = sorted(dict.fromkeys(form.replace("self", who, 1) for form in forms for who in WHO_FORMS), key=shared)[-16:]
     numbers, names = re.findall(r"\d+(?:\.\d+)?", text), re.findall(r"(?<= )[A-Z]\w+", text)
     for place, form in enumerate(tried):
         given = iter(numbers[-len(re.findall(r"\d+", form)) :])
@@ -249,7 +262,7 @@ def _nearest(text: str, reader: Callable[[str], object], forms: Iterable[str]) -
         own = re.sub("(?<= )[A-Z][a-z]+", names[0], own) if names else own
         own = own.replace(" +", " -") if re.search(r"-\d", text) else own
         tried[place] = own if is_sound(own) else form
-    return max(filter(is_sound, dict.fromkeys(tried)), key=likeness)
+    return max(filter(is_sound, reversed(tried)), key=likeness)
 
 
 @lru_cache(maxsize=4096)

@@ -28,7 +28,10 @@ def test_the_referee_passes_generated_battles(seed):
     assert runner.call.illegal_proposals == 0
 
 
-@pytest.mark.parametrize("name", bundled_scenarios())
+PLAIN = [name for name in bundled_scenarios() if not load(name).rulebook]  # specials have a referee of their own
+
+
+@pytest.mark.parametrize("name", PLAIN)
 def test_the_referee_passes_bundled_battles(name):
     for number in range(3):
         battle = Battle(load(name), 5, number)
@@ -36,7 +39,7 @@ def test_the_referee_passes_bundled_battles(name):
         Referee(battle.scenario).follow(battle.events)
 
 
-@pytest.mark.parametrize("case", [*bundled_scenarios(), *range(8)])
+@pytest.mark.parametrize("case", [*PLAIN, *range(8)])
 def test_the_referee_passes_the_marshals_battles(case):
     if isinstance(case, int):
         scenario = generated.anything(case, ("marshal", "veteran") if case % 2 else ("random", "marshal"))

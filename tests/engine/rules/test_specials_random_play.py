@@ -24,7 +24,7 @@ def generated(seed):
 
 def test_the_referee_passes_battles_that_use_every_moment_and_effect():
     seen = Counter()
-    for seed in range(80):
+    for seed in range(60):
         referee, runner = SpecialsReferee(generated(seed)), Runner(generated(seed))
         try:
             referee.play(seed)

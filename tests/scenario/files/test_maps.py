@@ -168,7 +168,7 @@ def test_battles_among_walls_do_not_depend_on_earlier_ones(made):
     scenario = made(dungeon(2, 4, 3))
     runner = Runner(scenario)
     whole = runner.play(1, 0, 40)
-    assert any(goal.radius for goal in runner.call.planner.search.atlas.goals) and not runner.take_illegal_proposals()
+    assert any(goal.roadmap for goal in runner.call.planner.search.atlas.goals) and not runner.take_illegal_proposals()
     assert all(Runner(scenario).play(1, number, 1)[0] == whole[number] for number in range(3, 40, 4))
 
 

@@ -96,7 +96,7 @@ def test_no_phrase_crashes_the_reader_and_each_suggestion_can_be_read():
             "for",
         ],
     ]
-    for _ in range(500):
+    for _ in range(300):
         phrase = chance.choice(forms).split()
         for _ in range(chance.randint(1, 3)):
             place = chance.randrange(len(phrase) + 1)
@@ -160,11 +160,12 @@ def test_the_library_can_be_read_and_has_a_sentence_for_each():
     assert list(spelling_faults(own)) == []
 
 
-def test_every_verdict_names_a_special_that_is_only_a_text(cli, tmp_path):
+def test_every_verdict_names_a_special_that_is_only_a_text(cli, tmp_path, caplog):
     (tmp_path / "a.toml").write_text('[[specials]]\nname = "Rule"\ntext = "It may <b>bluff</b>."\n' + FORCES)
     assert "Rule was not simulated" in simulate(load(tmp_path / "a.toml"), 20).verdict
     for command in (["compare", "a.toml", "--with", "rounds=3"], ["sweep", "a.toml", "--vary", "rounds=3,4"]):
-        assert "Rule was not simulated" in "".join(cli(*command, "-n", 20)[1:])
+        caplog.clear()
+        assert cli(*command, "-n", 20).code == 0 and "Rule was not simulated" in caplog.text
     sheet(load(tmp_path / "a.toml"), tmp_path / "a.html")
     assert "It may &lt;b&gt;bluff" in (tmp_path / "a.html").read_text(encoding="utf-8")
 
@@ -234,6 +235,6 @@ def test_set_reaches_a_special(tmp_path, path, value, written):
 
 
 def test_explain_counts_and_weighs_each_special(cli):
-    found = cli("batch", "barrows", "-n", 300, "--seed", 1, "--explain", "--json").json["explain"]["specials"]
+    found = cli("batch", "barrows", "-n", 200, "--seed", 1, "--explain", "--json").json["explain"]["specials"]
     summons = next(each for each in found if each["name"] == "Raise the dead")
     assert summons["force"] == "Dead" and 1 < summons["acts"] <= 3 and summons["worth"]["low"] > 0

@@ -121,6 +121,8 @@ def weigh_specials(game: Game, values: Values) -> None:
         for counter in (each for each in conditions if each.check == Check.COUNTER):
             worth = sum(_to_the_first_force(game, values.point, part, effect) for effect in effects)
             values.counters[counter.subject] += worth / counter.least * (-1 if counter.negated else 1)
+        moves = (each for each in effects if each.verb == Verb.CHANGE and each.subject == Stat.MOVE and each.amount > 0)
+        values.hasty |= any(each.verb == Verb.MOVE for each in effects) or any(moves)
         if part.special < len(game.book.specials):
             values.shy |= any(each.check == Check.IN_COVER for each in conditions) << part.special
             is_spread = any(effect.group.whom == Whom.NEAR_SELF for effect in effects)

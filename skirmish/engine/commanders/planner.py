@@ -66,6 +66,7 @@ class Values(Constant):
     gists: list[Gist]  # by special
     counters: Annotated[list[float], MOST_COUNTERS]  # what adding 1 is worth to the first force
     local: int  # the specials whose worth to a unit depends on where it stands
+    hasty: bool  # some special lets a unit go further than its stats say
     shy: int  # those that ask whether it is in cover
     outward: int  # those that act on others nearby
     wary: int  # the bit of a unit's `going` with which harmful ground bars its way, or 0
@@ -231,6 +232,7 @@ class Plan(Struct):
     nowhere: float  # what they are worth to it far from everything
     changes_now: Changes
     nearest: int  # of its foes
+    dashing: bool  # it has a goal, and an action that takes it further
     wary: bool  # the route goes round harmful ground
     heading: int  # the goal's option, or NOBODY
     has_goal: bool

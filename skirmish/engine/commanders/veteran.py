@@ -1,6 +1,7 @@
 """The default commander. It chooses a unit, a goal, an action and a target, in that order, each by the one scorer."""
 
 from skirmish.engine.commanders.consequences.muster import muster
+from skirmish.engine.commanders.consequences.specials.worth import best_action
 from skirmish.engine.commanders.consequences.surroundings import look_around
 from skirmish.engine.commanders.options.actions import list_actions
 from skirmish.engine.commanders.options.heading import choose_goal, is_at_goal
@@ -16,14 +17,16 @@ from skirmish.engine.data.codes import NOBODY, ActionKind, Reason
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.aiming import actions_of
 from skirmish.engine.rules.combat import fiercest_contact
+from skirmish.engine.space.geometry import larger
 
 
 @routine
 def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
     planner.policy.plain = False
     muster(game, state, planner)
-    number = _choose_unit(state, planner) if state.mover == NOBODY else state.mover
+    number = _choose_unit(game, state, planner) if state.mover == NOBODY else state.mover
     if number == NOBODY:
         stand(action, state.units[game.forces[state.to_act].first_unit], ActionKind.PASS, NOBODY, Reason.NONE)
         return
@@ -50,7 +53,7 @@ def veteran(game: Game, state: State, planner: Planner, action: Action) -> None:
 
 
 @kernel
-def _choose_unit(state: State, planner: Planner) -> int:
+def _choose_unit(game: Game, state: State, planner: Planner) -> int:
     """Or NOBODY, to pass. By the plain estimate, those go first that can strike hard, or are about to be struck."""
     policy = planner.policy
     begin_choice(policy, TURN, NOBODY, NOBODY)
@@ -59,7 +62,9 @@ def _choose_unit(state: State, planner: Planner) -> int:
         if not state.units[number].acted:
             standing = planner.standings[number]
             danger = (standing.shot_at[0] + standing.charged[0]) * standing.prize
-            offer(policy, number, NOBODY).estimate = standing.attack_now + 0.2 * danger
+            specials = actions_of(game, state, state.units[number])
+            action = best_action(game, state, planner, state.units[number], specials)[0] if specials else 0.0
+            offer(policy, number, NOBODY).estimate = larger(standing.attack_now, action) + 0.2 * danger
     if state.sides[state.to_act].passes and state.sides[1 - state.to_act].waiting:
         offer(policy, NOBODY, NOBODY).effects.waits = 1.0
     rate(policy)

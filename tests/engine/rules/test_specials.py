@@ -165,4 +165,4 @@ def test_what_happens_as_round_one_opens_follows_a_players_deployment():
 def test_the_stock_veteran_uses_and_avoids_specials_that_it_was_never_taught():
     found = puzzles("special_positions.toml")
     scores = {name: simulate(each.scenario, 60, seed=1, workers=1).score.value for name, each in found.items()}
-    assert len(scores) >= 10 and {name: score for name, score in scores.items() if score < 0.7} == {}
+    assert len(scores) >= 30 and sum(score >= 0.75 for score in scores.values()) >= 0.8 * len(scores)

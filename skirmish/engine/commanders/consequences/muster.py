@@ -52,6 +52,7 @@ def muster(game: Game, state: State, planner: Planner) -> None:
                 _clear(planner.standings[number])
             else:
                 planner.standings[number].condition = 0
+    planner.plan.dashing = False
     outlook.round = max(1, state.round)
     outlook.rounds_left = min(HORIZON, game.round_limit - max(1, state.round) + 1)
     own.lost, theirs.lost = share_lost(game, state, state.to_act), share_lost(game, state, 1 - state.to_act)
@@ -66,7 +67,7 @@ def muster(game: Game, state: State, planner: Planner) -> None:
             unit, profile = state.units[outlook.numbers[place]], Profile()
             _describe(game, state, planner, unit, profile, own if side == state.to_act else theirs)
             if game.has_specials:
-                rate_stats(planner, unit)
+                rate_stats(game, planner, unit)
             show(profile, policy.shown[first + 1 + unit.number])
     now = Situation()
     _describe_battle(game, state, planner, own, theirs, now)

@@ -6,7 +6,7 @@ from skirmish.engine.commanders.consequences.muster import PER_POINT, PER_WORTH
 from skirmish.engine.commanders.consequences.places import weigh_place, weigh_points
 from skirmish.engine.commanders.consequences.points import claim_of, whole_turns
 from skirmish.engine.commanders.consequences.specials.standing import lives_through
-from skirmish.engine.commanders.consequences.specials.worth import besides
+from skirmish.engine.commanders.consequences.specials.worth import besides, dash_of
 from skirmish.engine.commanders.options.heading import gained, is_at_goal
 from skirmish.engine.commanders.options.moves import add_move, list_along_route, list_escapes, list_steps
 from skirmish.engine.commanders.options.paths import may_charge
@@ -137,6 +137,8 @@ def _weigh(
     )
     if option.special != NOBODY:
         name_special(planner.policy, option, option.special)
+        if plan.dashing:
+            inches = smaller(plan.route.cost, inches + dash_of(game, state, unit, 1 << option.special))
     if plan.has_goal:
         left = (
             0.0 if is_at_goal(plan, option.x, option.y) else turns_for(planner, unit, plan.route.cost - inches) + 1e-3

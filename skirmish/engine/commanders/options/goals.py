@@ -14,6 +14,7 @@ from skirmish.engine.commanders.consequences.points import (
     whole_turns,
 )
 from skirmish.engine.commanders.consequences.specials.standing import lives_through, note_peril
+from skirmish.engine.commanders.consequences.specials.worth import dash_of
 from skirmish.engine.commanders.consequences.surroundings import spotting_worth
 from skirmish.engine.commanders.options.spots import harm_at, list_spots
 from skirmish.engine.commanders.planner import Planner, duel_of, take_hope, tie_break
@@ -24,6 +25,8 @@ from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.aiming import actions_of
+from skirmish.engine.rules.profiles import run_of, walk_of
 from skirmish.engine.space.geometry import larger, length, smaller
 from skirmish.engine.space.movement import FAR
 from skirmish.engine.space.routes.finding import distance_to_goal
@@ -75,12 +78,15 @@ def list_goals(game: Game, state: State, planner: Planner, unit: Unit) -> None:
 
 @kernel
 def _list_objectives(game: Game, state: State, planner: Planner, unit: Unit) -> None:
-    plan, count = planner.plan, len(game.objectives)
+    plan, count, pace, doubt = planner.plan, len(game.objectives), 1.0, 1.0
+    if planner.values.hasty:
+        stride = walk_of(unit) + dash_of(game, state, unit, actions_of(game, state, unit))
+        pace, doubt = smaller(1.0, run_of(unit) / (stride + 1e-9)) if run_of(unit) else 1.0, 0.6
     for place in range(count):
-        turns = turns_for(planner, unit, gap_to(game, state, unit, unit.x, unit.y, place))
+        turns = pace * turns_for(planner, unit, gap_to(game, state, unit, unit.x, unit.y, place))
         is_open = matters_to(game, state, unit, place) and not (plan.pressing and game.objectives[place].is_hold)
         hope = (game.objectives[place].points + 100) / (1 + turns) * tie_break(planner, place)
-        plan.hopes[place] = hope * (is_open and whole_turns(turns) <= game.round_limit - state.round + 1)
+        plan.hopes[place] = hope * (is_open and whole_turns(turns * doubt) <= game.round_limit - state.round + 1)
     for _ in range(_MOST_OBJECTIVES):
         place = take_hope(plan, count)
         if place < 0:
@@ -93,6 +99,7 @@ def _list_objectives(game: Game, state: State, planner: Planner, unit: Unit) -> 
         if turns >= NEVER:
             planner.policy.option_count -= 1
             continue
+        turns *= pace
         weigh_place(game, state, planner, unit, option, True)
         if option.peril > 0:
             _try_its_rim(game, state, planner, unit, option)

@@ -1,5 +1,6 @@
 """Settling on a goal, and a route to it."""
 
+from skirmish.engine.commanders.consequences.specials.worth import dash_of
 from skirmish.engine.commanders.options.goals import aim_at_goal, list_goals
 from skirmish.engine.commanders.options.spots import shun_harm
 from skirmish.engine.commanders.options.vantage import needs_vantage, seek_vantage
@@ -10,6 +11,7 @@ from skirmish.engine.data.codes import NOBODY
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import State, Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.rules.aiming import actions_of
 from skirmish.engine.space.geometry import TIE, larger, length
 from skirmish.engine.space.routes.finding import find_route
 from skirmish.engine.space.routes.search import aim_roughly, spare_crowds
@@ -41,6 +43,9 @@ def choose_goal(game: Game, state: State, planner: Planner, unit: Unit) -> None:
             shun_harm(game, state, planner, unit)
     if plan.quarry != NOBODY and needs_vantage(game, planner, unit, state.units[plan.quarry]):
         seek_vantage(game, state, planner, unit, state.units[plan.quarry])
+    plan.dashing = (
+        planner.values.hasty and plan.has_goal and dash_of(game, state, unit, actions_of(game, state, unit)) > 0
+    )
     plan.guide_x, plan.guide_y, plan.guide_near = plan.goal_x, plan.goal_y, plan.goal_near + TIE
     if plan.route.points > 2:
         plan.guide_x, plan.guide_y, plan.guide_near = plan.route.x[1], plan.route.y[1], -1.0

@@ -2,6 +2,7 @@
 
 from skirmish.engine.commanders.consequences.attacks import fired, load_gun
 from skirmish.engine.commanders.consequences.muster import PER_WORTH
+from skirmish.engine.commanders.consequences.specials.standing import lives_through
 from skirmish.engine.commanders.consequences.specials.worth import action_worth, besides, is_scarce
 from skirmish.engine.commanders.planner import Gun, Planner, take_hope, tie_break
 from skirmish.engine.commanders.policy.network import TARGET
@@ -14,11 +15,12 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.jit.primitives import lowest_bit
 from skirmish.engine.rules.aiming import actions_of, check_aim, may_fire, targets_of
 from skirmish.engine.rules.bonuses import Stance, suppose
-from skirmish.engine.space.geometry import smaller
+from skirmish.engine.space.geometry import larger, smaller
 from skirmish.engine.space.sight import aim_at
 from skirmish.engine.space.trays import distance_from
 from skirmish.limits import MOST_UNITS
 
+_GRAVE = 0.6  # what it costs to lose a unit that decides the battle
 _MOST_SHOTS, _MOST_SPECIALS, _MOST_TARGETS = 5, 6, 3
 
 
@@ -62,8 +64,13 @@ def _offer_shots(
             scarce = scarce or (gun.spends and planner.outlook.rounds_left > 1)
             option.weapon, option.cover, worth = weapon, sighting.cover, wounds * planner.standings[enemy.number].prize
             if game.has_specials:
-                worth += besides(game, state, planner, unit, weapon, enemy, wounds, 0.0)
+                extra = besides(game, state, planner, unit, weapon, enemy, wounds, 0.0)
+                worth, scarce = worth + extra, scarce or extra < -0.4 * worth
+                option.peril = smaller(1.0, larger(0.0, -extra) / _GRAVE)
             option.effects.dealt, option.effects.kills = PER_WORTH * worth, 2 * wounds / enemy.wounds_left
+            if option.peril > 0:
+                option.effects.dealt *= lives_through(option) if worth > 0 else 1.0
+                option.effects.kills *= lives_through(option)
             option.effects.spends, option.effects.is_quarry = (
                 scarce + 0.3 * unit.hidden + 2 * plan.exposure,
                 enemy.number == plan.quarry,

@@ -1,6 +1,7 @@
 """The plain worth of a special's acting, to the force whose turn it is."""
 
 from skirmish.engine.commanders.consequences.attacks import fired, load_gun
+from skirmish.engine.commanders.consequences.duels import turns_for
 from skirmish.engine.commanders.consequences.points import result_of
 from skirmish.engine.commanders.planner import Gun, Planner, duel_of
 from skirmish.engine.data.codes import NOBODY, STATS, Fault, Stat, Status, stat_bits
@@ -25,7 +26,7 @@ _STANDING = stat_bits(Stat.DEFENCE, Stat.ARMOUR, Stat.AGILITY, Stat.FEAR, Stat.S
 
 
 @routine
-def rate_stats(planner: Planner, unit: Unit) -> None:
+def rate_stats(game: Game, planner: Planner, unit: Unit) -> None:
     """By what the unit is likely to do and suffer in a round."""
     own, point, rates = planner.standings[unit.number], planner.values.point, planner.standings[unit.number].rates
     nearness, whole = own.punch / (larger(own.fire, own.melee) + 1e-9), float(unit.wounds_left)
@@ -45,7 +46,11 @@ def rate_stats(planner: Planner, unit: Unit) -> None:
     rates[Stat.FEAR] = -0.1 * (unit.fear > 0) * (shot_at + struck + own.prize * whole * unit.was_hit)
     rates[Stat.CANNOT_SHOOT], rates[Stat.CANNOT_CHARGE] = -fire, -melee * (unit.contacts == 0)
     rates[Stat.CANNOT_MOVE], rates[Stat.CANNOT_RUN] = -1.5 * going - melee * (unit.contacts == 0), -0.5 * going
-    scoring = own.held / planner.outlook.rounds_left + 0.3 * own.errand
+    scoring = 0.3 * own.errand
+    for number in range(len(game.objectives)):  # whether or not it is barred from them just now
+        objective = game.objectives[number]
+        is_there = objective.is_hold and reaches_objective(game, unit, unit.x, unit.y, objective)
+        scoring += objective.points * ((is_there and objective.open_to[unit.number]) or unit.carrying == number)
     rates[Stat.CANNOT_SCORE], rates[Stat.CANNOT_CARRY] = -scoring * point, -0.3 * own.errand * point
     rates[Stat.CHARGE_MOVE], rates[Stat.SEES], rates[Stat.IGNORES] = melee / 2000, -0.3 * fire, 0.1 * going
 
@@ -137,6 +142,8 @@ def _worth_to(game: Game, state: State, planner: Planner, effect: Effect, own: i
         return -_wounds_of_a_shot(game, state, planner, state.units[own], weapon, unit, splash) * standing.prize
     if verb == Verb.PUSH:
         return _push_worth(game, state, planner, state.units[own], unit, amount / 100)
+    if verb == Verb.MOVE and unit.number == own and planner.plan.dashing:
+        return planner.plan.pull * turns_for(planner, unit, smaller(amount / 100, planner.plan.route.cost))
     if verb == Verb.MOVE:
         return 0.5 * amount * standing.rates[Stat.MOVE]
     return _newcomer_worth(planner, unit) if verb == Verb.ARRIVE else 0.0
@@ -246,6 +253,22 @@ def action_worth(game: Game, state: State, planner: Planner, unit: Unit, special
     if check_special(game, state, unit, special, target) != Fault.LEGAL:
         return 0.0
     return moment_worth(game, state, planner, When.ACTION, 1 << special, unit, target, NOBODY)
+
+
+@routine
+def dash_of(game: Game, state: State, unit: Unit, specials: int) -> float:
+    """The most inches that one of these actions would let it move."""
+    most = 0.0
+    while specials:
+        for place in parts_of(game, lowest_bit(specials)):
+            part = game.book.parts[place]
+            for listed in range(part.first_effect, part.end_effect if part.when == When.ACTION else 0):
+                effect = game.book.effects[listed]
+                is_a_dash = effect.verb == Verb.MOVE and effect.group.whom == Whom.SELF
+                if is_a_dash and holds(game, state, part, unit.number, NOBODY):
+                    most = larger(most, part.chance * effect.amount / 100)
+        specials &= specials - 1
+    return most
 
 
 @kernel

@@ -72,14 +72,20 @@ def conditions(scenario: Scenario) -> list[tuple[str, str]]:
 
 def objective_rule(scenario: Scenario, objective: Objective) -> str:
     later = [f"It counts from round {objective.from_round}."] if objective.from_round > 1 else []
-    specials = [f"A unit there has {name}: {text}" for name, text in special_rules(scenario, objective.specials)]
+    specials = [
+        f"A unit {_near(objective)} has {name}. {text}" for name, text in special_rules(scenario, objective.specials)
+    ]
     is_a_mark = objective.kind == "hold" and specials and not objective.points
     return " ".join([f"{objective.name}:" if is_a_mark else _scoring(scenario, objective), *later, *specials])
 
 
+def _near(objective: Objective) -> str:
+    return "touching its zone" if objective.zone else f"within {inches(objective.radius)} of it"
+
+
 def _scoring(scenario: Scenario, objective: Objective) -> str:
     units = [each for each in scenario.may_score(objective) if not each.summoned]
-    near = "touching its zone" if objective.zone else f"within {inches(objective.radius)} of it"
+    near = _near(objective)
     points, sides = count(objective.points, "point"), {each.side for each in units}
     if not units:
         return f"{objective.name}: no unit in this battle can use it."

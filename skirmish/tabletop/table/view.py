@@ -107,6 +107,8 @@ class TableView:
         self._draw_loot(canvas, present, moment.position)
         over()
         self._draw_names(canvas, present, moment)
+        if counters := ", ".join(f"{name} {value}" for name, value in moment.position.counters.items()):
+            self.tag(canvas, counters, self.mat().topleft, theme.GOLD, 13)
         canvas.surface.set_clip(None)
 
     def mat(self) -> Rect:
@@ -224,9 +226,9 @@ class TableView:
         each, state, inch = self.fielded[name], position.units[name], self.camera.inch
         notes = [due(each.unit)] if self._plan and each.unit.in_reserve else []
         notes += ["hidden"] * state.hidden
-        notes += [
-            fonts.shorten(label.partition(":")[0], size, 7 * size) for label, _ in self.conditions(name, state)[:3]
-        ]
+        gained = [label.partition(":")[0] for label, _ in self.conditions(name, state)]
+        everyones = [trigger.label for trigger in self.scenario.rulebook.triggers]  # which only its card need say
+        notes += [fonts.shorten(label, size, 7 * size) for label in gained if label not in everyones][:3]
         notes += [f"with {fonts.shorten(state.carrying, size, 7 * size)}"] if state.carrying else []
         text = ", ".join([fonts.shorten(each.unit.name, size, 11 * size), *notes])
         rise = (0.8 * figures.height_on(each.unit.base) - 0.65 * each.unit.base) * inch

@@ -162,7 +162,8 @@ class Cluster:
             except SkirmishError:
                 raise
             except Exception as error:
-                raise SkirmishError(f"the cluster at {self._address} failed: {error or type(error).__name__}") from None
+                reason = " ".join(str(error).split()) or type(error).__name__
+                raise SkirmishError(f"the cluster at {self._address} failed: {reason}") from None
 
     def close(self) -> None:
         self._client.close(timeout=CONNECT_SECONDS)

@@ -181,6 +181,6 @@ def corners_of(zone: Any) -> tuple[Point, ...]:
 def _middle(zone: Zone | None) -> Any:
     try:
         corners = corners_of(ZONE.read(zone))
-    except v.BadValue:  # none, or one built by hand that is refused when it is used
+    except (v.BadValue, ValueError, AttributeError):  # none, or one built by hand that is refused when it is used
         return None
     return tuple(round((min(each) + max(each)) / 2, 4) for each in zip(*corners, strict=True))

@@ -227,6 +227,9 @@ def _read(typed: str, reader: Callable[[str], Parsed | None], forms: Iterable[st
     return parsed
 
 
+_SAID_OTHERWISE = dict.fromkeys(("gets", "becomes", "receives"), "gains")
+
+
 def _nearest(text: str, reader: Callable[[str], object], forms: Iterable[str]) -> str:
     """A phrase that can be read. It keeps the numbers and the names that were typed, where it can."""
 
@@ -249,7 +252,8 @@ def _nearest(text: str, reader: Callable[[str], object], forms: Iterable[str]) -
 
     known = {word for form in (*forms, *WHO_FORMS, "not rounds wounds") for word in form.split() if word.islower()}
     words = [
-        next(iter(difflib.get_close_matches(word.casefold(), sorted(known), 1, 0.7)), word) for word in text.split()
+        _SAID_OTHERWISE.get(word) or next(iter(difflib.get_close_matches(word.casefold(), sorted(known), 1, 0.7)), word)
+        for word in text.split()
     ]
     for mended in ([new if old.islower() else old for old, new in zip(text.split(), words, strict=True)], words):
         if is_sound(" ".join(mended)):

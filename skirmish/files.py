@@ -150,9 +150,9 @@ def write_page(path: Path, template: str, **values: object) -> None:
     """Fill one of the bundled HTML templates. Every value goes in as text."""
     import jinja2
 
-    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    page = pages.from_string((bundled("assets") / template).read_text(encoding="utf-8"))
-    write_text(path, printable(page.render(**values)))
+    loader = jinja2.FileSystemLoader(bundled("assets"))
+    pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    write_text(path, printable(pages.get_template(template).render(**values)))
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]], separator: str = ",") -> None:

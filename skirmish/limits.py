@@ -19,3 +19,6 @@ MOST_IGNORED = 4  # different sets of terrain that specials ignore
 MOST_SUMMONED = 16  # from one line, in one battle
 MOST_DEPTH = 8  # specials that set each other off
 HIDING_DISTANCE = 6.0  # from which a hidden unit can be shot or charged
+MOST_OPTIONS = 32  # of one line
+MOST_FACTIONS = MOST_MISSIONS = 64
+MOST_LIMITS = 32

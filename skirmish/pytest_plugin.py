@@ -14,9 +14,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "ScenarioFile | None":
     if parent.config.getoption("skirmish") and file_path.suffix.lower() == ".toml":
-        from skirmish.lab.checking import is_scenario
+        from skirmish.lab.checking import game_that_needs, is_scenario
 
-        if is_scenario(file_path):
+        if is_scenario(file_path) and not game_that_needs(file_path):
             return ScenarioFile.from_parent(parent, path=file_path)
     return None
 
@@ -26,8 +26,12 @@ class ScenarioFile(pytest.File):
         from skirmish.errors import SkirmishError
         from skirmish.lab.studies.expectations import claim
         from skirmish.scenario.files.loading import load
+        from skirmish.scenario.games.finding import is_game
 
         yield ScenarioTest.from_parent(self, name="check", faults=self._errors)
+        if is_game(self.path):
+            yield ScenarioTest.from_parent(self, name="expectations", faults=partial(self._unmet, None))
+            return
         try:
             self._scenario = load(self.path)
         except SkirmishError:
@@ -44,13 +48,14 @@ class ScenarioFile(pytest.File):
 
         return [str(problem) for problem in check(self.path) if problem.severity == "error"]
 
-    def _unmet(self, place: int) -> list[str]:
+    def _unmet(self, place: int | None) -> list[str]:
         from attrs import evolve
 
         from skirmish.lab.reports import summaries
         from skirmish.lab.studies.expectations import verify
 
-        run = verify(evolve(self._scenario, expect=self._scenario.expect[place : place + 1]))
+        one = None if place is None else evolve(self._scenario, expect=self._scenario.expect[place : place + 1])
+        run = verify(one or self.path)
         if run.stalls:
             self.warn(pytest.PytestWarning(" ".join(summaries.smoke_test(run, str(self.path), ()))))
         unmet = (each for each in run.findings if each.verdict != "pass")

@@ -16,7 +16,8 @@ from attrs import evolve
 from baseline import installed
 
 from skirmish import price, simulate
-from skirmish.lab.rosters.matchups import forces_and_tables, with_forces
+from skirmish.lab.rosters.matchups import loose_game
+from skirmish.scenario.games.seating import Seating
 from skirmish.scenario.model import Force
 
 
@@ -32,16 +33,15 @@ def draw(roster: Force, costs: Mapping[str, float], budget: float, random: Rando
 
 
 def unfairness(rosters: Sequence[str], costs: Mapping[str, float], budget: float, pairs: int, battles: int) -> str:
-    (forces, tables), random, gaps = forces_and_tables(rosters, None, None), Random(2), []
+    game, random, gaps = loose_game(rosters, None, None), Random(2), []
+    forces, tables, seating = game.factions, game.missions, Seating(game)
     for pair in range(pairs):
         armies = [draw(random.choice(forces), costs, budget, random) for _ in range(2)]
         each, lead = battles // (2 * len(tables)), 0.0
         for table in tables:
             for sign in (1, -1):
-                lead += (
-                    sign
-                    * simulate(with_forces(table, *armies[::sign]), each, seed=10**6 + pair, drill=False).score.value
-                )
+                scenario = seating.seated(table, (0, 0), [army.units for army in armies[::sign]])
+                lead += sign * simulate(scenario, each, seed=10**6 + pair, drill=False).score.value
         gaps.append(100 * abs(lead) / (2 * len(tables)))
     return f"{statistics.mean(gaps):.1f} ± {1.96 * statistics.stdev(gaps) / pairs**0.5:.1f} percentage points from even"
 

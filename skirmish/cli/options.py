@@ -33,6 +33,9 @@ Drill = Annotated[
     bool | None, Parameter(negative="--no-drill", help="Both forces practise first, unless you add --no-drill.")
 ]
 Drilled = Annotated[bool, Parameter(help="Let both forces practise first, as they do for `batch`.", show_default=False)]
+InTournament = Annotated[
+    bool, Parameter(help="For a game's match-up: play as practised in its tournament.", show_default=False)
+]
 Plot = Annotated[Path | None, Parameter(help="Draw the result to this .png, .svg or .pdf file.")]
 
 
@@ -49,8 +52,11 @@ def check_plot(path: Path | None) -> None:
 
 def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
     from skirmish.battle.replays.files import is_replay
-    from skirmish.scenario.files.loading import find, read_file
+    from skirmish.scenario.files.loading import find, load, read_file
+    from skirmish.scenario.games.finding import split_address
 
+    if split_address(name):
+        return load(name, changes(settings))
     path = find(name)
     if is_replay(path):
         raise SkirmishError(f"{path} looks like a replay; this command takes a scenario, written in TOML")
@@ -62,7 +68,12 @@ def open_scenario(name: str, settings: list[str] | None) -> "Scenario":
 
 
 def open_either(
-    name: str, seed: int | None, battle: int | None, settings: list[str] | None, drill: bool = False
+    name: str,
+    seed: int | None,
+    battle: int | None,
+    settings: list[str] | None,
+    drill: bool = False,
+    tournament: bool = False,
 ) -> "Replay":
     """A replay file as it stands, or a scenario as a replay in which nothing has happened yet."""
     from skirmish.battle.replays.files import Replay, is_replay, load_replay
@@ -71,6 +82,11 @@ def open_either(
     if not is_replay(Path(name)):
         number = whole_number("the battle number", battle or 0, 0, LAST_BATTLE)
         seed, scenario = settle_seed(seed), open_scenario(name, settings)
+        if tournament:
+            from skirmish.lab.games.cells import as_in_the_tournament
+
+            with progress(scenario.name) as show:
+                return Replay(as_in_the_tournament(name, changes(settings), progress=show), seed, number, ())
         return Replay(_drilled(scenario) if drill else scenario, seed, number, ())
     if settings or seed is not None or battle is not None:
         raise SkirmishError("a replay has already been fought, so --seed, --battle and --set do not apply")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from skirmish.engine.data.specials import Verb
 from skirmish.scenario.model import CALLED, Objective, Scenario, Terrain, Unit
+from skirmish.scenario.specials.definitions import library
 from skirmish.scenario.specials.wording import sentence_for, sentence_of
 from skirmish.words import count, inches, listing
 
@@ -15,14 +16,14 @@ _GOING = {
 _SIGHT = {"blocks": "blocks sight", "screens": "blocks sight, except into or out of it"}
 
 
-def how_to_win(scenario: Scenario) -> list[str]:
+def how_to_win(scenario: Scenario, any_lists: bool = False) -> list[str]:
     """What scores, what loses the battle at once, and how it is judged otherwise."""
     scoring = [objective_rule(scenario, each) for each in scenario.objectives]
     for force, enemy in zip(scenario.forces, scenario.forces[::-1], strict=True):
         scoring += [f"{force.name} starts with {count(force.points, 'point')}."] * bool(force.points)
         scoring += [
             f"{enemy.name} scores {count(unit.bounty, 'point')} for {_any_of(unit)} dead, fled or surrendered."
-            for unit in force.units
+            for unit in force.lines
             if unit.count and unit.bounty
         ]
     scoring += mission_events(scenario)
@@ -30,14 +31,14 @@ def how_to_win(scenario: Scenario) -> list[str]:
     measure = "cost" if scenario.rules.losses == "cost" else "wounds"
     losing = ["A force loses at once if all its units are dead, fled or surrendered."]
     for force in scenario.forces:
-        if vital := [f"any {u.name}" if u.count > 1 else u.name for u in force.units if u.count and u.vital]:
+        if vital := [f"any {u.name}" if u.count > 1 else u.name for u in force.lines if u.count and u.vital]:
             losing.append(f"{force.name} also loses at once if {listing(vital)} is dead, fled or surrendered.")
         if force.breaks_at:
-            whole = force.cost if measure == "cost" else sum(u.count * sum(u.wounds_each) for u in force.units)
+            whole = force.cost if measure == "cost" else sum(u.count * sum(u.wounds_each) for u in force.lines)
+            exactly = "" if any_lists else f" ({round(force.breaks_at * (whole or 0), 2):,g} of {whole:,g})"
             losing.append(
                 f"{force.name} breaks, and loses, at the end of a round in which its losses have reached "
-                f"{round(force.breaks_at * 100, 2):g}% of its {measure} "
-                f"({round(force.breaks_at * (whole or 0), 2):,g} of {whole:,g})."
+                f"{round(force.breaks_at * 100, 2):g}% of its {measure}{exactly}."
             )
     ending = f"The battle ends after round {scenario.round_limit}"
     if any(each.kind == "exit" for each in scenario.objectives):
@@ -53,7 +54,7 @@ def _any_of(unit: Unit) -> str:
 
 def special_rules(scenario: Scenario, specials: Iterable[str]) -> list[tuple[str, str]]:
     return [
-        (typed, sentence_for(typed, scenario.rulebook.definitions) or "(not defined)")
+        (typed, sentence_for(typed, scenario.rulebook.definitions or library()) or "(not defined)")
         for typed in dict.fromkeys(specials)
     ]
 

@@ -1,11 +1,11 @@
 """A unit's card, with its weapons and rules spelled out."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skirmish.handouts.briefing import arrival, special_rules
-from skirmish.scenario.model import Aura, Fielded, Scenario, Unit, Weapon
+from skirmish.scenario.model import Aura, Fielded, Option, Scenario, Unit, Weapon
 from skirmish.scenario.values import keys_of
-from skirmish.words import count, inches, listing
+from skirmish.words import count, inches, listing, same_name
 
 _ORDERS = {
     "healthiest-first": "The miniature with most wounds left rolls for hits first.",
@@ -54,6 +54,34 @@ def card_of(scenario: Scenario, each: Fielded) -> Card:
     arms.append(Arm("Melee", _dice(*unit.melee_dice), "contact", " ".join(melee)))
     names = [*unit.names, *[""] * unit.miniatures]
     return Card(unit, stats, arms, _unit_rules(scenario, each), list(zip(names, unit.wounds_each, strict=False)))
+
+
+def option_in_words(scenario: Scenario, line: Unit, option: Option) -> str:
+    """Its specials are only named."""
+    taken, words = evolve(line, takes=(option.name,)).equipped, []
+    for key, amount in option.stats:
+        label, value = key.replace("_each", " a miniature").replace("_", " ").capitalize(), getattr(taken, key)
+        if isinstance(amount, bool):
+            words.append(f"{label}: {keys_of(Unit)[key].card.rstrip('.')}" if amount else f"No longer {key}")
+        elif isinstance(amount, tuple | str):
+            words.append(f"{label}: {amount if isinstance(amount, str) else listing(amount or ['nothing'], 'and')}")
+        elif value is not None:
+            words.append(f"{label} {amount:+g}" + (f", to {value:g}" if isinstance(value, int | float) else ""))
+    if taken.aura != line.aura and taken.aura.gives:
+        words.append(f"Its aura: {_aura(taken.aura).rstrip('.')}")
+    if option.replaces:
+        words.append(f"It gives up its {option.replaces}")
+    for arm in option.weapons:
+        rules = _weapon_rules(scenario, arm).rstrip(".")
+        words.append(f"{arm.name}: {_dice(arm.attack, arm.attack_each)}, {_reach(arm)}" + (rules and f". {rules}"))
+    if gained := (*option.specials, *option.keywords):
+        words.append(f"It has {listing(gained, 'and')}")
+    rivals = [
+        o.name for o in line.options if o != option and o.slot and same_name(o.slot) == same_name(option.slot or "")
+    ]
+    if rivals:
+        words.append(f"Not with {listing(rivals)}")
+    return " ".join(f"{each}." for each in words)
 
 
 def _dice(flat: int, each: int) -> str:

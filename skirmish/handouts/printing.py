@@ -2,12 +2,13 @@
 
 import base64
 import io
+import os
 from importlib.metadata import version
 from pathlib import Path
 
 from attrs import evolve
 
-from skirmish.arguments import file_name
+from skirmish.arguments import file_name, wrong_type
 from skirmish.files import PathLike, write_page
 from skirmish.handouts.briefing import conditions, how_to_win, who_starts
 from skirmish.handouts.cards import card_of
@@ -21,10 +22,18 @@ from skirmish.scenario.model import Fielded, Scenario
 _PICTURE_SIDE = 1800  # pixels, which is plenty across a page
 
 
-def sheet(scenario: Scenario, file: PathLike) -> None:
-    """Write the scenario as a self-contained HTML page, to be printed on A4 or Letter."""
-    scenario, path = changed(scenario, {}), Path(file_name("the file", file))
-    picture = _picture(scenario) or _picture(located(scenario, path))
+def sheet(scenario: Scenario | PathLike, file: PathLike) -> None:
+    """Write a self-contained HTML page, to be printed on A4 or Letter. A game or a roster is given by its path."""
+    path = Path(file_name("the file", file))
+    if not isinstance(scenario, Scenario):
+        from skirmish.handouts.packs import writer_for
+
+        if not (isinstance(scenario, str | os.PathLike) and (write := writer_for(scenario, {}))):
+            raise wrong_type("the scenario", scenario, "what `skirmish.load` gives, or the path of a game or a roster")
+        write(path)
+        return
+    scenario = changed(scenario, {})
+    picture = picture_of(scenario) or picture_of(located(scenario, path))
     table_map = TableMap(scenario)
     cards = [
         [
@@ -60,10 +69,10 @@ def sheet(scenario: Scenario, file: PathLike) -> None:
 def _summonable(scenario: Scenario, side: int) -> list[Fielded]:
     """One of each line, under the line's name."""
     spares = {each.entry: each for each in scenario.rulebook.spares if each.side == side}
-    return [evolve(each, unit=scenario.forces[side].units[entry]) for entry, each in spares.items()]
+    return [evolve(each, unit=scenario.forces[side].units[entry].equipped) for entry, each in spares.items()]
 
 
-def _picture(scenario: Scenario) -> str | None:
+def picture_of(scenario: Scenario) -> str | None:
     """The table's own picture as a data address, a little paler so that the marks on it stand out."""
     from PIL import Image
 

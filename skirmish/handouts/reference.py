@@ -16,9 +16,9 @@ _BY_COST = "Losses are weighed by cost: a wound is worth its unit's cost divided
 _BY_FACE = "In a bout, each uncancelled face is one hit die, however many dice show it."
 
 
-def house_rules(rules: Rules) -> list[str]:
-    """Those that differ from the standard rules."""
-    usual = Rules()
+def house_rules(rules: Rules, usual: Rules | None = None) -> list[str]:
+    """Those that differ from the `usual` ones, or else from the standard rules."""
+    usual = usual or Rules()
     sentences = {
         "cap": f"No pool has more than {rules.cap} dice.",
         "range_step": f"A target gets one defence die for each complete {inches(rules.range_step)} of range.",

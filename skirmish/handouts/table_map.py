@@ -46,15 +46,18 @@ def place(at: Point) -> str:
 
 
 class TableMap:
-    """Lengths are in inches from the south-west corner. `em` is the size of the lettering."""
+    """Lengths are in inches from the south-west corner. `em` is the size of the lettering.
 
-    def __init__(self, scenario: Scenario) -> None:
+    On a map of `roles`, each force has only its letter, where it deploys.
+    """
+
+    def __init__(self, scenario: Scenario, roles: bool = False) -> None:
         self.scenario, table = scenario, scenario.table
         self.width, self.depth, self._top = table.width, table.depth, top_of(table)
         self.em = max(table.width, 1.25 * table.depth) / 56
         self.step = next(step for step in (1, 3, 6, 12, 24) if 56 * self.em / step <= 16)
         self._labelled: list[Point] = []
-        self.units = list(self._units())
+        self.units = list(self._roles() if roles else self._units())
         self.objectives = [
             Mark(f"★{number}", each.name, each.at, self._room_near(each.at), 0 if each.zone else each.radius, each.kind)
             for number, each in enumerate(scenario.objectives, 1)
@@ -83,6 +86,14 @@ class TableMap:
     def path(self, shape: BaseGeometry) -> str:
         rings = (shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(shape)))
         return "".join("M" + "L".join(f"{x:.2f} {self.depth - y:.2f}" for x, y in ring) + "Z" for ring in rings)
+
+    def _roles(self) -> Iterator[Mark]:
+        scenario = self.scenario
+        for side, force in enumerate(scenario.forces):
+            edge, zone = scenario.edge_of(side), self._zone(side)
+            middle = seen_from(scenario.table, edge, size_from(scenario.table, edge)[0] / 2, STRIP / 2)
+            x, y = zone.representative_point().coords[0] if zone else middle
+            yield Mark("AB"[side], force.name, (x, y), self._room_near((x, y)), self.em, f"side{side}")
 
     def _units(self) -> Iterator[Mark]:
         counts = [0, 0]

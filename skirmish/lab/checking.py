@@ -14,9 +14,13 @@ from skirmish.files import PathLike
 from skirmish.scenario.checks.optional_rules import missing_images
 from skirmish.scenario.checks.warnings import unit_warnings, warnings_in
 from skirmish.scenario.files.document import Fault, kinds
-from skirmish.scenario.files.loading import changed, find, read_file
-from skirmish.scenario.files.rosters import bundled_rosters, is_roster, read_roster, roster_sheets
+from skirmish.scenario.files.loading import changed, find, load, read_file
+from skirmish.scenario.files.rosters import bundled_rosters, is_roster, read_roster, rosters_in
 from skirmish.scenario.files.source import refusal, text_of, toml_source
+from skirmish.scenario.games.changes import with_changes
+from skirmish.scenario.games.checks import problems_of
+from skirmish.scenario.games.finding import find_game, game_of, is_game
+from skirmish.scenario.games.reading import GameReading
 from skirmish.scenario.model import Rules, Scenario
 from skirmish.scenario.values import plain_key
 from skirmish.spreadsheets.reading import DELIMITED, WORKBOOKS, suffix_of
@@ -39,18 +43,15 @@ def files_in(*paths: PathLike) -> list[Path]:
 
 
 def _named(typed: PathLike) -> list[Path]:
+    if game := find_game(typed):
+        return [game]
     try:
         path = find(typed)
     except ScenarioError:
         if not (roster := bundled_rosters().get(str(typed).casefold())):
             raise
         return [roster]
-    return (_rosters_in(path) if path.suffix.lower() in WORKBOOKS else []) or [path]
-
-
-def _rosters_in(workbook: Path) -> list[Path]:
-    sheets = roster_sheets(workbook)
-    return [workbook.with_name(f"{workbook.name}#{sheet}") if sheets[1:] else workbook for sheet in sheets]
+    return (rosters_in(path) if path.suffix.lower() in WORKBOOKS else []) or [path]
 
 
 def _walk(top: Path) -> Iterator[Path]:
@@ -60,15 +61,17 @@ def _walk(top: Path) -> Iterator[Path]:
             if not path.is_file():
                 continue
             if suffix_of(path) in WORKBOOKS:
-                yield from _rosters_in(path)
+                yield from rosters_in(path)
             elif is_scenario(path) or (suffix_of(path) in (".toml", *DELIMITED) and is_roster(path)):
                 yield path
 
 
 def is_scenario(path: Path) -> bool:
-    """Whether a file is meant as one. A TOML file that cannot be read gets the benefit of the doubt."""
+    """Whether a file is meant as one, or as a game. A TOML file that cannot be read gets the benefit of the doubt."""
     if path.suffix.lower() != ".toml" or path.name == "pyproject.toml" or is_roster(path):
         return False
+    if is_game(path):
+        return True
     try:
         keys = [plain_key(key) for key in toml_source(text_of(path), str(path)).document]
     except ScenarioError:
@@ -79,16 +82,36 @@ def is_scenario(path: Path) -> bool:
 def problems_in(files: list[Path], changes: Mapping[str, object] | None = None) -> list[Problem]:
     problems: list[Problem] = []
     seen: set[Path] = set()
-    # Scenarios go first: a roster that one of them uses is judged under that scenario's house rules.
-    for path in sorted(files, key=_holds_units):
+    # Games go first, and then scenarios: a file that one of them uses is judged under its house rules.
+    for path in sorted(files, key=lambda path: (_holds_units(path), not is_game(path))):
         try:
-            if path.resolve() not in seen:
+            if path.resolve() in seen:
+                continue
+            if game := path if is_game(path) else game_that_needs(path):
+                problems += _game(game, changes, seen)
+            else:
                 problems += _roster(path) if _holds_units(path) else _scenario(path, changes, seen)
         except ScenarioError as error:
             problems += error.problems
         except SkirmishError as error:
             problems.append(Problem(str(path), None, "error", str(error).removeprefix(f"{path}: ")))
     return list(dict.fromkeys(problems))
+
+
+def game_that_needs(path: Path) -> Path | None:
+    """The game of which this is a mission, if it is no scenario by itself."""
+    if path.suffix.lower() == ".toml" and (game := game_of(path)):
+        try:
+            load(path)
+        except SkirmishError:
+            return game
+    return None
+
+
+def _game(path: Path, changes: Mapping[str, object] | None, seen: set[Path]) -> list[Problem]:
+    reading = GameReading(path)
+    seen |= {each.resolve() for each in reading.files}
+    return reading.problems + ([] if reading.errors else problems_of(with_changes(reading.accepted(), changes or {})))
 
 
 def _holds_units(path: Path) -> bool:

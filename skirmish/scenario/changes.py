@@ -245,9 +245,8 @@ def singled_out(scenario: Scenario, side: int, path: str) -> Force:
 def unit_paths(path: str) -> list[tuple[str, str]]:
     """Each way to read `path` as a unit and one of its keys. There may be several, as names may hold dots."""
     parts = path.split(".")
-    nested = [
-        n for n in range(len(parts) - 2, 0, -1) if v.plain_key(parts[n]) in ("aura", "weapons", "weapon", "specials")
-    ]
+    sections = ("aura", "weapons", "weapon", "specials", "options", "option")
+    nested = [n for n in range(len(parts) - 2, 0, -1) if v.plain_key(parts[n]) in sections]
     return [(".".join(parts[:n]), ".".join(parts[n:])) for n in (len(parts) - 1, *nested)]
 
 

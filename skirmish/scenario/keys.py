@@ -11,7 +11,7 @@ from skirmish.errors import SkirmishError
 from skirmish.scenario import values as v
 from skirmish.scenario.files.document import default_of, kinds, read_value
 from skirmish.scenario.files.synonyms import key_hint
-from skirmish.scenario.model import Objective, Terrain, Unit
+from skirmish.scenario.model import OPTION_STATS, Objective, Option, Terrain, Unit
 from skirmish.scenario.specials.names import name_and_x, stem, with_x
 from skirmish.words import same_name, suggestion
 
@@ -100,6 +100,8 @@ def _within_unit(unit: Unit, path: str, value: object) -> dict[str, Any]:
         if not (key := rest or section[5:]):
             raise SkirmishError("name one of the aura's keys, as in aura.radius")
         return {"aura": with_value(unit.aura, key, value)}
+    if section in ("options", "option"):
+        return {"options": _with_option_changed(unit, rest, value)}
     if section not in ("weapons", "weapon"):
         return {}
     name, dot, key = rest.rpartition(".")
@@ -114,6 +116,25 @@ def _within_unit(unit: Unit, path: str, value: object) -> dict[str, Any]:
         raise NotFound(f"{unit.name or 'the unit'} has no weapon `{name}`; {advice}")
     pairs = zip(unit.weapons, hits, strict=True)
     return {"weapons": tuple(with_value(weapon, key, value) if hit else weapon for weapon, hit in pairs)}
+
+
+def _with_option_changed(unit: Unit, path: str, value: object) -> tuple[Option, ...]:
+    def changed(option: Option) -> Option:
+        if (stat := v.plain_key(key)) not in OPTION_STATS:
+            return with_value(option, key, value, also=list(OPTION_STATS))
+        if isinstance(value, Probe):
+            value.written.append(dict(option.stats).get(stat, 0))
+            value.in_force.append(value.written[-1])
+            return option
+        stats = dict(option.stats) | {stat: v.read_as(OPTION_STATS[stat], f"`{stat}`", value)}
+        return attrs.evolve(option, stats=tuple((each, stats[each]) for each in OPTION_STATS if each in stats))
+
+    (name, dot, key), names = path.rpartition("."), [option.name for option in unit.options]
+    if not dot:
+        raise SkirmishError("name an option and a key, as in options.NAME.cost")
+    if not any(hits := chosen(name, names)):
+        raise NotFound(f"{unit.name or 'the unit'} has no option `{name}`; {suggestion(name, names)}")
+    return tuple(changed(option) if hit else option for option, hit in zip(unit.options, hits, strict=True))
 
 
 def chosen(name: str, *labels: Sequence[str]) -> list[bool]:

@@ -15,7 +15,7 @@ from skirmish.words import listing
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 DELIMITED = (".csv", ".tsv")
-_WORKBOOK_MB = 20
+WORKBOOK_MB = 20
 _WITH_SHEET = re.compile(rf"(?is)(.*?(?:{'|'.join(map(re.escape, WORKBOOKS))}))#(.*)")
 
 
@@ -42,7 +42,7 @@ def read_sheets(path: Path, fit: Fit) -> list[Sheet]:
     """The sheet that is named, or else those that fit. If none does, the first, so that its faults can be told."""
     file, name = file_and_sheet(path)
     is_workbook = file.suffix.lower() in WORKBOOKS
-    raw = read_bytes(file, _WORKBOOK_MB if is_workbook else 1)
+    raw = read_bytes(file, WORKBOOK_MB if is_workbook else 1)
     if not is_workbook:
         text, warning = decode(raw)
         return [evolve(split(text, fit), warning=warning)]

@@ -89,7 +89,7 @@ def _attributes(element: Element) -> dict[str, str]:
     return {name.rpartition("}")[2]: value for name, value in element.attrib.items()}
 
 
-def _place(reference: str) -> Place:
+def place_of(reference: str) -> Place:
     """From a reference such as AB12."""
     column = 0
     for letter in re.sub(r"[^A-Z]", "", reference.upper()):
@@ -111,7 +111,7 @@ def _xlsx(sheet: Element, formats: dict[str, str]) -> Survey:
         if _is_hidden(cells, "ht"):
             found.hidden_rows.append(range(row, row + 1))
         for cell in cells:
-            row, column = _place(cell.attrib["r"]) if "r" in cell.attrib else (row, column + 1)
+            row, column = place_of(cell.attrib["r"]) if "r" in cell.attrib else (row, column + 1)
             inside = {child.tag.rpartition("}")[2]: child.text for child in cell}
             if inside:
                 found.reach(row + 1, column + 1)
@@ -122,7 +122,7 @@ def _xlsx(sheet: Element, formats: dict[str, str]) -> Survey:
             elif cell.get("t", "n") == "n" and (code := formats.get(cell.get("s", "0"))) and (value := inside.get("v")):
                 found.affixes[row, column] = affixes_of(code, float(value))
     for merge in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
-        corners = list(map(_place, merge.attrib["ref"].split(":")))
+        corners = list(map(place_of, merge.attrib["ref"].split(":")))
         found.merged[corners[0]] = corners[-1][0] - corners[0][0] + 1
     return found
 

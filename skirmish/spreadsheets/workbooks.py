@@ -81,7 +81,7 @@ def _hidden(rows: Rows, found: Survey) -> str | None:
     named_rows = [f"row {line} (`{_label(cells)}`)" for line, cells in rows if line in lines]
     fullest_first = sorted((cells for _, cells in rows), key=lambda cells: -sum(map(bool, cells)))  # not the titles
     labels = {place: _label([cell for cells in fullest_first for cell in cells[place : place + 1]]) for place in places}
-    named_columns = [f"column {_letters(place)} (`{label}`)" for place, label in sorted(labels.items()) if label]
+    named_columns = [f"column {letters_of(place)} (`{label}`)" for place, label in sorted(labels.items()) if label]
     named = [*_few(named_rows, "row"), *_few(named_columns, "column")]
     if not named:
         return None
@@ -100,6 +100,6 @@ def _few(names: list[str], noun: str) -> list[str]:
     return names
 
 
-def _letters(column: int) -> str:
+def letters_of(column: int) -> str:
     before, last = divmod(column, 26)
-    return (_letters(before - 1) if before else "") + chr(ord("A") + last)
+    return (letters_of(before - 1) if before else "") + chr(ord("A") + last)

@@ -24,6 +24,7 @@ def _from_edge(scenario: Scenario, side: int, at: Point) -> Point:
 
 def likeness(scenario: Scenario, side: int, unit: Unit) -> str:
     """Keys at their defaults are left out, so that a new key changes no drill."""
+    unit = evolve(unit.equipped, least=0)
     weapons = tuple(evolve(weapon, name="") for weapon in unit.weapons)
     at = unit.at and _from_edge(scenario, side, unit.at)
     unnamed = evolve(unit, name="", names=(), count=1, figure=None, image=None, most=None, at=at, weapons=weapons)

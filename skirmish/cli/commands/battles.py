@@ -21,6 +21,7 @@ def run(
     battle: o.BattleNumber = None,
     settings: o.Settings = None,
     drill: o.Drilled = False,
+    tournament: o.InTournament = False,
     save: Annotated[Path | None, Parameter(help="Write the battle to this replay file.")] = None,
     force: o.Force = False,
     as_json: o.Json = False,
@@ -29,7 +30,7 @@ def run(
     if save and o.is_the_replay(save, scenario):
         save = None  # it holds this very battle
     files = ResultFiles(save, force=force)
-    replay = fought(o.open_either(scenario, seed, battle, settings, drill))
+    replay = fought(o.open_either(scenario, seed, battle, settings, drill, tournament))
     if save and (path := files.deliver(save, replay.save, quietly=True)):
         warn(f"Saved the replay to {path}")
     report(replay, as_json)

@@ -3,16 +3,22 @@
 import json
 import textwrap
 from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from skirmish.cli.options import Drill, Force, Json, ScenarioName, Settings, Workers, changes, open_scenario
+from skirmish.cli.options import Drill, Force, Json, Settings, Workers, changes, open_scenario
 from skirmish.cli.output import progress, say, say_json, warn
 from skirmish.cli.result_files import ResultFiles
 from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.files import check_writable
 from skirmish.words import command_line, count, suggestion
+
+if TYPE_CHECKING:
+    from skirmish.lab.running.scheduler import Running
 
 Paths = Annotated[list[str], Parameter(help="Files, folders or bundled scenarios.")]
 
@@ -21,6 +27,7 @@ def list_bundled(*, as_json: Json = False) -> None:
     """List the bundled scenarios and rosters."""
     from skirmish.scenario.files.loading import bundled_scenarios, load
     from skirmish.scenario.files.rosters import bundled_rosters
+    from skirmish.scenario.games.finding import bundled_games
 
     listed = []
     for name, path in bundled_scenarios().items():
@@ -32,9 +39,11 @@ def list_bundled(*, as_json: Json = False) -> None:
             say(f"{name:12}{scenario.name}: {' against '.join(forces)}")
             say(*textwrap.wrap(scenario.description, 100, initial_indent=" " * 12, subsequent_indent=" " * 12), "")
     rosters = [{"name": name, "file": str(path)} for name, path in bundled_rosters().items()]
+    games = [{"name": name, "file": str(path)} for name, path in bundled_games().items()]
     if as_json:
-        say_json({"scenarios": listed, "rosters": rosters})
+        say_json({"scenarios": listed, "rosters": rosters, "games": games})
     else:
+        say(f"A whole game, for `skirmish tournament`: {', '.join(game['name'] for game in games)}", "")
         say(f"Rosters, to use by name or to copy from {Path(rosters[0]['file']).parent}:")
         say("  " + ", ".join(roster["name"] for roster in rosters), "")
         say("Try: skirmish watch crossroads")
@@ -69,9 +78,10 @@ def specials(
 
 
 def new(
-    file: Annotated[Path, Parameter(help="The scenario file to make.")],
+    file: Annotated[Path, Parameter(help="The file to make.")],
     /,
     *,
+    game: Annotated[bool, Parameter(help="Make a whole game, with factions and missions.", show_default=False)] = False,
     roster: Annotated[
         list[Path] | None,
         Parameter(consume_multiple=True, help="A roster for each force: CSV, TOML, or army.xlsx#Sheet."),
@@ -89,12 +99,17 @@ def new(
     ] = None,
     force: Force = False,
 ) -> None:
-    """Write a short, commented scenario to start from, or make one of a map."""
+    """Write a short, commented scenario or game to start from, or make a scenario of a map."""
     from skirmish.lab.checking import problems_in
     from skirmish.outputs import record
     from skirmish.scenario.files.starter import write_starter
 
     file = file if file.suffix or file.exists() else file.with_name(file.name + ".toml")
+    if game:
+        if map_file or square or settings:
+            raise SkirmishError("--game takes only --roster; make a mission of a map with a `new` of its own")
+        _new_game(file, roster or (), force)
+        return
     ResultFiles(file, force=force)
     if map_file:
         from skirmish.scenario.files.maps.importing import write_from_map
@@ -112,23 +127,47 @@ def new(
     say(*(f"  {command_line([command, file])}" for command in ("edit", "check", "watch", "batch", "test")))
 
 
+def _new_game(file: Path, rosters: Sequence[Path], force: bool) -> None:
+    from skirmish.files import write_text, writing_to
+    from skirmish.lab.checking import problems_in
+    from skirmish.scenario.games.starter import starter_files
+
+    texts = starter_files(file, rosters)
+    check_writable(file)
+    for folder in {path.parent for path in texts}:
+        with writing_to(folder):
+            folder.mkdir(exist_ok=True)
+    files = ResultFiles(*texts, force=force)
+    for path, text in texts.items():
+        files.deliver(path, partial(write_text, text=text))
+    for problem in problems_in([file]):
+        warn(f"Warning: {problem}")
+    say(f"{file} is a working game. Change its files, and judge it with:")
+    say(*(f"  {command_line([command, file])}" for command in ("check", "tournament", "armies", "price", "test")))
+
+
 def sheet(
-    scenario: ScenarioName,
+    scenario: Annotated[str, Parameter(help="A scenario, a game or a roster.")],
     file: Annotated[Path, Parameter(help="The HTML file to write. Open it in a browser to print it.")],
     /,
     *,
     settings: Settings = None,
     force: Force = False,
 ) -> None:
-    """Write a page to print and play from: the map, how to win, unit cards and the rules."""
-    from skirmish.handouts import printing
+    """Write pages to print and play from: a scenario, a game's whole pack, or one faction."""
+    from skirmish.handouts import packs, printing
     from skirmish.scenario.files.loading import find
     from skirmish.scenario.files.pictures import located
+    from skirmish.scenario.games.finding import split_address
 
     if file.suffix.lower() == ".pdf":
         raise SkirmishError(f"a sheet is a web page, so name it {file.stem}.html; a browser can then print it to PDF")
     files = ResultFiles(file, force=force)
-    loaded = located(open_scenario(scenario, settings), find(scenario))
+    if write := packs.writer_for(scenario, changes(settings)):
+        files.deliver(file, write)
+        return
+    loaded = open_scenario(scenario, settings)
+    loaded = loaded if split_address(scenario) else located(loaded, find(scenario))
     files.deliver(file, lambda path: printing.sheet(loaded, path))
 
 
@@ -140,7 +179,7 @@ def schema() -> None:
 
 
 def check(paths: Paths, /, *, settings: Settings = None, as_json: Json = False) -> int:
-    """Find errors and likely mistakes in scenarios and rosters."""
+    """Find errors and likely mistakes in scenarios, rosters and games."""
     from attrs import asdict
 
     from skirmish.lab.checking import files_in, problems_in
@@ -176,25 +215,30 @@ def test(
     settings: Settings = None,
     as_json: Json = False,
 ) -> int:
-    """Test each scenario's expectations, or with none look for stalls."""
-    from skirmish.lab.checking import files_in, is_scenario
+    """Test each scenario's or game's expectations, or with none look for stalls."""
+    from skirmish.lab.checking import files_in, game_that_needs, is_scenario
+    from skirmish.lab.games.fairness import verify_game
     from skirmish.lab.reports import summaries
     from skirmish.lab.studies.expectations import verify
+    from skirmish.scenario.games.finding import find_game
+    from skirmish.scenario.games.reading import load_game
 
-    names = [
-        name
-        for path in paths
-        for name in (map(str, filter(is_scenario, files_in(path))) if Path(path).is_dir() else [path])
-    ]
+    def inside(folder: str) -> list[str]:
+        return [str(file) for file in files_in(folder) if is_scenario(file) and not game_that_needs(file)]
+
+    names = [name for path in paths for name in (inside(path) if Path(path).is_dir() else [path])]
     if not names:
         raise SkirmishError("there are no scenario files to test")
     results: list[dict[str, Any]] = []
     verdicts, unread = Counter[str](), 0
     for name in dict.fromkeys(names):
         try:
-            scenario = open_scenario(name, settings)
             with progress(name) as show:
-                run = verify(scenario, battles, seed=seed, drill=drill, workers=workers, progress=show)
+                running: Running = {"seed": seed, "drill": drill, "workers": workers, "progress": show}
+                if find_game(name):
+                    run = verify_game(load_game(name, changes(settings)), battles, running)
+                else:
+                    run = verify(open_scenario(name, settings), battles, **running)
         except ScenarioError as error:
             warn("\n".join(f"Error: {'' if each.file else f'{name}: '}{each}" for each in error.problems))
             results.append({"file": name, "passed": False, "error": str(error)})
@@ -203,10 +247,7 @@ def test(
         verdicts.update(each.verdict for each in run.findings)
         results.append({"file": name, **run.to_json()})
         for stored, each in zip(results[-1]["findings"], run.findings, strict=True):
-            own = [*(settings or ()), *each.settings]
-            stored["watch"] = (
-                None if each.example is None else summaries.watch_command(name, own, seed, each.example, run.drilled)
-            )
+            stored["watch"] = summaries.example_of(each, run, name, settings or ())
         if not as_json:
             say(
                 name,

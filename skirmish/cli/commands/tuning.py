@@ -9,6 +9,7 @@ from skirmish.cli import options as o
 from skirmish.cli.output import say, say_bars, say_heat_map, say_json, warn
 from skirmish.cli.result_files import ResultFiles
 from skirmish.cli.studying import USUAL, Report, RunOptions, check_scenario_name, running, say_parts
+from skirmish.errors import SkirmishError
 from skirmish.words import command_line, count
 
 if TYPE_CHECKING:
@@ -102,8 +103,11 @@ def balance(
     from skirmish.scenario.files import writing
     from skirmish.scenario.files.loading import changed, find
     from skirmish.scenario.files.source import text_of
+    from skirmish.scenario.games.finding import split_address
 
     check_scenario_name(write)
+    if split_address(scenario):
+        raise SkirmishError("a game's match-up has no file to balance; `sweep` or `compare` can try changes to it")
     files = ResultFiles(write, store=run_options.store, force=force, edited=o.if_source(write, scenario))
     loaded, source = o.open_scenario(scenario, settings), find(scenario)
     text = text_of(source)

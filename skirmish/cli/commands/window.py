@@ -23,15 +23,18 @@ def open_window() -> "Window | None":
     return Window() if has_display() else None
 
 
-def _opened(name: str, seed: int | None, battle: int | None, settings: list[str] | None, drill: bool) -> "Replay":
+def _opened(
+    name: str, seed: int | None, battle: int | None, settings: list[str] | None, drill: bool, tournament: bool
+) -> "Replay":
     """As `open_either`, with pictures looked for from the file's folder."""
     from attrs import evolve
 
     from skirmish.scenario.files.loading import find
     from skirmish.scenario.files.pictures import located
+    from skirmish.scenario.games.finding import split_address
 
-    replay = o.open_either(name, seed, battle, settings, drill)
-    return evolve(replay, scenario=located(replay.scenario, find(name)))
+    replay = o.open_either(name, seed, battle, settings, drill, tournament)
+    return replay if split_address(name) else evolve(replay, scenario=located(replay.scenario, find(name)))
 
 
 def _as_text(replay: "Replay") -> None:
@@ -66,17 +69,27 @@ def watch(
     battle: o.BattleNumber = None,
     settings: o.Settings = None,
     drill: o.Drilled = False,
+    tournament: o.InTournament = False,
     export: Annotated[Path | None, Parameter(help="Write a .gif or a .png instead of opening the window.")] = None,
     moment: Annotated[Literal["start", "best", "end"], Parameter(help="Which moment a .png shows.")] = "end",
     force: o.Force = False,
 ) -> None:
-    """Watch a battle on the tabletop."""
+    """Watch a battle on the tabletop. A game opens on its heat map."""
     from attrs import evolve
 
+    from skirmish.scenario.games.finding import find_game, split_address
+
+    if find_game(scenario) and not export and (window := open_window()):
+        from skirmish.scenario.games.reading import load_game
+        from skirmish.tabletop.screens.game import GameScreen
+
+        window.screen = GameScreen(window, load_game(scenario, o.changes(settings)), "Close", seed)
+        run_window(window)
+        return
     if export and export.suffix.lower() not in (".gif", ".png"):
         raise SkirmishError(f"cannot export to {export}: the name must end in .gif or .png")
     files = ResultFiles(export, force=force)
-    replay = evolve(_opened(scenario, seed, battle, settings, drill), players=())
+    replay = evolve(_opened(scenario, seed, battle, settings, drill, tournament), players=())
     if export:
         _export(fought(replay), files, export, moment)
     elif (window := open_window()) is None:
@@ -89,7 +102,7 @@ def watch(
 
         warn(f"Seed {replay.seed}, battle {replay.battle}")
         window.screen = screen = BattleScreen(window, Game(replay))
-        if not (replay.events or drill):  # a changed file would need a new drill
+        if not (replay.events or drill or split_address(scenario)):  # a changed file would need a new drill
             screen.reloader = ScenarioReloader(find(scenario), o.changes(settings), replay.scenario)
         run_window(window)
 
@@ -119,6 +132,7 @@ def play(
     battle: o.BattleNumber = None,
     settings: o.Settings = None,
     drill: o.Drilled = False,
+    tournament: o.InTournament = False,
     save: Annotated[Path | None, Parameter(help="Keep the game in this replay file.")] = None,
     real_dice: Annotated[bool, Parameter(help="Roll real dice, and type them in.", show_default=False)] = False,
     force: o.Force = False,
@@ -132,7 +146,7 @@ def play(
     from skirmish.tabletop.screens.battle.game import Game
     from skirmish.tabletop.screens.battle.screen import BattleScreen
 
-    opened = _opened(scenario, seed, battle, settings, drill)
+    opened = _opened(scenario, seed, battle, settings, drill, tournament)
     replay = evolve(opened, players=_players(opened, side))
     elsewhere = save if save and not o.is_the_replay(save, scenario) else None
     if elsewhere and is_replay(elsewhere) and not (force or may_replace(elsewhere)):

@@ -49,7 +49,7 @@ def drill(
     if not scheduler.drills:
         return Drilled()
     source = source_of(scenarios, variants)
-    found = _kept(scheduler, source)
+    found = kept_drill(scheduler, source)
     if found is None:
         found = yield from _Drill(scheduler, source, so_far).run(then)
         cache.keep(source, found)
@@ -59,10 +59,10 @@ def drill(
 
 
 def is_ready(scheduler: Scheduler, scenario: Scenario) -> bool:
-    return not scheduler.drills or _kept(scheduler, source_of([scenario])) is not None
+    return not scheduler.drills or kept_drill(scheduler, source_of([scenario])) is not None
 
 
-def _kept(scheduler: Scheduler, source: Source) -> Drilled | None:
+def kept_drill(scheduler: Scheduler, source: Source) -> Drilled | None:
     return Drilled.from_bytes(scheduler.kept(source.key)) or cache.find(source)
 
 

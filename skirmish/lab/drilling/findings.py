@@ -36,6 +36,17 @@ class Practice:
 
 
 @frozen
+class BriefPractice:
+    """For drills too short to be tested by a fresh reply. `luck` is the mean margin that they add to a score."""
+
+    luck: float
+
+    @property
+    def doubt(self) -> str | None:
+        return None
+
+
+@frozen
 class Drill(Practice):
     """`before` is the first force's score with no drill. `scenario` has the training, and is played like any other.
 

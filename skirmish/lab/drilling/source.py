@@ -40,6 +40,7 @@ class Source:
     scenarios: tuple[Scenario, ...]
     variants: bool
     swapped: bool
+    effort: float = 1.0  # the share of a full drill's battles
 
     @cached_property
     def key(self) -> str:
@@ -54,7 +55,7 @@ class Source:
         """For each run."""
         size = math.fsum(map(size_of, self.scenarios)) / len(self.scenarios)
         share = min(2.0, _SMALL / size) if size < _SMALL else max(1 / 20, min(1.0, _LARGE / size))
-        return math.ceil(BATTLES * share * min(3.0, math.sqrt(len(self.scenarios))))
+        return math.ceil(BATTLES * self.effort * share * min(3.0, math.sqrt(len(self.scenarios))))
 
     @property
     def recipe(self) -> Recipe:

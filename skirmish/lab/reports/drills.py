@@ -1,6 +1,6 @@
 """A drill as sentences and tables."""
 
-from skirmish.lab.drilling.findings import Drill, DrilledChange, Practice
+from skirmish.lab.drilling.findings import BriefPractice, Drill, DrilledChange, Practice
 from skirmish.lab.reports.summaries import Part, Table
 from skirmish.lab.stats.verdicts import in_points, with_interval
 from skirmish.words import percent
@@ -26,10 +26,12 @@ def change(drill: DrilledChange) -> list[Part]:
     ]
 
 
-def in_brief(practice: Practice | None) -> list[str]:
+def in_brief(practice: Practice | BriefPractice | None) -> list[str]:
     """For a study of many scenarios, and for any headline that should be doubted."""
     if practice is None:
         return ["This is for the stock commanders, with no drill. Practice may give another verdict."]
+    if isinstance(practice, BriefPractice):
+        return ["The commanders practised briefly first, and the ranges allow for the luck of that."]
     if practice.doubt:
         return [f"Unsettled: {practice.doubt}, so this is only a rough guide."]
     return ["The commanders practised first, and the ranges allow for the luck of that."]

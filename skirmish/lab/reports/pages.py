@@ -9,18 +9,18 @@ from pathlib import Path
 from attrs import frozen
 
 from skirmish.files import write_page
-from skirmish.lab.reports import caveats, drills, rosters, summaries
+from skirmish.lab.reports import caveats, drills, rosters, summaries, tournaments
 from skirmish.lab.reports.plots import studies
 from skirmish.lab.reports.plots.figures import Drawing, as_svg
-from skirmish.lab.rosters.armies import Armies
+from skirmish.lab.rosters.armies import Armies, GameArmies
 from skirmish.lab.rosters.pricing import Prices
-from skirmish.lab.rosters.tournaments import Tournament
+from skirmish.lab.rosters.standings import Tournament
 from skirmish.lab.stats.verdicts import not_simulated
 from skirmish.lab.studies.batch import Batch
 from skirmish.lab.studies.explaining import Explanation
 from skirmish.lab.studies.sweeping import Sweep
 from skirmish.scenario.model import Scenario
-from skirmish.words import count, listing
+from skirmish.words import count
 
 
 @frozen
@@ -80,34 +80,41 @@ def sweep_report(path: Path, sweep: Sweep, scenario: Scenario, command: str) -> 
     _write(path, sections, title=scenario.name, about=about, verdict=summaries.sweep_summary(sweep), command=command)
 
 
-def tournament_report(path: Path, result: Tournament, command: str) -> None:
-    _, cells, note = summaries.tournament_grid(result)
-    names = list(result.ratings)
-    grid = summaries.Table(
-        [["", *names], *([name, *row] for name, row in zip(names, cells, strict=True))], "<" + ">" * len(names)
-    )
-    sections: dict[str, Sequence[summaries.Part | _Picture]] = {
-        "Ratings": [
-            *drills.in_brief(result.drill),
-            *summaries.role_warnings(result),
-            _Picture("Ratings", partial(studies.ratings, result=result)),
-            *summaries.ratings(result),
-        ],
-        "Every pair": [note, _Picture("Scores by pair", partial(studies.matrix, result=result)), grid],
-    }
-    about = f"{count(result.battles, 'battle')} a pair on {listing(result.tables, 'and')}, seed {result.seed}"
+def tournament_report(path: Path, result: Tournament, settings: Sequence[str], command: str) -> None:
+    grid = tournaments.grid_of(result.scores)
+    rows = ([name, *row] for name, row in zip(grid.names, grid.cells, strict=True))
+    table = summaries.Table([["", *grid.names], *rows], "<" + ">" * len(grid.names))
+    sections: dict[str, Sequence[summaries.Part | _Picture]] = {}
+    if moves := tournaments.moves(result):
+        sections["What moved"] = moves
+    if tournaments.has_missions_to_show(result):
+        sections["Each mission"] = [_Picture("Scores by mission", partial(studies.missions, result=result))]
+    worst = (summaries.Table([[line] for line in lines], "<") for lines in tournaments.worst(result, settings))
+    sections["The worst match-ups"] = [*worst, *map(str, result.found_lists), *tournaments.role_warnings(result)]
+    if result.matchups:
+        sections["Every match-up"] = [tournaments.every_match_up(result)]
+    sections["Over all missions"] = [
+        grid.note,
+        _Picture("Scores by pair", partial(studies.matrix, result=result)),
+        table,
+    ]
+    sections["Ratings"] = [
+        *drills.in_brief(result.drill),
+        _Picture("Ratings", partial(studies.ratings, result=result)),
+        *tournaments.ratings(result),
+    ]
     (best, rating), (second, next_rating), *_ = result.ratings.items()
-    verdict = (
-        f"{best} is the strongest."
-        if rating.low > next_rating.high
-        else f"{best} and {second} are too close to tell apart."
-    )
-    verdict += " But the role, not the roster, decided many of the games." * bool(result.deciding_roles)
-    _write(path, sections, title="Tournament", about=about, verdict=verdict, command=command)
+    is_clear = rating.low > next_rating.high
+    overall = f"{best} is the strongest." if is_clear else f"{best} and {second} are too close to tell apart."
+    verdict = f"{tournaments.verdict(result)} Over all missions, {overall}"
+    if result.deciding_roles:
+        verdict += " But the role, not the roster, decided many of the games."
+    about = tournaments.heading(result)
+    _write(path, sections, title=result.game or "Tournament", about=about, verdict=verdict, command=command)
 
 
-def armies_report(path: Path, result: Armies, command: str) -> None:
-    sections: dict[str, Sequence[summaries.Part | _Picture]] = {
+def _armies_sections(result: Armies) -> dict[str, Sequence[summaries.Part | _Picture]]:
+    return {
         "The best lists": [
             *drills.in_brief(result.drill),
             _Picture("What each list takes, and its score", partial(studies.army_lists, result=result)),
@@ -116,8 +123,20 @@ def armies_report(path: Path, result: Armies, command: str) -> None:
         "Bargains and duds": rosters.bargains_and_duds(result),
         **({"List against list": grid} if (grid := rosters.head_to_head(result)) else {}),
     }
-    about, verdict = rosters.armies_heading(result), rosters.armies_verdict(result)
-    _write(path, sections, title=f"Armies of {result.roster}", about=about, verdict=verdict, command=command)
+
+
+def armies_report(path: Path, result: Armies | GameArmies, command: str) -> None:
+    if isinstance(result, Armies):
+        about, verdict = rosters.armies_heading(result), rosters.armies_verdict(result)
+        words = {"title": f"Armies of {result.roster}", "about": about, "verdict": verdict}
+        return _write(path, _armies_sections(result), command=command, **words)
+    factions = result.factions.items()
+    sections = {
+        f"{name}: {key.lower()}": parts for name, own in factions for key, parts in _armies_sections(own).items()
+    }
+    about = "; ".join(f"{name}: {count(own.battles, 'battle')}" for name, own in factions)
+    verdict = " ".join(f"{name}: {rosters.armies_verdict(own)}" for name, own in factions)
+    return _write(path, sections, title="The strongest lists", about=about, verdict=verdict, command=command)
 
 
 def price_report(path: Path, result: Prices, command: str) -> None:
@@ -128,6 +147,7 @@ def price_report(path: Path, result: Prices, command: str) -> None:
             *drills.in_brief(result.drill),
             _Picture("Fair and listed costs", partial(studies.prices, result=result)),
             *rosters.price_list(result),
+            *rosters.always_and_never(result),
         ],
         "Match-ups that no price can mend": rosters.unmendable(result),
     }

@@ -1,7 +1,5 @@
 """Army lists and prices as sentences and tables."""
 
-from collections.abc import Mapping
-
 from skirmish.lab.reports.summaries import Part, Table, amount, costs_line
 from skirmish.lab.rosters.armies import NEAR_THE_BEST, Armies
 from skirmish.lab.rosters.circles import links
@@ -9,11 +7,8 @@ from skirmish.lab.rosters.counters import Beating
 from skirmish.lab.rosters.pricing import Prices
 from skirmish.lab.stats.verdicts import as_range, with_interval
 from skirmish.limits import MOST_UNITS
+from skirmish.scenario.games.mustering import spelled_out
 from skirmish.words import count, listing, percent
-
-
-def spelled_out(units: Mapping[str, int]) -> str:
-    return ", ".join(f"{copies} × {name}" for name, copies in sorted(units.items(), key=lambda each: -each[1]))
 
 
 def armies_heading(result: Armies) -> str:
@@ -73,10 +68,11 @@ def bargains_and_duds(result: Armies) -> list[Part]:
         if strong > 1
         else f"No other list is {near} of the best. Going by that one:",
         f"Bargains, taken nearly as often as allowed: {listing(result.bargains or ['none'], 'and')}.",
+        f"Always taken, though no limit says so: {listing(result.always or ['none'], 'and')}.",
         f"Duds, never taken: {listing(result.duds or ['none'], 'and')}.",
     ]
     if result.too_dear:
-        lines.append(f"Over the whole budget, so never tried: {listing(result.too_dear, 'and')}.")
+        lines.append(f"In no legal list within the budget, so never tried: {listing(result.too_dear, 'and')}.")
     if result.bargains and len(result.duds) > 1:
         lines.append("A bargain crowds out fair units too. Raise its cost, or give it a `most`, and search again.")
     for circle in result.circles:
@@ -109,32 +105,31 @@ def prices_heading(result: Prices) -> str:
     )
 
 
-def rounded_costs(result: Prices) -> dict[str, float]:
-    """As they are printed and written. Nothing is free."""
-    places = _places(result)
-    return {name: max(round(cost.value, places), 10.0**-places) for name, cost in result.costs.items()}
-
-
-def _places(result: Prices) -> int:
-    dearest = max(cost.value for cost in result.costs.values())
-    return (dearest < 50) + (dearest < 5)
-
-
 def price_list(result: Prices) -> list[Part]:
-    places = _places(result)
+    dearest = max(cost.value for cost in result.costs.values())
+    places = (dearest < 50) + (dearest < 5)
     rows = [
-        [name, f"{rounded:.{places}f}", f"{cost.low:.{places}f} to {cost.high:.{places}f}", amount(result.listed[name])]
-        for (name, cost), rounded in zip(result.costs.items(), rounded_costs(result).values(), strict=True)
+        [name, amount(cost.value), f"{cost.low:.{places}f} to {cost.high:.{places}f}", amount(result.listed[name])]
+        for name, cost in result.costs.items()
     ]
-    totals = [[name, f"{fair:.{places}f}", amount(listed)] for name, (fair, listed) in result.totals.items()]
+    totals = [[name, amount(fair), amount(listed)] for name, (fair, listed) in result.totals.items()]
     return [
         Table([["", "fair cost", "95% interval", "listed"], *rows], "<>>>"),
         Table([["Each roster as written", "total fair cost", "listed"], *totals], "<>>"),
     ]
 
 
+def always_and_never(result: Prices) -> list[str]:
+    kinds = {"all take": result.always, "never take": result.never}
+    return [
+        f"At about these costs, a roster's strongest lists {verb} {listing(names, 'and')}."
+        for verb, names in kinds.items()
+        if names
+    ]
+
+
 def price_fit(result: Prices) -> list[str]:
-    rival = "The listed costs" if all(result.listed.values()) else "Equal costs"
+    rival = "The listed costs" if None not in result.listed.values() and any(result.listed.values()) else "Equal costs"
     unseen = f"{count(result.unseen, 'match-up')} that the fit did not see"
     tested = unseen if result.unseen else "the few match-ups there are"
     return [
@@ -148,6 +143,8 @@ def unmendable(result: Prices) -> list[Part]:
     def row(label: str, each: Beating) -> list[str]:
         return [label, f"{each.winners} × {each.winner}", f"{each.losers} × {each.loser}", with_interval(each.score)]
 
+    if not result.sought_counters:
+        return ["None was looked for, as an army of one kind of unit would not be legal."]
     parts: list[Part] = []
     for reason, words in {
         "circle": "These beat each other in circles at equal cost, so a price that mends one match-up worsens another.",

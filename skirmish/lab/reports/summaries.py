@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from attrs import frozen
 
 from skirmish.lab.reports.caveats import harmful_upgrades
-from skirmish.lab.rosters.tournaments import Tournament
 from skirmish.lab.stats.intervals import Estimate, share
 from skirmish.lab.stats.verdicts import as_range, favourite, in_points, with_interval
 from skirmish.lab.studies.balancing import Balance
@@ -50,11 +49,12 @@ def costs_line(costs: Mapping[str, float | None], before: Mapping[str, float | N
     return [f"Total cost: {totals}."] * any(cost is not None for cost in costs.values())
 
 
-def watch_command(scenario: str, settings: Sequence[str], seed: int, battle: int, drilled: bool) -> str:
+def watch_command(
+    scenario: str, settings: Sequence[str], seed: int, battle: int, drilled: bool, in_a_game: bool = False
+) -> str:
     changes = [word for setting in settings for word in ("--set", setting)]
-    return command_line(
-        ["watch", scenario, "--seed", seed, "--battle", battle, *changes, *(["--drill"] if drilled else [])]
-    )
+    practice = ["--tournament" if in_a_game else "--drill"] if drilled else []
+    return command_line(["watch", scenario, "--seed", seed, "--battle", battle, *changes, *practice])
 
 
 def batch_results(batch: Batch) -> list[Part]:
@@ -146,7 +146,7 @@ def _specials_worth(result: Explanation, first: str) -> list[Part]:
 
 
 def _units_worth(result: Explanation, scenario: Scenario) -> list[Part]:
-    lines = {f"{force.name}.{unit.name}": unit for force in scenario.forces for unit in force.units}
+    lines = {f"{force.name}.{unit.name}": unit for force in scenario.forces for unit in force.lines}
     rows = [
         [name, amount(lines[name].cost), in_points(worth) if worth else "the force cannot do without it"]
         for name, worth in result.units.items()
@@ -241,54 +241,27 @@ def balance_outcome(result: Balance, scenario: Scenario) -> list[Part]:
     ]
 
 
-def ratings(result: Tournament) -> list[Part]:
-    rows = [
-        [
-            name,
-            f"{rating.value:.0f}",
-            f"{rating.low:.0f} to {rating.high:.0f}",
-            percent(sum(e.value for e in scores.values()) / len(scores)),
-            amount(result.costs[name]),
-        ]
-        for (name, rating), scores in zip(result.ratings.items(), result.scores.values(), strict=True)
-    ]
-    return [
-        Table([["", "rating", "95% interval", "mean score", "total cost"], *rows], "<>>>>"),
-        "Ratings average 1500, and a lead of 100 means a score of about 64%.",
-    ]
-
-
-def role_warnings(result: Tournament) -> list[str]:
-    return [
-        f"Warning: on {each.table}, the role decided the games, not the roster. Whichever roster plays as {each.role} "
-        f"scores {with_interval(each.score)}, which hides their differences. Try another table with --on."
-        for each in result.deciding_roles
-    ]
-
-
-def tournament_grid(result: Tournament) -> tuple[list[list[float]], list[list[str]], str]:
-    """Each row's score against each column, as numbers and as text, and how sure they are."""
-    grid = [
-        [row[name].value if name in row else float("nan") for name in result.scores] for row in result.scores.values()
-    ]
-    margin = max(each.margin for row in result.scores.values() for each in row.values())
-    cells = [[percent(value) if value == value else "-" for value in row] for row in grid]
-    return grid, cells, f"Each row's score against each column, within ±{100 * margin:.1f} percentage points."
-
-
 def finding(each: Finding, run: TestRun, name: str, settings: Sequence[str]) -> list[str]:
     lines = [f"{each.claim}: measured {figure(each)} in {count(each.battles, 'battle')}"]
     if each.verdict == "inconclusive":
         lines.append("The value is too near a bound to tell. Widen `between`, or allow more battles with -n.")
-    if each.example is not None:
-        lines.append(f"See it: {watch_command(name, [*settings, *each.settings], run.seed, each.example, run.drilled)}")
+    if command := example_of(each, run, name, settings):
+        lines.append(f"See it: {command}")
     return lines
+
+
+def example_of(each: Finding, run: TestRun, name: str, settings: Sequence[str]) -> str | None:
+    """The command to watch it."""
+    if each.example is None:
+        return None
+    own = [*settings, *each.settings]
+    return watch_command(each.match_up or name, own, run.seed, each.example, run.drilled, bool(each.match_up))
 
 
 def smoke_test(run: TestRun, name: str, settings: Sequence[str]) -> list[str]:
     played = f"No expectations. Played {count(run.battles, 'battle')}"
     if run.stalled is None:
-        return [f"{played}, with no stalls."]
+        return [f"{played}, with no stalls." if run.played else f"{played}."]
     return [
         f"{played}, and {run.stalls:,} stalled: they reached the round limit with nothing settled.",
         f"See one: {watch_command(name, settings, run.seed, run.stalled, run.drilled)}",

@@ -7,28 +7,38 @@ from random import Random
 from typing import Any, Unpack
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skirmish.arguments import file_name
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
-from skirmish.lab.drilling.findings import Practice, as_json
+from skirmish.lab.drilling.findings import BriefPractice, Practice, as_json
+from skirmish.lab.rosters.arena import Arena, Pairing, Results, blended, score_of
 from skirmish.lab.rosters.circles import circles
-from skirmish.lab.rosters.games import Game, Games, Results, blended, score_of
-from skirmish.lab.rosters.lists import Army, Lists, army_of, cost_of, size_of
-from skirmish.lab.rosters.matchups import as_list, forces_and_tables, read_budget, read_forces
+from skirmish.lab.rosters.matchups import (
+    as_list,
+    game_in,
+    loose_game,
+    pass_on_warnings,
+    read_budget,
+    read_forces,
+    tables_of,
+)
+from skirmish.lab.rosters.offers import Takings, offer_of
 from skirmish.lab.rosters.search import Field, Search, field_of
-from skirmish.lab.running.jobs import canonical_form
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.stats.intervals import Estimate, widened
 from skirmish.scenario.files.document import unstructure
-from skirmish.scenario.model import Force, Scenario
-from skirmish.words import listing
+from skirmish.scenario.games.catalogue import Catalogue
+from skirmish.scenario.games.checks import expect_playable
+from skirmish.scenario.games.lists import Army, Lists, cost_of, size_of
+from skirmish.scenario.games.model import Wargame
+from skirmish.scenario.model import Scenario
 
-MOST_LINES = 100
 NEAR_THE_BEST = 0.07
 _FOR_EACH_LIST, _FEWEST, _MOST = 500, 6000, 36_000  # battles
+_FOR_A_FACTION = 18_000
 _ROUNDS, _MOST_GAMES = 12, 540
 _PLAY_OFF, MOST_LISTS = 9, 6
 _QUICK_UNITS = 10
@@ -72,7 +82,16 @@ class Armies:
     too_large: int  # lists that found no room on a table
     battles: int
     confirmed_on: int
-    drill: Practice | None = None
+    drill: Practice | BriefPractice | None = None
+    always: tuple[str, ...] = ()  # in every strong list, though no limit says so
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+
+@frozen
+class GameArmies:
+    factions: Mapping[str, Armies]
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -80,15 +99,27 @@ class Armies:
 
 def armies(
     roster: PathLike,
-    budget: float,
+    budget: float | None = None,
     against: Sequence[PathLike] | None = None,
     on: Sequence[PathLike | Scenario] | None = None,
     battles: int | None = None,
     *,
     changes: Mapping[str, object] | None = None,
     **running: Unpack[Running],
-) -> Armies:
-    """`against` rosters fight as they are written. `battles` is roughly the total: by default, 500 a possible list."""
+) -> Armies | GameArmies:
+    """`against` rosters fight as they are written. `battles` is roughly the total: by default, 500 a possible list.
+
+    A game needs none of the three. Each of its factions is searched in turn, against the others.
+    """
+    battles = None if battles is None else battle_count(battles)
+    if game := game_in([file_name("the roster", roster)], on, changes):
+        if against:
+            raise SkirmishError("a game's factions play each other, so it takes no --against")
+        return run_to_end(
+            _game_study(game if budget is None else evolve(game, budget=read_budget(budget)), battles, running)
+        )
+    if budget is None:
+        raise SkirmishError("a roster needs a --budget, which is the most that a list may cost")
     return run_to_end(armies_study(roster, budget, against, on, battles, changes, running))
 
 
@@ -106,24 +137,52 @@ def armies_study(
     if len(both := read_forces([file_name("the roster", roster)], quietly=True)) > 1:
         raise SkirmishError(f"{roster} has two forces; name one, as in {roster}:{both[0].name}")
     enemies = [] if against is None else as_list("against", against)
-    forces, tables = forces_and_tables([roster, *enemies], on, changes, running.get("store"))
-    units = [unit for force in forces for unit in force.units]
-    offer = _offer(forces[0], [unit.cost or budget / 10 for unit in units[len(forces[0].units) :]], budget)
-    places = itertools.count(len(forces[0].units))
-    given = [army_of({next(places): unit.count for unit in force.units}) for force in forces[1:]]
-    inputs = {
+    game = loose_game([roster, *enemies], on, changes, running.get("store"))
+    catalogue = Catalogue(game.factions, [0])
+    costs = [way.unit.equipped.cost or (budget / 10 if way.faction else 0) for way in catalogue.ways]
+    offer, rivals = offer_of(game, catalogue, 0, costs, budget), range(1, len(game.factions))
+    pass_on_warnings(game)
+    with open_scheduler(running, _inputs(game, budget, battles)) as scheduler:
+        arena = Arena(scheduler, game, catalogue, budget)
+        yield from arena.drill(lambda random: _meeting(offer, list(map(catalogue.written, rivals)), random))
+        return (yield from _Contest(0, rivals, offer, arena).play(battles, _MOST))
+
+
+def _game_study(game: Wargame, battles: int | None, running: Running) -> Steps[Armies, GameArmies]:
+    budget = game.budget or max(role.budget or 0 for mission in game.missions for role in mission.table.forces)
+    if not budget:
+        raise SkirmishError(f"{game.name} has no `budget`; give it one, or add --budget")
+    game, factions = evolve(game, budget=budget), range(len(game.factions))
+    expect_playable(game)
+    catalogue = Catalogue(game.factions, factions)
+    costs = [way.unit.equipped.cost or 0 for way in catalogue.ways]
+    offers = [offer_of(game, catalogue, faction, costs, budget) for faction in factions]
+    pass_on_warnings(game)
+
+    def meeting(random: Random) -> tuple[Army, Army]:
+        first, second = random.sample(offers, 2) if offers[1:] else offers * 2
+        return first.drawn(random), second.drawn(random)
+
+    with open_scheduler(running, _inputs(game, budget, battles)) as scheduler:
+        arena, found = Arena(scheduler, game, catalogue, budget), {}
+        yield from arena.drill(meeting)
+        for faction, offer in enumerate(offers):
+            arena.results = {}
+            contest = _Contest(faction, [each for each in factions if each != faction], offer, arena)
+            later = (len(offers) - faction - 1) * (battles or _FOR_A_FACTION)
+            found[game.factions[faction].name] = yield from contest.play(battles, _FOR_A_FACTION, later)
+        return GameArmies(found)
+
+
+def _inputs(game: Wargame, budget: float, battles: int | None) -> dict[str, object]:
+    return {
         "command": "armies",
-        "roster": [unstructure(force) for force in forces],
+        "roster": [unstructure(force) for force in game.factions],
         "budget": budget,
-        "table": [canonical_form(table) for table in tables],
+        "table": tables_of(game),
         "number of battles": battles,
+        "set of limits": [unstructure(limit) for limit in game.limits],
     }
-    with open_scheduler(running, inputs) as scheduler:
-        games = Games(scheduler, units, tables)
-        yield from games.drill(lambda random: _meeting(offer, given, random))
-        search = Search(games, [offer], Random(scheduler.seed), given)
-        usual = min(_MOST, max(_FEWEST, _FOR_EACH_LIST * (search.choices or _MOST)))
-        return (yield from _Contest(forces, offer, games, search, thrifty=not battles).play(battles or usual))
 
 
 def _meeting(offer: Lists, given: Sequence[Army], random: Random) -> tuple[Army, Army]:
@@ -131,29 +190,14 @@ def _meeting(offer: Lists, given: Sequence[Army], random: Random) -> tuple[Army,
     return random.choice(((own, other), (other, own)))
 
 
-def _offer(force: Force, enemy_costs: list[float], budget: float) -> Lists:
-    if len(force.units) > MOST_LINES:
-        raise SkirmishError(f"{force.name} has {len(force.units):,} lines, over the limit of {MOST_LINES}")
-    if unpriced := [unit.name for unit in force.units if unit.cost is None and unit.most != 0]:
-        names = listing(unpriced[:8], "and")
-        raise SkirmishError(f"in {force.name}, there is no `cost` for {names}; `skirmish price` can suggest costs")
-    for name in (unit.name for unit in force.units if unit.cost == 0 and unit.most is None):
-        raise SkirmishError(f"{force.name}.{name} costs nothing; give it a `cost`, or a `most` to limit its copies")
-    costs = [unit.cost or 0 for unit in force.units]
-    offer = Lists({place: unit.most for place, unit in enumerate(force.units)}, costs + enemy_costs, budget)
-    if not offer.most:
-        cheapest = min((cost for cost, unit in zip(costs, force.units, strict=True) if unit.most != 0), default=None)
-        reason = "every `most` is 0" if cheapest is None else f"its cheapest unit costs {cheapest:,.10g}"
-        raise SkirmishError(f"a budget of {budget:,.10g} buys nothing from {force.name}: {reason}")
-    return offer
-
-
 class _Contest:
     """A search, a play-off among the lists that it favours, and then fresh battles for those that are left."""
 
-    def __init__(self, forces: list[Force], offer: Lists, games: Games, search: Search, thrifty: bool) -> None:
-        self._forces, self._offer, self._games, self._search = forces, offer, games, search
-        self._thrifty = thrifty
+    def __init__(self, faction: int, rivals: Sequence[int], offer: Lists, arena: Arena) -> None:
+        self._faction, self._offer, self._arena = faction, offer, arena
+        self._rivals = [arena.catalogue.factions[each] for each in rivals]
+        self._search = Search(arena, [offer], Random(arena.scheduler.seed), list(map(arena.catalogue.written, rivals)))
+        self._thrifty, self._before = True, arena.scheduler.done if faction else 0
 
     @property
     def _crowding(self) -> float:
@@ -164,9 +208,11 @@ class _Contest:
     def _afforded(self, battles: float) -> int:
         return max(1, round(battles / self._crowding**2))
 
-    def play(self, battles: int) -> Study[Armies]:
-        search = self._search
-        self._games.scheduler.plan(battles)
+    def play(self, wanted: int | None, most: int, later: int = 0) -> Study[Armies]:
+        """`later` is how many battles are to follow, for the time left."""
+        search, self._thrifty = self._search, not wanted
+        battles = wanted or min(most, max(_FEWEST, _FOR_EACH_LIST * (search.choices or _MOST)))
+        self._arena.scheduler.plan(battles + later)
         size = max(4, min(_MOST_GAMES, battles // 50) // _ROUNDS)
         for _ in range(_ROUNDS if (search.choices or _MOST) > 4 else 2):
             games = round(size / self._crowding)
@@ -193,13 +239,13 @@ class _Contest:
         return self._result(self._that_fit(list(leaders)), field, results, confirmed=True)
 
     def _check_room(self) -> None:
-        for force, army in zip(self._forces[1:], self._search.given, strict=True):
-            if army in self._games.too_large:
+        for force, army in zip(self._rivals, self._search.given, strict=True):
+            if army in self._arena.too_large:
                 raise SkirmishError(f"there is no room to deploy {force.name}; name a larger table with --on")
         self._that_fit(self._search.ranked)
 
     def _that_fit(self, lists: list[Army]) -> list[Army]:
-        if fitting := [army for army in lists if army not in self._games.too_large]:
+        if fitting := [army for army in lists if army not in self._arena.too_large]:
             return fitting
         raise SkirmishError("these lists find no room to deploy; lower the budget, or name a larger table with --on")
 
@@ -207,40 +253,39 @@ class _Contest:
         self, lists: list[Army], field: Field, battles: int, so_far: Callable[[], Armies | None]
     ) -> Steps[Armies, Results]:
         """Each list plays each of the field, the more often the more of the field it is."""
-        weights: dict[Game, float] = {}
+        weights: dict[Pairing, float] = {}
         for army, rival in itertools.product(lists, field):
-            for game in self._games.everywhere(army, rival) if army != rival else ():
+            for game in self._arena.everywhere(army, rival) if army != rival else ():
                 weights[game] = weights.get(game, 0) + field[rival]
         total = sum(weights.values())
         wanted = {game: max(1, round(battles * round(weight / total, 9))) for game, weight in weights.items()}
-        return (yield from self._games.play(wanted, so_far))
+        return (yield from self._arena.play(wanted, so_far))
 
     def _met(self, army: Army, rival: Army, results: Results) -> Estimate:
-        return (army != rival and score_of(army, self._games.everywhere(army, rival), results)) or _EVEN
+        return (army != rival and score_of(army, self._arena.everywhere(army, rival), results)) or _EVEN
 
     def _score(self, army: Army, field: Field, results: Results) -> Estimate:
         return blended((share, self._met(army, rival, results)) for rival, share in field.items())
 
     def _result(self, lists: list[Army], field: Field, results: Results, confirmed: bool) -> Armies:
-        games, offer, search = self._games, self._offer, self._search
+        games, offer, search = self._arena, self._offer, self._search
         luck = games.practice.luck / math.sqrt(2) if games.practice else 0.0  # each pair plays from both edges
         scores = {army: widened(self._score(army, field, results), luck) for army in lists}
         lists = sorted(lists, key=lambda army: -scores[army].value)
         strong = [army for army in lists if scores[army].value >= scores[lists[0]].value - NEAR_THE_BEST]
-        names = [unit.name for unit in self._forces[0].units]
-        taken = [sum(dict(army).get(unit, 0) for army in strong) / len(strong) for unit in range(len(names))]
+        catalogue, takings = games.catalogue, Takings(games.catalogue, offer, strong)
         table = [[score_of(a, games.everywhere(a, b), results) for b in lists] for a in lists]
         wins = {
             (a, b): each.value for a, row in enumerate(table) for b, each in enumerate(row) if each and each.low > 0.52
         }
         return Armies(
             seed=games.scheduler.seed,
-            roster=self._forces[0].name,
+            roster=catalogue.factions[self._faction].name,
             budget=offer.budget,
             tables=tuple(each.name for each in games.tables),
             lists=tuple(
                 ArmyList(
-                    {names[unit]: copies for unit, copies in army},
+                    {catalogue.ways[unit].unit.title: copies for unit, copies in army},
                     cost_of(army, offer.costs),
                     scores[army],
                     round(field.get(army, 0), 6),
@@ -248,19 +293,18 @@ class _Contest:
                 )
                 for army in lists
             ),
-            bargains=tuple(
-                names[unit] for unit, most in offer.most.items() if taken[unit] >= 0.75 * most and search.choices != 1
-            ),
-            duds=tuple(names[unit] for unit in offer.most if not taken[unit]),
-            too_dear=tuple(u.name for n, u in enumerate(self._forces[0].units) if n not in offer.most and u.most != 0),
+            bargains=takings.bargains if search.choices != 1 else (),
+            duds=takings.never,
+            too_dear=takings.beyond_reach(self._faction),
             scores=tuple(map(tuple, table)),
             circles=tuple(circles(wins, 3)),
-            against={force.name: force.cost for force in self._forces[1:]},
+            against={force.name: force.cost for force in self._rivals},
             against_share=search.given_share,
             choices=search.choices,
             tried=len({army for game in games.results for army in game[:2]} - set(search.given)),
             too_large=len(games.too_large),
-            battles=games.scheduler.done,
+            battles=games.scheduler.done - self._before,
             confirmed_on=sum(tally.battles for tally in results.values()) * confirmed,
             drill=games.practice,
+            always=takings.always if search.choices != 1 else (),
         )

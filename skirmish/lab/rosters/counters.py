@@ -6,11 +6,11 @@ from random import Random
 
 from attrs import frozen
 
+from skirmish.lab.rosters.arena import Arena, score_of
 from skirmish.lab.rosters.circles import circles, links
-from skirmish.lab.rosters.games import Games, score_of
-from skirmish.lab.rosters.lists import Army
 from skirmish.lab.running.study import Result, Steps
 from skirmish.lab.stats.intervals import Estimate
+from skirmish.scenario.games.lists import Army
 
 _MOST_KINDS, _MOST_COPIES, _MOST_NAMED = 20, 10, 4
 _LOPSIDED, _CLEARLY = 0.7, 0.55
@@ -42,8 +42,8 @@ class Unmendable:
 class Counters:
     """`most` has the copies of each unit that the budget allows."""
 
-    def __init__(self, games: Games, names: Sequence[str], costs: Sequence[float], most: Mapping[int, int]) -> None:
-        self._games, self._names, self._costs, self._most = games, names, costs, most
+    def __init__(self, arena: Arena, names: Sequence[str], costs: Sequence[float], most: Mapping[int, int]) -> None:
+        self._arena, self._names, self._costs, self._most = arena, names, costs, most
 
     def find(
         self, battles: int, random: Random, so_far: Callable[[], Result | None]
@@ -53,9 +53,9 @@ class Counters:
         even = {pair: met for pair in itertools.permutations(kinds, 2) if (met := self._meeting(*pair, 1))}
         looks = {}
         for pair in (pair for pair in even if pair[0] < pair[1]):
-            game = random.choice(self._games.everywhere(*even[pair]))
+            game = random.choice(self._arena.everywhere(*even[pair]))
             looks[pair] = [game, game.swapped]
-        played = yield from self._games.play({g: -(-battles // 4) for each in looks.values() for g in each}, so_far)
+        played = yield from self._arena.play({g: -(-battles // 4) for each in looks.values() for g in each}, so_far)
         wins: dict[Pair, float] = {}
         for (a, b), games in looks.items():
             if (seen := score_of(even[a, b][0], games, played)) and abs(seen.value - 0.5) >= _LOPSIDED - 0.5:
@@ -63,11 +63,11 @@ class Counters:
         routs = sorted(wins, key=lambda pair: -wins[pair])[: 6 * _MOST_NAMED]
         suspects = [("circle", [even[pair] for pair in links(each)]) for each in circles(wins, 2 * _MOST_NAMED)]
         suspects += [("outclassed", [met]) for pair in routs if (met := self._meeting(*pair, 2))]
-        wanted = [game for _, meetings in suspects for met in meetings for game in self._games.everywhere(*met)]
-        played = yield from self._games.play(dict.fromkeys(wanted, -(-battles // 2)), so_far)
+        wanted = [game for _, meetings in suspects for met in meetings for game in self._arena.everywhere(*met)]
+        played = yield from self._arena.play(dict.fromkeys(wanted, -(-battles // 2)), so_far)
         found = []
         for reason, meetings in suspects:
-            scores = [score_of(met[0], self._games.everywhere(*met), played) for met in meetings]
+            scores = [score_of(met[0], self._arena.everywhere(*met), played) for met in meetings]
             beatings = [self._beating(met, each) for met, each in zip(meetings, scores, strict=True) if each]
             if sum(each.score.low > _CLEARLY for each in beatings) == len(meetings):
                 found.append(Unmendable(reason, tuple(beatings)))

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from skirmish.lab.rosters.games import Results
-from skirmish.lab.rosters.lists import Army
+from skirmish.lab.rosters.arena import Results
 from skirmish.lab.stats.fitting import chance
 from skirmish.odds.matrices import Floats
+from skirmish.scenario.games.lists import Army
 
 # How far each cause is expected to move the log-odds.
 _SPENDING, _EACH_UNIT, _MIXTURE, _QUIRK, _SUITING, _TILT, _GAME = 5.0, 3.0, 1.5, 0.2, 1.0, 1.5, 0.35
@@ -21,9 +21,9 @@ _MOST_GAMES = 1200  # the latest; the work goes as the cube
 
 
 class Forecast:
-    """`shares` has each unit's cost as a share of the budget."""
+    """`shares` has a row for each unit: the share of the budget that it spends on each line and option."""
 
-    def __init__(self, results: Results, shares: Sequence[float], tables: int) -> None:
+    def __init__(self, results: Results, shares: Floats, tables: int) -> None:
         games = list(results)[-_MOST_GAMES:]
         self._shares, self._tables = shares, tables
         self._first = self._spending([game.first for game in games])
@@ -42,10 +42,10 @@ class Forecast:
         self._pull = self._inverse @ np.log(scores / (1 - scores))
 
     def _spending(self, armies: Sequence[Army]) -> Floats:
-        spent = np.zeros((len(armies), len(self._shares)))
+        spent = np.zeros((len(armies), self._shares.shape[1]))
         for row, army in zip(spent, armies, strict=True):
             for unit, count in army:
-                row[unit] = count * self._shares[unit]
+                row += count * self._shares[unit]
         return spent
 
     def _evidence(self, armies: Sequence[Army]) -> tuple[Floats, Floats, Floats]:

@@ -1,24 +1,33 @@
-"""Rosters as forces of their own, and putting any two of them on a scenario's table."""
+"""What a study of rosters is given: a game, or rosters and tables that are made into one."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from attrs import evolve
 
 from skirmish.arguments import at_most, expect_number, file_name, read_changes
-from skirmish.engine.data.specials import Verb, Whom
-from skirmish.errors import SkirmishError
+from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.running.executors import log
-from skirmish.lab.running.store import kept_scenario
-from skirmish.scenario.changes import after_name, change_force, wherever_found
-from skirmish.scenario.checks.stat_lines import force_faults
-from skirmish.scenario.files.loading import changed, load
+from skirmish.lab.running.jobs import canonical_form
+from skirmish.lab.running.store import is_format_1, kept_scenario
+from skirmish.scenario.files.document import unstructure
+from skirmish.scenario.files.loading import changed, find, load
+from skirmish.scenario.files.overlays import get
 from skirmish.scenario.files.rosters import SPREADSHEETS, find_roster, is_roster, load_roster
-from skirmish.scenario.model import Force, Objective, Scenario, Unit
-from skirmish.scenario.specials.definitions import Clause, grouped
+from skirmish.scenario.files.source import Source, toml_file
+from skirmish.scenario.games.changes import missions_with, shared_out
+from skirmish.scenario.games.checks import problems_of
+from skirmish.scenario.games.finding import find_game, is_game
+from skirmish.scenario.games.missions import is_a_role, read_mission
+from skirmish.scenario.games.model import Mission, Role, Wargame
+from skirmish.scenario.games.reading import load_game
+from skirmish.scenario.games.seating import opened, units_named_by
+from skirmish.scenario.model import Force, Scenario
+from skirmish.scenario.specials.definitions import grouped
 from skirmish.scenario.specials.names import stem
 from skirmish.scenario.values import BadValue, Number, plain_key
 from skirmish.spreadsheets.reading import suffix_of
@@ -26,6 +35,7 @@ from skirmish.words import printable, same_name, suggestion
 
 USUAL_TABLES = ("benchmark", "crossroads", "high-noon")
 MOST_LISTED = 500
+_MOST_CHECKED = 400  # factions times missions
 
 Item = TypeVar("Item")
 
@@ -99,48 +109,64 @@ def _with_definitions(table: Scenario, forces: Sequence[Force]) -> Scenario:
     return evolve(table, specials=tuple(part for each in found.values() for part, _ in each.tables))
 
 
-def forces_and_tables(
+def game_in(rosters: Sequence[PathLike], on: object, changes: Mapping[str, object] | None) -> Wargame | None:
+    """The game, if that is what was named in place of rosters."""
+    names = [file_name("each roster", each) for each in rosters]
+    if not any(map(find_game, names)):
+        return None
+    if names[1:] or on:
+        raise SkirmishError("a game has its own factions and missions, so name it alone, with no --on")
+    return load_game(names[0], read_changes(changes))
+
+
+def loose_game(
     rosters: Sequence[PathLike],
     on: Sequence[PathLike | Scenario] | None,
     changes: Mapping[str, object] | None,
     store: PathLike | None = None,
-) -> tuple[list[Force], list[Scenario]]:
-    """The forces and the tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
-    forces, others = read_forces(rosters, store=store), {}
-    for path, value in read_changes(changes).items():
-        owners = [n for n, force in enumerate(forces) if "." in (after_name(force.name, path) or "")]
-        if owners:
-            forces = _with_change(forces, owners[:1], after_name(forces[owners[0]].name, path) or "", value)
-        elif "." in (inside := after_name("*", path) or ""):
-            forces = _with_change(forces, range(len(forces)), inside, value)
-        elif path.count(".") > 1 and plain_key(path.partition(".")[0]) not in (
-            "terrain",
-            "objectives",
-            "specials",
-            "triggers",
-        ):
-            names = [force.name for force in forces]
-            raise SkirmishError(f"cannot set {path}: it names no roster; {suggestion(path.partition('.')[0], names)}")
-        else:
-            others[path] = value
+) -> Wargame:
+    """Some rosters on some tables. A change to Roster.Unit.KEY goes to that roster, and any other to every table."""
+    forces, others = shared_out(read_forces(rosters, store=store), read_changes(changes))
     given = [] if on is None or (isinstance(on, str) and not on) else as_list("on", on)
-    tables = [changed(each, {}) if isinstance(each, Scenario) else load(each) for each in given or USUAL_TABLES]
-    tables = [_as_template(_with_definitions(kept_scenario(table, store), forces), others) for table in tables]
+    missions = [_mission(each, forces, others, store) for each in given or USUAL_TABLES]
     unpriced = [f"{f.name}.{unit.name}" for f in forces for unit in f.units if unit.count and unit.cost is None]
-    if unpriced and any(table.rules.losses == "cost" for table in tables):
+    if unpriced and any(each.table.rules.losses == "cost" for each in missions):
         log.warning("Warning: %s has no `cost`, so losses are counted in wounds.", printable(unpriced[0]))
-        tables = list(map(by_wounds, tables))
-    return forces, tables
+        missions = list(map(by_wounds, missions))
+    if unpriced and any(role.budget is not None for each in missions for role in each.table.forces):
+        log.warning("Warning: %s has no `cost`, so no budget can apply to its roster.", printable(unpriced[0]))
+    names = [each.name for each in missions]
+    for place, each in enumerate(missions):
+        if copy := names[:place].count(each.name):
+            missions[place] = evolve(each, table=evolve(each.table, name=f"{each.name} ({copy + 1})"))
+    return Wargame(tuple(evolve(force, definitions=()) for force in forces), tuple(missions))
 
 
-def _with_change(forces: list[Force], owners: Iterable[int], path: str, value: object) -> list[Force]:
-    def step(so_far: list[Force], owner: int) -> list[Force]:
-        force = change_force(so_far[owner], path, value)
-        for fault in force_faults(force, ()):
-            raise SkirmishError(fault.message)
-        return [*so_far[:owner], force, *so_far[owner + 1 :]]
-
-    return wherever_found(forces, owners, step)
+def _mission(
+    table: PathLike | Scenario, forces: list[Force], changes: Mapping[str, object], store: PathLike | None
+) -> Mission:
+    """A force with units of its own gives way. One with a `roster`, or with no units, is a role, as in a game."""
+    source = None if isinstance(table, Scenario) or is_game(find(table)) else toml_file(find(table))
+    listed = get(source.document, "forces") if source else None
+    are_roles = [is_a_role(each) for each in listed] if isinstance(listed, list) and not is_format_1(store) else []
+    problems: list[Problem] = []
+    lines = [line.name for force in forces for line in force.units]
+    mission = read_mission(source, lines, problems) if source and any(are_roles) else None
+    if mission and all(are_roles):
+        with suppress(SkirmishError):  # a store may keep it as it was; but it need not be a scenario by itself
+            mission = evolve(mission, table=kept_scenario(load(mission.source.file), store))
+        mission = evolve(mission, table=_with_definitions(mission.table, forces))
+        for path, value in changes.items():
+            (mission,) = missions_with([mission], path, value)
+        return mission
+    if are_roles and all(are_roles):
+        raise ScenarioError(each for each in problems if each.severity == "error")
+    whole = changed(table, {}) if isinstance(table, Scenario) else load(table)
+    whole = _as_template(_with_definitions(kept_scenario(whole, store), forces), changes)
+    if is_format_1(store):  # it was begun when no budget applied
+        whole = evolve(whole, forces=tuple(evolve(force, budget=None) for force in whole.forces))
+    first, second = (mission.roles[side] if mission and are_roles[side] else Role() for side in (0, 1))
+    return Mission(_open_to_all(whole), (first, second), source=source or Source("", {}), original=whole)
 
 
 def _as_template(table: Scenario, changes: Mapping[str, object]) -> Scenario:
@@ -150,34 +176,34 @@ def _as_template(table: Scenario, changes: Mapping[str, object]) -> Scenario:
     return changed(table, changes)
 
 
-def by_wounds(table: Scenario) -> Scenario:
-    return evolve(table, rules=evolve(table.rules, losses="wounds"))
+def by_wounds(mission: Mission) -> Mission:
+    def weighed(table: Scenario) -> Scenario:
+        return evolve(table, rules=evolve(table.rules, losses="wounds"))
+
+    return evolve(mission, table=weighed(mission.table), original=mission.original and weighed(mission.original))
 
 
-def with_forces(table: Scenario, first: Force, second: Force) -> Scenario:
-    """The two forces in the places of the table's own, of which they take over all but the units and the budget."""
-    return changed(seated(open_to_all(table), first.units, second.units), {})
-
-
-def open_to_all(table: Scenario) -> Scenario:
+def _open_to_all(table: Scenario) -> Scenario:
     """The table with nothing left that names its own units."""
-
-    def opened(objective: Objective) -> Objective:
-        sides = {each.side for each in table.may_score(objective)}
-        owner = table.forces[sides.pop()].name if len(sides) == 1 else objective.force
-        return evolve(objective, units=(), force=owner or (table.forces[0].name if objective.kind == "exit" else None))
-
-    forces = tuple(evolve(force, units=(), budget=None, definitions=()) for force in table.forces)
+    forces = tuple(evolve(force, units=(), definitions=()) for force in table.forces)
     rules = zip(table.triggers, table.rulebook.triggers, strict=True)
-    triggers = tuple(own for own, rule in rules if not any(map(_names_a_unit, rule.clauses)))
-    return evolve(table, forces=forces, objectives=tuple(map(opened, table.objectives)), expect=(), triggers=triggers)
+    triggers = tuple(own for own, rule in rules if not any(map(units_named_by, rule.clauses)))
+    objectives = tuple(opened(table, each) for each in table.objectives)
+    return evolve(table, forces=forces, objectives=objectives, triggers=triggers)
 
 
-def _names_a_unit(clause: Clause) -> bool:
-    return any(who.whom == Whom.LISTED for who in clause.groups) or any(each.verb == Verb.SUMMON for each in clause.dos)
+def tables_of(game: Wargame) -> list[object]:
+    """All that a store needs to know of the missions."""
+    return [
+        [canonical_form(each.table), [(role.changes, list(map(unstructure, role.own))) for role in each.roles]]
+        if each.original is None
+        else canonical_form(each.original)
+        for each in game.missions
+    ]
 
 
-def seated(table: Scenario, *armies: tuple[Unit, ...]) -> Scenario:
-    """Unchecked, so the units may not fit."""
-    seats = zip(table.forces, armies, strict=True)
-    return evolve(table, forces=tuple(evolve(seat, units=units) for seat, units in seats))
+def pass_on_warnings(game: Wargame) -> None:
+    """What `check` would say of the factions in the missions' roles, short of errors."""
+    for problem in problems_of(game) if len(game.factions) * len(game.missions) <= _MOST_CHECKED else ():
+        if problem.severity == "warning":
+            log.warning("Warning: %s", printable(str(problem)))

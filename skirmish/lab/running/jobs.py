@@ -59,6 +59,7 @@ def canonical_form(scenario: Scenario) -> dict[str, Any]:
 
 def plain(unit: Unit) -> Unit:
     """The unit without what has no bearing on a battle."""
+    unit = unit.equipped
     idle = {name: default for name, default in _IDLE.items() if getattr(unit, name) != default}
     return evolve(unit, **idle) if idle else unit
 

@@ -60,7 +60,7 @@ def _advanced(runners: Runners, task: AnyTask, seconds: float) -> AnyTask:
     return task.advance(runners, seconds)
 
 
-def _drills(running: Running) -> bool:
+def is_drilled(running: Running) -> bool:
     return DRILLED if (wanted := running.get("drill")) is None else wanted
 
 
@@ -78,7 +78,7 @@ class Scheduler:
 
     def __init__(self, running: Running, store: Store | None, closing: ExitStack) -> None:
         self.seed = store.seed if store else settle_seed(running.get("seed"))
-        self.drills, self.seconds, self.done, self._planned = _drills(running), 0.0, 0, 0
+        self.drills, self.seconds, self.done, self._planned = is_drilled(running), 0.0, 0, 0
         self._running, self._store, self._closing = running, store, closing
         self._executor: Executor | None = None
         self._chunk_sizes: dict[object, int] = {}
@@ -93,9 +93,17 @@ class Scheduler:
             self._closing.callback(self._executor.close)
         return self._executor
 
+    @property
+    def width(self) -> int:
+        """How many things can be played at once."""
+        return self._started().size
+
     def plan(self, battles: int) -> None:
         """Say how many more battles are likely to come, for the time left."""
         self._planned = self.done + battles
+
+    def plan_at_least(self, battles: int) -> None:
+        self._planned = max(self._planned, self.done + battles)
 
     def progress(self, partial: Callable[[], Result | None]) -> Progress[Result]:
         return Progress(self.done, max(self.done, self._planned), partial)
@@ -232,7 +240,7 @@ def check_running(running: Running) -> None:
         raise TypeError(f"unexpected keyword argument {name!r}")
     worker_count(running.get("workers"))
     settle_seed(running.get("seed"))
-    expect_flags(drill=_drills(running))
+    expect_flags(drill=is_drilled(running))
     given = {name: value for name, value in running.items() if value is not None and value is not False}
     file_name("`store`", given.get("store", ""))
     if not hasattr(address := given.get("scheduler", ""), "scheduler_address"):  # Dask also takes its own clusters
@@ -248,10 +256,10 @@ def open_scheduler(running: Running, inputs: Mapping[str, object]) -> Iterator[S
     check_running(running)
     with ExitStack() as closing:
         path = running.get("store")
-        if path and _drills(running) and predates_drills(Path(path), inputs["command"]):
+        if path and is_drilled(running) and predates_drills(Path(path), inputs["command"]):
             log.warning("This store was begun before verdicts were drilled, so it goes on with no drill.")
             running = running | {"drill": False}
-        if path and _drills(running):
+        if path and is_drilled(running):
             inputs = {**inputs, "command": f"{inputs['command']} --drill"}
         store = closing.enter_context(open_store(Path(path), inputs, running.get("seed"))) if path else None
         scheduler = Scheduler(running, store, closing)

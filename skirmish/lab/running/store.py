@@ -148,20 +148,24 @@ def _bundled() -> dict[str, Scenario]:
 
 def kept_scenario(scenario: Scenario, store: PathLike | None) -> Scenario:
     """Bundled scenarios are sometimes retuned, so a store keeps them as they were when it was begun."""
-    is_format_1, _, kept = _begun(Path(store)) if isinstance(store, str | os.PathLike) and store else (False, {}, {})
+    is_old, _, kept = _begun(Path(store)) if isinstance(store, str | os.PathLike) and store else (False, {}, {})
     for name, document in kept.items():
         if _bundled().get(name) == scenario and document != unstructure(scenario):
             earlier = from_document(document, str(store))
             if canonical_form(earlier) != canonical_form(scenario):
                 log.warning("`%s` has been retuned since this store was begun, so this run uses it as it was.", name)
                 scenario = earlier
-    return evolve(scenario, deployment="edges") if is_format_1 and scenario.deployment == "chosen" else scenario
+    return evolve(scenario, deployment="edges") if is_old and scenario.deployment == "chosen" else scenario
+
+
+def is_format_1(store: PathLike | None) -> bool:
+    return isinstance(store, str | os.PathLike) and bool(store) and _begun(Path(store))[0]
 
 
 def predates_drills(store: Path, command: object) -> bool:
     """Format 1 keeps the defaults that it was begun with: no drill, and deployment by `edges`."""
-    is_format_1, inputs, _ = _begun(store)
-    return is_format_1 and inputs.get("command") == digest(command)
+    is_old, inputs, _ = _begun(store)
+    return is_old and inputs.get("command") == digest(command)
 
 
 def _begun(store: Path) -> tuple[bool, dict[str, Any], dict[str, Any]]:

@@ -230,7 +230,7 @@ def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch
         rounds={length: count for length, count in enumerate(tally["rounds"].tolist()) if count},
         units=units,
         capped=int(tally["capped"].sum()) / max(1, int(tally["pools"].sum())),
-        watch=_worth_watching(tally),
+        watch=worth_watching(tally),
         seconds=scheduler.seconds,
         maps={key: tally[key] for key in ("deaths", "shots")},
         costs=scenario.costs,
@@ -238,7 +238,7 @@ def _batch_from(scenario: Scenario, tally: Tally, scheduler: Scheduler) -> Batch
     )
 
 
-def _worth_watching(tally: Tally) -> dict[str, int]:
+def worth_watching(tally: Tally) -> dict[str, int]:
     """The commonest result at its median margin, the narrowest win, and the underdog's widest."""
     counts, examples, winners = tally["margins"], tally["examples"], tally["winners"]
     usual, underdog = int(winners.argmax()), int(winners[1] <= winners[0])

@@ -1,5 +1,6 @@
 """Testing a scenario's [[expect]] tables, each on no more battles than its verdict needs."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Unpack
@@ -7,8 +8,10 @@ from typing import Any, Unpack
 import numpy as np
 from attrs import field, frozen
 
+from skirmish.arguments import wrong_type
 from skirmish.battle.running import Outcomes
 from skirmish.errors import SkirmishError
+from skirmish.files import PathLike
 from skirmish.lab.drilling.drill import drill
 from skirmish.lab.drilling.findings import as_json
 from skirmish.lab.running.jobs import Job
@@ -20,6 +23,8 @@ from skirmish.lab.studies.varying import as_read, settings
 from skirmish.odds.matrices import Floats
 from skirmish.scenario.checks.errors import expectation_faults
 from skirmish.scenario.files.loading import changed
+from skirmish.scenario.games.finding import find_game
+from skirmish.scenario.games.reading import load_game
 from skirmish.scenario.model import Expectation, Scenario
 from skirmish.words import percent
 
@@ -43,6 +48,7 @@ class Finding:
     measured: Estimate
     battles: int
     example: int | None
+    match_up: str | None = None  # the one of a game that it goes by
 
 
 @frozen
@@ -74,8 +80,17 @@ def usual_budget(scenario: Scenario) -> int:
     return max(500, min(50_000, 50_000 * 24**2 // len(scenario.fielded()) ** 2))
 
 
-def verify(scenario: Scenario, battles: int | None = None, **running: Unpack[Running]) -> TestRun:
-    """Test each expectation on at most `battles`, or with none look for stalls. The seed is 1 unless one is given."""
+def verify(scenario: Scenario | PathLike, battles: int | None = None, **running: Unpack[Running]) -> TestRun:
+    """Test each expectation on at most `battles`, or with none look for stalls. The seed is 1 unless one is given.
+
+    A game is given by its path.
+    """
+    if not isinstance(scenario, Scenario):
+        from skirmish.lab.games.fairness import verify_game
+
+        if not (isinstance(scenario, str | os.PathLike) and find_game(scenario)):
+            raise wrong_type("the scenario", scenario, "what `skirmish.load` gives, or the path of a game")
+        return verify_game(load_game(scenario), battles, running)
     return run_to_end(verify_study(scenario, battles, running))
 
 

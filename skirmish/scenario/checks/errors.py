@@ -74,7 +74,7 @@ def _costs(scenario: Scenario) -> Iterator[Fault]:
         for entry, unit in enumerate(force.units):
             if reason and unit.count and unit.cost is None:
                 yield Fault(("forces", side, "units", entry), f"{force.name}.{unit.name} needs a `cost`, as {reason}")
-        spent = math.fsum(unit.count * (unit.cost or 0) for unit in force.units)
+        spent = math.fsum(unit.count * (unit.cost or 0) for unit in force.lines)
         if force.budget is not None and spent > force.budget + 1e-6:
             over = f"{round(spent - force.budget, 6):,.10g} over its `budget` of {force.budget:,.10g}"
             yield Fault(("forces", side, "budget"), f"{force.name} costs {spent:,.10g}, which is {over}")

@@ -19,7 +19,9 @@ def well_typed(name: str, thing: Any, model: type[Any]) -> Any:
         kind, value, key = kinds(model).get(field.name), getattr(thing, field.name), f"`{field.name}`"
         if value is field.default:
             continue
-        if kind is None:
+        if field.name == "stats":
+            parts[field.name] = tuple(read_changes(value).items())
+        elif kind is None:
             expect(key, value, Training, "what a drill gave, or None")
         elif isinstance(kind, v.Section):
             parts[field.name] = well_typed(key, value, kind.model)

@@ -53,16 +53,16 @@ def rule_warnings(scenario: Scenario) -> Warnings:
     yield from _unknown_look("mat", scenario.table.mat, MATS, ("table",))
     for side, force in enumerate(scenario.forces):
         coming = [
-            (n, unit) for n, unit in enumerate(force.units) if unit.count and unit.first_round <= scenario.round_limit
+            (n, unit) for n, unit in enumerate(force.lines) if unit.count and unit.first_round <= scenario.round_limit
         ]
-        for entry, unit in enumerate(force.units):
+        for entry, unit in enumerate(force.lines):
             name, where = f"{force.name}.{unit.name}", ("forces", side, "units", entry)
             if unit.count and unit.first_round > scenario.round_limit:
                 last = f"the battle ends after round {scenario.round_limit}"
                 yield (*where, "arrives"), f"{name} arrives in round {unit.arrives}, but {last}"
             elif unit.count:
                 yield from _friends(unit, [other for n, other in coming if n != entry or unit.count > 1], name, where)
-        if scenario.rules.losses == "cost" and not any(unit.cost for unit in force.units if unit.count):
+        if scenario.rules.losses == "cost" and not any(unit.cost for unit in force.lines if unit.count):
             yield ("forces", side), f'{force.name} costs nothing, so with `losses = "cost"` its losses never count'
         yield from _zone(scenario, side)
 
@@ -88,7 +88,7 @@ def _zone(scenario: Scenario, side: int) -> Warnings:
     force, where = scenario.forces[side], ("forces", side, "zone")
     if force.zone is None:
         return
-    unplaced = [unit for unit in force.units if unit.count and unit.at is None]
+    unplaced = [unit for unit in force.lines if unit.count and unit.at is None]
     if not unplaced:
         yield where, f"the zone of {force.name} is not used, as every unit has an `at`"
     elif scenario.deployment == "contact" and not any(unit.in_reserve for unit in unplaced):
@@ -103,7 +103,7 @@ def missing_images(scenario: Scenario, folder: Path) -> Iterator[Fault]:
     images: dict[Where, str | None] = {("table", "image"): scenario.table.image}
     for side, force in enumerate(scenario.forces):
         images |= {
-            ("forces", side, "units", n, "image"): unit.image for n, unit in enumerate(force.units) if unit.count
+            ("forces", side, "units", n, "image"): unit.image for n, unit in enumerate(force.lines) if unit.count
         }
     for where, image in images.items():
         if image and not os.path.isfile(folder / image.replace("\\", "/")):  # noqa: PTH113 - this never raises

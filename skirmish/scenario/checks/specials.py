@@ -44,7 +44,7 @@ def special_warnings(scenario: Scenario) -> Warnings:
         yield where, f"{label} has no `do`, so it is printed but not simulated"
     used = {stem(rule.name) for rule in book.rules} | {stem(name_and_x(label)[0]) for label in book.unsimulated}
     used |= {
-        stem(name_and_x(t)[0]) for force in scenario.forces for line in force.units for t, _, _ in uses_in(line, ())
+        stem(name_and_x(t)[0]) for force in scenario.forces for line in force.lines for t, _, _ in uses_in(line, ())
     }
     for key, definition in book.definitions.items():
         if key not in used and definition.tables[0][1][:1] == ("specials",):
@@ -53,7 +53,7 @@ def special_warnings(scenario: Scenario) -> Warnings:
         said = {(clause.where, why) for clause in rule.clauses for why in _doubts(scenario, rule, clause)}
         yield from ((where, f"{rule.label} {why}") for where, why in sorted(said, key=str))
     for side, force in enumerate(scenario.forces):
-        for entry, line in enumerate(force.units):
+        for entry, line in enumerate(force.lines):
             if line.count and book:
                 yield from _idle_on(scenario, side, entry, line)
             if line.count and line.arrives == CALLED and not _is_called(scenario, side, entry):

@@ -7,6 +7,7 @@ import attrs
 
 from skirmish.errors import SkirmishError
 from skirmish.limits import MOST_UNITS
+from skirmish.scenario.checks.options import option_faults
 from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.keys import with_value
 from skirmish.scenario.model import Force, Rules, Unit, Weapon
@@ -21,6 +22,9 @@ def unit_faults(unit: Unit, where: Where) -> Iterator[Fault]:
     if len(unit.wounds_each) != unit.miniatures:
         message = f"{unit.name} has {size} but `wounds` lists {len(unit.wounds_each)}; give one number, or one each"
         yield Fault((*where, "wounds"), message)
+    if unit.most is not None and unit.least > unit.most:
+        yield Fault((*where, "least"), f"{unit.name} has a `least` of {unit.least}, but a `most` of {unit.most}")
+    yield from option_faults(unit, where)
     if len(unit.names) > unit.miniatures:
         yield Fault((*where, "names"), f"{unit.name} has {size} but {len(unit.names)} `names`")
     if unit.aura.gives and not unit.aura.radius:

@@ -23,7 +23,7 @@ def warnings_in(scenario: Scenario) -> list[Fault]:
     found = [
         warning
         for side, force in enumerate(scenario.forces)
-        for entry, unit in enumerate(force.units)
+        for entry, unit in enumerate(force.lines)
         for warning in unit_warnings(
             unit,
             f"{force.name}.{unit.name}",
@@ -39,7 +39,7 @@ def warnings_in(scenario: Scenario) -> list[Fault]:
 
 def _pierce(scenario: Scenario, side: int) -> int:
     """The force's best, in a shot."""
-    return max((arm.pierce for unit in scenario.forces[side].units if unit.count for arm in usable(unit)), default=0)
+    return max((arm.pierce for unit in scenario.forces[side].lines if unit.count for arm in usable(unit)), default=0)
 
 
 def _least_defence(unit: Unit, pierce: int) -> int:

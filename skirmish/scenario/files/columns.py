@@ -10,19 +10,21 @@ from skirmish.scenario.files.synonyms import COUNTED, PLAIN, column_hint
 from skirmish.scenario.keys import words_in
 from skirmish.scenario.model import Aura, Unit
 
-WEAPON = "weapon"
+WEAPON, OPTION = "weapon", "option"
+OF_AN_OPTION = (OPTION, "slot", "replaces")
 # Rosters are older than the optional rules, so a column with the name of one of those may be the designer's own notes.
 CORE = (
     *("name", "count", "miniatures", "attack", "attack_each", "melee", "melee_each", "defence", "agility", "wounds"),
     *("names", "move", "range", "base", "order", "fear", "vital", "stance", "cost", "at"),
 )
 OPTIONAL = (
-    *(key for key in kinds(Unit) if key not in (*CORE, "aura", "weapons")),
+    *(key for key in kinds(Unit) if key not in (*CORE, "aura", "weapons", "options")),
     *(f"aura_{key}" for key in kinds(Aura)),
     WEAPON,
+    *OF_AN_OPTION,
 )
 KNOWN = frozenset((*CORE, *OPTIONAL))
-_WORDS = ("name", "names", "order", "stance", "figure", "image", WEAPON)
+_WORDS = ("name", "names", "order", "stance", "figure", "image", WEAPON, *OF_AN_OPTION)
 _LENGTHS = ("move", "range", "base", "min_range", "aura_radius")
 _BRACKETED = re.compile(r"(.+?)\s*[(\[]([^(\[]+)[)\]]")
 _HOW_MANY = re.compile(r"(?:(?:#_?|no_|nr_|num_|number_)of_|#_?|no_|num_)(.+)|(.+?)_?#")
@@ -166,7 +168,7 @@ def value_of(key: str, heading: str, cell: str) -> object:
     """The cell as a TOML file would hold it."""
     if key == "names":
         return [name for name in re.split(r"[;,|]", cell.strip("[]")) if name.strip()]
-    if key in ("specials", "keywords"):
+    if key in ("specials", "keywords", "takes"):
         return v.parts_in(cell.strip("[]"))
     if key in _WORDS:
         return cell

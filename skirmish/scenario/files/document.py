@@ -8,7 +8,7 @@ import attrs
 
 from skirmish.scenario import values as v
 from skirmish.scenario.files.synonyms import PLAIN, key_hint
-from skirmish.scenario.model import Aura, Force, Objective, Rules, Scenario, Table, Unit, Weapon
+from skirmish.scenario.model import OPTION_STATS, Aura, Force, Objective, Option, Rules, Scenario, Table, Unit, Weapon
 
 Model = TypeVar("Model")
 Where = tuple[str | int, ...]  # the keys and list places that lead to a value
@@ -52,7 +52,7 @@ def structure(model: type[Model], document: object, faults: list[Fault], where: 
     if not isinstance(document, Mapping):
         faults.append(Fault(where, f"expected a table of keys, not {v.shown(document)}"))
         return None
-    known = kinds(model)
+    known = kinds(model) | OPTION_STATS if model is Option else kinds(model)
     spelled: dict[str, str] = {}
     fields: dict[str, Any] = {}
     for typed, value in document.items():
@@ -81,6 +81,8 @@ def structure(model: type[Model], document: object, faults: list[Fault], where: 
             for key in ("at", "radius")
             if key in fields
         )
+    if model is Option:
+        fields["stats"] = tuple((key, fields.pop(key)) for key in OPTION_STATS if key in fields)
     if "name" not in fields and (name := _default_name(model, where)):
         fields["name"] = name
     return model(**fields)
@@ -90,6 +92,8 @@ _BROKEN = object()
 
 
 def _field(model: type, key: str, value: object, faults: list[Fault], where: Where) -> Any:
+    if model is Option and key in OPTION_STATS:
+        return OPTION_STATS[key].read(value.replace("−", "-") if isinstance(value, str) else value)
     kind = kinds(model)[key]
     if isinstance(kind, v.Section):
         if not isinstance(value, Mapping):
@@ -120,6 +124,9 @@ def _default_name(model: type, where: Where) -> str | None:
 
 def _advice(typed: str, model: type) -> str:
     key, known = v.plain_key(typed), [*map(v.as_written, kinds(model)), *(["roster"] if model is Force else [])]
+    if model is Option and key in kinds(Unit):
+        return "an option cannot have it; a unit's `takes` says which options it has"
+    known += OPTION_STATS if model is Option else ()
     if PLAIN.get(key) in known:
         return key_hint(typed, known)
     if model is not Scenario and key in ("rounds", "deployment", "first", "description", "format"):
@@ -157,6 +164,8 @@ def unstructure(thing: Any) -> dict[str, Any]:
             document[key] = {path: listed(item) for path, item in value}
         else:
             document[v.as_written(key)] = listed(value)
+    if isinstance(thing, Option):
+        document |= {key: listed(value) for key, value in thing.stats}
     return document
 
 

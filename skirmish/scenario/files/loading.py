@@ -19,6 +19,7 @@ from skirmish.scenario.files.foreign import foreign_kind
 from skirmish.scenario.files.overlays import Overlay
 from skirmish.scenario.files.rosters import bundled_rosters, force_keys, in_roster_terms, is_roster, roster_source
 from skirmish.scenario.files.source import Source, refusal, toml_file
+from skirmish.scenario.games.finding import bundled_games, is_game, split_address
 from skirmish.scenario.model import Scenario
 from skirmish.scenario.values import plain_key, shown
 from skirmish.spreadsheets.reading import DELIMITED, WORKBOOKS, file_and_sheet, is_file, suffix_of
@@ -37,22 +38,29 @@ def find(scenario: str | os.PathLike[str]) -> Path:
     for path in (typed, typed + ".toml"):
         if is_file(Path(path)) or (os.path.exists(path) and not os.path.isdir(path)):  # noqa: PTH110, PTH112
             return Path(path)
-    if typed.casefold() in known:
-        return known[typed.casefold()]
+    if found := (bundled_games() | known).get(typed.casefold()):
+        return found
     if os.path.isdir(typed):  # noqa: PTH112
         raise refusal(typed, "this is a folder; name a scenario file in it")
     raise refusal(typed, f"there is no such file or bundled scenario; {suggestion(Path(typed).stem, known)}")
 
 
 def load(scenario: str | os.PathLike[str], changes: Mapping[str, object] | None = None) -> Scenario:
-    """Read a scenario from a path or a bundled name, with `changes` such as {"Red.Rifles.defence": 4}.
+    """Read a file, a bundled scenario or a game's match-up, with `changes` such as {"Red.Rifles.defence": 4}.
 
     Raises ScenarioError, which lists every problem.
     """
+    if split_address(file_name("the scenario", scenario)):
+        from skirmish.scenario.games.reading import load_match_up
+
+        return load_match_up(scenario, read_changes(changes))
     return read_file(find(scenario), read_changes(changes)).accepted()
 
 
 def read_file(path: Path, changes: Mapping[str, object] | None = None) -> "Reading":
+    if is_game(path):
+        whole, part = command_line(["tournament", path]), f"{path}:MISSION:FACTION:FACTION"
+        raise refusal(path, f"this is a whole game; judge it with `{whole}`, or name one match-up, as in {part}")
     try:
         reading = Reading(toml_file(path), changes or {}, path)
     except ScenarioError:

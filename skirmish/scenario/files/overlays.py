@@ -56,7 +56,7 @@ class Overlay:
                 message = f"the roster has no {v.shown(replaced)} to replace; {suggestion(str(replaced), names)}"
                 self.faults.append(Fault((*own, number, "replaces"), message))
                 continue
-            if place is None and of_units and name and (advice := _misspelt(entry, str(name), names)):
+            if place is None and of_units and name and (advice := misspelt(entry, str(name), names)):
                 self.faults.append(Fault((*own, number, "name"), advice, "warning"))
             laid.setdefault(place, []).append(number)
         joined: list[Any] = []
@@ -94,9 +94,13 @@ def _removes(weapon: object) -> bool:
     return str(get(weapon, "count")) == "0"
 
 
-def _misspelt(entry: object, name: str, names: list[str]) -> str | None:
+def has_dice(entry: object) -> bool:
+    return any(get(entry, key) is not None for key in ("attack", "attack_each", "melee", "melee_each", "weapons"))
+
+
+def misspelt(entry: object, name: str, names: list[str]) -> str | None:
     """A unit with no dice of its own was probably meant to change a line that has since been renamed."""
-    if any(get(entry, key) is not None for key in ("attack", "attack_each", "melee", "melee_each", "weapons")):
+    if has_dice(entry):
         return None
     if str(get(entry, "count")) == "0" or difflib.get_close_matches(same_name(name[:80]), list(map(same_name, names))):
         return f"the roster has no `{name}` to change, so this is a unit of its own; {suggestion(name, names)}"
@@ -130,6 +134,8 @@ def _changed(was: Any, now: Any) -> Entry:
             entry[key] = differences(before, after)
         elif key == "aura":
             entry[key] = _changed(before, after)
+        elif key == "options":
+            entry[key] = list(map(unstructure, after))
         else:
             entry[key] = _CLEARED[key] if after is None else listed(after)
     return entry

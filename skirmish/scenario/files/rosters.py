@@ -105,6 +105,12 @@ def roster_sheets(path: Path) -> list[str]:
         return []
 
 
+def rosters_in(workbook: Path, named: bool = False) -> list[Path]:
+    """A lone roster needs no sheet's name, unless it is to be `named` after it."""
+    sheets = roster_sheets(workbook)
+    return [workbook.with_name(f"{workbook.name}#{sheet}") if sheets[1:] or named else workbook for sheet in sheets]
+
+
 def bundled_rosters() -> dict[str, Path]:
     return {path.stem: path for path in sorted((bundled("scenarios") / "rosters").glob("*.csv"))}
 

@@ -5,7 +5,7 @@ from typing import Any
 import attrs
 
 from skirmish.scenario import values as v
-from skirmish.scenario.model import Force, Objective, Scenario, Unit, Weapon
+from skirmish.scenario.model import OPTION_STATS, Force, Objective, Option, Scenario, Unit, Weapon
 
 Schema = dict[str, Any]
 
@@ -30,6 +30,9 @@ def _object(model: type) -> Schema:
         )
         key = field.metadata["key"]
         properties[v.as_written(field.name)] = {"description": key.about, **_kind(key.kind), **default}
+    if model is Option:
+        about = "As the unit's own key. A number is added to the unit's."
+        properties |= {name: {"description": about, **_kind(kind)} for name, kind in OPTION_STATS.items()}
     if model is Force:
         properties["roster"] = {"description": _ROSTER, "type": "string"}
     if model in (Unit, Weapon):

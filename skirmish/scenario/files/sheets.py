@@ -1,4 +1,4 @@
-"""A sheet read as a roster: a row for each unit, and below it one for each further weapon."""
+"""A sheet read as a roster: a row for each unit, and below it one for each further weapon and each option."""
 
 from typing import Any
 
@@ -6,6 +6,8 @@ from skirmish.limits import MOST_LINES
 from skirmish.scenario.files.columns import (
     CORE,
     KNOWN,
+    OF_AN_OPTION,
+    OPTION,
     OPTIONAL,
     WEAPON,
     columns_of,
@@ -58,6 +60,16 @@ def sheet_source(sheet: Sheet, file: str, faults: list[Fault]) -> Source:
             raise BadLine(f"this row is over the limit of {_MOST_COLUMNS} columns", line)
     roster = _Roster(sheet, faults)
     return Source(file, {"units": roster.units()}, lambda: roster.lines, file_warnings(sheet.warning))
+
+
+def _says_nothing(cell: object) -> bool:
+    """A column of tick boxes or of zeros is filled on every row."""
+    return is_dash(cell) or str(cell).casefold() in ("false", "no", "0")
+
+
+def _with_aura(stats: _Stats) -> _Stats:
+    aura = {key.removeprefix("aura_"): stats.pop(key) for key in list(stats) if key.startswith("aura_")}
+    return stats | ({"aura": aura} if aura else {})
 
 
 class _Roster:
@@ -118,8 +130,18 @@ class _Roster:
     def _is_weapon(self, stats: _Stats) -> bool:
         return self.has_names and "name" not in stats and WEAPON in stats and any(key in CORE for key in stats)
 
+    def _is_option(self, stats: _Stats) -> bool:
+        return self.has_names and "name" not in stats and OPTION in stats
+
+    def _drop_strays(self, rows: list[tuple[int, _Stats]]) -> None:
+        """On any other row, an option's cells are the designer's own notes."""
+        for key in OF_AN_OPTION:
+            strays = [line for line, stats in rows if not self._is_option(stats) and stats.pop(key, None)]
+            if strays:
+                self._say(strays[0], f"`{key}` is ignored here; an option has a row below its unit, with no unit name")
+
     def _drop_notes(self, rows: list[tuple[int, _Stats]]) -> None:
-        for key in [key for key in self.columns.values() if key in OPTIONAL and key != WEAPON]:
+        for key in [key for key in self.columns.values() if key in OPTIONAL and key not in (WEAPON, *OF_AN_OPTION)]:
             if found := not_the_rule(key, [(line, stats[key]) for line, stats in rows if key in stats]):
                 self._say(found[0], f"the column `{key}` is read as notes, and is ignored: the rule {found[1]}")
                 for _, stats in rows:
@@ -127,13 +149,16 @@ class _Roster:
 
     def units(self) -> list[_Stats]:
         rows = self._stats()
-        if not any(self._is_weapon(stats) for _, stats in rows):  # those show that it was written for the rules
+        self._drop_strays(rows)
+        if not any(self._is_weapon(s) or self._is_option(s) for _, s in rows):  # they show it was written for the rules
             self._drop_notes(rows)
         units: list[_Stats] = []
         labelled = False
         several = sum(key in CORE for key in self.columns.values()) > 1
         for (line, stats), (_, below) in zip(rows, [*rows[1:], (0, {})], strict=False):
-            if self._is_weapon(stats):
+            if self._is_option(stats):
+                self._add_option(units, line, stats)
+            elif self._is_weapon(stats):
                 self._add_weapon(units, line, stats)
             elif "name" not in stats and not any(key in CORE for key in stats):
                 if stats:
@@ -156,8 +181,20 @@ class _Roster:
         if self.has_names and "name" not in stats:
             cure = "name the unit or its `weapon`," if WEAPON in self.columns.values() else "name the unit"
             self.faults.append(Fault(where, f"this row has stats but no name; {cure} or remove the row"))
-        aura = {key.removeprefix("aura_"): stats.pop(key) for key in list(stats) if key.startswith("aura_")}
-        units.append(stats | ({"aura": aura} if aura else {}))
+        units.append(_with_aura(stats))
+
+    def _add_option(self, units: list[_Stats], line: int, stats: _Stats) -> None:
+        name, weapon = stats.pop(OPTION), stats.pop(WEAPON, None)
+        if not units:
+            self._say(line, f"the option `{name[:40]}` has no unit above it", "error")
+            return
+        options = units[-1].setdefault("options", [])
+        self.lines["units", len(units) - 1, "options", len(options)] = line
+        stats = {key: cell for key, cell in stats.items() if not _says_nothing(cell)}
+        if weapon and stats.keys() & {"attack", "attack_each"}:
+            own = {key: stats.pop(key) for key in list(stats) if key in kinds(Weapon)}
+            stats["weapons"] = [{"name": weapon, **own}]
+        options.append({"name": name, **_with_aura(stats)})
 
     def _add_weapon(self, units: list[_Stats], line: int, stats: _Stats) -> None:
         name = stats.pop(WEAPON)
@@ -165,8 +202,7 @@ class _Roster:
             self._say(line, f"the weapon `{name[:40]}` has no unit above it", "error")
             return
         for key in [key for key in stats if key not in kinds(Weapon)]:
-            # A column of tick boxes or of zeros is filled on every row.
-            if not is_dash(cell := str(stats.pop(key))) and cell.casefold() not in ("false", "no", "0"):
+            if not _says_nothing(stats.pop(key)):
                 self._say(line, f"a weapon has no `{key}`; put it on the row of its unit", "error")
         weapons = units[-1].setdefault("weapons", [])
         self.lines["units", len(units) - 1, "weapons", len(weapons)] = line

@@ -42,7 +42,8 @@ def _sheet_in(path: Path) -> Sheet | None:
 def with_definitions(source: Source, path: Path, faults: list[Fault]) -> Source:
     """A name that nothing defines is given a blank one, as a cell may hold a designer's own notes."""
     tables, lines = list[dict[str, Any]](), dict[Where, int]()
-    holders = [each for unit in source.document["units"] for each in (unit, *unit.get("weapons", ()))]
+    holders = [each for unit in source.document["units"] for each in (unit, *unit.get("options", ()))]
+    holders += [weapon for each in holders for weapon in each.get("weapons", ())]
     names = [name for holder in holders for name in holder.get("specials", ())]
     if suffix_of(path) in WORKBOOKS and (sheet := _sheet_in(path)):
         top = headings_of(sheet.rows) or 0

@@ -26,6 +26,7 @@ PLAIN = _by_word(
     base="base_size base_diameter",
     cost="points pts point_cost points_cost pts_cost points_value unit_cost",
     most="max_copies max_count max_qty max_units at_most",
+    least="min_copies min_count min_qty min_units at_least",
     min_range="minimum_range",
     flies="fly flying",
     damage="dmg",

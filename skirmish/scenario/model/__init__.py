@@ -15,7 +15,7 @@ from skirmish.scenario.model.scenario import (
 )
 from skirmish.scenario.model.specials import MOMENTS, Special, Trigger
 from skirmish.scenario.model.table import LONGEST_SIDE, TERRAIN_KINDS, Objective, Rules, Table, Terrain, corners_of
-from skirmish.scenario.model.units import CALLED, ORDERS, STANCES, Aura, Unit, Weapon
+from skirmish.scenario.model.units import CALLED, OPTION_STATS, ORDERS, STANCES, Aura, Option, Unit, Weapon
 
 __all__ = [
     "CALLED",
@@ -24,6 +24,7 @@ __all__ = [
     "FORMAT",
     "LONGEST_SIDE",
     "MOMENTS",
+    "OPTION_STATS",
     "ORDERS",
     "ROUNDS_TO_THE_FINISH",
     "STANCES",
@@ -33,6 +34,7 @@ __all__ = [
     "Fielded",
     "Force",
     "Objective",
+    "Option",
     "Point",
     "Rules",
     "Scenario",

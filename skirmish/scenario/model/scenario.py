@@ -53,9 +53,14 @@ class Force:
     )
 
     @property
+    def lines(self) -> list[Unit]:
+        """With the options that they take."""
+        return [unit.equipped for unit in self.units]
+
+    @property
     def cost(self) -> float | None:
         """The total for the units that it fields, or None if one of them has no cost."""
-        fielded = [unit for unit in self.units if unit.count]
+        fielded = [unit for unit in self.lines if unit.count]
         if any(unit.cost is None for unit in fielded):
             return None
         return round(math.fsum(unit.count * (unit.cost or 0) for unit in fielded), 6)

@@ -1,6 +1,7 @@
 """Stat lines."""
 
 import math
+from functools import reduce
 from typing import Any
 
 from attrs import evolve, field, fields, fields_dict, frozen
@@ -8,6 +9,7 @@ from attrs import evolve, field, fields, fields_dict, frozen
 from skirmish.limits import (
     HIDING_DISTANCE,
     MOST_MINIATURES,
+    MOST_OPTIONS,
     MOST_UNITS,
     MOST_WEAPONS,
 )
@@ -20,10 +22,13 @@ from skirmish.scenario.model.kinds import (
     SPECIALS,
     Point,
 )
-from skirmish.words import inches
+from skirmish.scenario.model.options import amount_of, with_option
+from skirmish.words import inches, same_name
 
 CALLED = "called"
 ORDERS = ("wounded-first", "healthiest-first", "listed", "random")
+_COPIES = v.Whole(0, 9999)
+_KEYWORDS = v.Listed(v.Name(), "keywords", 0, 64)
 STANCES = ("balanced", "aggressive", "cautious", "hold")
 
 
@@ -88,6 +93,24 @@ class Aura:
 
 
 @frozen(kw_only=True)
+class Option:
+    """Something that a unit may buy. `stats` has the other keys of a unit that it gives."""
+
+    name: str = v.key(v.Name(), about="A name.")
+    cost: float = v.key(v.Number(-1_000_000, 1_000_000), 0, about="What it adds to the price of each copy.")
+    slot: str | None = v.key(v.Name(), None, about="A unit may take only one of the options that share a slot.")
+    most: int | None = v.key(_COPIES, None, about="The most copies of the unit that may take it, in one army.")
+    replaces: str | None = v.key(v.Name(), None, about="A weapon that the unit gives up for it.")
+    keywords: tuple[str, ...] = v.key(_KEYWORDS, (), about="Keywords that join the unit's own.")
+    specials: tuple[str, ...] = v.key(SPECIALS, (), about="Special rules that join the unit's own.")
+    aura: Aura = v.key(v.Section(Aura), Aura(), about="What it adds to the unit's aura.")
+    weapons: tuple[Weapon, ...] = v.key(
+        v.Sections(Weapon, "weapons", MOST_WEAPONS - 1), (), about="Weapons that join the unit's own."
+    )
+    stats: tuple[tuple[str, Any], ...] = ()
+
+
+@frozen(kw_only=True)
 class Unit:
     """A stat line. `range` is None when unlimited; `melee` and `melee_each` are None when absent."""
 
@@ -131,7 +154,8 @@ class Unit:
     cost: float | None = v.key(
         v.Number(0, 1_000_000), None, about='The price of each copy, for a `budget` and for `losses = "cost"`.'
     )
-    most: int | None = v.key(v.Whole(0, 9999), None, about="The most copies that an army may take.", plays=False)
+    most: int | None = v.key(_COPIES, None, about="The most copies that an army may take.", plays=False)
+    least: int = v.key(_COPIES, 0, about="The fewest copies that an army may take.", plays=False, page="Special")
     at: Point | None = v.key(POINT, None, about="[x, y] of the centre, in inches from the south-west corner.")
     pierce: int = _as_in_a_weapon("pierce")
     damage: int = _as_in_a_weapon("damage")
@@ -195,7 +219,7 @@ class Unit:
         plays=False,
     )
     keywords: tuple[str, ...] = v.key(
-        v.Listed(v.Name(), "keywords", 0, 64),
+        _KEYWORDS,
         (),
         about="Words that special rules can ask about, as in Undead.",
         page="Special",
@@ -209,6 +233,29 @@ class Unit:
         (),
         about="More weapons to shoot with. The unit's own stats are its first.",
     )
+    options: tuple[Option, ...] = v.key(v.Sections(Option, "options", MOST_OPTIONS), (), about="What it may buy.")
+    takes: tuple[str, ...] = v.key(
+        v.Listed(v.Name(), "options", 0, MOST_OPTIONS), (), about="The options that it has as written.", page="Special"
+    )
+
+    @property
+    def taken(self) -> list[Option]:
+        wanted = set(map(same_name, self.takes))
+        return [option for option in self.options if same_name(option.name) in wanted]
+
+    @property
+    def equipped(self) -> "Unit":
+        """As it takes the field: with what it `takes` worked in, and no options left."""
+        return reduce(with_option, self.taken, evolve(self, options=(), takes=())) if self.options else self
+
+    @property
+    def with_its_options(self) -> tuple["Unit | Option", ...]:
+        return self, *self.options
+
+    @property
+    def title(self) -> str:
+        """As a list names it."""
+        return " + ".join((self.name, *(option.name for option in self.taken)))
 
     @property
     def arms(self) -> tuple[Weapon, ...]:
@@ -246,8 +293,15 @@ class Unit:
 
     def copies(self) -> tuple["Unit", ...]:
         if self.count == 1:
-            return (self,)
-        return tuple(evolve(self, name=f"{self.name} {copy + 1}", count=1) for copy in range(self.count))
+            return (self.equipped,)
+        return tuple(evolve(self.equipped, name=f"{self.name} {copy + 1}", count=1) for copy in range(self.count))
 
     def miniature_name(self, miniature: int) -> str:
         return self.names[miniature] if miniature < len(self.names) else f"#{miniature + 1}"
+
+
+OPTION_STATS = {
+    name: amount_of(key.kind)
+    for name, key in v.keys_of(Unit).items()
+    if name not in (*v.keys_of(Option), "count", "least", "names", "at", "options", "takes")
+}

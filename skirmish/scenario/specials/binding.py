@@ -39,7 +39,7 @@ def _uses(scenario: Scenario) -> Iterator[tuple[str, Where, bool]]:
         for place, thing in enumerate(getattr(scenario, section)):
             yield from ((typed, (section, place, "specials"), False) for typed in thing.specials)
     for side, force in enumerate(scenario.forces):
-        for entry, line in enumerate(force.units):
+        for entry, line in enumerate(force.lines):
             if line.count and (line.specials or line.weapons):
                 yield from uses_in(line, ("forces", side, "units", entry))
 
@@ -95,7 +95,7 @@ class _Binder:
     def bind(self) -> Rulebook:
         for use in _uses(self.scenario):
             self._give(*use)
-        lines = [(line, side) for side, force in enumerate(self.scenario.forces) for line in force.units]
+        lines = [(line, side) for side, force in enumerate(self.scenario.forces) for line in force.lines]
         for word in (word for line, _ in lines if line.count for word in line.keywords):
             self._keyword(word)
         self.waiting += (triggers := list(map(self._trigger, range(len(self.scenario.triggers)))))
@@ -224,7 +224,7 @@ class _Binder:
             self.faults.append(Fault(where, f"both forces have a `{effect.name}`; write it as `{whole}`"))
         for side, entry in lines:
             self.summoned.setdefault((side, entry), []).append((rule, clause, int(effect.amount)))
-            line = self.scenario.forces[side].units[entry]
+            line = self.scenario.forces[side].units[entry].equipped
             for use in uses_in(line, ("forces", side, "units", entry)):
                 self._give(*use)
             for word in line.keywords:
@@ -240,7 +240,7 @@ class _Binder:
         others += [
             each.name for own in self.rules.values() for c in own.clauses for each in c.dos if each.verb == Verb.GAIN
         ]
-        others += [t for s, n in self.summoned for t, _, _ in uses_in(self.scenario.forces[s].units[n], ())]
+        others += [t for s, n in self.summoned for t, _, _ in uses_in(self.scenario.forces[s].units[n].equipped, ())]
         if key in map(key_of, others) or any("." in each.name for each in clause.dos):
             return MOST_SUMMONED
         own = [each for each in self.scenario.mustered() if each.side == side]
@@ -253,7 +253,7 @@ class _Binder:
             taken = {same_name(each.unit.name) for each in own} | {same_name(line.name) for line in force.units}
             for _, entry in lines:
                 wanted = sum(self._most_called(side, *each) for each in self.summoned[side, entry])
-                line = evolve(force.units[entry], at=None, vital=False, arrives=CALLED, arrives_on=None)
+                line = evolve(force.units[entry].equipped, at=None, vital=False, arrives=CALLED, arrives_on=None)
                 names = (f"{line.name} {number + 1}" for number in range(line.count, 10_000 + MOST_UNITS))
                 for copy in range(min(wanted, MOST_SUMMONED, (MOST_UNITS - len(own)) // len(lines))):
                     name = next(name for name in names if same_name(name) not in taken)

@@ -8,10 +8,10 @@ from random import Random
 import numpy as np
 import pytest
 from helpers import CASES
+from skirmish.lab.rosters.lists import Lists, army_of
 
 from skirmish import armies, explain, load, price, tournament
 from skirmish.lab.rosters.circles import circles
-from skirmish.lab.rosters.lists import Lists, army_of
 from skirmish.lab.running import jobs, scheduler
 from skirmish.lab.running.tally import Tally
 from skirmish.scenario.files.rosters import load_roster

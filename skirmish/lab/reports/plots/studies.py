@@ -13,10 +13,10 @@ from matplotlib.patches import Circle, Polygon
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from skirmish.lab.reports.plots.figures import GREY, INK, RED, heat_map, label
-from skirmish.lab.reports.summaries import tournament_grid
+from skirmish.lab.reports.tournaments import grid_of
 from skirmish.lab.rosters.armies import Armies
 from skirmish.lab.rosters.pricing import Prices
-from skirmish.lab.rosters.tournaments import Tournament
+from skirmish.lab.rosters.standings import Tournament
 from skirmish.lab.stats.intervals import Estimate
 from skirmish.lab.studies.batch import Batch, maps_of
 from skirmish.lab.studies.sweeping import Sweep
@@ -148,10 +148,20 @@ def _curve(figure: Figure, result: Sweep, path: str, title: str) -> None:
 
 
 def matrix(figure: Figure, result: Tournament) -> None:
-    names = list(result.ratings)
-    figure.set_size_inches(9, min(9.0, 1.4 + 0.5 * len(names)))
-    grid, cells, _ = tournament_grid(result)
-    heat_map(figure.subplots(), grid, cells, names, names, diverging=True)
+    grid = grid_of(result.scores)
+    figure.set_size_inches(9, min(9.0, 1.4 + 0.5 * len(grid.names)))
+    heat_map(figure.subplots(), grid.values, grid.cells, grid.names, grid.names, diverging=True)
+
+
+def missions(figure: Figure, result: Tournament) -> None:
+    across = min(len(result.missions), 2 if len(result.scores) < 7 else 1)
+    down = -(-len(result.missions) // across)
+    figure.set_size_inches(9, 0.4 + down * min(9.0, 1 + 0.45 * len(result.scores)))
+    figure.suptitle("Each row's score against each column, over both roles", size=10)
+    for place, (mission, scores) in enumerate(result.missions.items(), 1):
+        grid, axes = grid_of(scores, 0), figure.add_subplot(down, across, place)
+        heat_map(axes, grid.values, grid.cells, grid.names, grid.names, diverging=True)
+        axes.set_title(label(mission, 40))
 
 
 def ratings(figure: Figure, result: Tournament) -> None:

@@ -85,7 +85,7 @@ class BrawlScreen(Screen):
         return True
 
     def _borrow(self, side: int) -> None:
-        units = {f"{s.name}: {u.name}": u for s in self._scenarios for force in s.forces for u in force.units}
+        units = {f"{s.name}: {u.name}": u for s in self._scenarios for force in s.forces for u in force.lines}
         self.window.modal = Picker("Take a unit", units, lambda unit: self._take(side, evolve(unit, image=None)))
 
     def _fight(self) -> None:

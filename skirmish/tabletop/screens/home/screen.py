@@ -17,6 +17,10 @@ from skirmish.scenario.deployment import starting_places
 from skirmish.scenario.files.loading import bundled_scenarios, load
 from skirmish.scenario.files.pictures import located
 from skirmish.scenario.files.source import text_of
+from skirmish.scenario.games.checks import expect_playable
+from skirmish.scenario.games.finding import bundled_games, game_of, is_game
+from skirmish.scenario.games.reading import load_game
+from skirmish.scenario.games.seating import Seating
 from skirmish.scenario.looks import figure_of
 from skirmish.scenario.model import Scenario, corners_of
 from skirmish.tabletop.art import figures
@@ -31,6 +35,7 @@ from skirmish.tabletop.screens.campaign.screen import CampaignScreen
 from skirmish.tabletop.screens.choosing import GameSetup, watch
 from skirmish.tabletop.screens.editor.draft import Draft
 from skirmish.tabletop.screens.editor.screen import Editor
+from skirmish.tabletop.screens.game import GameScreen
 from skirmish.tabletop.screens.home import games
 from skirmish.tabletop.screens.home.brawl import BrawlScreen
 from skirmish.tabletop.screens.home.new import NewScenario
@@ -40,6 +45,7 @@ from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Press
 from skirmish.tabletop.widgets.modals import FileDialog
 from skirmish.tabletop.window import Screen, Window
+from skirmish.words import count
 
 _ACROSS, _DOWN = 5, 2
 _OWN_FILES = 30
@@ -51,6 +57,7 @@ class _Entry:
     path: Path
     bundled: bool = False
     faulty: bool = False  # it can only be edited
+    is_game: bool = False  # and `scenario` is only its picture
 
     @property
     def source(self) -> str:
@@ -58,7 +65,15 @@ class _Entry:
 
 
 def _entry(path: Path, bundled: bool = False) -> _Entry:
-    return _Entry(located(load(path), path), path, bundled)
+    if not is_game(path):
+        return _Entry(located(load(path), path), path, bundled)
+    game = load_game(path)
+    expect_playable(game)
+    size = f"A whole game, of {count(len(game.factions), 'faction')} and {count(len(game.missions), 'mission')}."
+    scenario = Seating(game).checked(game.missions[0], 0, len(game.factions) - 1)
+    return _Entry(
+        evolve(scenario, name=game.name, description=f"{size} {game.description}"), path, bundled, is_game=True
+    )
 
 
 def _own_entries(recent: list[Path]) -> list[_Entry]:
@@ -70,6 +85,8 @@ def _own_entries(recent: list[Path]) -> list[_Entry]:
         try:
             entries.append(_entry(path))
         except SkirmishError:
+            if is_game(path) or game_of(path):
+                continue
             with suppress(SkirmishError):  # many TOML files are not scenarios; Open explains those that should be
                 entries.append(_Entry(Draft(path, text_of(path)).scenario, path, faulty=True))
     return entries
@@ -101,6 +118,7 @@ class HomeScreen(Screen):
         self.window, self.tab, self.page = window, "Battles", 0
         names = sorted(bundled_scenarios(), key=lambda name: (name != "crossroads", name == "benchmark"))
         self._bundled = [_entry(bundled_scenarios()[name], bundled=True) for name in names]
+        self._bundled[_ACROSS * _DOWN - 1 : 0] = [_entry(path, bundled=True) for path in bundled_games().values()]
         window.folder = FileDialog.folder = documents_folder()  # the current folder may be the program's own
         self._pages = 1
         self.resume()
@@ -140,13 +158,23 @@ class HomeScreen(Screen):
                 self.resume()
                 self._show("Yours")
 
-        if is_campaign(path) or path.suffix == FOUNDING:
+        if is_game(path):
+            self._judge(path)
+        elif is_campaign(path) or path.suffix == FOUNDING:
             remember(path)
             self.window.push(CampaignScreen(self.window, path))
         else:
             self.window.attempt(
                 f"{path.name} cannot be opened", partial(self._carry_on, path) if is_replay(path) else scenario
             )
+
+    def _judge(self, path: Path, bundled: bool = False) -> None:
+        def judge() -> None:
+            self.window.push(GameScreen(self.window, load_game(path.stem if bundled else path), "Home"))
+            if not bundled:
+                remember(path)
+
+        self.window.attempt(f"{path.name} cannot be opened", judge)
 
     def _carry_on(self, path: Path) -> None:
         replay = load_replay(path)
@@ -182,7 +210,9 @@ class HomeScreen(Screen):
         left = 44 + canvas.text("Skirmish", 20, 30, 28, theme.GOLD, bold=True)
         tabs = ("Battles", "Yours", "Saved games", "Campaigns")
         left = canvas.buttons(left, 18, [(tab, partial(self._show, tab), tab == self.tab) for tab in tabs])
-        opening = FileDialog("Open a scenario, a saved game or a campaign", (".toml", ".json", ".db"), self.open)
+        opening = FileDialog(
+            "Open a scenario, a game, a saved battle or a campaign", (".toml", ".json", ".db"), self.open
+        )
         row: list[tuple[str, Press, bool]] = [
             ("Learn to play", self._learn, not self._games),
             ("New…", lambda: window.push(NewScenario(window, self._edit)), False),
@@ -202,8 +232,8 @@ class HomeScreen(Screen):
             about = "A solo story of scenes, threads and clocks, whose fights happen on the table."
             canvas.text(about, room.left + 196, room.top + 18, 14, theme.FAINT)
             room = FRect(room.left, room.top + 48, room.width, room.height - 48)
-        count, each = (len(entries), _ACROSS * _DOWN) if listed is None else (len(listed), int(room.height / games.ROW))
-        self._pages = max(1, -(-count // each))
+        total, each = (len(entries), _ACROSS * _DOWN) if listed is None else (len(listed), int(room.height / games.ROW))
+        self._pages = max(1, -(-total // each))
         self._turn(0)
         shown = slice(self.page * each, (self.page + 1) * each)
         if listed is not None:
@@ -250,7 +280,12 @@ class HomeScreen(Screen):
             canvas.text("It has an error to mend.", *frame.center, 14, theme.BAD, anchor="center")
         else:
             canvas.blit(thumbnail(scenario, canvas.pixels(frame).size), *frame.center)
-        canvas.hotspot(entry.source, box, edit if entry.faulty else partial(watch, window, scenario, "Home"))
+        first = (
+            partial(self._judge, entry.path, entry.bundled)
+            if entry.is_game
+            else partial(watch, window, scenario, "Home")
+        )
+        canvas.hotspot(entry.source, box, edit if entry.faulty else first)
         canvas.text(scenario.name, frame.left + 2, frame.bottom + 15, 16, bold=True, width=frame.width)
         about = scenario.description or " against ".join(force.name for force in scenario.forces) + "."
         about = about if entry.bundled else f"{entry.path.name}. {about}"
@@ -261,6 +296,7 @@ class HomeScreen(Screen):
             "Edit": edit,
             "Lab": partial(self._study, entry),
         }
+        deeds = {"Open its heat map": first} if entry.is_game else deeds
         for place, (label, deed) in enumerate(deeds.items()):
             width = (frame.width + 4) / len(deeds)
             press = deed if deed is edit or not entry.faulty else None

@@ -1,0 +1,1 @@
+"""Judging a whole game: every faction against every other, on every mission."""

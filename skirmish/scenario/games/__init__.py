@@ -1,0 +1,1 @@
+"""Whole games: factions, the lists that they allow, and missions whose forces are roles."""

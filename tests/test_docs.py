@@ -1,7 +1,7 @@
 """The manual's examples run, and its links lead somewhere.
 
 In a `console` block each `$` line is run, and the lines under it must be among what it prints. A block with a file name
-after its language is written to that file first. Commands that open a window are only parsed.
+after its language is written to that file or sheet first. Commands that open a window are only parsed.
 """
 
 import doctest
@@ -12,6 +12,7 @@ import shutil
 import sys
 
 import pytest
+from games import write_sheet
 from helpers import ROOT, program
 
 import skirmish
@@ -26,7 +27,9 @@ PAGES = pytest.mark.parametrize(
 def test_examples(cli, tmp_path, monkeypatch, page):
     text = page.read_text(encoding="utf-8")
     for language, file, body in re.findall(r"^```(\w*) ?(\S*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
-        if file and language != "diff":
+        if "#" in file:
+            write_sheet(tmp_path / file.partition("#")[0], file.partition("#")[2], body)
+        elif file and language != "diff":
             (tmp_path / file).write_text(body, encoding="utf-8")
         for example in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:] if language == "console" else ():
             command, *expected = example.splitlines()

@@ -22,6 +22,7 @@ from skirmish.engine.data.state import copy_state
 from skirmish.engine.data.totals import MAP_SIDE, Outcome, Totals, UnitTotals
 from skirmish.engine.jit.compiling import announce, can_keep, prepare
 from skirmish.engine.jit.structs import zeros
+from skirmish.scenario.geometry_lock import one_at_a_time
 from skirmish.scenario.model import Scenario
 from skirmish.words import printable
 
@@ -29,6 +30,7 @@ ENDINGS = ("", *Ending.words()[1 : Ending.CONCEDED])
 Outcomes = NDArray[np.void]  # the fields of `Outcome`
 
 
+@one_at_a_time
 def new_call(scenario: Scenario) -> play.Call:
     """All that one thread needs to play this scenario."""
     game = pack_game(evolve(scenario, training=None) if scenario.training else scenario)

@@ -8,6 +8,7 @@ from attrs import evolve
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.errors import SkirmishError
+from skirmish.scenario.geometry_lock import one_at_a_time
 from skirmish.scenario.ground import Shape, ground_of
 from skirmish.scenario.model import Fielded, Point, Scenario, Unit
 from skirmish.scenario.zones import inside, line_depth, pockets_of, seen_from, size_from, zone_of
@@ -26,6 +27,7 @@ class NoRoom(SkirmishError):
 
 
 @lru_cache(maxsize=256)  # a study checks that a round of armies fit, and only then sets them out
+@one_at_a_time
 def starting_places(scenario: Scenario) -> tuple[Point, ...]:
     """A legal place for each of `scenario.fielded()`; for a reserve, the one that it wants. Raises NoRoom."""
     try:
@@ -39,6 +41,7 @@ def wave(unit: Unit) -> int:
     return (unit.arrives if isinstance(unit.arrives, int) else -1) if unit.in_reserve else 0
 
 
+@one_at_a_time
 def nudged(scenario: Scenario) -> Scenario:
     """`scenario` with each `at` moved to the nearest place where the unit may stand. Raises NoRoom."""
     deployment = _Deployment(scenario)
@@ -192,6 +195,7 @@ def home(scenario: Scenario, each: Fielded) -> BaseGeometry | None:
     return None if zone is None else inside(zone, scenario.table, each.unit.radius)
 
 
+@one_at_a_time
 def cut_off(scenario: Scenario, each: Fielded) -> BaseGeometry:
     """The tray centres that automatic deployment avoids for this unit, as they lead to no enemy. Often empty."""
     return pockets_of(scenario).of(each)

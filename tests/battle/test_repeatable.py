@@ -2,12 +2,15 @@
 
 import csv
 import hashlib
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import generated
 import pytest
 from helpers import program
 
 from skirmish import Battle, load
+from skirmish.battle import running
 from skirmish.battle.running import Runner
 
 
@@ -54,3 +57,18 @@ def test_signature(red, blue, battles):
         played = [{key: told[key] for key in told if key not in ("weapon", "support")} for told in played]
         digest.update(repr(played).encode())
     assert digest.hexdigest()[:16] == SIGNATURES[red]
+
+
+def test_two_threads_never_set_out_tables_at_once(monkeypatch):
+    inside, seen, pack = [], [], running.pack_game
+
+    def slowly(scenario):
+        inside.append(scenario)
+        time.sleep(0.02)
+        seen.append(len(inside))
+        return pack(inside.pop())
+
+    monkeypatch.setattr(running, "pack_game", slowly)
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(running.Runner, [load("bridge")] * 3))
+    assert seen == [1, 1, 1]

@@ -67,7 +67,21 @@ def test_every_stat_that_is_a_rule_changes_the_card():
 
     plain, values = Unit(attack=2, miniatures=2), {"order": "listed", "ignores": "cover", "names": "Al, Bo"}
     values |= {"specials": "Poison", "keywords": "Undead"}
-    elsewhere = {"name", "count", "cost", "most", "at", "stance", "figure", "image", "aura", "weapons"}
+    elsewhere = {
+        "name",
+        "count",
+        "cost",
+        "most",
+        "least",
+        "options",
+        "takes",
+        "at",
+        "stance",
+        "figure",
+        "image",
+        "aura",
+        "weapons",
+    }
     for key in {field.name for field in fields(Unit)} - elsewhere:
         value = values.get(key, True if getattr(plain, key) is False else 4)
         assert shown(with_value(plain, key, value)) != shown(plain), key

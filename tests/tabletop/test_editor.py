@@ -88,7 +88,7 @@ def test_a_unit_s_pages_reach_every_key_and_fit_the_window(hand):
         keys = {spot.name for spot in hand.window.canvas.hotspots} & {*kinds(Unit), *kinds(Aura)}
         assert max(hand.area(key).bottom for key in keys) < 600
         seen |= keys
-    assert seen == {*kinds(Unit), *kinds(Aura)} - {"aura", "weapons"}
+    assert seen == {*kinds(Unit), *kinds(Aura)} - {"aura", "weapons", "options"}
     assert len(hand.screen.draft.scenario.forces[0].units[0].weapons) == 7 and "limit" in hand.screen.notice[0]
 
 

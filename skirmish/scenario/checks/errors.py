@@ -13,6 +13,7 @@ from skirmish.scenario.changes import change
 from skirmish.scenario.checks.stat_lines import force_faults
 from skirmish.scenario.deployment import NoRoom, starting_places, wave
 from skirmish.scenario.files.document import Fault, Where, default_of
+from skirmish.scenario.geometry_lock import one_at_a_time
 from skirmish.scenario.ground import ground_of, shape_of
 from skirmish.scenario.model import Expectation, Fielded, Force, Objective, Point, Scenario, Table, Terrain, Unit
 from skirmish.scenario.values import plain_key
@@ -22,6 +23,7 @@ from skirmish.words import same_name, suggestion
 _MOST_CROSSINGS = 10_000
 
 
+@one_at_a_time
 def faults_in(scenario: Scenario) -> list[Fault]:
     """Every reason why the scenario cannot be fought."""
     shapes = list(_segments(scenario)) or [

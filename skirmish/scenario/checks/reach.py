@@ -15,6 +15,7 @@ from skirmish.scenario.checks.errors import where_is
 from skirmish.scenario.checks.optional_rules import usable
 from skirmish.scenario.deployment import home, starting_places
 from skirmish.scenario.files.document import Where
+from skirmish.scenario.geometry_lock import one_at_a_time
 from skirmish.scenario.ground import ground_of
 from skirmish.scenario.heights import tiers_of
 from skirmish.scenario.model import Fielded, Objective, Scenario
@@ -170,6 +171,7 @@ def _enemies(reach: _Reach) -> Iterator[tuple[Where, str]]:
 
 
 @lru_cache(maxsize=4)
+@one_at_a_time
 def may_hurt(scenario: Scenario) -> bool:
     """Whether any unit could ever attack an enemy."""
     reach = _Reach(scenario)

@@ -12,6 +12,7 @@ from skirmish.scenario.checks.optional_rules import idle_keys, rule_warnings, us
 from skirmish.scenario.checks.reach import reach_warnings
 from skirmish.scenario.checks.specials import special_warnings
 from skirmish.scenario.files.document import Fault, Where
+from skirmish.scenario.geometry_lock import one_at_a_time
 from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Rules, Scenario, Terrain, Unit
 from skirmish.words import count
@@ -19,6 +20,7 @@ from skirmish.words import count
 _HIGH_AGILITY = 5
 
 
+@one_at_a_time
 def warnings_in(scenario: Scenario) -> list[Fault]:
     found = [
         warning

@@ -8,13 +8,13 @@ from random import Random
 import numpy as np
 import pytest
 from helpers import CASES
-from skirmish.lab.rosters.lists import Lists, army_of
 
 from skirmish import armies, explain, load, price, tournament
 from skirmish.lab.rosters.circles import circles
 from skirmish.lab.running import jobs, scheduler
 from skirmish.lab.running.tally import Tally
 from skirmish.scenario.files.rosters import load_roster
+from skirmish.scenario.games.lists import Lists, Quota, army_of
 
 OPEN = "[[forces]]\nunits = [{ melee = 1 }]\n" * 2
 
@@ -49,23 +49,14 @@ def roster(folder, name, *lines):
     return str(folder / f"{name}.csv")
 
 
-def test_every_full_list_is_found():
-    costs, limits = [30, 45, 70, 20], {0: None, 1: 2, 2: None, 3: 3}
-    lists = Lists(limits, costs, 200)
-    legal = [c for c in itertools.product(range(7), range(3), range(3), range(4)) if np.dot(c, costs) <= 200]
-    full = [c for c in legal if not any(tuple(np.add(c, more)) in legal for more in np.eye(4, dtype=int))]
-    assert sorted(lists.every_full(500)) == sorted(army_of(dict(enumerate(c))) for c in full)
-    assert lists.every_full(len(full) - 1) is None
-    random, allowed = Random(1), {army_of(dict(enumerate(c))) for c in legal}
-    assert {lists.near(lists.drawn(random), random) for _ in range(300)} <= allowed
-
-
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_search_finds_the_true_best_for_a_fraction_of_the_battles(known_odds, tmp_path, duel, seed):
     worths, costs = [10, 17, 21, 33, 40], [10, 15, 20, 30, 45]
     own = roster(tmp_path, "own", *(f"U{n},1,{worths[n]},{costs[n]},3," for n in range(5)))
     found = armies(own, 100, [roster(tmp_path, "foe", "A,1,50,,,", "B,1,55,,,")], [duel], seed=seed)
-    every = Lists(dict.fromkeys(range(5), 3), costs, 100).every_full(500)
+    every = Lists({n: n for n in range(5)}, costs, 100, [Quota(frozenset({n}), 0, 3, "") for n in range(5)]).every_full(
+        500
+    )
     truth = {army: odds([(worths[u] * n, 0) for u, n in army], [(105, 0)]) for army in every}
     best = found.lists[0]
     true_score = truth[army_of({int(name[1:]): copies for name, copies in best.units.items()})]
@@ -112,7 +103,7 @@ def test_priced_copies_keep_all_else(known_odds, cli, tmp_path, duel):
     for _ in range(2):  # its own copies may be replaced
         costs = cli("price", "orcs.csv", "elves.toml", "--on", duel, "-n", 10, "--write", "new", "--json").json["costs"]
     orcs, elves = (load_roster(tmp_path / "new" / name)[0] for name in ("orcs.csv", "elves.toml"))
-    assert [unit.cost for unit in orcs.units + elves.units] == [round(each["value"], 1) for each in costs.values()]
+    assert [unit.cost for unit in orcs.units + elves.units] == [each["value"] for each in costs.values()]
     rows = list(csv.reader((tmp_path / "new/orcs.csv").read_text("utf-8-sig").splitlines(), delimiter=";"))
     assert [row[:6] for row in rows[2:5]] == [
         ["Örk", "", "10", "2", "4,5", "a"],

@@ -23,7 +23,14 @@ Grunt,2,,20,3,2,2,
 ELVES = (
     "name,count,cost,attack,range,melee,defence,wounds,keywords\nLord,1,40,3,12,4,2,3,Leader\nArcher,3,20,3,12,2,2,2,\n"
 )
-FIELD = 'name = "Field"\nrounds = 3\ntable = { width = 16, depth = 14 }\n[[forces]]\nname = "South"\n[[forces]]\nname = "North"\n'
+FIELD = """name = "Field"
+rounds = 3
+table = { width = 16, depth = 14 }
+[[forces]]
+name = "South"
+[[forces]]
+name = "North"
+"""
 RAID = """name = "Raid"
 rounds = 3
 table = { width = 16, depth = 14 }

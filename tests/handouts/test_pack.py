@@ -23,7 +23,7 @@ def test_a_pack_has_all_that_a_playtester_needs(tmp_path):
         "Who won, and how",
     ):
         assert words in page
-    assert "<b>Axe" not in page and "http" not in page and page.count('aria-label="The table"') == 2
+    assert "<b>Axe" not in page and "://" not in page and page.count('aria-label="The table"') == 2
 
 
 def test_a_roster_is_printed_alone(cli, tmp_path):

@@ -104,7 +104,7 @@ def new(
     from skirmish.outputs import record
     from skirmish.scenario.files.starter import write_starter
 
-    file = file if file.suffix or file.exists() else file.with_name(file.name + ".toml")
+    file = file if file.suffix or (file.exists() and not game) else file.with_name(file.name + ".toml")
     if game:
         if map_file or square or settings:
             raise SkirmishError("--game takes only --roster; make a mission of a map with a `new` of its own")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -59,6 +60,7 @@ class Arena:
         self.too_large: set[Army] = set()
         self.practice: Practice | BriefPractice | None = None
         self._seating, self._budget, self._battles, self._drilled = Seating(game), budget, 0, Drilled()
+        self._units = lru_cache(4 * _AT_ONCE)(self._fielded)
 
     def drill(self, meeting: Callable[[Random], tuple[Army, Army]]) -> Steps[Any, None]:
         """Practise on a sample of such meetings, which does not depend on the seed."""
@@ -96,7 +98,7 @@ class Arena:
             self.results[game] = self.results.get(game, Tally({})) + tally
         return played
 
-    def _units(self, army: Army, mission: Mission, side: int) -> tuple[Unit, ...]:
+    def _fielded(self, army: Army, mission: Mission, side: int) -> tuple[Unit, ...]:
         ways, game = self.catalogue.ways, self._seating.game
         muster, share = self._seating.muster(mission, side, ways[army[0][0]].faction), game.share_of(mission, side)
         choice = muster.adopted({pick_of(ways[way].line, ways[way].unit): copies for way, copies in army})

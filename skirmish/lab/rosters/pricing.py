@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any, Unpack
 
@@ -40,7 +41,8 @@ _LARGEST_ARMY = 20
 _RANDOM_ROUNDS, _SEARCHES = 4, 2
 _RESAMPLES = 100
 _OPTION = 0.15  # a first guess at its cost, beside a unit's
-_FOR_A_GAME = 120  # the most match-ups in a round, or six for each price
+_LEADER = 1.5  # its cost beside another unit's, if none is listed
+_FOR_EACH_PRICE, _IN_A_GAME = 12, 6  # match-ups in a round
 
 
 @frozen
@@ -172,7 +174,7 @@ class _Pricing:
 
     def play(self) -> Study[Prices]:
         kinds, scheduler = len(self._guesses), self._arena.scheduler
-        size = max(30, min(12 * kinds, max(_FOR_A_GAME, 6 * kinds)) if self._game.file else 12 * kinds)
+        size = max(30, kinds * (_IN_A_GAME if self._game.file else _FOR_EACH_PRICE))
         yield from self._arena.drill(lambda random: (self._army(random), self._army(random)))
         scheduler.plan(round(size * self._each * 2 * (_RANDOM_ROUNDS + _SEARCHES + 1.5)))
         for _ in range(_RANDOM_ROUNDS):
@@ -225,10 +227,34 @@ class _Pricing:
         self._rough = self._result(latest or self._seen, resampled)
 
     def _scaled(self, unknowns: Floats) -> Floats:
-        """Each part's price, on the scale of the lines' listed costs."""
+        """Each part's price, on the scale of the lines' listed costs.
+
+        If every list has one leader, battles show only how leaders differ. So together they keep their listed costs.
+        """
         prices = (np.exp(unknowns[:-1]) * np.sign(self._guesses))[self._places]
-        given, lines = np.array([cost or 0 for cost in self._listed.values()])[self._is_line], prices[self._is_line]
-        return np.asarray(prices * (given.sum() / lines[given > 0].sum() if given.any() else 100 / lines.mean()))
+        given, leaders = np.array([cost or 0 for cost in self._listed.values()]), self._is_leader
+        others = self._is_line & ~leaders
+        listed = others & (given > 0)
+        prices = prices * (given[listed].sum() / prices[listed].sum() if listed.any() else 100 / prices[others].mean())
+        if leaders.any():
+            usual = given[leaders].mean() if given[leaders].all() else _LEADER * prices[others].mean()
+            prices[leaders] += usual - prices[leaders].mean()
+        return np.asarray(prices)
+
+    @cached_property
+    def _is_leader(self) -> Any:
+        """By part: the lines of which every list has the same number."""
+        game, parts = self._game, self._catalogue.parts
+        lines = [None if part.option else game.factions[part.faction].units[part.line] for part in parts]
+        exact = [limit for limit in game.limits if limit.keyword and limit.least and limit.least == limit.most]
+        if exact:
+            found = np.array([bool(line and exact[0].counts(line)) for line in lines])
+        else:
+            found = np.array([bool(line and line.least == line.most == 1) for line in lines])
+            found &= sorted(part.faction for part, own in zip(parts, found, strict=True) if own) == list(
+                range(len(game.factions))
+            )
+        return found & bool((self._is_line & ~found).any())
 
     @property
     def _costs(self) -> list[float]:

@@ -72,7 +72,10 @@ def _role(force: dict[str, Any], side: int, lines: list[str], faults: list[Fault
                 Fault((*where, "replaces"), f"no faction has a `{name}` to replace; {suggestion(name, lines)}")
             )
         elif unit := structure(Unit, entry, faults, where):
-            own.append(unit if unit.cost is not None else evolve(unit, cost=0))
+            if unit.count or has_dice(entry):
+                own.append(unit if unit.cost is not None else evolve(unit, cost=0))
             if advice := misspelt(entry, name, lines):
-                faults.append(Fault((*where, "name"), advice, "warning"))
+                faults.append(
+                    Fault((*where, "name"), advice.replace("the roster has no", "no faction has a"), "warning")
+                )
     return Role(tuple(changes), tuple(own))

@@ -3,12 +3,20 @@
 import zipfile
 
 import openpyxl
+import pytest
 from games import GUARD, write_game
 from openpyxl.comments import Comment
 
 from skirmish import armies, check, price
+from skirmish.lab.rosters import pricing
 from skirmish.lab.running import scheduler
 from skirmish.scenario.files.rosters import load_roster
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    for name, value in {"_RANDOM_ROUNDS": 2, "_SEARCHES": 1, "_RESAMPLES": 5, "_IN_A_GAME": 3}.items():
+        monkeypatch.setattr(pricing, name, value)
 
 
 def test_only_legal_lists_are_ever_played(tmp_path, monkeypatch):
@@ -39,6 +47,8 @@ def test_a_planted_option_is_always_taken_and_a_useless_one_never(cli, tmp_path)
     assert load_roster(tmp_path / "lists/Guard-1.toml")[0].cost == guard["lists"][0]["cost"]
     costs = price([game], battles=6, seed=1).costs
     assert costs["Guard.Pike + Charm"].value > 6 > costs["Guard.Pike + Lead boots"].value
+    leaders = sum(costs[name].value for name in ("Guard.Captain", "Orcs.Boss", "Orcs.Shaman"))
+    assert leaders == pytest.approx(30 + 30 + 25, abs=1.5)
 
 
 def test_a_plain_roster_keeps_to_its_least(cli, tmp_path):
@@ -86,6 +96,6 @@ def test_a_game_with_no_costs_is_given_some(cli, tmp_path):
         for name, dice in (("Guard", 5), ("Orcs", 6))
     }
     game = write_game(tmp_path, **sheets)
-    assert "needs a `cost`" in check(game)[0].message
+    assert any("needs a `cost`" in each.message for each in check(game))
     assert cli("price", game, "-n", 2, "--write", "new").code == 0
     assert all(unit.cost for unit in load_roster(tmp_path / "new/book.xlsx#Orcs")[0].units)

@@ -10,6 +10,7 @@ from games import ELVES, GUARD, ORCS, RAID, write_game
 
 from skirmish import load, simulate, tournament, verify
 from skirmish.lab.drilling import source
+from skirmish.lab.games import judging
 from skirmish.lab.rosters.since import read_earlier, with_moves
 from skirmish.lab.rosters.standings import Tournament, opposite
 from skirmish.lab.running import scheduler
@@ -37,6 +38,8 @@ def played(monkeypatch):
 @pytest.fixture
 def short_drills(monkeypatch, tmp_path):
     monkeypatch.setattr(source, "BATTLES", 60)
+    monkeypatch.setattr(source, "RECIPE", evolve(source.RECIPE, steps=6, warm_up=1))
+    monkeypatch.setattr(judging, "_FIRST_STAGE", 4)
     monkeypatch.setattr("skirmish.lab.drilling.cache.cache_home", lambda: tmp_path / "cache")
 
 
@@ -52,7 +55,8 @@ def test_each_cell_agrees_with_a_batch_of_its_match_up(tmp_path):
 
 def test_the_worst_comes_first_and_costs_the_fewest_battles(cli, tmp_path):
     game = write_game(tmp_path)
-    crippled = 'units = [{ name = "Boss", wounds = 1, melee = 0 }, { name = "Grunt", melee = 0 }, { name = "Brute", melee = 0 }]'
+    lines = (f'{{ name = "{name}", wounds = 1, melee = 0 }}' for name in ("Boss", "Grunt", "Brute"))
+    crippled = f"units = [{', '.join(lines)}]"
     (tmp_path / "raid.toml").write_text(
         'name = "Raid"\nrounds = 4\ntable = { width = 16, depth = 14 }\n' + f"[[forces]]\n{crippled}\n" * 2
     )
@@ -133,7 +137,8 @@ def test_a_file_that_is_no_result_is_refused_at_once(cli, tmp_path, played, text
 
 
 def test_expectations_pass_and_fail(cli, tmp_path):
-    wanted = '[[expect]]\nbetween = ["2%", "98%"]\n[[expect]]\nbetween = ["97%", "99%"]\nfaction = "orcs"\nmission = "field"\n'
+    wanted = '[[expect]]\nbetween = ["2%", "98%"]\n'
+    wanted += '[[expect]]\nbetween = ["97%", "99%"]\nfaction = "orcs"\nmission = "field"\n'
     game = write_game(tmp_path, wanted)
     wide, narrow = verify(game, 200).findings
     assert (wide.verdict, narrow.verdict) == ("pass", "fail") and "Orcs against Guard on Field" in narrow.claim

@@ -7,6 +7,7 @@ import argparse
 import importlib.util
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -315,9 +316,29 @@ def specials() -> None:
         )
 
 
+def games() -> None:
+    """The same three factions on 1 and on 10 copies of a mission, each a little wider, so that no drill is shared."""
+    model = environment.ROOT / "scenarios" / "games" / "emberfall"
+    mission = (model / "wells.toml").read_text(encoding="utf-8")
+    seconds = []
+    for size in (1, 10):
+        with tempfile.TemporaryDirectory() as folder:
+            for n in range(size):
+                text = mission.replace("The Last Wells", f"Wells {n}").replace(
+                    "width = 30", f"width = {30 + random.random():.6f}"
+                )
+                Path(folder, f"{n}.toml").write_text(text, encoding="utf-8")
+            keys = {"factions": sorted(map(str, model.glob("*.csv"))), "missions": [f"{n}.toml" for n in range(size)]}
+            Path(folder, "game.toml").write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in keys.items()), "utf-8")
+            taken, megabytes = command("tournament", str(Path(folder, "game.toml")), "--seed", "1")
+        seconds.append(taken)
+        print(f"A first tournament of {3 * size} cells: {taken:.0f} s, {megabytes:.0f} MB")
+    print(f"Ten times the cells: {seconds[1] / seconds[0]:.1f}× the time")
+
+
 PARTS: dict[str, Callable[[], None]] = {
     part.__name__: part
-    for part in (volleys, battles, odds, growth, specials, maps, rooms, frames, drills, sweeps, processes)
+    for part in (volleys, battles, odds, growth, specials, maps, rooms, frames, drills, sweeps, games, processes)
 }
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def faction_page(faction: Force, setting: Scenario) -> FactionPage:
             most = "" if option.most is None else copies_allowed(0, option.most)
             rows.append(Row(option.name, f"{option.cost:+,.10g}", most, option_in_words(scenario, line, option), True))
         cards.append(card_of(scenario, Fielded(line.name, 0, entry, 0, line)))
-    written = spelled_out({line.title: line.count for line in faction.units if line.count})
+    written = spelled_out({line.title: line.count for line in faction.units if line.count}) or "nothing"
     written += "" if faction.cost is None else f". It costs {faction.cost:,.10g}"
     return FactionPage(faction.name, written, rows, cards, list(_specials(faction, setting)))
 

@@ -23,7 +23,7 @@ from skirmish.scenario.games.reading import load_game
 from skirmish.scenario.games.seating import Seating
 from skirmish.scenario.model import Force, Rules, Scenario
 from skirmish.scenario.values import keys_of
-from skirmish.spreadsheets.reading import suffix_of
+from skirmish.spreadsheets.reading import is_file, suffix_of
 
 
 def writer_for(typed: PathLike, changes: Mapping[str, object]) -> Callable[[Path], None] | None:
@@ -31,7 +31,7 @@ def writer_for(typed: PathLike, changes: Mapping[str, object]) -> Callable[[Path
     if find_game(typed):
         return partial(write_pack, load_game(typed, changes))
     path = find_roster(Path(typed))
-    if not (suffix_of(path) in SPREADSHEETS or is_roster(path)):
+    if not (suffix_of(path) in SPREADSHEETS or (is_file(path) and is_roster(path))):
         return None
     (faction,), others = shared_out([load_roster(path)[0]], changes)
     return partial(write_faction, faction, with_rules(Rules(), others))

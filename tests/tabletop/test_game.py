@@ -14,7 +14,7 @@ def test_a_game_opens_on_its_heat_map_and_leads_to_battles_and_the_pack(home, tm
     home.window.frame(0)
     score = home.screen.study.result.missions["Raid"]["Orcs"]["Guard"]
     home.press("Raid: Orcs: Guard")
-    assert f"Orcs scores {score.value:.1%}" in home.words() and "As Keeper" in home.words()
+    assert f"Orcs scores {score.value:.1%}" in home.words() and "In the Keeper role" in home.words()
     home.press("Watch a typical battle")
     assert isinstance(home.screen, BattleScreen) and "Raid: Guard against Orcs" in home.words()
     home.press("Game", "Play")

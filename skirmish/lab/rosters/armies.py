@@ -140,11 +140,12 @@ def armies_study(
     game = loose_game([roster, *enemies], on, changes, running.get("store"))
     catalogue = Catalogue(game.factions, [0])
     costs = [way.unit.equipped.cost or (budget / 10 if way.faction else 0) for way in catalogue.ways]
-    offer, rivals = offer_of(game, catalogue, 0, costs, budget), range(1, len(game.factions))
+    offer = offer_of(game, catalogue, 0, costs, budget)
+    rivals = {faction: catalogue.written(faction) for faction in range(1, len(game.factions))}
     pass_on_warnings(game)
     with open_scheduler(running, _inputs(game, budget, battles)) as scheduler:
         arena = Arena(scheduler, game, catalogue, budget)
-        yield from arena.drill(lambda random: _meeting(offer, list(map(catalogue.written, rivals)), random))
+        yield from arena.drill(lambda random: _meeting(offer, list(rivals.values()), random))
         return (yield from _Contest(0, rivals, offer, arena).play(battles, _MOST))
 
 
@@ -168,7 +169,8 @@ def _game_study(game: Wargame, battles: int | None, running: Running) -> Steps[A
         yield from arena.drill(meeting)
         for faction, offer in enumerate(offers):
             arena.results = {}
-            contest = _Contest(faction, [each for each in factions if each != faction], offer, arena)
+            rivals = {n: catalogue.written(n) or offers[n].drawn(Random(0)) for n in factions if n != faction}
+            contest = _Contest(faction, rivals, offer, arena)
             later = (len(offers) - faction - 1) * (battles or _FOR_A_FACTION)
             found[game.factions[faction].name] = yield from contest.play(battles, _FOR_A_FACTION, later)
         return GameArmies(found)
@@ -193,10 +195,10 @@ def _meeting(offer: Lists, given: Sequence[Army], random: Random) -> tuple[Army,
 class _Contest:
     """A search, a play-off among the lists that it favours, and then fresh battles for those that are left."""
 
-    def __init__(self, faction: int, rivals: Sequence[int], offer: Lists, arena: Arena) -> None:
+    def __init__(self, faction: int, rivals: Mapping[int, Army], offer: Lists, arena: Arena) -> None:
         self._faction, self._offer, self._arena = faction, offer, arena
         self._rivals = [arena.catalogue.factions[each] for each in rivals]
-        self._search = Search(arena, [offer], Random(arena.scheduler.seed), list(map(arena.catalogue.written, rivals)))
+        self._search = Search(arena, [offer], Random(arena.scheduler.seed), list(rivals.values()))
         self._thrifty, self._before = True, arena.scheduler.done if faction else 0
 
     @property

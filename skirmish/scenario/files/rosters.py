@@ -53,14 +53,16 @@ def force_keys(source: Source, faults: list[Fault]) -> dict[str, Any]:
     return given
 
 
-def read_roster(path: Path) -> tuple[Force | None, list[Problem], Source]:
+def read_roster(path: Path, may_field_none: bool = False) -> tuple[Force | None, list[Problem], Source]:
     """A roster on its own, named after its file if it has no name. The force is None if there is an error."""
     faults: list[Fault] = []
     source = roster_source(path, faults)
     document = {"name": title_of(path).strip() or "Roster"} | force_keys(source, faults)
     if force := structure(Force, document, faults):
         refused = {fault.where[:2] for fault in faults if fault.severity == "error"}
-        faults += (fault for fault in force_faults(force, ()) if fault.where[:2] not in refused)
+        is_only_a_menu = may_field_none and force.units and not any(unit.count for unit in force.units)
+        found = list(force_faults(force, ()))[1 if is_only_a_menu else 0 :]
+        faults += (fault for fault in found if fault.where[:2] not in refused)
         if not any(fault.severity == "error" for fault in faults):
             faults += _special_faults(force)
     problems = sorted(

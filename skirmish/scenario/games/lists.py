@@ -184,7 +184,9 @@ class Lists:
             queue = [unit for unit, count in sorted(wanted.items()) for _ in range(count - copies.get(unit, 0))]
             for unit in random.sample(queue, len(queue)):
                 copies[unit] = copies.get(unit, 0) + bool(self._rooms(copies, [unit]))
-            return self.filled(copies, random) if self.budget < math.inf else army_of(copies)
+            if self.budget < math.inf:
+                return self.filled(copies, random)
+            return army_of(copies) or army_of(dict.fromkeys(list(self.most)[:1], 1))
 
         def merit(army: Army) -> tuple[float, int, int]:
             kept = army_of({unit: min(count, wanted.get(unit, 0)) for unit, count in army})

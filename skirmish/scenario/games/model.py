@@ -8,7 +8,7 @@ from attrs import Factory, frozen
 from skirmish.limits import MOST_DEFINITIONS, MOST_FACTIONS, MOST_LIMITS, MOST_MISSIONS
 from skirmish.scenario import values as v
 from skirmish.scenario.files.source import Source
-from skirmish.scenario.model import Force, Rules, Scenario, Special, Unit
+from skirmish.scenario.model import Force, Option, Rules, Scenario, Special, Unit
 from skirmish.scenario.specials.names import stem
 
 FORMAT = 1
@@ -21,8 +21,12 @@ class Limit:
     least: int = v.key(v.Whole(0, 9999), 0, about="The fewest that a list may have.")
     most: int | None = v.key(v.Whole(0, 9999), None, about="The most that a list may have.")
 
-    def counts(self, unit: Unit) -> bool:
+    def counts(self, unit: Unit | Option) -> bool:
         return self.keyword is None or stem(self.keyword) in map(stem, unit.keywords)
+
+    def counts_any_of(self, faction: Force) -> bool:
+        """Whether it counts any of the faction's units or options."""
+        return any(self.counts(each) for line in faction.units for each in line.with_its_options)
 
 
 @frozen(kw_only=True)

@@ -96,12 +96,14 @@ class Muster:
             {*choice, *(pick for place in range(len(self.lines)) for pick in self._spares(place, budget))},
             key=lambda pick: (same_name(self._unit(pick).title), pick),  # so that the order of rows cannot matter
         )
-        ways = {n: Way(0, pick[0], self._unit(pick)) for n, pick in enumerate(picks)}
+        ways = {n: Way(0, pick[0], _within_bounds(self._unit(pick))) for n, pick in enumerate(picks)}
         costs = [way.unit.equipped.cost or 0 for way in ways.values()]
         lists = lists_of(ways, self._limits or (), costs, budget - (self.cost({}) or 0))
         wanted = {picks.index(pick): copies for pick, copies in choice.items()}
         faults = [f"costs {cost:,.10g}, over the budget of {budget:,.10g}"] if is_over else []
         faults += (f"has {quota.count(wanted)} where it needs {quota}" for quota in lists.broken_by(wanted))
+        if not (choice or faults):
+            faults.append("is empty")
         if not faults:
             return choice, None
         if conflict := lists.conflict():
@@ -109,9 +111,9 @@ class Muster:
         return {picks[n]: copies for n, copies in lists.nearest(wanted, tries)}, listing(faults, "and")
 
     def _spares(self, place: int, budget: float) -> list[Pick]:
-        """What may be bought to mend a list. A free unit is not, unless a limit keeps it within bounds."""
+        """What may be bought to mend a list."""
         line = self.lines[place]
-        if (line.cost is None and budget < math.inf) or (line.cost == 0 and line.most is None and not line.least):
+        if line.cost is None and budget < math.inf:
             return []
         useful = [(option.name,) for option in line.options if option.keywords or option.cost < 0]
         return [pick_of(place, line), *((place, takes) for takes in ((), *useful))]
@@ -127,16 +129,16 @@ class Muster:
         return (*units, *self._own)
 
 
+def _within_bounds(line: Unit) -> Unit:
+    """A list is not padded with a unit that is free."""
+    return evolve(line, most=max(line.count, line.least, 1)) if line.cost == 0 and line.most is None else line
+
+
 def changed_line(entry: object) -> str:
     return str(get(entry, "replaces") or get(entry, "name") or "")
 
 
 def cannot_meet(faction: Force, conflict: Sequence[str], limits: Sequence[Limit]) -> str:
-    holders = [each for line in faction.units for each in line.with_its_options]
-    absent = [
-        limit.keyword
-        for limit in limits
-        if limit.least and limit.keyword and not any(limit.counts(Unit(keywords=each.keywords)) for each in holders)
-    ]
+    absent = [limit.keyword for limit in limits if limit.least and not limit.counts_any_of(faction)]
     reason = f"; none of its units has the keyword {absent[0]}" if absent else ""
     return f"no list of {faction.name} can meet {listing(conflict or ['the limits'], 'and')}{reason}"

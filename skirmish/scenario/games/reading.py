@@ -105,6 +105,9 @@ class GameReading:
             if limit.most is not None and limit.least > limit.most:
                 of = f"the limit on {limit.keyword or 'all units'}"
                 self._say(("limits", place), f"{of} has a `least` of {limit.least}, but a `most` of {limit.most}")
+            elif limit.keyword and not limit.least and not any(map(limit.counts_any_of, factions)):
+                message = f"no unit has the keyword {limit.keyword}, so this limits nothing"
+                self.problems.append(self.source.problem(Fault(("limits", place), message, "warning")))
         for place in () if self.errors else range(len(keys.expect)):
             self._check_expectation(game, place)
 
@@ -143,13 +146,17 @@ class GameReading:
         self.files += paths
         for path in paths:
             try:
-                force, problems, source = read_roster(path)
+                force, problems, source = read_roster(path, may_field_none=True)
             except ScenarioError as error:
                 self.problems += error.problems
                 continue
             self.problems += problems
             if force:
-                yield evolve(force, units=tuple(evolve(unit, at=None) for unit in force.units)), source
+                units = (
+                    evolve(u, at=None, image=u.image and str(linked(self._path.absolute(), u.image)))
+                    for u in force.units
+                )
+                yield evolve(force, units=tuple(units)), source
 
     def _missions(self, listed: Sequence[str], lines: list[str]) -> Iterator[Mission]:
         for typed in listed:

@@ -34,6 +34,6 @@ def starter_files(path: Path, rosters: Sequence[Path]) -> dict[Path, str]:
     text = tomlkit.dumps(game)
     if None in costs:
         text = re.sub(r"(?m)^(budget|losses) =", r"# \1 =", text)
-    if not all(any(map(Limit(keyword="Leader").counts, force.units)) for force in forces):
+    if not all(map(Limit(keyword="Leader").counts_any_of, forces)):
         text = text.replace("\nlimits =", "\n# limits =")
     return {path: text} | texts

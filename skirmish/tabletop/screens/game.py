@@ -190,7 +190,7 @@ class GameScreen(Screen):
         for place, way in enumerate(match_up.ways if is_first else match_up.ways[::-1]):
             top, scenario = room.bottom - 124 + 66 * place, self._played[way.address]
             share = percent(way.score.value if is_first else 1 - way.score.value, 0)
-            told = f"As {match_up.ways[place].role}, {faction} scores {share}."
+            told = f"In the {match_up.ways[place].role} role, {faction} scores {share}."
             canvas.text(told, room.left, top + 10, 14, width=room.width)
             row: list[tuple[str, Press, bool]] = [
                 (

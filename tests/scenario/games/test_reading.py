@@ -108,3 +108,9 @@ def test_format_1_still_opens(cli):
         cli("tournament", folder / "game.toml", "-n", 2, "--since", folder / "result.json", "--json").json["compared"]
         == 2
     )
+
+
+def test_a_faction_with_no_list_is_given_one_and_a_free_unit_does_not_pad_it(cli, tmp_path):
+    game = write_game(tmp_path, Orcs="name,count,cost,melee,keywords\nBoss,0,40,5,Leader\nGrunt,0,30,3,\nRat,0,0,1,\n")
+    assert fielded(load(f"{game}:field:Guard:Orcs"), 1) == {"Boss": 1, "Grunt": 2, "Rat": 1}
+    assert cli("armies", game, "-n", 20, "--set", "Orcs.Rat.most=1").code == 0

@@ -21,7 +21,7 @@ from skirmish.lab.running.study import Result, Steps
 from skirmish.scenario.model import Scenario
 
 RUNS = 3
-EFFORT = 0.21  # of a full drill's battles in a run
+EFFORT = 0.18  # of a full drill's battles in a run
 _FOR_A_SCORE = 0.17  # of a run's battles
 
 

@@ -199,7 +199,7 @@ class _Contest:
         self._faction, self._offer, self._arena = faction, offer, arena
         self._rivals = [arena.catalogue.factions[each] for each in rivals]
         self._search = Search(arena, [offer], Random(arena.scheduler.seed), list(rivals.values()))
-        self._thrifty, self._before = True, arena.scheduler.done if faction else 0
+        self._thrifty, self._before = True, 0
 
     @property
     def _crowding(self) -> float:
@@ -210,11 +210,12 @@ class _Contest:
     def _afforded(self, battles: float) -> int:
         return max(1, round(battles / self._crowding**2))
 
-    def play(self, wanted: int | None, most: int, later: int = 0) -> Study[Armies]:
-        """`later` is how many battles are to follow, for the time left."""
+    def play(self, wanted: int | None, most: int, later: int | None = None) -> Study[Armies]:
+        """In a game, `later` is how many battles are to follow, for the time left."""
         search, self._thrifty = self._search, not wanted
         battles = wanted or min(most, max(_FEWEST, _FOR_EACH_LIST * (search.choices or _MOST)))
-        self._arena.scheduler.plan(battles + later)
+        self._before = self._arena.scheduler.done if later is not None else 0  # a game's drill is for all its factions
+        self._arena.scheduler.plan(battles + (later or 0))
         size = max(4, min(_MOST_GAMES, battles // 50) // _ROUNDS)
         for _ in range(_ROUNDS if (search.choices or _MOST) > 4 else 2):
             games = round(size / self._crowding)

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 from attrs import evolve
+from distributed import LocalCluster
 from games import ELVES, GUARD, ORCS, RAID, write_game
 
 from skirmish import load, simulate, tournament, verify
@@ -166,3 +167,11 @@ def test_plain_rosters_get_a_missions_changes_budgets_and_warnings(cli, tmp_path
 def test_a_saved_result_is_what_json_prints(cli, tmp_path):
     ran = cli("tournament", write_game(tmp_path), "-n", 4, "--json", "--save", "a.json")
     assert json.loads((tmp_path / "a.json").read_text()) == ran.json and "moved" not in ran.json
+
+
+def test_a_cluster_gives_the_local_numbers(tmp_path, short_drills, monkeypatch):
+    game = write_game(tmp_path)
+    with LocalCluster(n_workers=1, threads_per_worker=2, processes=False, dashboard_address=None) as cluster:
+        remote = tournament([game], battles=8, seed=1, drill=True, scheduler=cluster)
+    monkeypatch.setattr("skirmish.lab.drilling.cache.cache_home", lambda: tmp_path / "another")
+    assert remote == tournament([game], battles=8, seed=1, drill=True, workers=1)

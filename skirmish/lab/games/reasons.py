@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from skirmish.battle.running import ENDINGS
+from skirmish.engine.data.specials import When
 from skirmish.lab.running.tally import Tally
 from skirmish.scenario.games.model import Mission
 from skirmish.scenario.model import Scenario
@@ -38,7 +39,8 @@ class _Record:
                     self.copies[line] += 0 if each.summoned else tally.battles
                     survived += 0 if each.summoned else int(tally["survived"][place])
             for place, rule in enumerate(scenario.rulebook.rules):
-                self.specials[rule.label] += int(tally["specials"][place, side])
+                if any(clause.when != When.ALWAYS for clause in rule.clauses):  # the others are not used, but had
+                    self.specials[rule.label] += int(tally["specials"][place, side])
         self.left = survived / self.copies.total()
 
 

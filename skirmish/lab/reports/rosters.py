@@ -109,7 +109,7 @@ def price_list(result: Prices) -> list[Part]:
     dearest = max(cost.value for cost in result.costs.values())
     places = (dearest < 50) + (dearest < 5)
     rows = [
-        [name, amount(cost.value), f"{cost.low:.{places}f} to {cost.high:.{places}f}", amount(result.listed[name])]
+        [name, amount(cost.value), f"{cost.low:z.{places}f} to {cost.high:z.{places}f}", amount(result.listed[name])]
         for name, cost in result.costs.items()
     ]
     totals = [[name, amount(fair), amount(listed)] for name, (fair, listed) in result.totals.items()]

@@ -62,7 +62,8 @@ def shared_out(rosters: Sequence[Force], changes: Mapping[str, object]) -> tuple
 def _with_change(forces: list[Force], owners: Iterable[int], path: str, value: object) -> list[Force]:
     def step(so_far: list[Force], owner: int) -> list[Force]:
         force = change_force(so_far[owner], path, value)
-        for fault in force_faults(force, ()):
+        known = set(force_faults(so_far[owner], ()))  # a faction need have no list
+        for fault in (each for each in force_faults(force, ()) if each not in known):
             raise SkirmishError(fault.message)
         return [*so_far[:owner], force, *so_far[owner + 1 :]]
 

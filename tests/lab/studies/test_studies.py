@@ -188,7 +188,7 @@ def test_a_tournament_is_fair_to_both_seats(rosters):
 
 
 def test_prices_beat_wrong_costs_on_unseen_matchups(rosters):
-    result = price(rosters, ["high-noon"], 30, seed=1)
+    result = price(rosters, ["high-noon"], 30, round_to=0.001, seed=1)
     weak, twin, strong = result.costs.values()
     assert weak == twin and weak.high < strong.low and weak.value * 2 + strong.value == pytest.approx(30, abs=0.01)
     assert result.error < result.listed_error / 2

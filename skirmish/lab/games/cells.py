@@ -10,14 +10,14 @@ from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.drilling.brief import brief_source, drill_briefly
 from skirmish.lab.drilling.findings import Drilled
+from skirmish.lab.drilling.source import Source
 from skirmish.lab.games.reasons import reasons
-from skirmish.lab.rosters.arena import blended
 from skirmish.lab.rosters.standings import MatchUp, Way
 from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.scheduler import Running, open_scheduler
 from skirmish.lab.running.study import run_to_end
 from skirmish.lab.running.tally import Tally
-from skirmish.lab.stats.intervals import Estimate, widened
+from skirmish.lab.stats.intervals import Estimate, blended, widened
 from skirmish.lab.studies.batch import worth_watching
 from skirmish.scenario.games.finding import split_address
 from skirmish.scenario.games.model import Mission
@@ -43,8 +43,8 @@ class Cell:
         self.tallies = [Tally({}), Tally({})]
 
     @cached_property
-    def drill_key(self) -> str:
-        return brief_source(self.scenarios).key
+    def source(self) -> Source:
+        return brief_source(self.scenarios)
 
     @property
     def battles(self) -> int:

@@ -6,15 +6,14 @@ from attrs import evolve
 
 from skirmish.lab.games.cells import Cell
 from skirmish.lab.games.judging import game_study
-from skirmish.lab.rosters.standings import MatchUp, opposite
+from skirmish.lab.rosters.standings import MatchUp
 from skirmish.lab.running.scheduler import Running, is_drilled
 from skirmish.lab.running.study import run_to_end
-from skirmish.lab.stats.intervals import Estimate
+from skirmish.lab.stats.intervals import TO_99, Estimate, opposite
 from skirmish.lab.studies.expectations import USUAL_SEED, Finding, TestRun
 from skirmish.scenario.games.model import Fairness, Wargame
 from skirmish.scenario.games.reading import faction_named, mission_named
 
-_TO_99 = 1.31  # a 95% margin
 _FOR_A_SMOKE_TEST = 20  # battles in each cell
 
 
@@ -53,7 +52,7 @@ def _scores(wanted: Fairness, matchups: tuple[MatchUp, ...]) -> Iterator[tuple[M
             (each.opponent, each.faction, opposite(each.score)),
         ):
             if wanted.mission in (None, each.mission) and wanted.faction in (None, a) and wanted.opponent in (None, b):
-                low, high = (score.value + _TO_99 * (end - score.value) for end in (score.low, score.high))
+                low, high = (score.value + TO_99 * (end - score.value) for end in (score.low, score.high))
                 yield each, a, b, Estimate(score.value, max(0.0, low), min(1.0, high))
 
 

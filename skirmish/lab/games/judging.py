@@ -11,15 +11,14 @@ from skirmish.lab.drilling.drill import kept_drill
 from skirmish.lab.drilling.findings import BriefPractice
 from skirmish.lab.drilling.source import MOST_SCENARIOS
 from skirmish.lab.games.cells import Cell, cells_of
-from skirmish.lab.rosters.arena import blended
 from skirmish.lab.rosters.matchups import pass_on_warnings
 from skirmish.lab.rosters.since import Earlier
-from skirmish.lab.rosters.standings import MatchUp, Scores, Tournament, deciding, opposite, rate
+from skirmish.lab.rosters.standings import MatchUp, Scores, Tournament, deciding, rate
 from skirmish.lab.running.executors import engine_version, log
 from skirmish.lab.running.jobs import Job, canonical_form, digest
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, open_scheduler
 from skirmish.lab.running.study import Progress, Steps, Study
-from skirmish.lab.stats.intervals import Z_95, Estimate, widened
+from skirmish.lab.stats.intervals import TO_99, Z_95, Estimate, blended, opposite, widened
 from skirmish.lab.stats.verdicts import not_simulated, with_interval
 from skirmish.scenario.games.checks import expect_playable
 from skirmish.scenario.games.model import Wargame
@@ -31,7 +30,6 @@ MOST_BATTLES = 3200  # for one cell, unless it is told otherwise
 FAIR = (0.35, 0.65)
 _FIRST_STAGE = 200  # battles each way round
 _SURE_ENOUGH, _NEVER_FINER = 0.03, 0.015  # margins
-_TO_99 = 1.31
 
 
 def game_study(
@@ -71,7 +69,7 @@ class _Judge:
         self._found: dict[Cell, MatchUp] = {}
 
     def _key(self, cell: Cell) -> str:
-        drill = self._scheduler.drills and cell.drill_key
+        drill = self._scheduler.drills and cell.source.key
         names = cell.mission.name, cell.names, [self._seating.address(cell.mission, *each) for each in cell.seats]
         scenarios = list(map(canonical_form, cell.scenarios))
         return digest([scenarios, names, drill, self._scheduler.seed, self._most, self._bounds, engine_version()])
@@ -99,7 +97,7 @@ class _Judge:
         return min(self._most, 8 * _FIRST_STAGE)
 
     def _work(self, cell: Cell) -> int:
-        source = brief.brief_source(cell.scenarios)
+        source = cell.source
         is_ready = not (self._scheduler.drills and source.learners) or kept_drill(self._scheduler, source)
         return self._usual + (0 if is_ready else brief.battles_for(source))
 
@@ -140,7 +138,7 @@ class _Judge:
     def _is_in_doubt(self, cell: Cell) -> bool:
         """More battles cannot narrow the drill's luck."""
         dice, score = cell.by_the_dice, widened(cell.by_the_dice, cell.luck)
-        near = any(abs(each - score.value) < _TO_99 * score.margin for b in self._bounds for each in (b, 1 - b))
+        near = any(abs(each - score.value) < TO_99 * score.margin for b in self._bounds for each in (b, 1 - b))
         return dice.margin > max(cell.luck / 2, _NEVER_FINER if near else _SURE_ENOUGH)
 
     def _so_far(self) -> Tournament | None:

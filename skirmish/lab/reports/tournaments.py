@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from skirmish.lab.games.judging import FAIR
 from skirmish.lab.reports.summaries import Part, Table, amount, watch_command
-from skirmish.lab.rosters.standings import Scores, Tournament, opposite
+from skirmish.lab.rosters.standings import Scores, Tournament
+from skirmish.lab.stats.intervals import opposite
 from skirmish.lab.stats.verdicts import as_range, in_points, with_interval
 from skirmish.words import count, listing, percent
 

@@ -1,6 +1,5 @@
 """Playing army lists against each other on a study's tables, and keeping the results."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from random import Random
@@ -147,13 +146,3 @@ def score_of(army: Army, games: Iterable[Pairing], results: Results) -> Estimate
     played = [(int(game.first != army), results[game]) for game in games if game in results]
     battles, draws = sum(tally.battles for _, tally in played), sum(tally.draws for _, tally in played)
     return score(sum(int(tally["winners"][side]) for side, tally in played), draws, battles) if battles else None
-
-
-def blended(parts: Iterable[tuple[float, Estimate]]) -> Estimate:
-    """The weighted mean of independent estimates."""
-    weights, estimates = zip(*parts, strict=True)
-    shares = [(weight / math.fsum(weights), each) for weight, each in zip(weights, estimates, strict=True)]
-    value = math.fsum(share * each.value for share, each in shares)
-    below = math.hypot(*(share * (each.value - each.low) for share, each in shares))
-    above = math.hypot(*(share * (each.high - each.value) for share, each in shares))
-    return Estimate(*(round(min(1.0, max(0.0, end)), 6) for end in (value, value - below, value + above)))

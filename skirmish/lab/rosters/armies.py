@@ -13,7 +13,7 @@ from skirmish.arguments import file_name
 from skirmish.errors import SkirmishError
 from skirmish.files import PathLike
 from skirmish.lab.drilling.findings import BriefPractice, Practice, as_json
-from skirmish.lab.rosters.arena import Arena, Pairing, Results, blended, score_of
+from skirmish.lab.rosters.arena import Arena, Pairing, Results, score_of
 from skirmish.lab.rosters.circles import circles
 from skirmish.lab.rosters.matchups import (
     as_list,
@@ -28,7 +28,7 @@ from skirmish.lab.rosters.offers import Takings, offer_of
 from skirmish.lab.rosters.search import Field, Search, field_of
 from skirmish.lab.running.scheduler import Running, battle_count, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
-from skirmish.lab.stats.intervals import Estimate, widened
+from skirmish.lab.stats.intervals import Estimate, blended, widened
 from skirmish.scenario.files.document import unstructure
 from skirmish.scenario.games.catalogue import Catalogue
 from skirmish.scenario.games.checks import expect_playable

@@ -10,7 +10,7 @@ from attrs import Factory, frozen
 
 from skirmish.lab.drilling.findings import BriefPractice, Practice, as_json
 from skirmish.lab.stats.fitting import fit
-from skirmish.lab.stats.intervals import Estimate, around
+from skirmish.lab.stats.intervals import Estimate, around, opposite
 from skirmish.scenario.games.seating import FoundList
 
 FORMAT = 1
@@ -108,11 +108,6 @@ class Tournament:
             if b in rows[a]
         )
         return sorted(cells, key=lambda cell: -cell[3].value)
-
-
-def opposite(score: Estimate) -> Estimate:
-    """The enemy's."""
-    return Estimate(*(round(1 - each, 6) for each in (score.value, score.high, score.low)))
 
 
 def deciding(table: str, roles: Sequence[str], first: Estimate) -> Iterator[Role]:

@@ -1,11 +1,12 @@
 """How sure a measured figure is."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from attrs import frozen
 
 Z_95 = 1.959963984540054
+TO_99 = 1.31  # widens a 95% margin
 
 
 @frozen
@@ -65,3 +66,18 @@ def widened(estimate: Estimate, luck: float, lowest: float = 0.0) -> Estimate:
         return estimate
     below, above = (math.hypot(abs(end - estimate.value), luck) for end in (estimate.low, estimate.high))
     return Estimate(estimate.value, max(lowest, estimate.value - below), min(1.0, estimate.value + above))
+
+
+def blended(parts: Iterable[tuple[float, Estimate]]) -> Estimate:
+    """The weighted mean of independent estimates."""
+    weights, estimates = zip(*parts, strict=True)
+    shares = [(weight / math.fsum(weights), each) for weight, each in zip(weights, estimates, strict=True)]
+    value = math.fsum(share * each.value for share, each in shares)
+    below = math.hypot(*(share * (each.value - each.low) for share, each in shares))
+    above = math.hypot(*(share * (each.high - each.value) for share, each in shares))
+    return Estimate(*(round(min(1.0, max(0.0, end)), 6) for end in (value, value - below, value + above)))
+
+
+def opposite(score: Estimate) -> Estimate:
+    """The enemy's."""
+    return Estimate(*(round(1 - each, 6) for each in (score.value, score.high, score.low)))

@@ -18,7 +18,7 @@ from skirmish.lab.running.jobs import Job
 from skirmish.lab.running.scheduler import Running, Scheduler, battle_count, check_running, open_scheduler
 from skirmish.lab.running.study import Steps, Study, run_to_end
 from skirmish.lab.stats.confidence_sequence import anytime_interval
-from skirmish.lab.stats.intervals import Estimate, widened
+from skirmish.lab.stats.intervals import TO_99, Estimate, widened
 from skirmish.lab.studies.varying import as_read, settings
 from skirmish.odds.matrices import Floats
 from skirmish.scenario.checks.errors import expectation_faults
@@ -30,7 +30,6 @@ from skirmish.words import percent
 
 USUAL_SEED = 1
 _FIRST_STAGE = 100
-_TO_99 = 1.31  # a 95% margin
 
 
 @frozen
@@ -152,7 +151,7 @@ def _play_until_decided(
     drilled = yield from drill(scheduler, [cases[0].scenario])
     for case in cases:
         case.trained = drilled.trained(case.scenario)
-        case.luck = _TO_99 * drilled.luck() * (case.expectation.measure == "wins")
+        case.luck = TO_99 * drilled.luck() * (case.expectation.measure == "wins")
     scheduler.plan(budget)
     for battles in stages(budget):
         job = Job(cases[0].trained, scheduler.seed, battles)

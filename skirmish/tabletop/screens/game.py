@@ -11,9 +11,10 @@ from pygame import FRect
 from skirmish.handouts.packs import write_pack
 from skirmish.lab.games.judging import game_study
 from skirmish.lab.reports import tournaments as words
-from skirmish.lab.rosters.standings import MatchUp, Tournament, opposite
+from skirmish.lab.rosters.standings import MatchUp, Tournament
 from skirmish.lab.running.background import BackgroundStudy
 from skirmish.lab.running.executors import worker_count
+from skirmish.lab.stats.intervals import opposite
 from skirmish.lab.stats.verdicts import with_interval
 from skirmish.outputs import record
 from skirmish.scenario.games.model import Wargame

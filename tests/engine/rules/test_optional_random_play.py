@@ -7,10 +7,11 @@ import pytest
 from attrs import evolve
 from generated_optional import everything
 from referee import Referee, sight_and_cover
+from resuming import assert_resumes
 
-from skirmish import Battle, Replay, load_replay
+from skirmish import Battle
 from skirmish.battle.running import Runner
-from skirmish.engine.data.events import is_pause, pools, strikes
+from skirmish.engine.data.events import pools, strikes
 from skirmish.engine.space.sight import look
 from skirmish.scenario.model import Aura
 
@@ -95,15 +96,7 @@ def test_sight_is_mutual_with_hills_and_lines(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_saved_battle_resumes_from_any_pause_and_plays_on_the_same(seed, tmp_path):
     whole = fought(seed)
-    Replay(whole.scenario, seed, 0, whole.events).save(tmp_path / "battle.json")
-    replay = load_replay(tmp_path / "battle.json")
-    assert (replay.scenario, replay.events) == (whole.scenario, whole.events)
-    resumed = Battle(replay.scenario, seed)
-    pauses = [place for place, event in enumerate(replay.events) if is_pause(event)]
-    for place in random.Random(seed).sample(pauses, min(4, len(pauses))):
-        resumed.resume(replay.events[: place + 1])
-        resumed.finish()
-        assert resumed.events == whole.events
+    assert_resumes(whole, seed, tmp_path, 4)
 
 
 @pytest.mark.parametrize("seed", range(20))

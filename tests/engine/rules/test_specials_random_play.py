@@ -7,11 +7,11 @@ import pytest
 from attrs import evolve
 from generated_specials import with_specials
 from referee_specials import SpecialsReferee
+from resuming import assert_resumes
 
-from skirmish import Battle, Replay, RollNeeded, load_replay
+from skirmish import Battle, RollNeeded
 from skirmish.battle.narration import Narrator
 from skirmish.battle.running import Runner
-from skirmish.engine.data.events import is_pause
 from skirmish.scenario.model import MOMENTS
 
 MATCHES = [("random", "random"), ("random", "veteran"), ("rush", "random"), ("veteran", "veteran")]
@@ -54,15 +54,7 @@ def test_a_saved_battle_resumes_from_any_pause_and_plays_on_the_same(seed, tmp_p
     whole = Battle(generated(seed), seed)
     whole.finish()
     assert list(Narrator(whole.scenario).tell_all(whole.events))
-    Replay(whole.scenario, seed, 0, whole.events).save(tmp_path / "battle.json")
-    replay = load_replay(tmp_path / "battle.json")
-    assert (replay.scenario, replay.events) == (whole.scenario, whole.events)
-    resumed = Battle(replay.scenario, seed)
-    pauses = [place for place, event in enumerate(replay.events) if is_pause(event)]
-    for place in random.Random(seed).sample(pauses, min(3, len(pauses))):
-        resumed.resume(replay.events[: place + 1])
-        resumed.finish()
-        assert resumed.events == whole.events
+    assert_resumes(whole, seed, tmp_path, 3)
 
 
 @pytest.mark.parametrize("seed", range(8))

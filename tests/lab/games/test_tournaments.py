@@ -13,9 +13,9 @@ from skirmish import load, simulate, tournament, verify
 from skirmish.lab.drilling import source
 from skirmish.lab.games import judging
 from skirmish.lab.rosters.since import read_earlier, with_moves
-from skirmish.lab.rosters.standings import Tournament, opposite
+from skirmish.lab.rosters.standings import Tournament
 from skirmish.lab.running import scheduler
-from skirmish.lab.stats.intervals import score
+from skirmish.lab.stats.intervals import opposite, score
 
 
 @pytest.fixture

@@ -5,11 +5,15 @@ import os
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 
 COMPILING = "Compiling the battle engine. This takes about a minute, and happens only once."
+CENTIMETRES = 2.54  # in an inch
+METRIC = ContextVar("metric", default=False)  # the window sets it while it draws
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -22,8 +26,26 @@ def listing(items: Iterable[str], last: str = "or") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def ordinal(number: int) -> str:
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
 def inches(length: float) -> str:
     return f'{round(length, 2):g}"'
+
+
+def measure(length: float) -> str:
+    """A length in the reader's own unit."""
+    return f"{round(length * CENTIMETRES, 1):g} cm" if METRIC.get() else inches(length)
+
+
+@contextmanager
+def measuring(metric: bool) -> Iterator[None]:
+    token = METRIC.set(metric)
+    try:
+        yield
+    finally:
+        METRIC.reset(token)
 
 
 def same_name(name: str) -> str:

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 # The whole suite runs on an engine with bounds checks, so that a stray index fails a test.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
-os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["SKIRMISH_GAMES"] = tempfile.mkdtemp(prefix="skirmish-games-")
 os.environ["SKIRMISH_DOCUMENTS"] = tempfile.mkdtemp(prefix="skirmish-documents-")

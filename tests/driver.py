@@ -46,8 +46,6 @@ class Driver:
 
     def drag_pixels(self, start, end):
         pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=start, rel=(0, 0), buttons=(0, 0, 0)))
-        if self.window.modal:  # pygame_gui must see the pointer arrive
-            self.window.frame(0)
         pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=start, button=1))
         if end != start:
             self.point(end, held=1)
@@ -62,6 +60,8 @@ class Driver:
     def words(self):
         """All the text in a fresh frame, with wrapped lines joined again."""
         labels.plate.cache_clear()
+        if view := getattr(self.screen, "view", None):
+            view._plates, view._named = {}, (None, {})
         with mock.patch.object(fonts, "picture", wraps=fonts.picture) as picture:
             self.window.draw()
         return " ".join(call.args[0] for call in picture.call_args_list if call.args[0])
@@ -91,18 +91,10 @@ class Driver:
 
     def pick(self, label):
         """From the list that is open."""
-        rows = self.window.modal.element
-        self.point(rows.rect.center)
-        for _ in range(100):
-            row = next(item["button_element"] for item in rows.item_list if item["text"] == label)
-            if row and rows.rect.contains(row.rect):
-                break
-            self.post(pygame.MOUSEWHEEL, x=0, y=-1)
-            for _ in range(2):
-                self.window.frame(0.1)
-        self.drag_pixels(row.rect.center, row.rect.center)
-        for _ in range(2):  # pygame_gui passes it on by events of its own
-            self.window.frame(0)
+        rows = self.window.modal.rows
+        rows.mark(rows.labels.index(label))
+        self.window.frame(0)
+        self.press(label)
 
     def name_file(self, path):
         """In the file dialog that is open."""

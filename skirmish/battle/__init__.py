@@ -1,1 +1,1 @@
-"""The Python face of the engine: packing, battles, events and their narration."""
+"""The Python face of the engine: packing, battles, events and their story."""

@@ -6,15 +6,18 @@ from typing import Any, cast
 
 from attrs import evolve
 
+from skirmish.battle.actions import Action
 from skirmish.battle.board import Board
 from skirmish.battle.position import Position
 from skirmish.engine import play
+from skirmish.engine.data.codes import Ending
 from skirmish.engine.data.state import State, copy_state
 from skirmish.engine.data.totals import Outcome
 from skirmish.engine.jit.structs import zeros
 from skirmish.engine.rules.streams import branch
 from skirmish.scenario.model import Scenario
 
+_SCORES = 1.0, 0.0, 0.5  # by winner
 _SEED = 0x524F4C4C4F555453  # any but a battle's
 
 
@@ -27,8 +30,11 @@ class Rollouts:
         self._outcome = zeros(Outcome, 1)
         self._board.call.outcomes = cast(Any, self._outcome)
 
-    def score(self, position: Position, trials: range) -> float:
-        """The first force's mean score over these trials. The position must be between activations."""
+    def score(self, position: Position, trials: range, first: Action | None = None) -> float:
+        """The first force's mean score over these trials. The position must be between activations.
+
+        A `first` action is taken in each, with fresh dice. Raises IllegalAction.
+        """
         if position.result:
             return {0: 1.0, 1: 0.0, None: 0.5}[self._board.scenario.side_of(position.result.winner)]
         self._board.restore(position)
@@ -37,8 +43,13 @@ class Rollouts:
         for trial in trials:
             copy_state(self._start, self._board.state)
             self._board.state.key = branch(_SEED, trial)
-            play.drive(self._board.call, play.CHOOSE | play.ACT | play.FINISH)
-            total += (1.0, 0.0, 0.5)[self._outcome["winner"][0]]
+            if first:
+                self._board.submit(first, play.ACT)
+            if first and self._board.state.ending != Ending.UNDECIDED:
+                total += _SCORES[self._board.state.winner]
+            else:
+                play.drive(self._board.call, play.CHOOSE | play.ACT | play.FINISH)
+                total += _SCORES[self._outcome["winner"][0]]
         return total / len(trials)
 
 

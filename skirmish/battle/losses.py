@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from attrs import define
 
-from skirmish.battle.narration import armour_in
 from skirmish.battle.position import after, opening
+from skirmish.battle.story.sums import armour_in
 from skirmish.engine.data import events as e
 from skirmish.engine.data.codes import Status
 from skirmish.engine.rules.victory import is_safe

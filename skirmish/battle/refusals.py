@@ -8,7 +8,7 @@ from skirmish.engine.data.state import Unit
 from skirmish.engine.rules.profiles import change, range_of, reach_of
 from skirmish.limits import HIDING_DISTANCE
 from skirmish.scenario import model
-from skirmish.words import inches
+from skirmish.words import measure
 
 _REFUSALS = {
     Fault.BATTLE_OVER: "the battle is over",
@@ -51,11 +51,11 @@ def refusal(fault: Fault, state: Unit, line: model.Unit, action: Action) -> str:
     return _REFUSALS[fault].format(
         unit=line.name,
         kind="move" if kind == ActionKind.FIGHT else kind.word,
-        cost=inches(math.ceil(action.path.cost * 100 - 1e-6) / 100),
-        allowance=inches(reach_of(state, kind)),
-        range=inches(range_of(state, action.weapon)),
-        min_range=inches(weapon.min_range),
-        hiding=inches(HIDING_DISTANCE),
-        sees=inches(change(state, Stat.SEES) / 100),
+        cost=measure(math.ceil(action.path.cost * 100 - 1e-6) / 100),
+        allowance=measure(reach_of(state, kind)),
+        range=measure(range_of(state, action.weapon)),
+        min_range=measure(weapon.min_range),
+        hiding=measure(HIDING_DISTANCE),
+        sees=measure(change(state, Stat.SEES) / 100),
         weapon=weapon.name or "this unit",
     )

@@ -14,6 +14,7 @@ _SIGNALLED = 128
 _INTERRUPTED = 130
 _COMMANDS = {
     "list": "scenarios:list_bundled",
+    "quick": "quick:quick",
     "run": "battles:run",
     "watch": "window:watch",
     "play": "window:play",

@@ -36,6 +36,7 @@ Drilled = Annotated[bool, Parameter(help="Let both forces practise first, as the
 InTournament = Annotated[
     bool, Parameter(help="For a game's match-up: play as practised in its tournament.", show_default=False)
 ]
+Dice = Annotated[bool, Parameter(help="Show every roll, under its action.", show_default=False)]
 Plot = Annotated[Path | None, Parameter(help="Draw the result to this .png, .svg or .pdf file.")]
 
 

@@ -6,7 +6,7 @@ from skirmish.engine.data.specials import Verb
 from skirmish.scenario.model import CALLED, Objective, Scenario, Terrain, Unit
 from skirmish.scenario.specials.definitions import library
 from skirmish.scenario.specials.wording import sentence_for, sentence_of
-from skirmish.words import count, inches, listing
+from skirmish.words import count, listing, measure
 
 _GOING = {
     "difficult": "moves cost double",
@@ -81,7 +81,7 @@ def objective_rule(scenario: Scenario, objective: Objective) -> str:
 
 
 def _near(objective: Objective) -> str:
-    return "touching its zone" if objective.zone else f"within {inches(objective.radius)} of it"
+    return "touching its zone" if objective.zone else f"within {measure(objective.radius)} of it"
 
 
 def _scoring(scenario: Scenario, objective: Objective) -> str:

@@ -1,7 +1,7 @@
 """The rules that one scenario needs, as its house rules have them, for people with no computer."""
 
 from skirmish.scenario.model import Rules, Scenario
-from skirmish.words import inches
+from skirmish.words import measure
 
 _SUPPORT = {
     "full": "Each friend in contact with the opposing unit adds all its own melee dice.",
@@ -21,7 +21,7 @@ def house_rules(rules: Rules, usual: Rules | None = None) -> list[str]:
     usual = usual or Rules()
     sentences = {
         "cap": f"No pool has more than {rules.cap} dice.",
-        "range_step": f"A target gets one defence die for each complete {inches(rules.range_step)} of range.",
+        "range_step": f"A target gets one defence die for each complete {measure(rules.range_step)} of range.",
         "cover": "Only the best piece of cover counts.",
         "melee_hits": _BY_FACE,
         "agility": "Agility is inverted. The cards already give the number of dice to roll.",
@@ -76,7 +76,7 @@ def quick_reference(scenario: Scenario) -> dict[str, list[str]]:
         * any(piece.kind == "hill" for piece in scenario.terrain),
         "Shooting": [
             "The target must be in sight, in range and not engaged. Roll the weapon's dice, for living miniatures.",
-            f"The target rolls its Defence, plus one die for each complete {inches(rules.range_step)}, plus cover.",
+            f"The target rolls its Defence, plus one die for each complete {measure(rules.range_step)}, plus cover.",
             f"No pool may pass {rules.cap} dice, after every bonus. All dice are six-sided.",
             "Each defence die cancels every attack die with its face. What is left is the hit pool.",
         ],

@@ -319,6 +319,7 @@ class Key:
 
     kind: Any
     about: str = ""
+    label: str = ""  # what the window calls it, if its name will not do
     better: int = 0  # 1 if more can only help a unit, -1 if less can, and 0 if it cuts both ways
     plays: bool = True  # it can bear on a battle
     page: str = "Stats"  # of the editor's panel for a unit
@@ -332,6 +333,10 @@ def key(kind: Kind | Section | Sections, default: object = NOTHING, **traits: An
 
 def keys_of(model: type) -> dict[str, Key]:
     return {each.name: each.metadata["key"] for each in fields(model) if each.metadata}
+
+
+def label_of(model: type, key: str) -> str:
+    return keys_of(model)[key].label or key.replace("_", " ").strip().capitalize()
 
 
 def as_written(key: str) -> str:

@@ -10,21 +10,22 @@ from PIL import Image
 from skirmish.battle.replays.files import Replay
 from skirmish.engine.data import events as e
 from skirmish.files import replacing
-from skirmish.tabletop.screens.battle.layout import Layout, caption_for, subtitle
+from skirmish.tabletop.screens.battle.layout import Layout, subtitle
 from skirmish.tabletop.screens.battle.panels import bars
 from skirmish.tabletop.screens.battle.panels.dice_tray import draw_tray
 from skirmish.tabletop.screens.battle.timeline import Beat, Timeline
 from skirmish.tabletop.table import overlays
+from skirmish.tabletop.table.effects import jolts
 from skirmish.tabletop.table.moment import agility_rolls
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 
 _MOST_FRAMES = 400
-_GIF_PACE = 0.6  # of the window's own
+_GIF_PACE = 0.9  # of the window's own
 
 
-class _Studio:
+class Studio:
     def __init__(self, replay: Replay, size: tuple[int, int]) -> None:
         self.replay, self.view, self.timeline = replay, TableView(replay.scenario), Timeline(replay.scenario)
         self.timeline.show(replay.events)
@@ -37,16 +38,18 @@ class _Studio:
         bars.draw_score_bar(
             canvas, layout.score_bar, view, moment.position, subtitle(view.scenario, self.replay.players)
         )
-        view.draw(canvas, layout.table, moment, over=lambda: overlays.draw_event(canvas, view, moment))
+        view.draw(
+            canvas, layout.table, moment, over=lambda: overlays.draw_event(canvas, view, moment), jolts=jolts(moment)
+        )
         draw_tray(canvas, layout.tray, view, moment)
         bars.draw_log(canvas, layout.log, view, self.timeline, moment.lines)
-        canvas.text(caption_for(view.scenario, moment), 12, layout.caption.centery, width=layout.caption.width - 24)
+        canvas.text(moment.caption, 12, layout.caption.centery, width=layout.caption.width - 24)
         return Image.frombytes("RGB", self.surface.size, pygame.image.tobytes(self.surface, "RGB"))
 
 
 def export_png(replay: Replay, path: Path, moment: str | int = "end") -> None:
     """`moment` is start, end, an event's place, or best: the shot or bout that lands most hits."""
-    studio = _Studio(replay, (1600, 900))
+    studio = Studio(replay, (1600, 900))
     time = 0.0 if moment == "start" else studio.timeline.length
     if isinstance(moment, int):
         time = studio.timeline.beats[moment].end - 0.01
@@ -66,7 +69,7 @@ def _frame_times(timeline: Timeline) -> list[float]:
     """The start of each stage, and several times in each move. A long battle is thinned to each event's end."""
     times = [0.0]
     for beat in timeline.beats:
-        steps = [beat.stages[0] / 5] * 5 if isinstance(beat.event, e.Move) else beat.stages
+        steps = [beat.stages[0] / 4] * 4 if isinstance(beat.event, e.Move) else beat.stages
         times += [
             beat.start + end - 0.001 for end, step in zip(itertools.accumulate(steps), steps, strict=True) if step
         ]
@@ -83,7 +86,7 @@ def _frame_times(timeline: Timeline) -> list[float]:
 
 
 def export_gif(replay: Replay, path: Path, on_frame: Callable[[int, int], None] = lambda done, planned: None) -> None:
-    studio = _Studio(replay, (1024, 576))
+    studio = Studio(replay, (1024, 576))
     times = _frame_times(studio.timeline)
     # One palette for all frames keeps the table from flickering, and lets each frame store only what changed.
     samples = Image.new("RGB", (1024, 576 * 4))

@@ -47,6 +47,10 @@ def founding_bookmark(seed: int) -> Path:
 def _titled(folder: Path, title: str) -> str:
     with contextlib.suppress(OSError):  # the save itself will say what is wrong
         folder.mkdir(parents=True, exist_ok=True)
+    return file_title(title)
+
+
+def file_title(title: str) -> str:
     return re.sub(r"\W+", "-", title.casefold()).strip("-")[:40]
 
 

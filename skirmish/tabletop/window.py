@@ -1,5 +1,6 @@
 """The window itself: its stack of screens, the box or text field that is open, and the loop that feeds them."""
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
@@ -10,22 +11,35 @@ import pygame
 from skirmish.errors import SkirmishError
 from skirmish.outputs import may_replace
 from skirmish.tabletop.art.mats import asset
+from skirmish.tabletop.settings import remembered_settings
 from skirmish.tabletop.widgets import keys, theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
+from skirmish.tabletop.widgets.file_dialog import FileDialog
+from skirmish.tabletop.widgets.focus import Focus
 from skirmish.tabletop.widgets.gui import Manager
-from skirmish.tabletop.widgets.modals import FileDialog, Modal, Question
+from skirmish.tabletop.widgets.modals import Modal, Question
 from skirmish.tabletop.widgets.text_box import Field, TextBox
-from skirmish.words import sentence
+from skirmish.words import measuring, sentence
 
 _SMALLEST = (320, 180)
 _NOTICE_SECONDS = 7.0
+MOVING, WORKING, BLINKING, STILL = 0.0, 0.1, 0.4, math.inf  # the seconds for which a picture stays true
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
 class Screen:
-    """`notice` is a passing line for the user, with its colour and the seconds that it has left."""
+    """`notice` is a passing line for the user, with its colour and the seconds that it has left.
+
+    One that `keeps_keys` has its own use for Tab and the arrows, except in a dialog.
+    """
 
     notice: tuple[str, theme.Colour, float] = "", theme.INK, 0.0
+    keeps_keys = False
+
+    @property
+    def pace(self) -> float:
+        """How soon it needs drawing again, if the user does nothing."""
+        return STILL
 
     def handle(self, event: pygame.Event) -> None:
         """For what no button, field or box has taken."""
@@ -87,7 +101,9 @@ class Window:
         pygame.key.stop_text_input()
         self.mouse: Pixel = (-1, -1)
         self.shift, self.open = False, True
-        self.canvas = Canvas(surface)
+        self.canvas, self.settings = Canvas(surface), remembered_settings()
+        self._focus = Focus()
+        self._drawn: tuple[object, float] = None, 0.0  # what was last drawn, and for how much longer it is true
         self.farewell: dict[str, str] = {}
         self.folder = Path.cwd()
         self.modal: Modal | None = None
@@ -102,12 +118,14 @@ class Window:
     def push(self, screen: Screen) -> None:
         self._under.append(self.screen)
         self.screen = screen
+        self._focus.clear()
 
     def back(self) -> None:
         if self.screen.may_leave(self.back):
             if self._under:
                 self.screen.stop()
                 self.screen = self._under.pop()
+                self._focus.clear()
                 self.screen.resume()
             else:
                 self.open = False
@@ -147,7 +165,7 @@ class Window:
 
     def ask_to_replace(self, path: Path, write: Callable[[], object]) -> None:
         text = f"{path.name} is already there, and may hold work that would be lost."
-        self.modal = Question("Replace the file?", text, [("Replace it", write), ("Cancel", None)])
+        self.modal = Question("Replace the file?", text, [("Replace it", write), ("Cancel", None)], "Cancel")
 
     # Typing
 
@@ -180,21 +198,30 @@ class Window:
         clock = pygame.time.Clock()
         try:
             while self.open:
-                self.frame(min(0.1, clock.tick(60) / 1000))
+                self.frame(min(0.1, clock.tick(60 if self._drawn[1] <= 0 else 30) / 1000), lazily=True)
         finally:
             for screen in (self.screen, *self._under):
                 screen.stop()
             pygame.display.quit()
 
-    def frame(self, seconds: float) -> None:
+    def frame(self, seconds: float, lazily: bool = False) -> None:
+        """`lazily`, it is drawn only if something has changed."""
         if not pygame.key.get_repeat()[0]:  # pygame_gui turns it off
             pygame.key.set_repeat(350, 40)
-        for event in pygame.event.get():
+        events = pygame.event.get()
+        for event in events:
             self._handle(event)
-        self.screen.notice = (*self.screen.notice[:2], self.screen.notice[2] - seconds)
-        self.screen.update(seconds)
-        self.screen.after_input()
-        self.draw(seconds)
+        screen = self.screen
+        screen.notice = (*screen.notice[:2], screen.notice[2] - seconds)
+        screen.update(seconds)
+        screen.after_input()
+        # The pace is asked before drawing, so that work which ends meanwhile is drawn once more.
+        pace = min(self.screen.pace, BLINKING if self.text_box else STILL)
+        shown = self.screen, self.modal, screen.notice[0], screen.notice[2] > 0, pace
+        self._drawn = self._drawn[0], self._drawn[1] - seconds
+        if not lazily or events or shown != self._drawn[0] or self._drawn[1] <= 0:
+            self.draw(max(seconds, pace) if lazily and not events and pace < STILL else seconds)
+            self._drawn = shown, MOVING if events else pace
         self._modal_seen = self.modal
 
     def draw(self, seconds: float = 0.0) -> None:
@@ -202,18 +229,24 @@ class Window:
         assert surface
         if surface.width < _SMALLEST[0] or surface.height < _SMALLEST[1]:
             return
-        self.modal = None if self.modal and self.modal.done else self.modal
-        self.canvas = canvas = Canvas(surface, (-1, -1) if self.modal else self.mouse, self.type_in)
+        self.modal = modal = None if self.modal and self.modal.done else self.modal
+        self.canvas = canvas = Canvas(surface, (-1, -1) if modal else self.mouse, self.type_in, self.settings.text_size)
         if self._gui and tuple(self._gui.window_resolution) != surface.size:
             self._resize()
-        self.screen.draw(canvas)
-        if self.modal:
+        with measuring(self.settings.metric):
+            self.screen.draw(canvas)
+        if modal:
             canvas.mouse = self.mouse
-            self.modal.draw(canvas, self._manager)
+            modal.draw(canvas)
+            canvas.way_out = modal.close
+            if modal.types_in and self.typing != modal.types_in and not self._focus.spot(canvas):
+                self.stop_typing()
+                self.type_in(next(each for each in canvas.fields if each.name == modal.types_in))
+        self._focus.draw(canvas)
         if box := self.text_box:
             field = next((each for each in canvas.fields if each.name == box.field.name), None)
             box.follow(field) if field else self.stop_typing()
-        if self._gui and (self.text_box or self.modal):
+        if self._gui and self.text_box:
             self._gui.pointer = round(self.mouse[0]), round(self.mouse[1])
             self._gui.update(seconds)
             self._gui.draw_ui(surface)
@@ -226,8 +259,6 @@ class Window:
     def _resize(self) -> None:
         box = self.text_box
         self.stop_typing()
-        if self.modal:
-            self.modal.forget_element()
         self._gui = None
         self.text_box = box and TextBox(self._manager(), box.field, box.text)
 
@@ -242,25 +273,32 @@ class Window:
             self._held.clear()
         self.shift = not self._held.isdisjoint((pygame.K_LSHIFT, pygame.K_RSHIFT))
         clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == 1
+        key, modal = event.key if event.type == pygame.KEYDOWN else None, self.modal
+        if clicked:
+            self._focus.clear()
         if event.type == pygame.QUIT:
             self.close()
-        elif repeated and event.key in (pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_TAB):
+        elif (repeated and key in (pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_TAB)) or (
+            key == pygame.K_RETURN and modal and modal is not self._modal_seen
+        ):
             return
-        elif self.modal and not self.modal.done:
-            modal = self.modal
-            if clicked:
-                self.canvas.press(event.pos)
-            unseen = modal is not self._modal_seen and event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN
-            if not (modal.done or unseen):
-                modal.handle(event)
-        elif self.text_box and self._type(self.text_box, event, clicked):
-            pass
-        elif not (clicked and self.canvas.press(event.pos)) and (
-            event.type != pygame.KEYDOWN or keys.is_shortcut(event, repeated)
+        elif modal and modal.types_in and key == pygame.K_ESCAPE:
+            modal.close()
+        elif not (
+            (modal and modal.handle(event))
+            or (self.text_box and self._type(self.text_box, event, clicked))
+            or (clicked and self.canvas.press(event.pos))
+            or (key and not keys.is_shortcut(event, repeated))
+            or (key and self._navigate(key))
+            or modal
         ):
             self.screen.handle(event)
-        if clicked or event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONUP):
+        if clicked or key or event.type == pygame.MOUSEBUTTONUP:
             self._settle()
+
+    def _navigate(self, key: int) -> bool:
+        is_free = self.canvas.first_live or not self.screen.keeps_keys
+        return bool(is_free and self._focus.take(key, self.shift, self.canvas))
 
     def _type(self, box: TextBox, event: pygame.Event, clicked: bool) -> bool:
         """Says whether the event was for the text box."""
@@ -276,6 +314,8 @@ class Window:
             self.stop_typing()
         elif key == pygame.K_RETURN and self.finish_typing() and box.field.submit:
             box.field.submit()
+        elif key == pygame.K_TAB and self.canvas.first_live and not self.canvas.fields[1:] and self.finish_typing():
+            return False  # on to the dialog's buttons
         elif key == pygame.K_TAB and self.finish_typing():
             self._settle()
             names = [field.name for field in self.canvas.fields]

@@ -7,8 +7,8 @@ import pytest
 from helpers import FIXTURES
 
 from skirmish import Battle, SkirmishError, load_replay
-from skirmish.battle.narration import Narrator
 from skirmish.battle.replays.files import FORMAT
+from skirmish.battle.story.lines import tell
 from skirmish.engine.data.events import is_pause
 
 STORED = (FIXTURES / "replay-1.json").read_text()
@@ -66,5 +66,5 @@ def test_any_damage_is_refused_or_harmless(tmp_path):
         except SkirmishError:
             refused += 1
         else:
-            assert Narrator(replay.scenario).tell_all(replay.events)
+            assert tell(replay.scenario, replay.events)
     assert refused > 120

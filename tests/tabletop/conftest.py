@@ -15,7 +15,8 @@ ROOM = {
 
 
 @pytest.fixture(autouse=True)
-def rough_charts(monkeypatch):
+def rough_charts(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("SKIRMISH_GAMES", str(tmp_path_factory.mktemp("games")))  # so that no setting is left over
     monkeypatch.setattr(chart, "ROLLOUTS", 2)
 
 
@@ -29,5 +30,6 @@ def home(tmp_path, monkeypatch):
     (tmp_path / "room.dd2vtt").write_text(json.dumps(ROOM))
     (tmp_path / "guards.csv").write_text("name,count,attack,range,defence,wounds\nGuard,2,4,18,3,2\n")
     hand = Driver(HomeScreen)
+    hand.press("Battles")
     yield hand
     hand.screen.stop()

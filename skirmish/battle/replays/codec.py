@@ -8,6 +8,7 @@ from typing import Annotated, Any, Union, cast, get_args, get_origin
 
 import attrs
 
+from skirmish.battle.reasons import REASONS
 from skirmish.engine.data import events as e
 from skirmish.engine.data.codes import NOBODY, Reason, Stat
 from skirmish.engine.data.events import Logged
@@ -16,28 +17,6 @@ from skirmish.errors import SkirmishError
 from skirmish.limits import HIGHEST_CAP, MOST_WEAPONS
 from skirmish.scenario.model import Scenario
 
-_REASONS = {
-    Reason.NONE: "",
-    Reason.AT_RANDOM: "chosen at random",
-    Reason.NEAREST_ENEMY: "going for the nearest enemy",
-    Reason.BEST_SHOT: "{unit} is the most rewarding target for the risk",
-    Reason.TAKES_COVER: "moving to a safer place",
-    Reason.CLOSES_IN: "closing in on {unit}",
-    Reason.SEEKS_OBJECTIVE: "making for {objective}",
-    Reason.HOLDS_OBJECTIVE: "standing on {objective}",
-    Reason.SEEKS_EXIT: "making for the way out at {objective}",
-    Reason.GOOD_CHARGE: "a melee with {unit} is the best chance",
-    Reason.FIGHTS_ON: "it does best to fight on",
-    Reason.BREAKS_OFF: "more use away from {unit} than in melee",
-    Reason.LOOKED_AHEAD: "the best of {number} plans, played out in advance",
-    Reason.FETCHES_LOOT: "going to fetch {objective}",
-    Reason.LEAVES: "leaving by {objective}",
-    Reason.SPOTS: "keeping {unit} in sight for a friend's shots",
-    Reason.BACKS_OFF: "backing off to fire on {unit}",
-    Reason.USES_SPECIAL: "{special} does most good now",
-    Reason.SEEKS_SPECIAL: "going where {special} will do some good",
-    Reason.WAITS: "no move is better than staying",
-}
 _BY_TYPE = {kind.type: kind for kind in e.KINDS}
 _NEVER_TOLD = (
     "on-table",
@@ -138,7 +117,7 @@ class Codec:
         return mark(number).word
 
     def reason(self, code: int, about: int) -> str:
-        text = _REASONS[Reason(code)]
+        text = REASONS[Reason(code)]
         if "{special}" in text:
             return text.format(special=self._scenario.rulebook.labels[about])
         if "{objective}" in text:

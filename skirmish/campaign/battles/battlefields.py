@@ -5,11 +5,9 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import TypeVar
 
-import shapely
-
 from skirmish.campaign.model import Place
-from skirmish.scenario.ground import shape_of
 from skirmish.scenario.model import Point, Table, Terrain
+from skirmish.scenario.scatter import has_room, usual_piece
 
 Value = TypeVar("Value")
 
@@ -47,7 +45,6 @@ def by_keyword(text: str, choices: Mapping[str, Value], otherwise: Value) -> Val
 def lay_out(
     place: Place, table: Table, keep_clear: Sequence[Point], lane: float, chance: Random
 ) -> tuple[Terrain, ...]:
-    """Pieces stand `lane` apart, so that every tray can get everywhere."""
     ruined, x, y = "ruin" in str(place).casefold(), table.width / 2, table.depth / 2
     kind, width, depth = by_keyword(place.location, _CENTREPIECES, ("house", 6.0, 5.0))
     pieces = [
@@ -60,38 +57,14 @@ def lay_out(
     for kind in wanted:
         kind = "ruin" if ruined and kind in ("building", "house") else kind
         for _ in range(25):
-            piece = _piece(
+            piece = usual_piece(
                 kind,
                 chance.uniform(3, table.width - 3),
                 chance.uniform(_DEPLOYMENT + 2, table.depth - _DEPLOYMENT - 2),
                 chance,
             )
-            if _has_room(piece, pieces, keep_clear, lane):
+            if has_room(piece, pieces, keep_clear, lane):
                 pieces.append(piece)
                 break
     paved = by_keyword(str(place), {"town city village station train bus": True}, False)
     return (*[Terrain(kind="road", rect=(x - 1.5, 0.0, 3.0, table.depth))] * paved, *pieces)
-
-
-def _piece(kind: str, x: float, y: float, chance: Random) -> Terrain:
-    x, y = round(2 * x) / 2, round(2 * y) / 2
-    if kind == "hill":
-        return Terrain(kind=kind, circle=(x, y, 3.5))
-    if kind in ("wood", "marsh", "water", "rocks"):
-        return Terrain(
-            kind=kind, circle=(x, y, chance.choice((1.5, 2.0) if kind in ("rocks", "water") else (2.0, 2.5, 3.0)))
-        )
-    width, depth = (chance.choice((5.0, 6.0)), 0.5) if kind in ("wall", "hedge") else (chance.choice((4.0, 5.0)), 3.0)
-    return Terrain(kind=kind, rect=(x - width / 2, y - depth / 2, width, depth), angle=chance.choice((0, 0, 15, 345)))
-
-
-def _has_room(piece: Terrain, others: Sequence[Terrain], keep_clear: Sequence[Point], lane: float) -> bool:
-    def bars(each: Terrain) -> bool:
-        return each.effects[2] in ("impassable", "deep")
-
-    shape = shape_of(piece).grown()
-    if bars(piece) and any(shape.distance(shapely.Point(at)) < 3 for at in keep_clear):
-        return False
-    return all(
-        shape.distance(shape_of(other).grown()) >= (lane if bars(piece) and bars(other) else 1) for other in others
-    )

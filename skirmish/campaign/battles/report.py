@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from skirmish.battle.chances import Rollouts, turning_point
 from skirmish.battle.losses import count_losses
-from skirmish.battle.narration import FATES, verdict
 from skirmish.battle.position import after, opening
 from skirmish.battle.replays.files import Replay
+from skirmish.battle.story.ending import verdict
 from skirmish.engine.data import events as e
 from skirmish.scenario.model import Scenario, Unit
 from skirmish.words import count, listing, percent
 
+FATES = {"fled": "fled", "surrendered": "surrendered", "exited": "left the table safely"}
 _ROLLOUTS, _MOST_LOOKS = 100, 60
 _LEAST_SWING = 0.15  # less may be the luck of the rollouts
 

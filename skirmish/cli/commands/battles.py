@@ -23,17 +23,18 @@ def run(
     drill: o.Drilled = False,
     tournament: o.InTournament = False,
     save: Annotated[Path | None, Parameter(help="Write the battle to this replay file.")] = None,
+    dice: o.Dice = False,
     force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
-    """Fight one battle, and print it blow by blow."""
+    """Fight one battle, and tell its story."""
     if save and o.is_the_replay(save, scenario):
         save = None  # it holds this very battle
     files = ResultFiles(save, force=force)
     replay = fought(o.open_either(scenario, seed, battle, settings, drill, tournament))
     if save and (path := files.deliver(save, replay.save, quietly=True)):
         warn(f"Saved the replay to {path}")
-    report(replay, as_json)
+    report(replay, as_json, dice)
 
 
 def fought(replay: "Replay") -> "Replay":
@@ -50,8 +51,7 @@ def fought(replay: "Replay") -> "Replay":
     return evolve(replay, events=battle.events)
 
 
-def report(replay: "Replay", as_json: bool = False) -> None:
-    from skirmish.battle.narration import Narrator
+def report(replay: "Replay", as_json: bool = False, dice: bool = False) -> None:
 
     position = replay.position
     end = position.result
@@ -68,7 +68,24 @@ def report(replay: "Replay", as_json: bool = False) -> None:
             }
         )
         return
-    say(f"{replay.scenario.name}: seed {replay.seed}, battle {replay.battle}. Dice in (brackets) are cancelled.", "")
-    say(*Narrator(replay.scenario).tell_all(replay.events))
+    _tell(replay, dice)
     if end is None:
         say("", f"The battle is not over: {position.to_act} acts next. `skirmish play` carries on from here.")
+
+
+def _tell(replay: "Replay", dice: bool) -> None:
+    from skirmish.battle.story.dice import KEY, DiceTeller
+    from skirmish.battle.story.ending import unit_of_the_match, why
+    from skirmish.battle.story.lines import muster, tell
+
+    scenario, events, teller = replay.scenario, replay.events, DiceTeller(replay.scenario)
+    say(f"{scenario.name}: seed {replay.seed}, battle {replay.battle}.{'' if dice else ' --dice shows every roll.'}")
+    say(*muster(scenario), *(["", KEY] if dice else []))
+    lines = tell(scenario, events)
+    for line, end in zip(lines, [*(each.start for each in lines[1:]), len(events)], strict=True):
+        say(*(["", line.text] if line.is_heading else [line.text]))
+        for row in (row for event in events[line.start : end] if dice for row in teller.tell(event)):
+            say(f"    {row}")
+    if replay.position.result:
+        best = unit_of_the_match(scenario, events)
+        say(*why(scenario, events), *(best[1:] if best else ()))

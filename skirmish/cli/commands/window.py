@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from skirmish.battle.replays.files import Replay
     from skirmish.tabletop.window import Window
 
+_NO_DISPLAY = "there is no display to play on; `skirmish run` prints a battle as text"
+
 
 def open_window() -> "Window | None":
     from skirmish.tabletop.window import Window, has_display
@@ -39,7 +41,7 @@ def _opened(
 
 def _as_text(replay: "Replay") -> None:
     warn("There is no display, so here is the battle as text.")
-    report(fought(replay))
+    report(fought(replay), dice=replay.scenario.deployment == "contact")
 
 
 def run_window(window: "Window") -> None:
@@ -48,6 +50,24 @@ def run_window(window: "Window") -> None:
     finally:
         for kind, path in window.farewell.items():
             warn(f"To carry on: {command_line(['play', path])}" if kind == "autosave" else f"Saved {path}")
+
+
+def show(replay: "Replay", side: str | None) -> None:
+    """Watch it, or play the force that is named."""
+    from attrs import evolve
+
+    from skirmish.tabletop.saves import unused_path
+    from skirmish.tabletop.screens.battle.game import Game
+    from skirmish.tabletop.screens.battle.screen import BattleScreen
+
+    replay = evolve(replay, players=_players(replay, side) if side else ())
+    if window := open_window():
+        window.screen = BattleScreen(window, Game(replay, unused_path(replay) if side else None))
+        run_window(window)
+    elif side:
+        raise SkirmishError(_NO_DISPLAY)
+    else:
+        _as_text(replay)
 
 
 def pick() -> None:
@@ -155,7 +175,7 @@ def play(
         )
     ResultFiles(elsewhere, force=force)
     if (window := open_window()) is None:
-        raise SkirmishError("there is no display to play on; `skirmish run` prints a battle as text")
+        raise SkirmishError(_NO_DISPLAY)
     if elsewhere:
         replay.save(elsewhere)  # so that nothing of the game that was there is taken up
     in_progress = opened.players and not opened.position.result
@@ -192,7 +212,7 @@ def brawl(
 
     replay = Replay(brawls.brawl(first, second, o.changes(settings)), settle_seed(seed), 0, ())
     if text or as_json:
-        report(fought(replay), as_json)
+        report(fought(replay), as_json, dice=True)
     elif (window := open_window()) is None:
         _as_text(replay)
     else:

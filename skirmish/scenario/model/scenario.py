@@ -39,7 +39,7 @@ class Force:
     name: str = v.key(v.Name(), "", about="A name.")
     colour: str | None = v.key(v.Colour(), None, about='A name such as "crimson", or "#b03a2e".')
     edge: str | None = v.key(v.Choice(EDGES), None, about="The table edge on which the force deploys.")
-    points: float = v.key(POINTS, 0, about="Starting points: a par for the other force to beat.")
+    points: float = v.key(POINTS, 0, label="Head start", about="Starting points: a par for the other force to beat.")
     commander: str = v.key(v.Choice(COMMANDERS), "veteran", about="Who plays the force.")
     zone: Zone | None = v.key(ZONE, None, about="Where the force deploys: [x, y, width, depth], or a list of corners.")
     budget: float | None = v.key(v.Number(0, 100_000_000), None, about="The most that the force's units may cost.")
@@ -78,7 +78,10 @@ class Expectation:
         v.Row(("low", "high"), (v.Share(0, 1000), v.Share(0, 1000))), about="[low, high] for the measure."
     )
     set: tuple[tuple[str, Any], ...] = v.key(
-        v.Changes(), (), about='Changes for this expectation only, as in { "Red.commander" = "rush" }.'
+        v.Changes(),
+        (),
+        label="If changed",
+        about='Changes for this expectation only, as in { "Red.commander" = "rush" }.',
     )
 
 
@@ -122,7 +125,10 @@ class Scenario:
         v.Choice(("chosen", "edges", "random", "contact")), "chosen", about="How units with no `at` are placed."
     )
     first: str | None = v.key(
-        v.Name(), None, about="The force that goes first in round one. Without it, a fair roll decides."
+        v.Name(),
+        None,
+        label="Goes first",
+        about="The force that goes first in round one. Without it, a fair roll decides.",
     )
     table: Table = v.key(v.Section(Table), Table(), about="The table's size, in inches, and its look.")
     rules: Rules = v.key(v.Section(Rules), Rules(), about="House rules.")

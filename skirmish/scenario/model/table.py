@@ -33,14 +33,16 @@ class Table:
     width: float = v.key(v.Length(1, LONGEST_SIDE), 48.0, about="From west to east.")
     depth: float = v.key(v.Length(1, LONGEST_SIDE), 36.0, about="From south to north.")
     mat: str | None = v.key(v.Name(), None, about="A bundled mat, by name. It changes no rule.")
-    image: str | None = v.key(v.Text(), None, about="A picture file, relative to the scenario. It changes no rule.")
+    image: str | None = v.key(
+        v.Text(), None, label="Picture", about="A picture file, relative to the scenario. It changes no rule."
+    )
 
 
 @frozen(kw_only=True)
 class Rules:
     """The house rules."""
 
-    cap: int = v.key(v.Whole(1, HIGHEST_CAP), 10, about="The most dice in any pool.")
+    cap: int = v.key(v.Whole(1, HIGHEST_CAP), 10, label="Largest pool", about="The most dice in any pool.")
     range_step: float = v.key(
         v.Length(0.01, 1_000_000, hundredths=True), 6.0, about="Each complete step of distance adds a defence die."
     )
@@ -68,6 +70,7 @@ class Rules:
     losses: str = v.key(
         v.Choice(("wounds", "cost")),
         "wounds",
+        label="Losses by",
         about="Whether the tie-break and `breaks_at` count wounds, or weigh them by `cost`.",
     )
 
@@ -82,16 +85,19 @@ class Terrain:
     kind: str = v.key(v.Choice(tuple(TERRAIN_KINDS)), about="Sets the piece's look, cover, sight and going.")
     name: str | None = v.key(v.Name(), None, about="A name.")
     rect: tuple[float, float, float, float] | None = v.key(
-        RECT, None, about="[x, y, width, depth], from the south-west corner."
+        RECT, None, label="Rectangle", about="[x, y, width, depth], from the south-west corner."
     )
     angle: float = v.key(v.Number(-360, 360), 0, about="Turns a rect anticlockwise about its centre, in degrees.")
     circle: tuple[float, float, float] | None = v.key(
         v.Row(("x", "y", "radius"), (PLACE, PLACE, SIZE)), None, about="[x, y, radius]."
     )
-    polygon: tuple[Point, ...] | None = v.key(POLYGON, None, about="Corners in order round the outline.")
+    polygon: tuple[Point, ...] | None = v.key(
+        POLYGON, None, label="Corners", about="Corners in order round the outline."
+    )
     line: tuple[Point, ...] | None = v.key(
         v.Several(POINT, "points", 2, MOST_SEGMENTS + 1),
         None,
+        label="Points",
         about="Points along a wall, a hedge or a stream. However it bends, it is one piece.",
     )
     thickness: float = v.key(v.Length(0.01, 100), 0.2, about="How wide a `line` is.")
@@ -139,6 +145,7 @@ class Objective:
     at: Point = v.key(
         POINT,
         Factory(lambda own: _middle(own.zone), takes_self=True),
+        label="Position",
         about="[x, y] of the centre, in inches from the south-west corner.",
     )
     name: str = v.key(v.Name(), "", about="A name.")
@@ -158,9 +165,12 @@ class Objective:
         "each-round",
         about="Whether it scores each round, or only when the battle ends.",
     )
-    force: str | None = v.key(v.Name(), None, about="The force to which this applies.")
+    force: str | None = v.key(v.Name(), None, label="Only for", about="The force to which this applies.")
     units: tuple[str, ...] = v.key(
-        v.Several(v.Name(), "names", 0, 2 * MOST_UNITS), (), about="The only units to which it is open."
+        v.Several(v.Name(), "names", 0, 2 * MOST_UNITS),
+        (),
+        label="Only units",
+        about="The only units to which it is open.",
     )
     from_round: int = v.key(v.Whole(1, 1000), 1, about="The first round in which it counts.")
     specials: tuple[str, ...] = v.key(SPECIALS, (), about="Special rules for each unit that reaches it.")

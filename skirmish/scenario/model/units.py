@@ -23,7 +23,7 @@ from skirmish.scenario.model.kinds import (
     Point,
 )
 from skirmish.scenario.model.options import amount_of, with_option
-from skirmish.words import inches, same_name
+from skirmish.words import inches, ordinal, same_name
 
 CALLED = "called"
 ORDERS = ("wounded-first", "healthiest-first", "listed", "random")
@@ -37,7 +37,9 @@ class Weapon:
     """Something to shoot with. `range` and `ammo` are None when unlimited."""
 
     name: str = v.key(v.Name(), about="A name.")
-    attack: int = v.key(DICE, 0, about="Shooting dice for the unit as a whole, with this weapon.", better=1)
+    attack: int = v.key(
+        DICE, 0, label="Attack dice", about="Shooting dice for the unit as a whole, with this weapon.", better=1
+    )
     attack_each: int = v.key(DICE, 0, about="Shooting dice for each living miniature.", better=1)
     range: float | None = v.key(REACH, None, about="The longest shot. Without it, there is no limit.", better=1)
     pierce: int = v.key(
@@ -53,7 +55,7 @@ class Weapon:
         about="The kinds of defence dice that the target does not get.",
         better=1,
     )
-    min_range: float = v.key(REACH, 0.0, about="The shortest shot.", better=-1)
+    min_range: float = v.key(REACH, 0.0, label="Min. range", about="The shortest shot.", better=-1)
     indirect: bool = v.key(
         v.Flag(),
         False,
@@ -68,7 +70,9 @@ class Weapon:
         better=-1,
         card="Cannot move and shoot.",
     )
-    ammo: int | None = v.key(DICE, None, about="Shots in a battle. Without it, there is no limit.", better=1)
+    ammo: int | None = v.key(
+        DICE, None, label="Shots", about="Shots in a battle. Without it, there is no limit.", better=1
+    )
     specials: tuple[str, ...] = v.key(SPECIALS, (), about="Special rules for this weapon's attacks.")
 
 
@@ -115,12 +119,16 @@ class Unit:
     """A stat line. `range` is None when unlimited; `melee` and `melee_each` are None when absent."""
 
     name: str = v.key(v.Name(), "", about="A name.")
-    count: int = v.key(v.Whole(0, MOST_UNITS), 1, about="How many copies of the unit; 0 leaves it out.")
+    count: int = v.key(v.Whole(0, MOST_UNITS), 1, label="Copies", about="How many copies of the unit; 0 leaves it out.")
     miniatures: int = v.key(v.Whole(1, MOST_MINIATURES), 1, about="Miniatures in the unit.")
-    attack: int = v.key(DICE, 0, about="Shooting dice for the unit as a whole.", better=1)
+    attack: int = v.key(DICE, 0, label="Attack dice", about="Shooting dice for the unit as a whole.", better=1)
     attack_each: int = v.key(DICE, 0, about="Shooting dice for each living miniature.", better=1)
     melee: int | None = v.key(
-        DICE, None, about="Melee dice for the unit as a whole. With no melee keys, the attack dice are used.", better=1
+        DICE,
+        None,
+        label="Melee dice",
+        about="Melee dice for the unit as a whole. With no melee keys, the attack dice are used.",
+        better=1,
     )
     melee_each: int | None = v.key(DICE, None, about="Melee dice for each living miniature.", better=1)
     defence: int = v.key(DICE, 0, about="Defence dice, once for the unit. Range and cover add more.", better=1)
@@ -139,8 +147,10 @@ class Unit:
     names: tuple[str, ...] = v.key(v.Several(v.Name(), "names", 0, MOST_MINIATURES), (), about="The miniatures' names.")
     move: float = v.key(REACH, 6.0, about="Inches in an advance. A run or a charge is twice this.", better=1)
     range: float | None = v.key(REACH, None, about="The longest shot. Without it, there is no limit.", better=1)
-    base: float = v.key(v.Base(0.1, 12), 1.0, about="The diameter of each miniature's base.")
-    order: str = v.key(v.Choice(ORDERS), "wounded-first", about="Which miniatures roll for hits first.")
+    base: float = v.key(v.Base(0.1, 12), 1.0, label="Base size", about="The diameter of each miniature's base.")
+    order: str = v.key(
+        v.Choice(ORDERS), "wounded-first", label="Hit first", about="Which miniatures roll for hits first."
+    )
     fear: int | None = v.key(
         v.Whole(3, 12), None, about="The Fear rank; lower is braver. Without it, the unit never flees.", better=-1
     )
@@ -154,9 +164,15 @@ class Unit:
     cost: float | None = v.key(
         v.Number(0, 1_000_000), None, about='The price of each copy, for a `budget` and for `losses = "cost"`.'
     )
-    most: int | None = v.key(_COPIES, None, about="The most copies that an army may take.", plays=False)
-    least: int = v.key(_COPIES, 0, about="The fewest copies that an army may take.", plays=False, page="Special")
-    at: Point | None = v.key(POINT, None, about="[x, y] of the centre, in inches from the south-west corner.")
+    most: int | None = v.key(
+        _COPIES, None, label="Max. copies", about="The most copies that an army may take.", plays=False
+    )
+    least: int = v.key(
+        _COPIES, 0, label="Min. copies", about="The fewest copies that an army may take.", plays=False, page="Special"
+    )
+    at: Point | None = v.key(
+        POINT, None, label="Position", about="[x, y] of the centre, in inches from the south-west corner."
+    )
     pierce: int = _as_in_a_weapon("pierce")
     damage: int = _as_in_a_weapon("damage")
     ignores: tuple[str, ...] = _as_in_a_weapon("ignores")
@@ -173,7 +189,12 @@ class Unit:
         card="Enemy dice that show {} or less never reach the hit pool.",
     )
     charge: int = v.key(
-        DICE, 0, about="Extra melee dice in the bout that ends its own charge.", better=1, page="Special"
+        DICE,
+        0,
+        label="Charge dice",
+        about="Extra melee dice in the bout that ends its own charge.",
+        better=1,
+        page="Special",
     )
     flies: bool = v.key(
         v.Flag(),
@@ -192,12 +213,14 @@ class Unit:
     arrives: int | str = v.key(
         v.WholeOr(1, 1000, word=CALLED),
         1,
+        label="First round",
         about='The round at whose start it is placed, or "called" to wait for a special or a trigger.',
         page="Special",
     )
     arrives_on: int | None = v.key(
         v.Whole(3, 12),
         None,
+        label="Arrival roll",
         about="It comes in the first round, from `arrives` on, in which 2d6 reach this rank.",
         page="Special",
     )
@@ -214,6 +237,7 @@ class Unit:
     image: str | None = v.key(
         v.Text(),
         None,
+        label="Picture",
         about="A picture file, relative to the scenario. It changes no rule.",
         page="Special",
         plays=False,
@@ -235,7 +259,11 @@ class Unit:
     )
     options: tuple[Option, ...] = v.key(v.Sections(Option, "options", MOST_OPTIONS), (), about="What it may buy.")
     takes: tuple[str, ...] = v.key(
-        v.Listed(v.Name(), "options", 0, MOST_OPTIONS), (), about="The options that it has as written.", page="Special"
+        v.Listed(v.Name(), "options", 0, MOST_OPTIONS),
+        (),
+        label="Options",
+        about="The options that it has as written.",
+        page="Special",
     )
 
     @property
@@ -297,7 +325,7 @@ class Unit:
         return tuple(evolve(self.equipped, name=f"{self.name} {copy + 1}", count=1) for copy in range(self.count))
 
     def miniature_name(self, miniature: int) -> str:
-        return self.names[miniature] if miniature < len(self.names) else f"#{miniature + 1}"
+        return self.names[miniature] if miniature < len(self.names) else ordinal(miniature + 1)
 
 
 OPTION_STATS = {

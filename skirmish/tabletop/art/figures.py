@@ -21,21 +21,41 @@ def _drawing(name: str) -> str:
     return (bundled("assets") / "figures" / f"{name}.svg").read_text(encoding="utf-8")
 
 
-@lru_cache(maxsize=1024)
-def figure(name: str, colour: Colour, size: int, leftward: bool = False) -> Surface:
-    drawing, size = _drawing(name), max(4, min(_LARGEST, size))
+@lru_cache(maxsize=256)
+def _painted(name: str, colour: Colour, size: int) -> Surface:
+    drawing = _drawing(name)
     paints = colour, theme.blend(colour, theme.DARK, 0.4), theme.blend(colour, theme.INK, 0.5)
     for blank, paint in zip(("#ff00ff", "#800080", "#ff80ff"), paints, strict=True):
         drawing = drawing.replace(f'"{blank}"', '"#{:02x}{:02x}{:02x}" '.format(*paint))
-    large = pygame.image.load_sized_svg(io.BytesIO(drawing.encode()), (2 * size, 2 * size))
     picture = Surface((size, size), pygame.SRCALPHA)
-    picture.blit(pygame.transform.smoothscale(large, picture.size), (0, 0))
-    return pygame.transform.flip(picture, leftward, False)
+    picture.blit(pygame.image.load_sized_svg(io.BytesIO(drawing.encode()), (size, size)), (0, 0))
+    return picture
 
 
-def height_on(base: float) -> float:
-    """In inches. Small figures are drawn larger than life, so that they can be told apart."""
-    return 0.95 * base + 0.95 * min(1.0, base)
+@lru_cache(maxsize=2048)
+def figure(name: str, colour: Colour, size: int, leftward: bool = False) -> Surface:
+    """It is shrunk from one of a few sizes, as a camera that glides asks for them all."""
+    size = max(4, min(_LARGEST, size))
+    large = _painted(name, colour, max(64, 1 << (size * 3 // 2).bit_length()))
+    return pygame.transform.flip(pygame.transform.smoothscale(large, (size, size)), leftward, False)
+
+
+@lru_cache(maxsize=512)
+def lying(name: str, colour: Colour, size: int, leftward: bool) -> Surface:
+    """Where one has fallen."""
+    body = pygame.transform.rotate(
+        figure(name, theme.blend(colour, theme.DARK, 0.3), size, leftward), -90 if leftward else 90
+    )
+    picture = Surface(body.size, pygame.SRCALPHA)
+    pygame.draw.ellipse(picture, (30, 16, 14, 150), picture.get_rect().scale_by(0.95, 0.55))
+    picture.blit(body, (0, 0))
+    picture.fill((190, 190, 190, 150), special_flags=pygame.BLEND_RGBA_MULT)
+    return picture
+
+
+def height_on(base: float, crowded: bool = False) -> float:
+    """In inches. Small figures are larger than life, so that they can be told apart, but less so in a crowd."""
+    return 0.95 * base + (0.35 if crowded else 0.85) * min(1.0, base)
 
 
 def faces_left(facing: int) -> bool:
@@ -43,7 +63,7 @@ def faces_left(facing: int) -> bool:
     return 4 < facing < 12
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def miniature(side: int, colour: Colour, base: int, height: int, name: str, facing: int) -> tuple[Surface, int, int]:
     """The picture, and where in it the middle of the base is. `base` and `height` are in pixels."""
     standing, reach = figure(name, colour, height, faces_left(facing)), math.ceil(0.7 * base) + 1

@@ -1,4 +1,4 @@
-"""The parts of the table that never move: the mat, its grid and rulers, and the terrain."""
+"""The parts of the table that never move: the mat, its grid, and the terrain."""
 
 import math
 import random
@@ -15,7 +15,7 @@ from skirmish.scenario.model import Point, Terrain
 from skirmish.tabletop.art import pictures
 from skirmish.tabletop.art.mats import LOOKS, asset, look_on, texture_on
 from skirmish.tabletop.table.camera import Camera
-from skirmish.tabletop.widgets import fonts, theme
+from skirmish.tabletop.widgets import theme
 
 _TILE, _DOOR_LEAF = 8, 0.25  # inches
 
@@ -37,32 +37,26 @@ def trace(surface: Surface, piece: Terrain, camera: Camera, colour: theme.Colour
         pygame.draw.lines(surface, colour, True, [camera.pixel(corner) for corner in ring], thick)
 
 
-def scenery(terrain: tuple[Terrain, ...], camera: Camera, lettered: bool = True) -> Surface:
+def scenery(terrain: tuple[Terrain, ...], camera: Camera, grid: bool = True) -> Surface:
     """A picture the size of the camera's view."""
-    camera = evolve(camera, box=(0, 0, *camera.view.size))
+    camera = camera.at_the_corner()
     surface = Surface(camera.view.size)
     surface.fill(theme.BACKDROP)
-    (left, bottom), (right, top) = camera.pixel((0, 0)), camera.pixel((camera.table.width, camera.table.depth))
-    mat = Rect(round(left), round(top), round(right) - round(left), round(bottom) - round(top))
-    rim = max(0, camera.border - 2)
-    pygame.draw.rect(surface, theme.FRAME, mat.inflate(2 * rim, 2 * rim), border_radius=rim // 3)
+    mat = camera.mat()
     surface.set_clip(mat)
     _tile(surface, mat_of(camera.table), camera, (0, 0))
     if picture := pictures.load(camera.table.image):
         pictures.stretch(surface, picture, mat)
-    pieces = sorted(filter(outlines, terrain), key=_layer)
-    for piece in pieces:
+    for piece in in_layers(terrain):
         {"hill": _draw_hill, "door": _draw_door}.get(piece.kind, _draw_piece)(surface, piece, camera)
-    if lettered:
+    if grid:
         _draw_grid(surface, camera, mat)
-        for place, piece in enumerate(pieces):
-            _draw_label(surface, piece, pieces[place + 1 :], camera)
-            if piece.kind == "hill" or piece.height:
-                _draw_height(surface, piece, camera)
-        surface.set_clip(None)
-        _draw_rulers(surface, camera, mat)
     surface.set_clip(None)
     return surface
+
+
+def in_layers(terrain: tuple[Terrain, ...]) -> list[Terrain]:
+    return sorted(filter(outlines, terrain), key=_layer)
 
 
 def _layer(piece: Terrain) -> tuple[int, int]:
@@ -177,60 +171,6 @@ def _trees(piece: Terrain) -> list[tuple[Point, float]]:
     return trees
 
 
-def _draw_label(surface: Surface, piece: Terrain, above: list[Terrain], camera: Camera) -> None:
-    """The piece's name, where there is room, and its cover on a shield."""
-    size, cover = round(camera.border * 0.5), piece.effects[0]
-    if (
-        camera.table.image and piece.line and piece.effects[2] == "impassable"
-    ):  # a map's walls would hide it with shields
-        cover = 0
-    if camera.inch < size * 0.45 or not (cover or piece.name):
-        return
-    shape = shape_of(piece).grown()
-    bare = shape
-    if piece.name and not cover:  # a river's name must keep off its bridge
-        covered = shapely.union_all([shape_of(each).grown(1.5) for each in above])
-        bare = max(shapely.get_parts(shape.difference(covered)), key=lambda part: part.area, default=shape) or shape
-    middle = bare.centroid if bare.contains(bare.centroid) else bare.point_on_surface()
-    x, y = camera.pixel((middle.x, middle.y))
-    if piece.kind == "hill" and not cover:
-        x, y = _summit(piece, camera, size)
-        y += 1.5 * size
-    if cover:
-        wide = size * 0.85
-        shield = [(x + dx * wide, y + dy * size) for dx, dy in ((-1, -0.7), (1, -0.7), (1, 0.4), (0, 1), (-1, 0.4))]
-        pygame.draw.polygon(surface, (44, 48, 54), shield)
-        pygame.draw.aalines(surface, (214, 214, 206), True, shield)
-        number = fonts.picture(f"+{cover}", size, theme.INK, True)
-        surface.blit(number, number.get_rect(center=(x, y)))
-    if piece.name and shape.area / shape.length * camera.inch > size * 0.9:
-        name = fonts.shorten(piece.name, size, max(8.0 * size, (shape.bounds[2] - shape.bounds[0]) * camera.inch))
-        for dx, dy in ((1, 1), (-1, 1), (1, -1), (-1, -1), (0, 0)):
-            words = fonts.picture(name, size, theme.DARK if dx else theme.INK)
-            surface.blit(words, words.get_rect(center=(x + dx, y + dy - (size * 1.5 if cover else 0))))
-
-
-def _summit(piece: Terrain, camera: Camera, size: int) -> Point:
-    """A pixel inside the northern edge, as the middle of a hill is where units stand."""
-    shape = shape_of(piece).grown()
-    inner = shape.buffer(-1.2 * size / camera.inch) or shape
-    x, y = shapely.shortest_line(inner, shapely.Point(shape.centroid.x, shape.bounds[3] + 100)).coords[0]
-    return camera.pixel((x, y))
-
-
-def _draw_height(surface: Surface, piece: Terrain, camera: Camera) -> None:
-    """A peak with the height on it."""
-    size = round(camera.border * 0.5)
-    if camera.inch < size * 0.45:
-        return
-    x, y = _summit(piece, camera, size)
-    peak = [(x - 1.15 * size, y + 0.7 * size), (x, y - 1.25 * size), (x + 1.15 * size, y + 0.7 * size)]
-    pygame.draw.polygon(surface, (72, 54, 32), peak)
-    pygame.draw.aalines(surface, (232, 218, 188), True, peak)
-    number = fonts.picture(str(piece.levels), size, theme.INK, True)
-    surface.blit(number, number.get_rect(center=(x, y)))
-
-
 def _draw_grid(surface: Surface, camera: Camera, mat: Rect) -> None:
     for inch in range(6, math.ceil(camera.table.width), 6):
         line = Rect(round(camera.pixel((inch, 0))[0]), mat.top, 1, mat.height).clip(surface.get_rect())
@@ -238,24 +178,3 @@ def _draw_grid(surface: Surface, camera: Camera, mat: Rect) -> None:
     for inch in range(6, math.ceil(camera.table.depth), 6):
         line = Rect(mat.left, round(camera.pixel((0, inch))[1]), mat.width, 1).clip(surface.get_rect())
         surface.fill((20, 20, 20), line, pygame.BLEND_RGB_ADD)
-
-
-def _draw_rulers(surface: Surface, camera: Camera, mat: Rect) -> None:
-    """The rulers stay at the edge of the view when the table runs past it."""
-    rim, size = camera.border - 2, round(camera.border * 0.46)
-    inner = mat.clip(surface.get_rect().inflate(-2 * rim, -2 * rim))
-    pygame.draw.rect(surface, theme.FRAME, inner.inflate(2 * rim, 2 * rim), rim)
-    numbered = 6 * math.ceil(size * 2.6 / (6 * camera.inch))
-    for axis, extent in enumerate((camera.table.width, camera.table.depth)):
-        low, high = (inner.top, inner.bottom) if axis else (inner.left, inner.right)
-        for inch in range(0, int(extent) + 1, 1 if camera.inch > 4 else 6):
-            along = camera.pixel((inch, inch))[axis]
-            for edge, outward in ((inner.left, -1), (inner.right, 1)) if axis else ((inner.top, -1), (inner.bottom, 1)):
-                if not low - 1 <= along <= high + 1:
-                    continue
-                steps = (0, rim * (0.14 if inch % 6 else 0.24), rim * 0.62)
-                start, end, middle = ((along, edge + outward * step)[:: -1 if axis else 1] for step in steps)
-                pygame.draw.line(surface, (214, 196, 160), start, end)
-                if inch % numbered == 0:
-                    number = fonts.picture(str(inch), size, (232, 218, 188))
-                    surface.blit(number, number.get_rect(center=middle))

@@ -41,6 +41,7 @@ def badge(side: int, colour: Colour, size: int, hollow: bool = False) -> Surface
     return _shrunk(sheet, size)
 
 
+@lru_cache(maxsize=16)
 def _stand(side: int, colour: Colour) -> Surface:
     sheet = _sheet()
     _base(sheet, side, theme.DARK, 99)
@@ -60,7 +61,7 @@ def token(side: int, colour: Colour, size: int, picture: Surface) -> Surface:
     face.blit(pictures.filling(picture, (156, 156)), (22, 22))
     _base(mask, side, (255, 255, 255), 74)
     face.blit(mask, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
-    sheet = _stand(side, colour)
+    sheet = _stand(side, colour).copy()
     sheet.blit(face, (0, 0))
     return _shrunk(sheet, size)
 
@@ -83,16 +84,18 @@ def chest(size: int) -> Surface:
     return _shrunk(sheet, size)
 
 
-@lru_cache(maxsize=64)
-def fallen(colour: Colour, size: int) -> Surface:
+@lru_cache(maxsize=16)
+def crossed_swords(size: int) -> Surface:
     sheet = _sheet()
-    for ink, thick in (((*theme.DARK, 90), 54), ((*theme.blend(colour, theme.INK, 0.25), 170), 26)):
-        pygame.draw.line(sheet, ink, (40, 36), (160, 164), thick)
-        pygame.draw.line(sheet, ink, (160, 36), (40, 164), thick)
+    pygame.draw.circle(sheet, theme.INK, (100, 100), 98)
+    pygame.draw.circle(sheet, theme.DARK, (100, 100), 86)
+    for way in (-1, 1):
+        pygame.draw.line(sheet, theme.INK, (100 - 52 * way, 152), (100 + 52 * way, 48), 24)
+        pygame.draw.line(sheet, theme.GOLD, (100 - 56 * way, 112), (100 - 12 * way, 156), 20)
     return _shrunk(sheet, size)
 
 
-@lru_cache(maxsize=96)
+@lru_cache(maxsize=256)
 def disc(radius: int, fill: tuple[int, int, int, int], rim: Colour, thick: int, dashed: bool = False) -> Surface:
     sheet = Surface((2 * radius + 4, 2 * radius + 4), pygame.SRCALPHA)
     middle = radius + 2

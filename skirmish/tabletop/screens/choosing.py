@@ -16,8 +16,8 @@ from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.tabletop.widgets.gui import Manager
-from skirmish.tabletop.widgets.modals import FileDialog, Modal, Picker, Question
+from skirmish.tabletop.widgets.file_dialog import FileDialog
+from skirmish.tabletop.widgets.modals import Modal, Picker, Question
 from skirmish.tabletop.window import Window
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
@@ -49,7 +49,7 @@ class GameSetup(Modal):
         replay = Replay(evolve(self._scenario, forces=led), settle_seed(None), 0, (), tuple(f.name for f in own))
         self._window.push(BattleScreen(self._window, Game(replay, unused_path(replay)), back=self._back))
 
-    def draw(self, canvas: Canvas, manager: Callable[[], Manager]) -> None:
+    def draw(self, canvas: Canvas) -> None:
         room = canvas.dialog(f"Play {self._scenario.name}", 560, 290)
         canvas.text("You lead", room.left, room.top + 8, 13, theme.FAINT)
         sides = [*enumerate(force.name for force in self._scenario.forces), (None, "Both (hot-seat)")]
@@ -62,7 +62,7 @@ class GameSetup(Modal):
             canvas.button(label, FRect(room.left + place * 130, room.top + 90, 122, 32), press, level == self.level)
         about = "Two people take turns at this screen." if self.side is None else _LEVELS[self.level][1]
         canvas.text(about, room.left, room.top + 140, 13)
-        canvas.button_row(room, [("Cancel", self.close), ("Start", partial(self.close, self._begin))])
+        canvas.button_row(room, [("Cancel", self.close), ("Start", partial(self.close, self._begin))], "Start")
 
 
 def ask_roster(window: Window, force: str, take: Callable[[Path], object]) -> None:

@@ -24,7 +24,7 @@ from skirmish.tabletop.screens.choosing import GameSetup, watch
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Press
 from skirmish.tabletop.widgets.pane import Item, Line, Pane
-from skirmish.tabletop.window import Screen, Window, in_window_words
+from skirmish.tabletop.window import STILL, WORKING, Screen, Window, in_window_words
 from skirmish.words import COMPILING, command_line, count, percent
 
 Chosen = tuple[str, str, str]  # a mission, a faction and its opponent
@@ -46,6 +46,10 @@ class GameScreen(Screen):
         self.game, self._played, self._pane, cores = game, dict[str, Scenario](), Pane(), worker_count(None)
         study = game_study(game, None, {"workers": cores - (cores > 2), "seed": self._seed}, played=self._played)
         self.study: BackgroundStudy[Tournament] = BackgroundStudy(study)
+
+    @property
+    def pace(self) -> float:
+        return WORKING if self.study.running else STILL
 
     def stop(self) -> None:
         self.study.cancel()

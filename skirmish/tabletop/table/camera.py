@@ -8,6 +8,7 @@ from pygame import Rect
 from skirmish.scenario.model import Point, Table
 from skirmish.tabletop.widgets.canvas import Pixel
 
+ZOOMS = (1.0, 1.4, 2.0)  # those at which the director rests
 _CLOSEST = 160  # pixels an inch
 
 
@@ -39,6 +40,15 @@ class Camera:
     def point(self, pixel: Pixel) -> Point:
         x, y = self.pixel((0, 0))
         return (pixel[0] - x) / self.inch, (y - pixel[1]) / self.inch
+
+    def mat(self) -> Rect:
+        """The whole table, which may run past the view."""
+        (left, bottom), (right, top) = self.pixel((0, 0)), self.pixel((self.table.width, self.table.depth))
+        return Rect(round(left), round(top), round(right) - round(left), round(bottom) - round(top))
+
+    def at_the_corner(self) -> "Camera":
+        """For drawing on a surface of the view's own size."""
+        return evolve(self, box=(0, 0, *self.box[2:]))
 
     def dragged(self, dx: float, dy: float) -> "Camera":
         half_width, half_depth = self.table.width / 2, self.table.depth / 2

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from attrs import evolve
 from pygame import Rect, Surface
 
 from skirmish.battle.position import UnitState
@@ -17,7 +18,8 @@ from skirmish.tabletop.table.formation import closed_up, rings
 from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.widgets import theme
 
-_LOOKS_ENGAGED = 0.105
+_LOOKS_ENGAGED, _CROWDED = 0.105, 0.7  # inches between trays
+_SMALLEST = 7  # pixels across a base, below which a figure would only hide whose it is
 _FACING_FROM = {"south": 4, "north": 12, "west": 0, "east": 8}
 
 
@@ -29,7 +31,10 @@ class _Standing(NamedTuple):
 
 
 class Miniatures:
-    """`faint` units are drawn as ghosts, as hidden ones are."""
+    """`faint` units are drawn as ghosts, as hidden ones are.
+
+    `fights` has each pair of enemies that touch, and `crowded` the units that stand close to any other.
+    """
 
     def __init__(self, scenario: Scenario, colours: Sequence[theme.Colour], faint: set[str]) -> None:
         self._scenario, self._colours, self._faint = scenario, colours, faint
@@ -38,6 +43,8 @@ class Miniatures:
         self._offsets: dict[tuple[str, int], Point] = {}
         self._facings: dict[str, int] = {}
         self._aims: tuple[object, dict[str, tuple[float, bool]]] = None, {}
+        self.fights: list[tuple[str, str]] = []
+        self.crowded: set[str] = set()
         self._drawn: dict[str, tuple[object, list[_Standing]]] = {}  # units whose miniatures have come to rest
 
     def is_faint(self, name: str, state: UnitState) -> bool:
@@ -54,20 +61,30 @@ class Miniatures:
         if image := self._images[each.unit.image]:
             token = sprites.token(each.side, colour, base, image)
             return token, token.width // 2, token.height // 2
-        height = round(figures.height_on(each.unit.base) * inch)
+        if base < _SMALLEST:
+            stand = sprites.badge(each.side, theme.legible(colour), max(3, base))
+            return stand, stand.width // 2, stand.height // 2
+        height = round(figures.height_on(each.unit.base, name in self.crowded) * inch)
         return figures.miniature(each.side, colour, base, height, figure_of(each.unit), self._facings.get(name, 0))
 
-    def draw(self, surface: Surface, camera: Camera, moment: Moment, ease: float) -> None:
-        """`ease` is how far miniatures shuffle towards their places."""
+    def survey(self, moment: Moment) -> None:
+        if self._aims[0] != (key := (moment.position, moment.event)):
+            self._aims = (
+                key,
+                self._aim({n: state for n, state in moment.position.units.items() if state.on_table}, moment),
+            )
+
+    def draw(self, surface: Surface, camera: Camera, moment: Moment, ease: float, jolts: Mapping[str, Point]) -> None:
+        """`ease` is how far miniatures shuffle towards their places. `jolts` push some units aside, in inches."""
         present = {name: state for name, state in moment.position.units.items() if state.on_table}
-        key, view = (moment.position, moment.event), (camera.box, camera.border, camera.zoom, camera.pan)
-        if self._aims[0] != key:
-            self._aims = key, self._aim(present, moment)
+        view = camera.box, camera.border, camera.zoom, camera.pan
         everyone: list[_Standing] = []
         for name, state in present.items():
             aim = self._aims[1].get(name)
             facing = round(aim[0] / math.tau * 16) % 16 if aim else self._resting(name)
-            look = state, view, facing, bool(aim and aim[1])
+            if jolt := jolts.get(name):
+                state = evolve(state, at=(state.at[0] + jolt[0], state.at[1] + jolt[1]))
+            look = state, view, facing, bool(aim and aim[1]), name in self.crowded
             if (drawn := self._drawn.get(name)) is None or drawn[0] != look:
                 self._facings[name] = facing
                 standing, at_rest = self._stand(name, state, camera, look[3], ease)
@@ -86,11 +103,15 @@ class Miniatures:
         """The angle that each unit faces, and whether it is in contact: to its target, its way or the nearest enemy."""
         names, event = list(present), moment.event
         if not names:
+            self.fights, self.crowded = [], set()
             return {}
         places, fielded = np.array([state.at for state in present.values()]), [self._fielded[n] for n in names]
         radii, sides = np.array([each.unit.radius for each in fielded]), np.array([each.side for each in fielded])
         ways = places - places[:, None]
-        gaps = np.where(sides == sides[:, None], np.inf, np.hypot(*ways.T) - radii - radii[:, None])
+        between = np.hypot(*ways.T) - radii - radii[:, None]
+        gaps = np.where(sides == sides[:, None], np.inf, between)
+        self.crowded = {names[n] for n in np.flatnonzero((between < _CROWDED).sum(axis=1) > 1)}
+        self.fights = [(names[a], names[b]) for a, b in np.argwhere(gaps <= _LOOKS_ENGAGED).tolist() if a < b]
         enemies, own = gaps.argmin(axis=1), np.arange(len(names))
         if isinstance(event, e.Shot | e.Bout) and event.unit in present and event.target in present:
             enemies[names.index(event.unit)] = names.index(event.target)

@@ -18,6 +18,15 @@ class Marker:
 
 
 @frozen
+class Scene:
+    """The ground on which an action takes place. One that is not `dramatic` is not worth a closer look."""
+
+    south_west: Point
+    north_east: Point
+    dramatic: bool
+
+
+@frozen
 class Moment:
     position: Position
     event: e.Event | None = None  # the one under way
@@ -27,6 +36,8 @@ class Moment:
     fallen: Sequence[Marker] = ()
     lines: int = 0  # of the log
     phase: float = 0.0  # how far through its stage the event is, from 0 to 1
+    caption: str = ""
+    scene: Scene | None = None
 
 
 def agility_rolls(event: e.Event) -> list[tuple[str, e.AgilityRoll]]:

@@ -15,18 +15,18 @@ from skirmish.engine.rules.profiles import range_dice, steps_per_hundredth
 from skirmish.scenario.model import Point
 from skirmish.tabletop.art.scenery import trace
 from skirmish.tabletop.table.camera import Camera
-from skirmish.tabletop.table.effects import draw_effects
+from skirmish.tabletop.table.effects import draw_effects, is_charging
 from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.words import inches
+from skirmish.words import measure
 
 
 def draw_event(canvas: Canvas, view: TableView, moment: Moment) -> None:
     event = moment.event
     if isinstance(event, e.Move):
-        draw_path(canvas, view, event.path, theme.INK)
+        draw_path(canvas, view, event.path, theme.BAD if is_charging(moment) else theme.INK)
     elif isinstance(event, e.Shot):
         ends = moment.position.units[event.unit].at, moment.position.units[event.target].at
         draw_shot(canvas, view, (event.unit, event.target), ends, event.distance, event.cover_from)
@@ -71,6 +71,7 @@ def draw_tape(canvas: Canvas, view: TableView, start: Point, end: Point, distanc
     if near.distance_to(far) < 1:
         return
     along = (far - near).normalize()
+    view.lettering.tapes.append(((near.x, near.y), (far.x, far.y)))
     aside, step = along.rotate(90 if along.x < 0 else -90), view.scenario.rules.range_step
     pygame.draw.aaline(canvas.surface, theme.DARK, near, far, canvas.px(4))
     pygame.draw.aaline(canvas.surface, theme.INK, near, far, canvas.px(2))
@@ -85,7 +86,7 @@ def draw_tape(canvas: Canvas, view: TableView, start: Point, end: Point, distanc
             beside = at + aside * canvas.px(19)
             view.tag(canvas, f"+{mark}", (beside.x, beside.y), theme.INK, 11)
     middle = near.lerp(far, 0.5) - aside * canvas.px(14 + 16 * abs(aside.x))
-    view.tag(canvas, inches(distance), (middle.x, middle.y), theme.GOLD, 13)
+    view.tag(canvas, measure(distance), (middle.x, middle.y), theme.GOLD, 13)
 
 
 def draw_ruler(canvas: Canvas, view: TableView, start: Point, end: Point) -> None:
@@ -100,6 +101,7 @@ def draw_threat(
     canvas: Canvas, view: TableView, at: Point, radius: float, reaches: tuple[float, float], named: bool
 ) -> None:
     """A tray that touches a ring is within that reach: red for a charge, and amber for a move and a shot."""
+    clip = canvas.surface.get_clip()
     canvas.surface.set_clip(view.mat())
     middle = view.camera.point(view.mat().center)
     way = Vector2(middle) - at or Vector2(0, 1)
@@ -110,8 +112,8 @@ def draw_threat(
             view.ring(canvas, at, radius + reach, colour, 0, dashed=word == "shot")
             x, y = at + way.normalize().rotate(turn) * (radius + reach)
             if named and view.mat().collidepoint(pixel := view.camera.pixel((x, y))):
-                view.tag(canvas, f"{word} {inches(reach)}", pixel, colour, 11)
-    canvas.surface.set_clip(view.camera.view)
+                view.tag(canvas, f"{word} {measure(reach)}", pixel, colour, 11)
+    canvas.surface.set_clip(clip)
 
 
 class Shading:

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import pygame
 from attrs import evolve
@@ -10,13 +10,16 @@ from pygame import FRect, Rect
 
 from skirmish.battle.holding import Holders
 from skirmish.battle.position import Position, UnitState, opening
+from skirmish.battle.story.names import Names
 from skirmish.engine.data import events as e
+from skirmish.scenario.looks import figure_of
 from skirmish.scenario.model import Objective, Point, Scenario, Zone, corners_of
 from skirmish.tabletop.art import figures, sprites
 from skirmish.tabletop.art.mats import table_colours
-from skirmish.tabletop.art.scenery import scenery
+from skirmish.tabletop.table.backdrop import Backdrop
 from skirmish.tabletop.table.camera import Camera
-from skirmish.tabletop.table.labels import Label, Labels, plate
+from skirmish.tabletop.table.labels import Label, Lettering, plate
+from skirmish.tabletop.table.marks import marks_of
 from skirmish.tabletop.table.miniatures import Miniatures
 from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.reserves import Shelf, due
@@ -26,11 +29,15 @@ from skirmish.words import count
 
 
 class TableView:
-    """In a `plan` the reserves stand where they will arrive. Otherwise they wait on a shelf under the table."""
+    """In a `plan` the reserves stand where they will arrive. Otherwise they wait on a shelf under the table.
+
+    The camera is `gliding` while a director moves it. A view that is `calm` leaves out what shakes and flashes.
+    """
 
     def __init__(self, scenario: Scenario, plan: bool = False) -> None:
         self.camera, self._plan = Camera(scenario.table), plan
         self.room = FRect()  # where the table was last drawn
+        self.gliding = self.calm = False
         self.show(scenario)
 
     def show(self, scenario: Scenario) -> None:
@@ -39,13 +46,19 @@ class TableView:
         self.camera = evolve(self.camera, table=scenario.table)
         self.shelf = Shelf(() if self._plan else tuple(self.fielded.values()), self.colours)
         waiting = {name for name, each in self.fielded.items() if self._plan and each.unit.in_reserve}
-        self.miniatures, self._labels = Miniatures(scenario, self.colours, waiting), Labels()
+        self.miniatures, self.lettering = (
+            Miniatures(scenario, self.colours, waiting),
+            Lettering(list(marks_of(scenario))),
+        )
+        self._plates: dict[str, tuple[object, pygame.Surface, theme.Colour]] = {}
+        self.names = Names(scenario)
         self._at_the_start = opening(scenario).units
         self._radii = {name: each.unit.radius for name, each in self.fielded.items()}
         self._holders = None if self._plan or not scenario.objectives else Holders(scenario)
         self._held: tuple[Position | None, dict[str, int]] = None, {}
         self._named: tuple[object, dict[str, Label]] = None, {}
-        self._backdrop: tuple[Camera, pygame.Surface] | None = None
+        self._backdrop = Backdrop(scenario.terrain)
+        self._fallen: tuple[object, list[tuple[pygame.Surface, Rect]]] = None, []
 
     def steer(self, event: pygame.Event, mouse: Pixel) -> bool:
         """Zoom with the wheel, and pan with the right or middle button. Says whether the event was used."""
@@ -78,6 +91,7 @@ class TableView:
         ease: float = 1.0,
         under: Callable[[], None] = lambda: None,
         over: Callable[[], None] = lambda: None,
+        jolts: Mapping[str, Point] | None = None,
     ) -> None:
         """`ease` is how far miniatures shuffle towards their places. `under` and `over` draw either side of them."""
         if self.room != box:  # a shelf leaves gaps
@@ -85,38 +99,33 @@ class TableView:
         self.room = self.shelf.draw(canvas, box, moment.position)
         view = canvas.pixels(self.room)
         self.camera = evolve(self.camera, box=(*view.topleft, *view.size), border=canvas.px(22))
-        if self._backdrop is None or self._backdrop[0] != self.camera:
-            self._backdrop = self.camera, scenery(self.scenario.terrain, self.camera)
-        canvas.surface.blit(self._backdrop[1], view)
+        canvas.surface.blit(self._backdrop.picture(self.camera, self.gliding), view)
+        self.miniatures.survey(moment)
         canvas.surface.set_clip(self.mat())
         under()
         self._draw_objectives(canvas, moment)
-        inch = self.camera.inch
-        for marker in moment.fallen:
-            each = self.fielded[marker.unit]
-            self._put(canvas, sprites.fallen(self.colours[each.side], round(each.unit.base * inch * 0.6)), marker.at)
+        self._draw_fallen(canvas, moment)
         present = [name for name, state in moment.position.units.items() if state.on_table]
         for name in present:
             if (unit := self.fielded[name].unit).aura.gives:  # a tray that touches the ring is within it
                 self.ring(canvas, moment.position.units[name].at, unit.radius + unit.aura.radius, theme.AURA, 16)
         for name in present:
             self._draw_tray(canvas, name, moment)
-        canvas.surface.set_clip(view)
-        self.miniatures.draw(canvas.surface, self.camera, moment, ease)
+        canvas.surface.set_clip(view if self.camera.zoom == 1 else self.mat())
+        self.miniatures.draw(canvas.surface, self.camera, moment, ease, jolts or {})
+        self._draw_fights(canvas, moment.position)
         self._draw_flags(canvas, moment)
         self._draw_loot(canvas, present, moment.position)
         over()
-        self._draw_names(canvas, present, moment)
         if counters := ", ".join(f"{name} {value}" for name, value in moment.position.counters.items()):
             self.tag(canvas, counters, self.mat().topleft, theme.GOLD, 13)
+        self._draw_lettering(canvas, present, moment)
         canvas.surface.set_clip(None)
 
     def mat(self) -> Rect:
         """The part of the window in which the table's surface shows."""
-        camera, table = self.camera, self.scenario.table
-        left, top = camera.pixel((0, table.depth))
-        whole = Rect(round(left), round(top), round(table.width * camera.inch), round(table.depth * camera.inch))
-        return whole.clip(camera.view.inflate(4 - 2 * camera.border, 4 - 2 * camera.border))
+        rim = 4 - 2 * self.camera.border
+        return self.camera.mat().clip(self.camera.view.inflate(rim, rim))
 
     def ring(
         self, canvas: Canvas, at: Point, radius: float, rim: theme.Colour, alpha: int = 0, dashed: bool = False
@@ -139,10 +148,11 @@ class TableView:
         """The specials that it has gained, each with its last round or 0."""
         return [each for each in state.specials if each not in self._at_the_start[name].specials]
 
-    def tag(self, canvas: Canvas, text: str, pixel: Pixel, colour: theme.Colour = theme.INK, size: float = 12) -> Rect:
-        """A small label on a dark plate, kept inside the view."""
-        picture = plate(fonts.shorten(text, canvas.px(size), canvas.px(190)), canvas.px(size), colour)
-        return canvas.surface.blit(picture, picture.get_rect(center=pixel).clamp(self.camera.view))
+    def tag(self, canvas: Canvas, text: str, pixel: Pixel, colour: theme.Colour = theme.INK, size: float = 12) -> None:
+        """A small label on a dark plate, as near to `pixel` as there is room."""
+        height = canvas.px(size * canvas.text_size)
+        if self.camera.view.collidepoint(pixel):
+            self.lettering.tags.append((plate(fonts.shorten(text, height, 18 * height), height, colour), pixel))
 
     def _put(self, canvas: Canvas, picture: pygame.Surface, at: Point) -> None:
         canvas.surface.blit(picture, picture.get_rect(center=self.camera.pixel(at)))
@@ -195,22 +205,48 @@ class TableView:
                 aside = 0.75 * self.fielded[name].unit.radius + 7 / self.camera.inch
                 self._put(canvas, sprites.chest(canvas.px(18)), (state.at[0] + aside, state.at[1] + aside))
 
-    def _draw_tray(self, canvas: Canvas, name: str, moment: Moment) -> None:
-        each, state = self.fielded[name], moment.position.units[name]
-        colour = theme.legible(self.colours[each.side])
-        if moment.activation and moment.activation.unit == name:
-            self.ring(canvas, state.at, each.unit.radius + 3 / self.camera.inch, (255, 255, 255), 90)
-        rim = theme.blend(colour, theme.DARK, 0.6) if state.acted else colour
-        faint = self.miniatures.is_faint(name, state)
-        self.ring(canvas, state.at, self._radii[name], rim, 30 if faint else 90, dashed=faint)
+    def _draw_fallen(self, canvas: Canvas, moment: Moment) -> None:
+        if self._fallen[0] != (key := (len(moment.fallen), moment.fallen[-1:], self.camera)):
+            self._fallen = key, []
+            for place, marker in enumerate(moment.fallen):
+                each = self.fielded[marker.unit]
+                size = round(figures.height_on(each.unit.base, True) * self.camera.inch)
+                picture = figures.lying(figure_of(each.unit), self.colours[each.side], size, place % 2 == 0)
+                self._fallen[1].append((picture, picture.get_rect(center=self.camera.pixel(marker.at))))
+        canvas.surface.fblits(self._fallen[1])
 
-    def _draw_names(self, canvas: Canvas, present: list[str], moment: Moment) -> None:
-        held, camera, size = self.holders(moment), self.camera, canvas.px(11 if len(present) <= 24 else 9)
-        if self._named[0] != (key := (moment.position, held, camera.box, camera.zoom, camera.pan, size)):
-            labels = {name: self._label(name, moment.position, size) for name in present}
+    def _draw_tray(self, canvas: Canvas, name: str, moment: Moment) -> None:
+        """In a crowd it is nearly solid, so that each miniature is plainly on one force's ground."""
+        side, state, radius = self.fielded[name].side, moment.position.units[name], self._radii[name]
+        colour, pixels = self.colours[side], round(radius * self.camera.inch)
+        if moment.activation and moment.activation.unit == name:
+            self.ring(canvas, state.at, radius + canvas.px(4) / self.camera.inch, (255, 255, 255), 120)
+        rim = theme.blend(colour, theme.DARK, 0.55) if state.acted else theme.blend(colour, theme.INK, 0.55)
+        faint = self.miniatures.is_faint(name, state)
+        if faint or pixels >= 400:
+            self.ring(canvas, state.at, radius, rim, 30, dashed=faint)
+        else:
+            fill = theme.blend(colour, theme.INK, 0.4) if name in self.miniatures.crowded else colour
+            alpha = 225 if name in self.miniatures.crowded else 130
+            self._put(canvas, sprites.disc(pixels, (*fill, alpha), rim, canvas.px(2)), state.at)
+
+    def _draw_fights(self, canvas: Canvas, position: Position) -> None:
+        """Crossed swords, where two enemies touch."""
+        swords = sprites.crossed_swords(min(canvas.px(20), max(canvas.px(9), round(0.85 * self.camera.inch))))
+        for first, second in self.miniatures.fights:
+            x, y = pygame.Vector2(position.units[first].at).move_towards(position.units[second].at, self._radii[first])
+            self._put(canvas, swords, (x, y))
+
+    def _draw_lettering(self, canvas: Canvas, present: list[str], moment: Moment) -> None:
+        held, camera = self.holders(moment), self.camera
+        size = canvas.px((11 if len(present) <= 24 else 9) * canvas.text_size)
+        if self._named[0] != (key := (moment.position, moment.activation, held, camera, size)):
+            acting = moment.activation and moment.activation.unit
+            first = sorted(present, key=lambda name: (name != acting, name not in self.miniatures.crowded))
+            labels = {name: self._label(name, moment.position, size) for name in first}
             for objective, at in self._objectives(moment.position):
                 text = fonts.shorten(objective.name, size, 11 * size)
-                text += f" ({count(objective.points, 'pt')})" * bool(objective.points)
+                text += f" ({count(objective.points, 'pt')})" if objective.points else ""
                 text += (
                     f", from round {objective.from_round}"
                     if objective.from_round > max(1, moment.position.round)
@@ -218,22 +254,33 @@ class TableView:
                 )
                 if objective.name in held:
                     text += f": {fonts.shorten(self.scenario.forces[held[objective.name]].name, size, 7 * size)}"
-                labels[f" {objective.name}"] = Label(text, theme.INK, camera.pixel(at), canvas.px(9), canvas.px(12))
+                picture = plate(text, size, theme.INK)
+                labels[f" {objective.name}"] = Label(
+                    picture, theme.BACKDROP, camera.pixel(at), canvas.px(7), canvas.px(14)
+                )
             self._named = key, labels
-        self._labels.draw(canvas.surface, self._named[1], size, camera.view)
+        self.lettering.draw(canvas.surface, self._named[1], size, camera)
 
     def _label(self, name: str, position: Position, size: int) -> Label:
         each, state, inch = self.fielded[name], position.units[name], self.camera.inch
-        notes = [due(each.unit)] if self._plan and each.unit.in_reserve else []
-        notes += ["hidden"] * state.hidden
-        gained = [label.partition(":")[0] for label, _ in self.conditions(name, state)]
-        everyones = [trigger.label for trigger in self.scenario.rulebook.triggers]  # which only its card need say
-        notes += [fonts.shorten(label, size, 7 * size) for label in gained if label not in everyones][:3]
-        notes += [f"with {fonts.shorten(state.carrying, size, 7 * size)}"] if state.carrying else []
-        text = ", ".join([fonts.shorten(each.unit.name, size, 11 * size), *notes])
-        rise = (0.8 * figures.height_on(each.unit.base) - 0.65 * each.unit.base) * inch
-        colour = theme.legible(self.colours[each.side])
-        return Label(text, colour, self.camera.pixel(state.at), self._radii[name] * inch, rise)
+        key = *_worn(state), size
+        if (kept := self._plates.get(name)) is None or kept[0] != key:
+            notes = [due(each.unit)] if self._plan and each.unit.in_reserve else []
+            notes += ["hidden"] if state.hidden else []
+            gained = [label.partition(":")[0] for label, _ in self.conditions(name, state)]
+            everyones = [trigger.label for trigger in self.scenario.rulebook.triggers]  # which only its card need say
+            notes += [fonts.shorten(label, size, 7 * size) for label in gained if label not in everyones][:3]
+            notes += [f"with {fonts.shorten(state.carrying, size, 7 * size)}"] if state.carrying else []
+            text = ", ".join([fonts.shorten(self.names.bare(name), size, 11 * size), *notes])
+            fill, share = theme.under_ink(self.colours[each.side]), sum(state.wounds) / sum(each.unit.wounds_each)
+            kept = self._plates[name] = key, plate(text, size, (255, 255, 255), fill, share), fill
+        rise = (0.8 * figures.height_on(each.unit.base, name in self.miniatures.crowded) - 0.65 * each.unit.base) * inch
+        return Label(kept[1], kept[2], self.camera.pixel(state.at), self._radii[name] * inch, rise)
+
+
+def _worn(state: UnitState) -> tuple[object, ...]:
+    """All that a unit's label shows."""
+    return state.wounds, state.hidden, state.specials, state.carrying
 
 
 def _whereabouts(position: Position) -> list[object]:

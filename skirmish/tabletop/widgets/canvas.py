@@ -14,6 +14,7 @@ from skirmish.tabletop.widgets.theme import Colour
 Pixel = tuple[float, float]
 Press = Callable[[], object] | None
 Buttons = Sequence[tuple[str, Press]]
+_WAYS_OUT = ("Cancel", "Close")
 
 
 @frozen
@@ -21,15 +22,27 @@ class Hotspot:
     name: str
     area: Rect
     press: Callable[[], object]
+    stops_focus: bool = True
 
 
 class Canvas:
-    """Made anew for each frame. What is drawn as a button is noted in `hotspots`, for the clicks that follow."""
+    """Made anew for each frame. What is drawn as a button is noted in `hotspots`, for the clicks that follow.
+
+    Those from `first_live` on are not behind a dialog. Enter presses `main`, and Escape `way_out`.
+    `text_size` enlarges what there is room to enlarge: prose, the log and the table's lettering.
+    """
 
     def __init__(
-        self, surface: Surface, mouse: Pixel = (-1, -1), type_in: Callable[[Field], object] = lambda _: None
+        self,
+        surface: Surface,
+        mouse: Pixel = (-1, -1),
+        type_in: Callable[[Field], object] = lambda _: None,
+        text_size: float = 1.0,
     ) -> None:
-        self.surface, self.mouse, self.type_in = surface, mouse, type_in
+        self.surface, self.mouse, self.type_in, self.text_size = surface, mouse, type_in, text_size
+        self.first_live = 0
+        self.main: Press = None
+        self.way_out: Press = None
         self.fields: list[Field] = []
         self.scale = min(surface.width / 1280, surface.height / 720)
         self.area = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
@@ -100,8 +113,8 @@ class Canvas:
             self.text(line, box.left, box.top + (place + 0.5) * step, size, colour, width=box.width)
         return len(lines) * step
 
-    def hotspot(self, name: str, box: FRect, press: Callable[[], object]) -> None:
-        self.hotspots.append(Hotspot(name, self.pixels(box), press))
+    def hotspot(self, name: str, box: FRect, press: Callable[[], object], stops_focus: bool = True) -> None:
+        self.hotspots.append(Hotspot(name, self.pixels(box), press, stops_focus and bool(name)))
 
     def button(self, label: str, box: FRect, press: Callable[[], object] | None, lit: bool = False) -> None:
         """With no `press` it is greyed out."""
@@ -109,7 +122,9 @@ class Canvas:
         self.panel(box, fill if press else theme.blend(theme.PANEL, theme.RAISED, 0.4), 5)
         ink = theme.blend(theme.PANEL, theme.FAINT, 0.55) if not press else theme.DARK if lit else theme.INK
         self.text(label, *box.center, 13, ink, width=box.width - 6, anchor="center")
-        self.hotspot(label, box, press or (lambda: None))
+        self.hotspot(label, box, press or (lambda: None), press is not None)
+        if self.first_live and label in _WAYS_OUT:
+            self.way_out = press
 
     def buttons(self, x: float, y: float, row: Sequence[tuple[str, Callable[[], object] | None, bool]]) -> float:
         """A row of buttons from x, each as wide as its label. Returns where it ends."""
@@ -125,11 +140,13 @@ class Canvas:
         self.buttons(left, y, row)
         return left
 
-    def button_row(self, room: FRect, buttons: Buttons) -> None:
-        """Sharing the foot of `room`."""
+    def button_row(self, room: FRect, buttons: Buttons, main: str | None = None) -> None:
+        """Sharing the foot of `room`. A lone button is the `main` one, unless that is given."""
+        main = buttons[0][0] if main is None and len(buttons) == 1 else main
         width = (room.width + 8) / len(buttons)
         for place, (label, press) in enumerate(buttons):
-            self.button(label, FRect(room.left + place * width, room.bottom - 32, width - 8, 32), press)
+            self.button(label, FRect(room.left + place * width, room.bottom - 32, width - 8, 32), press, label == main)
+            self.main = press if label == main else self.main
 
     def field(
         self, name: str, box: FRect, text: str, accept: Callable[[str], object], blank: str = "-", submit: Press = None
@@ -152,7 +169,7 @@ class Canvas:
         """Also take its clicks."""
         self.surface.blit(_shade(self.pixels(within).size), self.pixels(within))
         self.hotspot("", within, lambda: None)
-        self.fields = []
+        self.fields, self.first_live, self.main, self.way_out = [], len(self.hotspots), None, None
 
     def dialog(self, title: str, width: float, height: float, within: FRect | None = None) -> FRect:
         """Dim `within`, take its clicks, and draw a box in its middle. Returns the room under the title."""

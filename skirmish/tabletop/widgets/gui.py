@@ -59,31 +59,9 @@ def _styles(scale: float) -> dict[str, Any]:
         return "#{:02x}{:02x}{:02x}".format(*colour)
 
     flat = {"shadow_width": "0", "shape": "rounded_rectangle", "shape_corner_radius": str(round(4 * scale))}
-    row = {
-        "text_horiz_alignment": "left",
-        "text_horiz_alignment_padding": "8",
-        "border_width": "0",
-        "shadow_width": "0",
-    }
     return {
         "defaults": {"colours": {key: hexed(colour) for colour, keys in _COLOURS.items() for key in keys.split()}},
-        "button": {"misc": flat},
         "text_entry_line": {"misc": flat | {"padding": "4,0"}, "colours": {"normal_border": hexed(theme.GOLD)}},
-        "selection_list": {"misc": {"shadow_width": "0", "list_item_height": str(round(26 * scale))}},
-        "selection_list.@selection_list_item": {"misc": row, "colours": {"normal_bg": hexed(theme.BACKDROP)}},
-        "vertical_scroll_bar": {"misc": {"enable_arrow_buttons": "0"}},
-        "file_dialog": {
-            "misc": flat | {"title_bar_height": str(round(32 * scale)), "enable_close_button": "0"},
-            "colours": {"dark_bg": hexed(theme.PANEL)},
-        },
-        "file_dialog.#file_display_list.#directory_list_item": {
-            "misc": row,
-            "colours": {"normal_text": hexed(theme.GOLD), "normal_bg": hexed(theme.BACKDROP)},
-        },
-        "file_dialog.#file_display_list.#file_list_item": {
-            "misc": row,
-            "colours": {"normal_bg": hexed(theme.BACKDROP)},
-        },
     }
 
 

@@ -55,7 +55,7 @@ class Pane:
             canvas.panel(
                 FRect(track.left, box.top + self._top * share, 8, max(12, box.height * share)), theme.HOVERED, 4
             )
-            canvas.hotspot("Scroll", track.inflate(8, 0), lambda: self._jump(canvas.mouse[1] / canvas.scale))
+            canvas.hotspot("Scroll", track.inflate(8, 0), lambda: self._jump(canvas.mouse[1] / canvas.scale), False)
 
     def _jump(self, y: float) -> None:
         self._top = (y - self._box.top) / self._box.height * self._height - self._box.height / 2
@@ -69,13 +69,14 @@ def _height(canvas: Canvas, item: Item, width: float) -> float:
     if isinstance(item, Table):
         return len(item.rows) * _ROW + 12
     line = Line(item) if isinstance(item, str) else item
-    return len(canvas.wrapped(line.text, line.size, width)) * line.size * 1.35 + 6
+    size = line.size * canvas.text_size
+    return len(canvas.wrapped(line.text, size, width)) * size * 1.35 + 6
 
 
 def _draw(canvas: Canvas, item: Item, room: FRect, seen: FRect) -> None:
     if not isinstance(item, Table):
         line = Line(item) if isinstance(item, str) else item
-        canvas.paragraph(line.text, room, line.size, line.colour)
+        canvas.paragraph(line.text, room, line.size * canvas.text_size, line.colour)
         return
     widths = [max(canvas.width_of(cell, 13) for cell in column) + 22 for column in zip(*item.rows, strict=True)]
     while sum(widths) > room.width:

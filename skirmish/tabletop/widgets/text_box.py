@@ -43,6 +43,10 @@ class TextBox:
         return self.entry.get_text()
 
     def follow(self, field: Field) -> None:
+        if field.text != self.field.text:  # something else has changed it
+            self._before = field.text
+            self.entry.set_text(field.text)
+            self.entry.select_range = [0, len(field.text)]
         self.field = field
         if field.area != self._area:
             self._area = field.area

@@ -32,3 +32,9 @@ def brightness(colour: Colour) -> float:
 def legible(colour: Colour) -> Colour:
     """The colour, lightened enough to read on a panel."""
     return blend(colour, (255, 255, 255), max(0.0, (0.66 - brightness(colour)) / max(0.01, 1 - brightness(colour))))
+
+
+@lru_cache(maxsize=256)
+def under_ink(colour: Colour) -> Colour:
+    """The colour, darkened enough to write on in white."""
+    return blend(colour, DARK, max(0.0, 1 - 0.3 / max(0.01, brightness(colour))))

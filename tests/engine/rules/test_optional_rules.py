@@ -8,7 +8,7 @@ from moves import SHOOT, pass_round, stand
 from referee import Referee
 
 from skirmish import Action, Battle, RollNeeded, load
-from skirmish.battle.narration import Narrator
+from skirmish.battle.story.lines import tell
 from skirmish.scenario.files.loading import changed
 
 GUN = {"attack": 1, "at": [5, 5]}
@@ -58,7 +58,7 @@ def test_real_dice_do_not_change_where_a_reserve_is_scattered():
 def test_a_reserve_with_no_room_says_so_and_need_not_roll_again():
     table = battle([{"at": [2, 1]}], [{"arrives": 2, "arrives_on": 7}], table={"width": 4, "depth": 2})
     assert types(table.push(Action("Red.A", "advance"), [4, 4]))[2:] == ["arrival-roll", "held-up", "turn"]
-    assert "no room" in "".join(Narrator(table.scenario).tell_all(table.events))
+    assert "no room" in str(tell(table.scenario, table.events))
     resumed = Battle(table.scenario, seed=1)
     resumed.resume(table.events)
     assert types(resumed.push(Action("Red.A", "advance", ((0.5, 1),)), []))[-3:] == ["round", "arrival", "turn"]

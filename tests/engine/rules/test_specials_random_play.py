@@ -10,8 +10,9 @@ from referee_specials import SpecialsReferee
 from resuming import assert_resumes
 
 from skirmish import Battle, RollNeeded
-from skirmish.battle.narration import Narrator
 from skirmish.battle.running import Runner
+from skirmish.battle.story.ending import why
+from skirmish.battle.story.lines import tell
 from skirmish.scenario.model import MOMENTS
 
 MATCHES = [("random", "random"), ("random", "veteran"), ("rush", "random"), ("veteran", "veteran")]
@@ -53,7 +54,7 @@ def test_the_referee_objects_to_battles_fought_by_other_specials(old, new):
 def test_a_saved_battle_resumes_from_any_pause_and_plays_on_the_same(seed, tmp_path):
     whole = Battle(generated(seed), seed)
     whole.finish()
-    assert list(Narrator(whole.scenario).tell_all(whole.events))
+    assert tell(whole.scenario, whole.events)[-1].is_heading and why(whole.scenario, whole.events)
     assert_resumes(whole, seed, tmp_path, 3)
 
 

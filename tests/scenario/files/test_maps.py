@@ -86,7 +86,7 @@ def test_a_cropped_map_is_moved_flipped_clipped_and_scaled(made, square, inches)
 def test_walls_lie_on_the_picture_on_the_tabletop(made):
     scenario = made(universal_vtt((20, 12), [[(7, 4), (9, 5), (20, 5)], [(14, 8), (14, 30)]], origin=(5, 2)))
     camera = Camera(scenario.table, (0, 0, 800, 600))
-    bare = scenery((), camera, lettered=False)
+    bare = scenery((), camera, grid=False)
 
     def shade(x, y):
         return bare.get_at([round(part) for part in camera.pixel((x, y))]).r

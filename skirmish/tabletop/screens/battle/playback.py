@@ -1,17 +1,23 @@
 """The playhead on a timeline."""
 
 from skirmish.tabletop.screens.battle.timeline import Timeline
-
-SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+from skirmish.tabletop.settings import SPEEDS, Settings
 
 
 class Playback:
-    def __init__(self, timeline: Timeline, paused: bool = False) -> None:
-        self.timeline = timeline
+    def __init__(self, timeline: Timeline, settings: Settings, paused: bool = False) -> None:
+        self.timeline, self._settings = timeline, settings
         self.time = 0.0
-        self.speed = 1.0
         self.paused = paused
         self._stop_at: float | None = None  # while paused, play on to here
+
+    @property
+    def speed(self) -> float:
+        return self._settings.speed
+
+    @property
+    def is_running(self) -> bool:
+        return not self.at_end and (not self.paused or self._stop_at is not None)
 
     @property
     def at_end(self) -> bool:
@@ -41,4 +47,4 @@ class Playback:
         self.seek(max((stop for stop in self.timeline.stops() if stop < self.time - 1e-9), default=0.0))
 
     def change_speed(self, notches: int) -> None:
-        self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + notches))]
+        self._settings.change("speed", SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + notches))])

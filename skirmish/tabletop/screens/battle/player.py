@@ -15,17 +15,18 @@ from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.orders import Orders, weapon_label
 from skirmish.tabletop.screens.battle.panels import cards
 from skirmish.tabletop.screens.battle.previews import Preview
+from skirmish.tabletop.settings import Settings
 from skirmish.tabletop.table import overlays
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
-from skirmish.words import sentence
+from skirmish.words import measuring, sentence
 
 _WEAPON_BUTTONS = 640  # the most width that they take between them
 
 
 class Player:
-    def __init__(self, game: Game, view: TableView, complain: Callable[[str], None]) -> None:
-        self.game, self.view, self.complain = game, view, complain
+    def __init__(self, game: Game, view: TableView, settings: Settings, complain: Callable[[str], None]) -> None:
+        self.game, self.view, self._settings, self.complain = game, view, settings, complain
         self.orders = Orders(game)
         self.selected: str | None = None
         self.show_sight = not game.players
@@ -36,7 +37,8 @@ class Player:
 
     def attempt(self, deed: Callable[[], object]) -> None:
         try:
-            deed()
+            with measuring(self._settings.metric):
+                deed()
         except IllegalAction as error:
             self.complain(sentence(error))
 
@@ -120,7 +122,7 @@ class Player:
             return None
         unit = self.view.unit_at(self.game.position, pixel)
         enemy = unit if unit and self._is_target(unit, draft.action.unit) else None
-        how = charge, self.orders.charging, self.orders.weapon, self.orders.special
+        how = charge, self.orders.charging, self.orders.weapon, self.orders.special, self._settings.metric
         key = (draft, enemy or self.view.camera.point(pixel), how, len(self.game.events))
         if key != self._preview[0]:
             if enemy:

@@ -7,7 +7,8 @@ from attrs import frozen
 from pygame import FRect
 
 from skirmish.battle.actions import Action
-from skirmish.battle.narration import Narrator, armoured_faces, attack_sum, defence_sum, melee_sum, other_boosts
+from skirmish.battle.story.names import Names
+from skirmish.battle.story.sums import armoured_faces, attack_sum, defence_sum, melee_sum, other_boosts
 from skirmish.errors import IllegalAction
 from skirmish.odds.attacks import Bout, Shot
 from skirmish.odds.shots import mean
@@ -18,7 +19,7 @@ from skirmish.tabletop.table import overlays
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.words import inches, listing, percent, sentence
+from skirmish.words import listing, measure, percent, sentence
 
 
 @frozen
@@ -36,7 +37,7 @@ def preview_move(orders: Orders, to: Point) -> Preview:
         draft = orders.moving_on(to)
     except IllegalAction as error:
         return Preview("Not there", notes=(sentence(error),))
-    title = f"{draft.action.kind.capitalize()} {inches(draft.cost)}"
+    title = f"{draft.action.kind.capitalize()} {measure(draft.cost)}"
     if draft.action.kind != "withdraw":
         then = "shoot from there" if draft.action.kind == "advance" else "not shoot"
         if orders.special:
@@ -45,7 +46,7 @@ def preview_move(orders: Orders, to: Point) -> Preview:
             )
         return Preview(title, draft.action, (f"Click to move. The unit may {then}.",))
     enemy, dice, odds = orders.adviser.bout(draft.action)
-    name, cap = Narrator(orders.game.scenario).name(enemy), orders.game.scenario.rules.cap
+    name, cap = Names(orders.game.scenario).of(enemy), orders.game.scenario.rules.cap
     note = (
         f"First comes a parting bout: {melee_sum(dice, 1, cap)} from {name}, "
         f"against {melee_sum(dice, 0, cap)} that only block.{_blow(dice.armour[1], dice.damage[1], 'Your')}"
@@ -85,7 +86,7 @@ def preview_attack(orders: Orders, enemy: str, charge: bool) -> Preview:
     sums = f"{shot.weapon or 'Attack'}: {attack_sum(shot, cap)} against {defence_sum(shot, cap, seen.high_ground)}."
     results = ("Hits landed", chances.landed), ("Casualties", chances.casualties)
     notes = sums + _blow(shot.target.armour, shot.target.damage, "Their"), *_specials(shot, shot.uncounted)
-    title = f"Shoot {name}, {inches(seen.distance)}"
+    title = f"Shoot {name}, {measure(seen.distance)}"
     return Preview(title, action, (*notes, *_other_way(orders, enemy, charge)), results, seen.distance, seen.cover_from)
 
 
@@ -105,14 +106,18 @@ def _other_way(orders: Orders, enemy: str, charge: bool) -> tuple[str, ...]:
         return ()
 
 
+def draw_way(canvas: Canvas, view: TableView, start: Point, action: Action) -> None:
+    if action.path:
+        colour = theme.GOLD if action.kind == "run" else theme.BAD if action.kind == "charge" else theme.INK
+        overlays.draw_path(canvas, view, (start, *action.path), colour)
+        view.ring(canvas, action.path[-1], view.fielded[action.unit].unit.radius, colour, 50, dashed=True)
+
+
 def draw_on_table(canvas: Canvas, view: TableView, orders: Orders, preview: Preview | None) -> None:
     action = preview.action if preview and preview.action else orders.drafts[-1].action
     units = orders.game.position.units
     path = (units[action.unit].at, *action.path)
-    if action.path:
-        colour = theme.GOLD if action.kind == "run" else theme.BAD if action.kind == "charge" else theme.INK
-        overlays.draw_path(canvas, view, path, colour)
-        view.ring(canvas, path[-1], view.fielded[action.unit].unit.radius, colour, 50, dashed=True)
+    draw_way(canvas, view, path[0], action)
     if preview and action.kind == "advance" and action.target and not action.special:
         ends = path[-1], units[action.target].at
         overlays.draw_shot(canvas, view, (action.unit, action.target), ends, preview.distance, preview.cover_from)

@@ -7,7 +7,6 @@ from functools import partial
 from attrs import evolve
 from pygame import FRect
 
-from skirmish.battle.narration import Narrator
 from skirmish.engine.data import events as e
 from skirmish.tabletop.art import sprites
 from skirmish.tabletop.screens.battle.game import AwaitedRoll
@@ -49,7 +48,7 @@ def draw_dice_entry(
     add: Callable[[int], None],
     buttons: Buttons,
 ) -> None:
-    roll, name = awaited.roll, Narrator(view.scenario).name
+    roll, name = awaited.roll, view.names.short
     each = view.fielded.get(roll.unit)  # a trigger's roll is nobody's
     colour = view.colours[each.side] if each else theme.INK
     room = canvas.dialog(

@@ -9,7 +9,7 @@ import pygame
 from attrs import evolve
 from pygame import FRect
 
-from skirmish.battle.losses import Losses
+from skirmish.battle.coaching import Mistake
 from skirmish.battle.position import Position
 from skirmish.battle.replays.files import Replay
 from skirmish.engine.data.events import Bout, Move, Shot
@@ -20,6 +20,8 @@ from skirmish.tabletop.recent import remember
 from skirmish.tabletop.saves import unused_path
 from skirmish.tabletop.screens.battle import controls, placing, previews, real_dice
 from skirmish.tabletop.screens.battle.autosave import Autosave
+from skirmish.tabletop.screens.battle.coaching import Coaching
+from skirmish.tabletop.screens.battle.dialogs import Result
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.layout import Layout, subtitle
 from skirmish.tabletop.screens.battle.panels import bars, cards, hints
@@ -27,26 +29,31 @@ from skirmish.tabletop.screens.battle.panels.chart import Chances
 from skirmish.tabletop.screens.battle.panels.dice_tray import draw_tray
 from skirmish.tabletop.screens.battle.playback import Playback
 from skirmish.tabletop.screens.battle.player import Player
+from skirmish.tabletop.screens.battle.show import Show
 from skirmish.tabletop.screens.battle.timeline import Timeline
-from skirmish.tabletop.table import overlays
+from skirmish.tabletop.settings import Settings
+from skirmish.tabletop.table import effects, overlays
 from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.view import TableView, font_warning
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas, Pixel
 from skirmish.tabletop.widgets.modals import Question
 from skirmish.tabletop.widgets.pane import Pane
-from skirmish.tabletop.window import Screen, Window
+from skirmish.tabletop.window import MOVING, STILL, WORKING, Screen, Window
 from skirmish.words import sentence
 
+_SETTLING = 0.8  # seconds
 _DRAG = 6  # pixels that the pointer may slip in a click
 
 
 class BattleScreen(Screen):
     """`close_up` is for a brawl: large dice, and a bout for each key press. `back` names the button that leaves.
 
-    `coach` gives a line of advice for each frame. A battle that is `fixed` is a campaign's: it is fought to its end,
+    `guide` gives a line of advice for each frame. A battle that is `fixed` is a campaign's: it is fought to its end,
     stays in its one file, and cannot be swapped for a rematch.
     """
+
+    keeps_keys = True
 
     def __init__(
         self,
@@ -54,10 +61,10 @@ class BattleScreen(Screen):
         game: Game,
         close_up: bool = False,
         back: str | None = None,
-        coach: Callable[["BattleScreen"], str] | None = None,
+        guide: Callable[["BattleScreen"], str] | None = None,
         fixed: bool = False,
     ) -> None:
-        self.window, self.close_up, self.back, self.coach, self.fixed = window, close_up, back, coach, fixed
+        self.window, self.close_up, self.back, self.guide, self.fixed = window, close_up, back, guide, fixed
         self.reloader: ScenarioReloader | None = None
         self.dialog: str | None = None
         self.ruler: tuple[Point, Point] | None = None
@@ -65,20 +72,25 @@ class BattleScreen(Screen):
         self.scrubbing = self._dragging = False
         self.briefing = Pane()
         self._log_scroll = 0
-        self._ease = 1.0
+        self._ease, self._settling, self._drawn_at = 1.0, 0.0, -1.0
+        self.past_dice = 0, 0  # a line of the log, and one of its rolls
         self._layout = Layout(window.canvas.area, close_up)
         self.time_bar = FRect()
         self.start(game)
 
     def start(self, game: Game) -> None:
         self.game, self.view, self.timeline = game, TableView(game.scenario), Timeline(game.scenario)
-        self.playback = Playback(self.timeline, paused=self.close_up)
-        self.player = Player(game, self.view, partial(self.tell, colour=theme.BAD))
+        self.playback = Playback(self.timeline, self.window.settings, paused=self.close_up)
+        self.player = Player(game, self.view, self.window.settings, partial(self.tell, colour=theme.BAD))
         self._shown = game.events
-        self.losses: tuple[Losses, Losses] | None = None
+        self.result: Result | None = None
         self._result_seen = False
         self._saved: tuple[object, Path] | None = None
         self.chances = Chances(game.scenario)
+        self.show, self.coaching = (
+            Show(self.window.settings, game, self.view, self.playback, self.chances),
+            Coaching(game),
+        )
         self.timeline.show(game.events)
         self.chances.follow(self.timeline)
         carries_on = self.fixed and not game.position.result
@@ -96,6 +108,13 @@ class BattleScreen(Screen):
 
     def stop(self) -> None:
         self.chances.stop()
+        self.coaching.stop()
+
+    @property
+    def pace(self) -> float:
+        if self._settling > 0 or self.view.gliding:
+            return MOVING
+        return WORKING if self.game.busy or self.chances.busy or self.coaching.busy else STILL
 
     def may_leave(self, then: Callable[[], object]) -> bool:
         def leave() -> None:
@@ -125,14 +144,15 @@ class BattleScreen(Screen):
             self._reload(self.reloader)
         self.game.update(self.playback.at_end)
         self._catch_up()
-        self.playback.advance(
-            0 if self.dialog not in (None, "result") or self.window.modal or self.scrubbing else seconds
-        )
-        self.moment = self.timeline.moment(self.playback.time)
+        held = self.dialog not in (None, "result") or self.window.modal or self.scrubbing
+        self.moment = self.show.advance(seconds, bool(held))
+        # Miniatures go on shuffling into place for a little while after anything has happened.
+        self._settling = _SETTLING if self._drawn_at != self.playback.time else self._settling - seconds
+        self._drawn_at = self.playback.time
         self.seen = max(self.seen, self.playback.time)
         if self.game.adviser:
             self.chances.work()
-        self._ease = min(1.0, seconds * 10 * self.playback.speed)
+        self._ease = 1.0 if self.view.calm else min(1.0, seconds * 10 * max(1.0, self.playback.speed))
         if self.player.orders.draft and not self.may_order:
             self.player.orders.clear()
         over = self.moment.position.result is not None
@@ -163,7 +183,8 @@ class BattleScreen(Screen):
 
     def _catch_up(self) -> None:
         if self._shown is not self.game.events:
-            self._shown, self.losses = self.game.events, None
+            self._shown, self.result = self.game.events, None
+            self.dialog = None if self.dialog == "dice" else self.dialog
             self.timeline.show(self.game.events)
             self.chances.follow(self.timeline)
             self.seen = min(self.seen, self.timeline.length)
@@ -179,9 +200,9 @@ class BattleScreen(Screen):
         if self.dialog == "briefing":
             self.briefing.handle(event, canvas)
         elif self.view.steer(event, mouse):
-            return
+            self.show.director.give_way()
         elif event.type == pygame.MOUSEWHEEL and canvas.hovering(self._layout.log):
-            self._log_scroll = max(0, min(self.moment.lines - 3, self._log_scroll + 3 * event.y))
+            self._log_scroll = max(0, min(self.moment.lines - 3, self._log_scroll + 2 * event.y))
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and self.view.camera.view.collidepoint(mouse):
             self._pressed, self.ruler = mouse, None
         elif event.type == pygame.MOUSEMOTION and self.scrubbing:
@@ -240,6 +261,10 @@ class BattleScreen(Screen):
                 pygame.K_h: partial(self.toggle, "help"),
                 pygame.K_F1: partial(self.toggle, "help"),
                 pygame.K_b: partial(self.toggle, "briefing"),
+                pygame.K_0: self.show.director.take_back,
+                pygame.K_i: partial(self._as_player, self.ask_coach),
+                pygame.K_l: self.toggle_log,
+                pygame.K_m: self._mute,
                 pygame.K_r: player.toggle_threats,
                 pygame.K_t: partial(self.toggle, "take over"),
                 pygame.K_z: self.redo if self.window.shift else self.undo,
@@ -267,6 +292,22 @@ class BattleScreen(Screen):
 
     def toggle(self, dialog: str | None) -> None:
         self.dialog = None if self.dialog == dialog else dialog
+
+    def toggle_log(self) -> None:
+        self.window.settings.change("shows_log", not self.window.settings.shows_log)
+
+    def _mute(self) -> None:
+        self.window.settings.change("volume", 0.0 if self.window.settings.volume else Settings().volume)
+
+    def show_dice(self, entry: int, roll: int = 0) -> None:
+        self.dialog, self.past_dice = "dice", (entry, roll)
+
+    def ask_coach(self) -> None:
+        self.player.select(None, False)
+        self.coaching.toggle_hint()
+
+    def play_again(self, mistake: Mistake) -> None:
+        self._go_back(self.game.players, mistake.events)
 
     def _escape(self) -> None:
         if not self.dialog:
@@ -321,13 +362,14 @@ class BattleScreen(Screen):
         self.replace(replay)
 
     def replace(self, replay: Replay) -> None:
-        speed = self.playback.speed
         self.stop()
         self.start(Game(replay, unused_path(replay) if replay.players else None, self.game.real_dice))
-        self.playback.speed, self.dialog = speed, None
+        self.dialog = None
 
     def take_over(self, players: tuple[str, ...]) -> None:
-        kept = 0 if self.moment.position.result else self.timeline.beat_at(self.playback.time)
+        self._go_back(players, 0 if self.moment.position.result else self.timeline.beat_at(self.playback.time))
+
+    def _go_back(self, players: tuple[str, ...], kept: int) -> None:
         game = self.game
         # Going back drops what came after, so one version of the game gets a new file, and both stay whole.
         if players and (not game.autosave or (kept < len(game.kept) and not self.fixed)):
@@ -347,7 +389,8 @@ class BattleScreen(Screen):
     # Drawing
 
     def draw(self, canvas: Canvas) -> None:
-        layout = self._layout = Layout(canvas.area, self.close_up)
+        wide = not (self.window.settings.shows_log or self.game.players or self.close_up)
+        layout = self._layout = Layout(canvas.area, self.close_up, wide=wide)
         view, moment, player = self.view, self.moment, self.player
         free = not (self.dialog or self.game.awaited)
         preview = (
@@ -362,17 +405,15 @@ class BattleScreen(Screen):
             else lambda: None
         )
         under = partial(placing.draw_ground, canvas, view, self.game) if self.game.to_place else under
-        view.draw(canvas, layout.table, shown, self._ease, under, partial(self._draw_over_table, canvas, preview))
-        if preview and (preview.charts or view.unit_at(moment.position, canvas.mouse)):
-            previews.draw_panel(canvas, layout.tray, preview)
-        else:
-            rolling = real_dice.so_far(moment, self.game.awaited) if self.game.awaited else moment
-            draw_tray(canvas, layout.tray, view, rolling, layout.dice_zoom)
-        taken = player.draw_hit_order(canvas, layout.log)
-        if not canvas.hovering(layout.log):
-            self._log_scroll = 0
-        log = FRect(layout.log.left, layout.log.top + taken, layout.log.width, layout.log.height - taken)
-        bars.draw_log(canvas, log, view, self.timeline, max(0, moment.lines - self._log_scroll))
+        over = partial(self._draw_over_table, canvas, preview)
+        view.draw(canvas, layout.table, shown, self._ease, under, over, None if view.calm else effects.jolts(shown))
+        log, taken = layout.log, 0.0
+        if not wide:
+            self._draw_tray(canvas, layout, preview)
+            taken = player.draw_hit_order(canvas, log)
+            self._log_scroll = self._log_scroll if canvas.hovering(log) else 0
+            log = FRect(log.left, log.top + taken, log.width, log.height - taken)
+            bars.draw_log(canvas, log, view, self.timeline, max(0, moment.lines - self._log_scroll), self.show_dice)
         hovered = view.unit_at(shown.position, canvas.mouse) or view.shelf.unit_at(canvas.mouse)
         inspected = None if player.orders.draft or taken or not self.game.players else player.selected
         if free and (carded := hovered or inspected):
@@ -381,14 +422,26 @@ class BattleScreen(Screen):
             hints.draw_ground_hint(canvas, view)
         if self.close_up:
             hints.draw_stat_lines(canvas, view)
-        if self.coach and not self.dialog:
-            hints.draw_advice(canvas, layout.table, self.coach(self))
+        if self.guide and not self.dialog:
+            hints.draw_advice(canvas, layout.table, self.guide(self))
         controls.draw_caption(self, canvas, layout.caption, preview)
         controls.draw_controls(self, canvas, layout.controls)
         controls.draw_dialogs(self, canvas, layout)
 
+    def _draw_tray(self, canvas: Canvas, layout: Layout, preview: previews.Preview | None) -> None:
+        view, moment = self.view, self.moment
+        if preview and (preview.charts or view.unit_at(moment.position, canvas.mouse)):
+            previews.draw_panel(canvas, layout.tray, preview)
+        elif self.coaching.is_hinting and self.may_order:
+            self.coaching.draw_hint(canvas, layout.tray, lambda hint: self.player.commit(lambda: hint.action))
+        else:
+            rolling = real_dice.so_far(moment, self.game.awaited) if self.game.awaited else moment
+            draw_tray(canvas, layout.tray, view, rolling, layout.dice_zoom)
+
     def _draw_over_table(self, canvas: Canvas, preview: previews.Preview | None) -> None:
         view, position, player = self.view, self.moment.position, self.player
+        if self.show.turning:
+            effects.announce(canvas, view, "The turning point", theme.GOLD)
         overlays.draw_event(canvas, view, self.moment)
         for unit in [player.selected] if player.selected else player.orders.ready() if self.may_order else []:
             if position.units[unit].on_table:
@@ -396,6 +449,7 @@ class BattleScreen(Screen):
         if self.game.to_place and self.game.events:
             placing.draw_hand(canvas, view, self.game, player.selected)
         if self.may_order:
+            self.coaching.draw_on_table(canvas, view)
             player.draw_threats(canvas, position, view.unit_at(position, canvas.mouse))
         if player.orders.draft:
             previews.draw_on_table(canvas, view, player.orders, preview)

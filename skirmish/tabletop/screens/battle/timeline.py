@@ -2,28 +2,20 @@
 
 import bisect
 import math
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from attrs import evolve, frozen
 
-from skirmish.battle.narration import Narrator
 from skirmish.battle.position import Position, after, after_roll, opening
+from skirmish.battle.story.dice import ROLLS
+from skirmish.battle.story.lines import Line, tell
 from skirmish.engine.data import events as e
 from skirmish.scenario.model import Point, Scenario
+from skirmish.tabletop.screens.battle import pacing
 from skirmish.tabletop.table.formation import rings
-from skirmish.tabletop.table.moment import CANCELLED, Marker, Moment, agility_rolls
+from skirmish.tabletop.table.moment import CANCELLED, Marker, Moment, Scene, agility_rolls
 
-_PAUSES: dict[type, float] = {
-    **dict.fromkeys((e.FearTest, e.ArrivalRoll), 1.8),
-    e.SpecialRoll: 1.2,
-    **dict.fromkeys((e.WoundChange, e.Gain, e.CounterChange, e.UsedUp), 0.6),
-    **dict.fromkeys((e.NewRound, e.Score, e.Arrival, e.Passes, e.Pass, e.PickUp, e.Drop), 0.8),
-    **dict.fromkeys((e.End, e.Reveal, e.HeldUp), 0.6),
-    e.Departure: 0.5,
-    e.Activation: 0.45,
-}
-_ROLLS = e.Shot | e.Bout | e.FearTest | e.ArrivalRoll | e.SpecialRoll
 _IN_ACTIVATION = e.Move | e.Shot | e.Bout | e.FearChange | e.Departure | e.Reveal | e.PickUp | e.Drop
 _OF_SPECIALS = e.SpecialActs | e.SpecialRoll | e.WoundChange | e.Gain | e.MayMove | e.UsedUp
 
@@ -34,7 +26,6 @@ class Beat:
     start: float
     stages: tuple[float, ...]  # seconds for each
     before: Position
-    lines: int  # of the log, up to and including its own
     fallen: int  # markers on the table before it
     roll: int | None  # the latest beat with dice
     activation: int | None  # the beat that opened its activation
@@ -44,18 +35,14 @@ class Beat:
         return self.start + sum(self.stages)
 
 
-def _stages(event: e.Event) -> tuple[float, ...]:
-    rolls = agility_rolls(event)
-    if isinstance(event, e.Shot | e.Bout):
-        pace = 0.25 if isinstance(event, e.Bout) and not any(roll.hits for _, roll in rolls) else 1.0
-        hurry = min(1.0, 8 / max(1, len(rolls)))
-        stages = [0.7, 0.8, 1.0, *((0.65 if roll.hits else 0.35) * hurry for _, roll in rolls), 0.7]
-        return tuple(seconds * pace for seconds in stages)
-    if isinstance(event, e.Move):
-        return (min(1.6, 0.35 + event.cost / 14),)
-    if isinstance(event, e.SpecialActs):
-        return (0.0 if event.passive else 0.7,)
-    return (_PAUSES.get(type(event), 0.0),)
+@frozen
+class Entry:
+    """A line of the log, which is held back until it is `told` so as to give nothing away."""
+
+    line: Line
+    start: float
+    told: float
+    scene: Scene | None
 
 
 class Timeline:
@@ -63,7 +50,7 @@ class Timeline:
         self.scenario = scenario
         self.beats: list[Beat] = []
         self.landmarks: list[Beat] = []  # new rounds and units lost
-        self.log: list[tuple[str, int | None]] = []  # each line, and the side that it heads an activation for
+        self.log: list[Entry] = []
         self._fielded = {each.address: each for each in scenario.fielded()}
         self._fallen: list[Marker] = []
         self._position = opening(scenario)
@@ -74,40 +61,53 @@ class Timeline:
 
     def show(self, events: Sequence[e.Event]) -> None:
         """Make the beats match `events`, keeping those that already do."""
-        kept = next(
-            (n for n, (beat, event) in enumerate(zip(self.beats, events, strict=False)) if beat.event is not event),
-            None,
-        )
-        kept = min(len(self.beats), len(events)) if kept is None else kept
+        pairs = enumerate(zip(self.beats, events, strict=False))
+        kept = next((n for n, (beat, event) in pairs if beat.event is not event), min(len(self.beats), len(events)))
+        while kept and not e.is_pause(events[kept - 1]):
+            kept -= 1
         if kept < len(self.beats):
             self._position = self.beats[kept].before
             del self._fallen[self.beats[kept].fallen :], self.beats[kept:]
-            del self.log[self.beats[-1].lines if self.beats else 0 :]
-        narrator = Narrator(self.scenario, self._position.points)
-        for event in events[kept:]:
-            self._add(event, narrator)
+            self.log = [entry for entry in self.log if entry.line.start < kept]
+        lines = tell(self.scenario, events, kept, self._position)
+        dramatic = {line.start for line in lines if any(map(pacing.is_dramatic, events[line.start : line.end]))}
+        for place in range(kept, len(events)):
+            self._add(events[place], place in dramatic)
+        self.log += (self._entry(line, line.start in dramatic) for line in lines)
         self.landmarks = [beat for beat in self.beats if isinstance(beat.event, e.NewRound | e.Departure)]
 
-    def _add(self, event: e.Event, narrator: Narrator) -> None:
+    def _add(self, event: e.Event, opens_drama: bool) -> None:
         number, last = len(self.beats), self.beats[-1] if self.beats else None
-        side = self._fielded[event.unit].side if isinstance(event, e.Activation) else None
-        self.log += [(line, side) for line in narrator.tell(event) if line and not isinstance(event, e.Deployment)]
-        roll = number if isinstance(event, _ROLLS) else last.roll if last else None
+        roll = number if isinstance(event, ROLLS) else last.roll if last else None
         ongoing = isinstance(event, _IN_ACTIVATION | _OF_SPECIALS) or (isinstance(event, e.Score) and event.unit)
-        activation = number if side is not None else last.activation if last and ongoing else None
-        counts = len(self.log), len(self._fallen)
-        self.beats.append(Beat(event, self.length, _stages(event), self._position, *counts, roll, activation))
-        for struck, each in agility_rolls(event):
-            if not each.wounds_left:
-                (x, y), (dx, dy) = self._position.units[struck].at, rings(self._fielded[struck].unit)[each.miniature]
-                self._fallen.append(Marker((x + dx, y + dy), struck))
+        activation = number if isinstance(event, e.Activation) else last.activation if last and ongoing else None
+        stages = pacing.stages(event, last.event if last else None, opens_drama)
+        self.beats.append(Beat(event, self.length, stages, self._position, len(self._fallen), roll, activation))
+        fallen = [(struck, each.miniature) for struck, each in agility_rolls(event) if not each.wounds_left]
         if isinstance(event, e.WoundChange) and not event.wounds_left:
-            (x, y), (dx, dy) = (
-                self._position.units[event.unit].at,
-                rings(self._fielded[event.unit].unit)[event.miniature],
-            )
-            self._fallen.append(Marker((x + dx, y + dy), event.unit))
+            fallen = [(event.unit, event.miniature)]
+        for unit, miniature in fallen:
+            (x, y), (dx, dy) = self._position.units[unit].at, rings(self._fielded[unit].unit)[miniature]
+            self._fallen.append(Marker((x + dx, y + dy), unit))
         self._position = after(self._position, event)
+
+    def _entry(self, line: Line, dramatic: bool) -> Entry:
+        beats = self.beats[line.start : line.end]
+        attacks = [beat for beat in beats if isinstance(beat.event, e.Shot | e.Bout)]
+        told = attacks[-1].end - attacks[-1].stages[-1] if attacks else beats[0].start
+        corners = [(x + way * r, y + way * r) for beat in beats for (x, y), r in self._places(beat) for way in (-1, 1)]
+        if not corners:
+            return Entry(line, beats[0].start, told, None)
+        xs, ys = zip(*corners, strict=True)
+        return Entry(line, beats[0].start, told, Scene((min(xs), min(ys)), (max(xs), max(ys)), dramatic))
+
+    def _places(self, beat: Beat) -> Iterator[tuple[Point, float]]:
+        """Where its units are, with their radii."""
+        event = beat.event
+        for unit in filter(None, (getattr(event, "unit", None), getattr(event, "target", None))):
+            state = beat.before.units[unit]
+            places = event.path if isinstance(event, e.Move) else [event.at] if isinstance(event, e.Arrival) else []
+            yield from ((at, self._fielded[unit].unit.radius) for at in places or [state.at] * state.on_table)
 
     def beat_at(self, time: float) -> int:
         """How many beats are over by this time."""
@@ -124,40 +124,57 @@ class Timeline:
         pairs = zip(self.beats, afterwards, strict=False)
         return [(beat.end, beat.event, position) for beat, position in pairs if e.is_pause(beat.event)]
 
+    def rolls_in(self, entry: int) -> list[e.Event]:
+        end = self.log[entry + 1].line.start if entry + 1 < len(self.log) else None
+        return [beat.event for beat in self.beats[self.log[entry].line.start : end] if isinstance(beat.event, ROLLS)]
+
+    def sounds(self, since: float, until: float) -> set[str]:
+        found = set()
+        for beat in self.beats[self.beat_at(since - 1e-6) : self.beat_at(until) + 1]:
+            starts = list(accumulate(beat.stages, initial=beat.start))
+            activation = None if beat.activation is None else self.beats[beat.activation].event
+            cues = pacing.cues(beat.event, activation, self._fielded)
+            found |= {name for stage, name in cues if since <= starts[stage] < until}
+        return found
+
     def moment(self, time: float) -> Moment:
-        number = self.beat_at(time)
+        number, told = self.beat_at(time), bisect.bisect_left(self.log, time - 1e-9, key=lambda entry: entry.told)
+        begun = bisect.bisect_left(self.log, time - 1e-9, key=lambda entry: entry.start)
+        if time >= self.length > 0:
+            told = begun = len(self.log)
+        entry = self.log[begun - 1] if begun else None
+        caption = "" if entry is None else entry.line.text if told == begun else entry.line.intent
         if number < len(self.beats) and time > self.beats[number].start + 1e-9:
-            return self._during(self.beats[number], time)
+            moment = self._during(self.beats[number], time)
+        else:
+            moment = self._between(number)
+        return evolve(moment, lines=told, caption=caption, scene=entry.scene if entry else None)
+
+    def _between(self, number: int) -> Moment:
         last = self.beats[number - 1] if number else None
         upcoming = self.beats[number] if number < len(self.beats) else None
         roll = self.beats[last.roll] if last and last.roll is not None else None
         fallen = self._fallen[: upcoming.fallen if upcoming else None]
         position = upcoming.before if upcoming else self._position
-        stage, lines = len(roll.stages) + 3 if roll else 0, last.lines if last else 0
-        return Moment(position, None, None, roll.event if roll else None, stage, fallen, lines)
+        return Moment(position, None, None, roll.event if roll else None, len(roll.stages) + 3 if roll else 0, fallen)
 
     def _during(self, beat: Beat, time: float) -> Moment:
-        event, position, fallen, lines = beat.event, beat.before, beat.fallen, beat.lines
+        event, position, fallen = beat.event, beat.before, beat.fallen
         roll = None if beat.roll is None else self.beats[beat.roll]
-        stage, phase = len(roll.stages) + 3 if roll else 0, 0.0
+        stage, phase = len(roll.stages) + 3 if roll else 0, (time - beat.start) / (beat.end - beat.start)
         if isinstance(event, e.Shot | e.Bout):
-            stage = sum(time >= beat.start + sum(beat.stages[: done + 1]) for done in range(len(beat.stages)))
+            stage = sum(time >= end for end in accumulate(beat.stages, initial=beat.start)) - 1
             phase = (time - beat.start - sum(beat.stages[:stage])) / beat.stages[min(stage, len(beat.stages) - 1)]
             for struck, each in agility_rolls(event)[: max(0, stage - CANCELLED)]:
                 position, fallen = after_roll(position, struck, each), fallen + (not each.wounds_left)
-            if stage < len(beat.stages) - 1:  # the log does not give the result away
-                lines = self.beats[self.beat_at(time) - 1].lines + 1
         elif isinstance(event, e.Move):
-            share = (time - beat.start) / beat.stages[0]
-            moving = evolve(position.units[event.unit], at=_along(event.path, share * share * (3 - 2 * share)))
+            moving = evolve(position.units[event.unit], at=_along(event.path, phase * phase * (3 - 2 * phase)))
             position = evolve(position, units={**position.units, event.unit: moving})
         elif not isinstance(event, e.End):
             position = after(position, event)
         activation = None if beat.activation is None else self.beats[beat.activation].event
         assert activation is None or isinstance(activation, e.Activation)
-        return Moment(
-            position, event, activation, roll.event if roll else None, stage, self._fallen[:fallen], lines, phase
-        )
+        return Moment(position, event, activation, roll.event if roll else None, stage, self._fallen[:fallen], 0, phase)
 
 
 def _along(path: Sequence[Point], share: float) -> Point:

@@ -22,7 +22,7 @@ from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas, Press
 from skirmish.tabletop.widgets.modals import Picker, Question
 from skirmish.tabletop.widgets.pane import Line, Pane
-from skirmish.tabletop.window import Screen, Window
+from skirmish.tabletop.window import STILL, WORKING, Screen, Window
 from skirmish.words import COMPILING
 
 _IN_A_SCENE = {
@@ -54,6 +54,10 @@ class CampaignScreen(Screen):
         self._away: Screen | None = None  # the battle or the editor that a step has opened
         self._focus = self._listening = False
         self._opening = True
+
+    @property
+    def pace(self) -> float:
+        return WORKING if self.runner.busy else STILL
 
     def stop(self) -> None:
         typed = dict(self._typed)

@@ -15,7 +15,8 @@ from skirmish.tabletop.screens.choosing import MAPS, MapScale, ask_roster
 from skirmish.tabletop.screens.editor.draft import Draft
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas
-from skirmish.tabletop.widgets.modals import FileDialog, Question
+from skirmish.tabletop.widgets.file_dialog import FileDialog
+from skirmish.tabletop.widgets.modals import Question
 from skirmish.tabletop.window import Window, in_window_words
 
 
@@ -102,4 +103,4 @@ class Files:
             canvas.paragraph(about, FRect(room.topleft, (room.width, 44)), 13, theme.FAINT)
             drawn.draw(canvas, room.left, room.top + 50)
             take = partial(self._window.attempt, "That map cannot be used", partial(self._import_map, drawn))
-            canvas.button_row(room, [("Cancel", partial(setattr, self, "importing", None)), ("Import", take)])
+            canvas.button_row(room, [("Cancel", partial(setattr, self, "importing", None)), ("Import", take)], "Import")

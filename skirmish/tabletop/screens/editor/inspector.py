@@ -18,9 +18,11 @@ from skirmish.tabletop.screens.battle.orders import weapon_label
 from skirmish.tabletop.screens.choosing import PICTURES
 from skirmish.tabletop.screens.editor import rule_menus
 from skirmish.tabletop.screens.editor.pages import PAGES, WIDE, keys_of
+from skirmish.tabletop.screens.labels import choice_label, length_shown, length_typed
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.tabletop.widgets.modals import FileDialog, Picker
+from skirmish.tabletop.widgets.file_dialog import FileDialog
+from skirmish.tabletop.widgets.modals import Picker
 from skirmish.tabletop.window import Window
 
 _ROW = 27
@@ -137,6 +139,12 @@ class Inspector:
         elif options := _options(part, key):
             value = "" if value is None else value
             self._put(key, options[(options.index(value) + 1) % len(options) if value in options else 0])
+        elif (
+            isinstance(kind, v.Base)
+            and isinstance(value, float)
+            and length_shown(kind, str(value), False).endswith("mm")
+        ):
+            self._put(key, f"{5 * (round(value * 25.4 / 5) + step)}mm")
         else:
             self._put(key, round(value + step * _STEPS.get(key, 1), 4) if isinstance(value, int | float) else kind.low)
 
@@ -156,21 +164,24 @@ class Inspector:
 
     def _draw_field(self, canvas: Canvas, box: FRect, part: Any, key: str) -> None:
         kind, value = kinds(type(part))[key], getattr(part, key)
-        canvas.text(key.replace("_", " "), box.left, box.centery, 12, theme.FAINT, width=76)
+        label, metric = v.label_of(type(part), key), self._window.settings.metric
+        canvas.text(label, box.left, box.centery, 12, theme.FAINT, width=76)
         field = FRect(box.left + 76, box.top, box.width - 76, box.height)
         if canvas.hovering(box) or (self._prefix + key == self._window.typing and not self.hint):
-            self.hint = (
-                f"{key.replace('_', ' ')}: {_HINTS.get(key) or v.keys_of(type(part))[key].about.replace('`', '')}"
-            )
+            self.hint = f"{label}: {_HINTS.get(key) or v.keys_of(type(part))[key].about.replace('`', '')}"
         number = isinstance(value, int | float) or isinstance(kind, v.Whole)
         if number and not isinstance(kind, v.Flag):
-            for step, sign, left in ((-1, "-", field.left), (1, "+", field.right - 22)):
-                button = FRect(left, field.top, 22, field.height)
+            for step, sign, left in ((-1, "-", field.left), (1, "+", field.right - 17)):
+                button = FRect(left, field.top, 17, field.height)
                 canvas.panel(button, theme.HOVERED if canvas.hovering(button) else theme.RAISED, 4)
                 canvas.text(sign, *button.center, 14, anchor="center")
                 canvas.hotspot(f"{self._prefix}{key} {sign}", button, partial(self._press, part, key, step))
-            field = field.inflate(-48, 0)
-        in_force, name = _text(part, key, _in_force(part, key)) or "-", self._prefix + key
+            field = field.inflate(-36, 0)
+        in_force = length_shown(kind, _text(part, key, _in_force(part, key)), metric) or "-"
+        in_force, name = (
+            choice_label(in_force) if _options(part, key) and key != "when" else in_force,
+            self._prefix + key,
+        )
         if key == "image":
             canvas.button("Choose…", FRect(field.right - 70, field.top, 70, field.height), partial(self._choose, key))
             field.width -= 74
@@ -186,4 +197,5 @@ class Inspector:
             canvas.text(in_force, field.left + 6, field.centery, 13, ink, width=field.width - 10)
             canvas.hotspot(name, field, partial(self._choose, key) if listed else partial(self._press, part, key, 0))
         else:
-            canvas.field(name, field, _text(part, key, value), partial(self._put, key), in_force)
+            text = length_shown(kind, _text(part, key, value), metric)
+            canvas.field(name, field, text, lambda typed: self._put(key, length_typed(kind, typed, metric)), in_force)

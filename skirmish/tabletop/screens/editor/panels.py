@@ -11,6 +11,7 @@ from skirmish.scenario.files.document import Fault, Where
 from skirmish.scenario.model import TERRAIN_KINDS, Scenario
 from skirmish.tabletop.screens.battle import dialogs
 from skirmish.tabletop.screens.editor.live_estimate import LiveEstimate
+from skirmish.tabletop.screens.labels import Wording
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.window import in_window_words
@@ -119,7 +120,10 @@ def draw_expectations(
     for row, expectation in enumerate(shown := scenario.expect[first : first + 5]):
         box = FRect(room.left, room.top + 28 * row, room.width, 25)
         canvas.button(
-            sentence(claim(expectation)), box, partial(select, ("expect", first + row)), first + row == chosen
+            sentence(Wording(scenario)(claim(expectation))),
+            box,
+            partial(select, ("expect", first + row)),
+            first + row == chosen,
         )
     if not shown:
         canvas.text("Say what should hold, and the lab will test it.", room.left, room.top + 12, 13, theme.FAINT)

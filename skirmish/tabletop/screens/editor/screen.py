@@ -27,11 +27,12 @@ from skirmish.tabletop.screens.editor.table.dragging import Drag, grab
 from skirmish.tabletop.screens.editor.table.layout_view import LayoutView
 from skirmish.tabletop.screens.editor.table.sketch import Sketch
 from skirmish.tabletop.screens.lab.screen import LabScreen
+from skirmish.tabletop.screens.labels import Wording
 from skirmish.tabletop.table.view import font_warning
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas
 from skirmish.tabletop.widgets.modals import Picker, Question
-from skirmish.tabletop.window import Screen, Window, in_window_words
+from skirmish.tabletop.window import STILL, WORKING, Screen, Window, in_window_words
 from skirmish.words import listing
 
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
@@ -39,6 +40,8 @@ _LISTS = {"expect": "expect", "specials": "specials", "triggers": "specials"}  #
 
 
 class Editor(Screen):
+    keeps_keys = True
+
     def __init__(self, window: Window, draft: Draft, back: str = "Home") -> None:
         self.window, self.draft, self._back = window, draft, back
         self.layout, self.estimate = LayoutView(draft.scenario, draft.path), LiveEstimate(draft.scenario)
@@ -51,6 +54,10 @@ class Editor(Screen):
         self._drag: Drag | None = None
         self._let_go: Scenario | None = None  # a version that was discarded, or saved aside
         self._font_warning: str | None = None
+
+    @property
+    def pace(self) -> float:
+        return WORKING if self.estimate.study.running else STILL
 
     @property
     def at_risk(self) -> bool:
@@ -94,9 +101,12 @@ class Editor(Screen):
     def update(self, seconds: float) -> None:
         draft = self.draft
         idle = self._drag is None and self.window.typing is None and self.window.modal is None
-        if idle and draft.follow_file(seconds) and not (draft.clash or draft.unreadable):
+        if idle and draft.follow_file(seconds) and not draft.clash:
             kept = " Your changes are kept." if draft.unsaved else ""
-            self.tell(f"The file changed on disk, and has been reloaded.{kept}")
+            if draft.unreadable:
+                self.tell(f"The file has changed, but cannot be read: {draft.unreadable}", theme.BAD)
+            else:
+                self.tell(f"The file changed on disk, and has been reloaded.{kept}")
         if draft.clash and self.window.modal is None:
             text = "Some of the changes on disk clash with yours. Whose should win? All the others are kept either way."
             choices = [("Keep mine", partial(draft.settle, True)), ("Take the file's", partial(draft.settle, False))]
@@ -256,7 +266,7 @@ class Editor(Screen):
 
     def apply(self, changes: Mapping[str, object]) -> None:
         if self._attempt(lambda: self.draft.change(changed(self.draft.scenario, changes))):
-            made = (f"{path.replace('.', ' ').replace('_', ' ')} is {spelled(to)}" for path, to in changes.items())
+            made = (f"{Wording(self.draft.scenario)(path)} is {spelled(to)}" for path, to in changes.items())
             self.tell(f"Now {listing(list(made), 'and')}. Save keeps it, and Undo takes it back.")
 
     def _open(self, dialog: str | None) -> None:

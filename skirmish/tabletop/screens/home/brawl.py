@@ -28,7 +28,7 @@ from skirmish.tabletop.screens.editor.inspector import Inspector
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.widgets.modals import Picker
-from skirmish.tabletop.window import Screen, Window
+from skirmish.tabletop.window import STILL, WORKING, Screen, Window
 from skirmish.words import percent, sentence
 
 _KEYS = ("name", "miniatures", "melee", "melee_each", "wounds", "agility", "armour", "pierce", "damage")
@@ -56,6 +56,10 @@ class BrawlScreen(Screen):
         return (
             self._asked[1].result() if self._asked and self._asked[0] == self.units and self._asked[1].done() else None
         )
+
+    @property
+    def pace(self) -> float:
+        return STILL if self.odds else WORKING
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
@@ -97,6 +101,7 @@ class BrawlScreen(Screen):
         canvas.title_bar(
             "Brawl", "Two units in base contact, until one falls. Fear and charges play no part.", width=600
         )
+        canvas.main = self._fight
         canvas.buttons_to(area.right - 10, 9, [("Fight it out", self._fight, True), ("Home", self.window.back, False)])
         for side, unit in enumerate(self.units):
             box = FRect(14 + side * (area.width / 2 - 7), 58, area.width / 2 - 21, area.height - 130)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pygame import FRect
 
-from skirmish.battle.narration import verdict
 from skirmish.battle.replays.files import is_replay, load_replay
+from skirmish.battle.story.ending import verdict
 from skirmish.campaign.bookmarks import read_bookmark
 from skirmish.campaign.saves import is_campaign, open_save
 from skirmish.errors import SkirmishError

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import pygame
-
 from skirmish.files import write_text
 from skirmish.outputs import record
 from skirmish.scenario.files.maps.importing import write_from_map
@@ -14,7 +12,8 @@ from skirmish.tabletop.saves import unused_name
 from skirmish.tabletop.screens.choosing import MAPS, MapScale, ask_roster
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.tabletop.widgets.modals import FileDialog, Question
+from skirmish.tabletop.widgets.file_dialog import FileDialog
+from skirmish.tabletop.widgets.modals import Question
 from skirmish.tabletop.window import Screen, Window, in_window_words
 
 _FORCES = ("Red", "Blue")
@@ -27,10 +26,6 @@ class NewScenario(Screen):
         self.window, self._edit = window, edit
         self.table: str | MapScale = "starter.toml"
         self.rosters: list[Path | None] = [None, None]
-
-    def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
-            self.window.back()
 
     def _ask_map(self) -> None:
         self.window.modal = FileDialog("A map", MAPS, lambda path: setattr(self, "table", MapScale(path)))
@@ -85,4 +80,4 @@ class NewScenario(Screen):
             about = "It has a row for each unit, under headings such as name, miniatures and attack."
             if roster or not side:
                 canvas.text(roster.name if roster else about, room.left + 110, top + 48, 13, theme.FAINT, width=520)
-        canvas.button_row(room, [("Cancel", self.window.back), ("Create…", self._ask_name)])
+        canvas.button_row(room, [("Cancel", self.window.back), ("Create…", self._ask_name)], "Create…")

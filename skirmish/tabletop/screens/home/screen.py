@@ -2,33 +2,31 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import pygame
 from attrs import evolve, frozen
-from pygame import FRect, Surface
+from pygame import FRect
 
 from skirmish.battle.replays.files import is_replay, load_replay
 from skirmish.campaign.saves import is_campaign
 from skirmish.errors import SkirmishError
-from skirmish.scenario.deployment import starting_places
+from skirmish.lab.quick.library import contenders_in
+from skirmish.lab.rosters.matchups import roster_file
 from skirmish.scenario.files.loading import bundled_scenarios, load
 from skirmish.scenario.files.pictures import located
+from skirmish.scenario.files.rosters import SPREADSHEETS, is_roster
 from skirmish.scenario.files.source import text_of
 from skirmish.scenario.games.checks import expect_playable
 from skirmish.scenario.games.finding import bundled_games, game_of, is_game
 from skirmish.scenario.games.reading import load_game
 from skirmish.scenario.games.seating import Seating
-from skirmish.scenario.looks import figure_of
-from skirmish.scenario.model import Scenario, corners_of
-from skirmish.tabletop.art import figures
-from skirmish.tabletop.art.mats import table_colours
-from skirmish.tabletop.art.scenery import scenery
+from skirmish.scenario.model import Scenario
 from skirmish.tabletop.recent import recent_files, remember
 from skirmish.tabletop.saves import FOUNDING, documents_folder, games_folder, unused_name, unused_path
-from skirmish.tabletop.screens.battle.coach import advice, first_game
+from skirmish.tabletop.screens.battle.first_game import advice, first_game
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
 from skirmish.tabletop.screens.campaign.screen import CampaignScreen
@@ -39,12 +37,14 @@ from skirmish.tabletop.screens.game import GameScreen
 from skirmish.tabletop.screens.home import games
 from skirmish.tabletop.screens.home.brawl import BrawlScreen
 from skirmish.tabletop.screens.home.new import NewScenario
+from skirmish.tabletop.screens.home.quick import QuickBattle
+from skirmish.tabletop.screens.home.thumbnails import thumbnail
 from skirmish.tabletop.screens.lab.screen import LabScreen
-from skirmish.tabletop.table.camera import Camera
+from skirmish.tabletop.screens.settings import SettingsBox
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Press
-from skirmish.tabletop.widgets.modals import FileDialog
-from skirmish.tabletop.window import Screen, Window
+from skirmish.tabletop.widgets.file_dialog import FileDialog
+from skirmish.tabletop.window import STILL, WORKING, Screen, Window
 from skirmish.words import count
 
 _ACROSS, _DOWN = 5, 2
@@ -78,44 +78,31 @@ def _entry(path: Path, bundled: bool = False) -> _Entry:
 
 def _own_entries(recent: list[Path]) -> list[_Entry]:
     """Those that have been opened, and those in the current folder."""
-    entries, opened = [], (path for path in recent if not (is_replay(path) or is_campaign(path)))
+    entries, opened = (
+        [],
+        (
+            path
+            for path in recent
+            if path.suffix.lower() not in SPREADSHEETS and not (is_replay(path) or is_campaign(path))
+        ),
+    )
     for path in {
         path.absolute(): path for path in [*opened, *islice(sorted(Path().glob("*.toml")), _OWN_FILES)]
     }.values():
         try:
             entries.append(_entry(path))
         except SkirmishError:
-            if is_game(path) or game_of(path):
+            if is_game(path) or game_of(path) or is_roster(path):
                 continue
             with suppress(SkirmishError):  # many TOML files are not scenarios; Open explains those that should be
                 entries.append(_Entry(Draft(path, text_of(path)).scenario, path, faulty=True))
     return entries
 
 
-@lru_cache(maxsize=32)
-def thumbnail(scenario: Scenario, size: tuple[int, int]) -> Surface:
-    camera = Camera(scenario.table, (0, 0, *size))
-    picture, colours = scenery(scenario.terrain, camera, lettered=False), table_colours(scenario)
-    for objective in scenario.objectives:
-        if objective.zone:
-            pygame.draw.aalines(picture, theme.GOLD, True, [camera.pixel(at) for at in corners_of(objective.zone)])
-        else:
-            pygame.draw.aacircle(picture, theme.GOLD, camera.pixel(objective.at), objective.radius * camera.inch, 1)
-    for each, at in sorted(
-        (pair for pair in zip(scenario.fielded(), starting_places(scenario), strict=True) if not pair[0].summoned),
-        key=lambda pair: -pair[1][1],
-    ):
-        height = max(
-            round(size[1] / 6), round(2 * each.unit.radius * camera.inch)
-        )  # one large figure stands for the unit
-        figure = figures.figure(figure_of(each.unit), colours[each.side], height, at[0] > scenario.table.width / 2)
-        picture.blit(figure, figure.get_rect(center=camera.pixel(at)).clamp(picture.get_rect()))
-    return picture
-
-
 class HomeScreen(Screen):
     def __init__(self, window: Window) -> None:
-        self.window, self.tab, self.page = window, "Battles", 0
+        self.window, self.tab, self.page = window, "Quick battle", 0
+        self.quick = QuickBattle(window)
         names = sorted(bundled_scenarios(), key=lambda name: (name != "crossroads", name == "benchmark"))
         self._bundled = [_entry(bundled_scenarios()[name], bundled=True) for name in names]
         self._bundled[_ACROSS * _DOWN - 1 : 0] = [_entry(path, bundled=True) for path in bundled_games().values()]
@@ -127,12 +114,21 @@ class HomeScreen(Screen):
         recent = recent_files()
         self._own, self._games = _own_entries(recent), games.saved_games(recent)
         self._campaigns = games.saved_campaigns(recent)
+        self.quick.own = []
+        for path in (*filter(roster_file, recent), *(each.path for each in self._own if not each.faulty)):
+            with suppress(SkirmishError):  # dropping it again says what is wrong
+                self.quick.own += contenders_in(str(path))
+
+    def stop(self) -> None:
+        self.quick.stop()
+
+    @property
+    def pace(self) -> float:
+        return WORKING if self.quick.study and self.quick.study.running else STILL
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEWHEEL:
-            self._turn(-event.y)
-        elif event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN:
-            watch(self.window, self._bundled[0].scenario, "Home")
+            self.quick.handle(event) if self.tab == "Quick battle" else self._turn(-event.y)
         elif event.type == pygame.DROPFILE:
             self.open(Path(event.file))
 
@@ -158,7 +154,10 @@ class HomeScreen(Screen):
                 self.resume()
                 self._show("Yours")
 
-        if is_game(path):
+        if roster_file(path):
+            self._show("Quick battle")
+            self.quick.add(path)
+        elif is_game(path):
             self._judge(path)
         elif is_campaign(path) or path.suffix == FOUNDING:
             remember(path)
@@ -202,33 +201,47 @@ class HomeScreen(Screen):
 
     def _learn(self) -> None:
         replay = first_game()
-        self.window.push(BattleScreen(self.window, Game(replay, unused_path(replay)), back="Home", coach=advice))
+        self.window.push(BattleScreen(self.window, Game(replay, unused_path(replay)), back="Home", guide=advice))
 
     def draw(self, canvas: Canvas) -> None:
         area, window = canvas.area, self.window
         canvas.surface.fill(theme.BACKDROP)
-        left = 44 + canvas.text("Skirmish", 20, 30, 28, theme.GOLD, bold=True)
-        tabs = ("Battles", "Yours", "Saved games", "Campaigns")
+        left = 36 + canvas.text("Skirmish", 20, 30, 28, theme.GOLD, bold=True)
+        tabs = ("Quick battle", "Battles", "Yours", "Saved games", "Campaigns")
         left = canvas.buttons(left, 18, [(tab, partial(self._show, tab), tab == self.tab) for tab in tabs])
-        opening = FileDialog(
-            "Open a scenario, a game, a saved battle or a campaign", (".toml", ".json", ".db"), self.open
+        opening = partial(
+            FileDialog,
+            "Open a scenario, a roster, a game, a saved battle or a campaign",
+            (".toml", ".json", ".db", *SPREADSHEETS),
+            self.open,
         )
         row: list[tuple[str, Press, bool]] = [
             ("Learn to play", self._learn, not self._games),
             ("New…", lambda: window.push(NewScenario(window, self._edit)), False),
-            ("Open…", partial(setattr, window, "modal", opening), False),
+            ("Open…", lambda: setattr(window, "modal", opening()), False),
             ("Brawl", self._brawl, False),
+            ("Settings", partial(setattr, window, "modal", SettingsBox(window.settings)), False),
         ]
         right = canvas.buttons_to(area.right - 20, 18, row)
         if self._games and (latest := games.about(self._games[0]))[2]:
-            box = FRect(left + 30, 18, min(right - left - 60, canvas.width_of(latest[0], 13) + 90), 28)
+            box = FRect(left + 10, 18, min(right - left - 25, canvas.width_of(latest[0], 13) + 90), 28)
             canvas.button(f"Continue {latest[0]}", box, partial(self.open, self._games[0]), lit=True)
         room = FRect(20, 62, area.width - 40, area.height - 96)
+        if self.tab == "Quick battle":
+            self._pages = 1
+            self.quick.draw(canvas, room)
+        else:
+            self._draw_tab(canvas, room)
+        self._draw_foot(canvas, area)
+
+    def _draw_tab(self, canvas: Canvas, room: FRect) -> None:
+        window = self.window
         entries = self._bundled if self.tab == "Battles" else self._own
         listed = {"Saved games": self._games, "Campaigns": self._campaigns}.get(self.tab)
         if self.tab == "Campaigns":
             begin = lambda: window.push(CampaignScreen(window, None))  # noqa: E731
             canvas.button("Begin a campaign", FRect(room.left, room.top, 180, 36), begin, lit=True)
+            canvas.main = begin
             about = "A solo story of scenes, threads and clocks, whose fights happen on the table."
             canvas.text(about, room.left + 196, room.top + 18, 14, theme.FAINT)
             room = FRect(room.left, room.top + 48, room.width, room.height - 48)
@@ -240,10 +253,10 @@ class HomeScreen(Screen):
             games.draw_games(canvas, room, listed[shown], self.open)
         else:
             self._draw_cards(canvas, room, entries[shown])
-        self._draw_foot(canvas, area)
 
     def _draw_foot(self, canvas: Canvas, area: FRect) -> None:
         hints = {
+            "Quick battle": self.quick.pointed or "Drop a spreadsheet on this window, and its force joins the library.",
             "Yours": f"The scenarios that you have lately made or opened, and any in {Path.cwd()}.",
             "Saved games": f"Each game that you play is saved after every move, in {games_folder()}.",
             "Campaigns": "Every answer is saved as you go.",
@@ -251,7 +264,8 @@ class HomeScreen(Screen):
         hint = hints.get(
             self.tab, "Click a picture to watch its battle, or drop a scenario or a saved game on this window."
         )
-        canvas.text(hint, 20, area.bottom - 18, 13, theme.FAINT, width=area.width - 300)
+        hint, ink = self.notice[:2] if self.notice[2] > 0 else (hint, theme.FAINT)
+        canvas.text(hint, 20, area.bottom - 18, 13, ink, width=area.width - (300 if self._pages > 1 else 40))
         if self._pages > 1:
             turns = [("Previous", partial(self._turn, -1), False), ("Next", partial(self._turn, 1), False)]
             left = canvas.buttons_to(area.right - 20, area.bottom - 32, turns)

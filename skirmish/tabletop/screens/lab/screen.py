@@ -25,10 +25,11 @@ from skirmish.tabletop.screens.battle.game import in_background
 from skirmish.tabletop.screens.choosing import GameSetup, watch
 from skirmish.tabletop.screens.lab import charts, stats
 from skirmish.tabletop.screens.lab.studies import PAGES, Asked, Told
+from skirmish.tabletop.screens.labels import Wording
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Press
 from skirmish.tabletop.widgets.pane import Line, Pane
-from skirmish.tabletop.window import Screen, Window
+from skirmish.tabletop.window import STILL, WORKING, Screen, Window
 from skirmish.words import COMPILING, command_line, count, sentence
 
 
@@ -43,7 +44,11 @@ class Run:
     def told(self) -> Told | None:
         whole, result = self.study.complete, self.study.result
         if result is not None and (self._told[0] is not result or self._told[1] != whole):
-            self._told = result, whole, PAGES[self.page].tell(result, self.asked.scenario, whole)
+            self._told = (
+                result,
+                whole,
+                PAGES[self.page].tell(result, self.asked.scenario, whole).in_words(Wording(self.asked.scenario)),
+            )
         return self._told[2]
 
 
@@ -67,12 +72,17 @@ class LabScreen(Screen):
             apply,
         )
         self._colours, self.target, self.page, self._pane = table_colours(scenario), "50%", page, Pane()
+        self._wording = Wording(scenario)
         usual = stats.first_stats(scenario)
         self.stats = {name: dict(list(usual.items())[: each.stats]) for name, each in PAGES.items()}
         self.runs: dict[str, Run] = {}
         self._saving: tuple[Path, Any] | None = None
         if page == "Verdict":
             self.start()
+
+    @property
+    def pace(self) -> float:
+        return WORKING if any(run.study.running for run in self.runs.values()) else STILL
 
     def stop(self) -> None:
         for run in self.runs.values():
@@ -188,7 +198,7 @@ class LabScreen(Screen):
 
         for place, (path, values) in enumerate(chosen.items()):
             x, y = left + place % 2 * 530, top + place // 2 * 34
-            canvas.text(path, x, y + 14, 14, width=290)
+            canvas.text(self._wording(path), x, y + 14, 14, width=290)
             canvas.field(path, FRect(x + 300, y, 130, 28), values, partial(chosen.__setitem__, path))
             if most > 1:
                 canvas.button("Remove", FRect(x + 436, y, 70, 28), partial(chosen.pop, path))

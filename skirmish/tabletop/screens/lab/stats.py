@@ -7,6 +7,7 @@ from skirmish.scenario.changes import value_at
 from skirmish.scenario.files.document import kinds
 from skirmish.scenario.model import Force, Rules, Scenario, Unit
 from skirmish.scenario.specials.names import name_and_x
+from skirmish.tabletop.screens.labels import stat_labels
 from skirmish.tabletop.widgets.modals import Picker
 from skirmish.tabletop.window import Window
 
@@ -36,9 +37,8 @@ def ask_stat(window: Window, scenario: Scenario, take: Callable[[str, str], obje
     owners["The rounds and house rules"] += [(f"rules.{key}", kind) for key, kind in kinds(Rules).items()]
 
     def which(paths: list[tuple[str, object]]) -> None:
-        stats = {
-            path.rpartition(".")[2].replace("_", " "): (path, around(scenario, path, kind)) for path, kind in paths
-        }
+        labels = stat_labels(scenario)
+        stats = {labels[path][1]: (path, around(scenario, path, kind)) for path, kind in paths}
         window.modal = Picker("Which stat?", stats, lambda chosen: take(*chosen))
 
     window.modal = Picker("Whose?", owners, which)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skirmish.lab.reports import caveats, drills, summaries
 from skirmish.lab.running.scheduler import Running
@@ -42,6 +42,14 @@ class Told:
     score: Estimate | None = None
     curve: tuple[tuple[str, Estimate], ...] = ()
     battles: tuple[NamedBattle, ...] = ()
+
+    def in_words(self, wording: Callable[[str], str]) -> "Told":
+        def worded(item: Item) -> Item:
+            if isinstance(item, summaries.Table):
+                return summaries.Table([list(map(wording, row)) for row in item.rows], item.align)
+            return wording(item) if isinstance(item, str) else evolve(item, text=wording(item.text))
+
+        return evolve(self, headline=wording(self.headline), items=list(map(worded, self.items)))
 
 
 @frozen

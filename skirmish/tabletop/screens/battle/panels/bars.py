@@ -1,5 +1,8 @@
 """The score bar, the log and the time bar."""
 
+from collections.abc import Callable
+from functools import partial
+
 from pygame import FRect
 
 from skirmish.battle.position import Position
@@ -10,6 +13,8 @@ from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.words import count
+
+_LOST = ("dead", "fled", "surrendered")
 
 
 def draw_score_bar(canvas: Canvas, box: FRect, view: TableView, position: Position, subtitle: str) -> None:
@@ -27,6 +32,7 @@ def draw_score_bar(canvas: Canvas, box: FRect, view: TableView, position: Positi
 
 
 def _draw_force(canvas: Canvas, box: FRect, view: TableView, position: Position, side: int) -> None:
+    """Its bar is the share of its wounds that it still has."""
     force, colour = view.scenario.forces[side], view.colours[side]
     canvas.panel(box, theme.BACKDROP, 6, theme.legible(colour) if position.to_act == force.name else None)
     canvas.blit(sprites.badge(side, colour, canvas.px(20)), box.left + 20, box.centery)
@@ -44,29 +50,49 @@ def _draw_force(canvas: Canvas, box: FRect, view: TableView, position: Position,
     notes += [count(passes, "pass", "passes")] if (passes := position.passes.get(force.name)) else []
     notes += [f"breaks at {force.breaks_at:.0%} lost"] if force.breaks_at else []
     noted = canvas.text(", ".join(notes), box.left + 38, box.top + 30, 11, theme.FAINT, width=room)
-    left = box.left + 46 + noted
-    if len(units) * 13 < room - noted - 14:
-        for place, unit in enumerate(sorted(units, key=lambda unit: unit.acted)):
-            canvas.blit(
-                sprites.badge(side, theme.legible(colour), canvas.px(10), unit.acted),
-                left + 5 + 13 * place,
-                box.top + 30,
-            )
+    own = [(each.unit, position.units.get(each.address)) for each in view.scenario.mustered() if each.side == side]
+    left = sum(sum(state.wounds) for _, state in own if state and state.status not in _LOST)
+    bar = FRect(box.left + 48 + max(noted, 44), box.top + 26, room - max(noted, 44) - 14, 8)
+    if bar.width > 20:
+        canvas.panel(bar, theme.RAISED)
+        canvas.panel(
+            bar.move_to(width=bar.width * left / sum(sum(unit.wounds_each) for unit, _ in own)), theme.legible(colour)
+        )
 
 
-def draw_log(canvas: Canvas, box: FRect, view: TableView, timeline: Timeline, end: int) -> None:
-    """The lines up to `end`, newest at the bottom."""
+def draw_log(
+    canvas: Canvas,
+    box: FRect,
+    view: TableView,
+    timeline: Timeline,
+    end: int,
+    show_dice: Callable[[int], object] | None = None,
+) -> None:
+    """The lines up to `end`, newest at the bottom. One with a die beside it can be clicked."""
     canvas.panel(box, theme.PANEL, 8)
-    y = box.bottom - 15
+    size = 12.5 * canvas.text_size
+    bottom, step = box.bottom - 6, 1.3 * size
     for number in range(end - 1, -1, -1):
-        line, side = timeline.log[number]
-        indent = (len(line) - len(line.lstrip())) * 4
-        colour = theme.FAINT if indent else theme.GOLD if side is None else theme.legible(view.colours[side])
-        for part in reversed(canvas.wrapped(" ".join(line.split()), 12, box.width - 28 - indent, 4)):
-            if y < box.top + 12:
-                return
-            canvas.text(part, box.left + 12 + indent, y, 12, colour, width=box.width - 24 - indent)
-            y -= 16
+        line = timeline.log[number].line
+        parts = canvas.wrapped(line.text, size, box.width - 46, 5)
+        row = FRect(box.left + 4, bottom - step * len(parts) - 2, box.width - 8, step * len(parts) + 2)
+        if row.top < box.top + 2:
+            return
+        if show_dice and timeline.rolls_in(number):
+            if canvas.hovering(row):
+                canvas.panel(row, theme.RAISED, 4)
+            canvas.blit(sprites.die(5, theme.FAINT, canvas.px(12)), row.right - 14, row.top + step / 2 + 1)
+            canvas.hotspot(f"Dice of line {number}", row, partial(show_dice, number))
+        colour = (
+            theme.GOLD
+            if line.is_heading
+            else theme.INK
+            if line.side is None
+            else theme.legible(view.colours[line.side])
+        )
+        for place, part in enumerate(parts):
+            canvas.text(part, row.left + 8, row.top + 1 + (place + 0.5) * step, size, colour, width=box.width - 44)
+        bottom = row.top - 1
 
 
 def draw_time_bar(canvas: Canvas, box: FRect, view: TableView, timeline: Timeline, time: float) -> None:

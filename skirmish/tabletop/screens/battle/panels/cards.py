@@ -5,8 +5,8 @@ from functools import partial
 
 from pygame import FRect
 
-from skirmish.battle.narration import armoured_faces
 from skirmish.battle.position import Position, UnitState
+from skirmish.battle.story.sums import armoured_faces
 from skirmish.engine.rules.profiles import pool_of
 from skirmish.handouts.briefing import special_rules
 from skirmish.scenario.looks import figure_of
@@ -16,7 +16,7 @@ from skirmish.tabletop.table.reserves import due
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.words import count, inches, listing
+from skirmish.words import count, listing, measure
 
 _LABELS = 72
 
@@ -34,9 +34,9 @@ def _blow(arm: Weapon | Unit) -> list[str]:
 def _weapon(weapon: Weapon, state: UnitState, cap: int) -> str:
     if not (weapon.attack or weapon.attack_each):
         return "none"
-    reach = "any range" if weapon.range is None else f"to {inches(weapon.range)}"
+    reach = "any range" if weapon.range is None else f"to {measure(weapon.range)}"
     if weapon.min_range:
-        reach = f"{inches(weapon.min_range)} {'or more' if weapon.range is None else reach}"
+        reach = f"{measure(weapon.min_range)} {'or more' if weapon.range is None else reach}"
     parts = [_dice(weapon.attack, weapon.attack_each, state.living, cap), reach, *_blow(weapon)]
     parts += [f"ignores {listing(weapon.ignores, 'and')}"] if weapon.ignores else []
     parts += ["indirect"] * weapon.indirect + ["heavy"] * weapon.heavy
@@ -47,7 +47,7 @@ def _weapon(weapon: Weapon, state: UnitState, cap: int) -> str:
 
 def _aura(aura: Aura) -> str:
     dice = {"attack": aura.attack, "melee": aura.melee, "defence": aura.defence, "Fear": -aura.fear}
-    return ", ".join(f"{gain:+} {stat}" for stat, gain in dice.items() if gain) + f", within {inches(aura.radius)}"
+    return ", ".join(f"{gain:+} {stat}" for stat, gain in dice.items() if gain) + f", within {measure(aura.radius)}"
 
 
 def melee_summary(unit: Unit, rules: Rules) -> str:
@@ -79,7 +79,7 @@ def stats(each: Fielded, state: UnitState, rules: Rules) -> list[tuple[str, str]
         ("Melee", ", ".join(melee)),
         ("Defence", count(unit.defence, "die", "dice")),
         ("Agility", f"{unit.agility} ({better} is better)"),
-        ("Move", inches(unit.move) + ", flying" * unit.flies),
+        ("Move", measure(unit.move) + ", flying" * unit.flies),
         *((label, value) for applies, label, value in optional if applies),
     ]
 
@@ -130,7 +130,7 @@ def draw_hit_order(
     canvas: Canvas, box: FRect, each: Fielded, state: UnitState, line: list[int], put_first: Callable[[int], None]
 ) -> None:
     canvas.panel(box, theme.PANEL, 8)
-    how = "in your order" if state.order else each.unit.order.replace("-", " ")
+    how = "in your order" if state.order else each.unit.order.replace("-", " ").replace("listed", "as listed")
     canvas.text(
         f"Who rolls for hits ({how}). Click one to put it first.",
         box.left + 10,

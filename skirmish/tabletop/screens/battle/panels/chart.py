@@ -19,6 +19,7 @@ from skirmish.words import percent
 
 ROLLOUTS = 400  # for each point: ±5 percentage points
 _AT_A_TIME, _MOST_POINTS = 16, 100
+_LEAST_SWING = 0.1  # less may be the luck of the rollouts
 _LONGEST = 60.0  # seconds of work on one battle, after which the points stay rough
 
 
@@ -30,6 +31,7 @@ class Chances:
         self._known: dict[int, tuple[Event, int, float]] = {}  # by the event's identity: it, the rollouts, their mean
         self._thread: threading.Thread | None = None
         self._spent = 0.0
+        self._turn: tuple[object, tuple[float, float] | None] = None, None
 
     def follow(self, timeline: Timeline) -> None:
         pauses = timeline.pauses()
@@ -38,7 +40,7 @@ class Chances:
 
     def work(self) -> None:
         """Start the thread if there is anything to do. The engine must be loaded."""
-        if not (self._thread and self._thread.is_alive()) and self._roughest():
+        if not self.busy and self._roughest():
             self._thread = threading.Thread(target=self._run, daemon=True)
             self._thread.start()
 
@@ -48,6 +50,10 @@ class Chances:
     @property
     def settled(self) -> bool:
         return self._roughest() is None
+
+    @property
+    def busy(self) -> bool:
+        return self._thread is not None and self._thread.is_alive()
 
     def _played(self, event: Event) -> int:
         return self._known.get(id(event), (event, 0))[1]
@@ -71,12 +77,22 @@ class Chances:
         return [(when, self._known[id(event)][2]) for when, event, _ in self._wanted if id(event) in self._known]
 
     def turning_point(self) -> tuple[float, float] | None:
-        """When it starts and ends. There is one only once the battle is over."""
-        points = self.points()
-        if not (self._wanted and self._wanted[-1][2].result and len(points) == len(self._wanted)):
-            return None
-        place = turning_point([score for _, score in points])
-        return None if place is None else (points[place][0], points[place + 1][0])
+        """When it starts and ends. There is one only once the battle is over, and the chart is worked out."""
+        if (
+            self._turn[0] is not self._wanted
+            and not self.busy
+            and self._wanted
+            and self._wanted[-1][2].result
+            and self.settled
+        ):
+            points = self.points()
+            place = turning_point([score for _, score in points])
+            swings = place is not None and abs(points[place + 1][1] - points[place][1]) >= _LEAST_SWING
+            self._turn = (
+                self._wanted,
+                (points[place][0], points[place + 1][0]) if place is not None and swings else None,
+            )
+        return self._turn[1] if self._turn[0] is self._wanted else None
 
 
 def draw_chances(

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from skirmish.battle.narration import (
-    Narrator,
+from skirmish.battle.story.sums import (
     armour_in,
     armoured_faces,
     attack_sum,
@@ -23,7 +22,7 @@ from skirmish.tabletop.table.moment import CANCELLED, FIRST_MINIATURE, SECOND_PO
 from skirmish.tabletop.table.view import TableView
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
-from skirmish.words import count, inches
+from skirmish.words import count, measure
 
 _IVORY = (228, 224, 210)
 _INTRODUCTION = (
@@ -61,7 +60,7 @@ class _Tray:
 
     def __init__(self, canvas: Canvas, room: FRect, view: TableView, zoom: float) -> None:
         self.canvas, self.room, self.view, self.zoom = canvas, room, view, zoom
-        self.name = Narrator(view.scenario).name
+        self.name = view.names.short
         self.cap = view.scenario.rules.cap
 
     def take(self, height: float) -> FRect:
@@ -119,7 +118,7 @@ class _Tray:
 
     def shot(self, shot: e.Shot, stage: int) -> None:
         self.versus(shot.unit, " at ", shot.target)
-        self.lines(f"{shot.weapon or 'Attack'}: {attack_sum(shot, self.cap)}, from {inches(shot.distance)}")
+        self.lines(f"{shot.weapon or 'Attack'}: {attack_sum(shot, self.cap)}, from {measure(shot.distance)}")
         met = (shot.defence_dice, shot.armour) if stage >= CANCELLED else ((), 0)
         self.pool(shot.attack_dice, self.colour(shot.unit), *met)
         self.specials(shot, 0, stage)
@@ -222,7 +221,7 @@ class _Tray:
             row.left + size * 0.4,
             row.centery,
         )
-        name_width = (46 if narrow else 80) * self.zoom if each.unit.names else 25 * self.zoom
+        name_width = (46 if narrow else 80) * self.zoom if each.unit.names else 29 * self.zoom
         self.canvas.text(each.unit.miniature_name(roll.miniature), row.left + size, row.centery, size, width=name_width)
         left = row.left + size + name_width + 2
         step = min(row.height, (row.right - left - (40 if narrow else 105) * self.zoom) / len(roll.dice))

@@ -1,4 +1,4 @@
-"""Words laid over the table: what the ground does, a brawl's stats, and the coach's advice."""
+"""Words laid over the table: what the ground does, a brawl's stats, and a first game's advice."""
 
 import math
 from functools import lru_cache

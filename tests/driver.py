@@ -11,6 +11,7 @@ from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
 from skirmish.tabletop.table import labels
 from skirmish.tabletop.widgets import fonts
+from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.window import Window
 
 RIFLES = {"miniatures": 3, "attack": 6, "defence": 1, "wounds": 2}
@@ -62,7 +63,10 @@ class Driver:
         labels.plate.cache_clear()
         if view := getattr(self.screen, "view", None):
             view._plates, view._named = {}, (None, {})
-        with mock.patch.object(fonts, "picture", wraps=fonts.picture) as picture:
+        with (
+            mock.patch.object(fonts, "picture", wraps=fonts.picture) as picture,
+            mock.patch.object(Canvas, "may_reuse", False),
+        ):
             self.window.draw()
         return " ".join(call.args[0] for call in picture.call_args_list if call.args[0])
 

@@ -33,7 +33,7 @@ _NAMED = {  # the starts of words in a unit's name; the first figure that has on
     "dwarf": "dwar .*slayer",
     "troll": "troll ogre giant golem",
     "goblin": "goblin kobold",
-    "orc": "or[ck]s?\\b",
+    "orc": "or[ck]s?\\b warlord warboss",
     "wolf": "wol[fv] hound dogs?\\b beast",
     "rat": "rats?\\b vermin",
     "spider": "spider",

@@ -56,6 +56,7 @@ def test_previews_and_overlays_never_change_the_dice():
     assert hand.screen.player.preview(hand.pixel((10, 25)), False).charts
     for key in ("v", "c", "c", "h", "escape", "page up", "0"):
         hand.key(key)
+    hand.window.frame(1)
     hand.drag((2, 2), (30, 30))
     assert math.dist(*hand.screen.ruler) == pytest.approx(28 * math.sqrt(2), abs=0.1)
     assert shoot(hand) == shoot(duel())
@@ -85,7 +86,7 @@ def test_a_whole_game_hot_seat(tmp_path):
 def test_the_player_sets_who_rolls_first():
     hand = duel()
     hand.click((10, 5))
-    hand.press("#3: 2")
+    hand.press("3rd: 2")
     hand.key("escape")
     hits = []
     while not hits:
@@ -141,7 +142,7 @@ def test_a_watched_battle_is_the_one_that_run_plays_and_can_be_taken_over(size):
 
 def test_the_picker_opens_a_battle_and_comes_back():
     hand = Driver(HomeScreen)
-    for label in ("Next", "Play", "Blue", "Marshal", "Start"):
+    for label in ("Battles", "Next", "Play", "Blue", "Marshal", "Start"):
         hand.press(label)
     assert (hand.screen.game.players, hand.screen.game.scenario.forces[0].commander) == (("Blue",), "marshal")
     hand.press("Begin")

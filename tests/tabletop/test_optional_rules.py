@@ -10,7 +10,8 @@ from PIL import Image
 
 from skirmish import Action, Battle, Replay, load, load_replay
 from skirmish.battle.losses import count_losses
-from skirmish.battle.narration import Narrator
+from skirmish.battle.story.dice import DiceTeller
+from skirmish.battle.story.lines import tell
 from skirmish.engine.data import events as e
 from skirmish.odds.shots import expected_landed
 from skirmish.scenario.files.pictures import located
@@ -44,7 +45,8 @@ def stand_still(hand):
 
 
 def told(played):
-    return "\n".join(Narrator(played.scenario).tell_all(played.events))
+    dice = [line for event in played.events for line in DiceTeller(played.scenario).tell(event)]
+    return "\n".join([*(line.text for line in tell(played.scenario, played.events)), *dice])
 
 
 def test_pointing_picks_the_best_legal_weapon_and_the_player_can_pick_another():
@@ -118,7 +120,7 @@ def test_reserves_wait_on_the_shelf_and_arrive_on_real_dice():
     roll(hand, "34", "33")
     assert "round 2 on 7+ Militia 2" in hand.words() and "6: not this round" in hand.words()
     story = told(hand.screen.game)
-    assert "Militia 1: arrival roll, 3 + 4 = 7 against 7, passed" in story and "Lancers: arrives with 3" in story
+    assert "Arrival roll: 3 + 4 = 7, needing 7" in story and "Militia 1 arrives" in story and "Lancers arrive" in story
 
 
 def test_loot_and_hiding_show_on_the_table():
@@ -130,7 +132,7 @@ def test_loot_and_hiding_show_on_the_table():
     assert "Rifles, with Gold" in my_turn(hand).words() and "Gold (3 pts)" not in hand.words()
     hand.click(at(hand, "Blue.Scouts"))
     hand.click(at(hand, "Red.Captain"))
-    assert "Scouts, hidden" not in my_turn(hand).words() and "Scouts: no longer hidden" in told(hand.screen.game)
+    assert "Scouts, hidden" not in my_turn(hand).words() and "Scouts come out of hiding" in told(hand.screen.game)
     hand.key("home")
     assert "Gold (3 pts)" in hand.words()
 
@@ -150,7 +152,7 @@ def test_a_charge_is_previewed_and_told_with_every_bonus():
 def test_support_by_the_usual_rule_is_not_spelled_out_in_text():
     bout = e.Bout(1, "Red.A", "Blue.A", False, (3, 0), ((1, 1, 1), ()), ((), ()), ((), ()), support=(1, 0))
     for support, ending in (("full", "1 1 1"), ("one", "from 2 dice + 1 support")):
-        assert Narrator(scenario([{}], [{}], rules={"support": support})).tell(bout)[1].endswith(ending)
+        assert DiceTeller(scenario([{}], [{}], rules={"support": support})).tell(bout)[1].endswith(ending)
 
 
 def test_bounties_drops_pierce_and_breaking_are_told():
@@ -158,13 +160,13 @@ def test_bounties_drops_pierce_and_breaking_are_told():
     shot = e.Shot(1, "Red.A", "Blue.A", 7, 1, e.Defence(2, 1, 3), (), (), (), (), (), None, 0, 1, 2, (0, 1), 1)
     events = {
         shot: "from 3 defence - 2 pierce + 1 aura + 1 range + 2 cover + 1 high ground",
-        e.Score(1, "Red", None, 2, 2, "Blue.A"): "Red scores 2 points for the bounty on Blue A",
-        e.Drop(1, "Blue.A", "Gold"): "Blue A: drops Gold",
-        e.FearTest(1, "Blue.A", (2, 3), 5, True, 2): "against 5 (7 - 2 aura), passed",
+        e.Score(1, "Red", None, 2, 2, "Blue.A"): "Red scores 2 for the bounty",
+        e.Drop(1, "Blue.A", "Gold"): "Blue's A drops the Gold",
+        e.FearTest(1, "Blue.A", (2, 3), 5, True, 2): "needing 5 (7 - 2 aura)",
         e.End(1, "Red", "broken", False): "Red wins as the other force has broken",
     }
     for event, words in events.items():
-        assert words in "".join(Narrator(table).tell(event))
+        assert words in "".join([tell(table, [event])[0].text, *DiceTeller(table).tell(event)])
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -176,7 +178,7 @@ def test_every_event_of_a_battle_can_be_drawn(seed):
         hand.screen.playback.seek(beat.end - 0.01)
         hand.window.frame(0)
     hand.key("end")
-    assert hand.screen.moment.position == played.position and "Miniatures lost" in hand.words()
+    assert hand.screen.moment.position == played.position and "Wounds lost" in hand.words()
 
 
 def test_a_battle_that_is_over_before_anyone_acts(cli, tmp_path):

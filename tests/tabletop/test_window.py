@@ -39,7 +39,7 @@ def test_from_a_spreadsheet_and_a_map_to_a_balanced_game_and_its_sheet(home, tmp
     assert "no picture" in home.words()
     home.press("OK", "Balance", "Remove", "Add a stat…")
     home.pick("Blue: Raiders")
-    home.pick("count")
+    home.pick("Copies")
     home.enter("Blue.Raiders.count", "1..3")
     home.enter("Red.Guard.wounds", "1..3")
     home.press("Run")
@@ -265,7 +265,7 @@ def test_flags_show_their_holders_and_no_name_vanishes():
     hand = opened(Replay(scenario(crowd, [{"at": [40, 30]}], objectives=flags), 1, 0, ()))
     words = hand.words()
     assert all(unit["name"] in words for unit in crowd) and "Mill (1 pt): Red" in words and "Ford (1 pt):" not in words
-    plates = [box for _, box, _ in hand.screen.view._labels._laid_out[1]]
+    plates = list(hand.screen.view.lettering.named.values())
     assert len(plates) == 11 and not any(a.colliderect(b) for a, b in itertools.combinations(plates, 2))
 
 

@@ -106,7 +106,7 @@ def why(scenario: Scenario, events: Sequence[e.Event]) -> list[str]:
     )
     scores = [each for each in events if isinstance(each, e.Score)]
     totals = {force.name: force.points for force in forces} | {each.force: each.total for each in scores}
-    if any(totals.values()):
+    if any(totals.values()) and totals[forces[0].name] >= totals[forces[1].name]:
         sources = Counter[str]()
         for each in (each for each in scores if each.force == end.winner):
             sources[the(each.objective) if each.objective else each.special or "bounties"] += round(100 * each.points)

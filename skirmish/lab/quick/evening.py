@@ -43,9 +43,7 @@ class Odds:
     def __str__(self) -> str:
         (first, second), value = self.scenario.forces, self.score.value
         shares = f"{first.name} {percent(value, 0)}, {second.name} {percent(1 - value, 0)}"
-        return (
-            f"{shares} (± {max(1, round(100 * self.score.margin))}, from {count(self.battles, 'unpractised battle')})."
-        )
+        return f"{shares} ({self.method})."
 
 
 def odds_study(scenario: Scenario, even: bool, running: Running) -> Study[Odds]:

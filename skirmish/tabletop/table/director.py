@@ -10,7 +10,7 @@ from skirmish.tabletop.table.view import TableView
 Framing = tuple[float, Point]  # a camera's zoom and pan
 WIDE: Framing = 1.0, (0.0, 0.0)
 _SECONDS = 0.55
-_MARGIN = 2.5  # inches round the action
+_MARGIN = 2.0  # inches round the action
 _FEWEST_INCHES = 13  # in view, from top to bottom
 
 

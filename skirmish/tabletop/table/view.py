@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import pygame
 from attrs import evolve
@@ -25,7 +26,8 @@ from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.table.reserves import Shelf, due
 from skirmish.tabletop.widgets import fonts, theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
-from skirmish.words import count
+from skirmish.tabletop.widgets.snapshot import Snapshot
+from skirmish.words import METRIC, count
 
 
 class TableView:
@@ -57,7 +59,7 @@ class TableView:
         self._holders = None if self._plan or not scenario.objectives else Holders(scenario)
         self._held: tuple[Position | None, dict[str, int]] = None, {}
         self._named: tuple[object, dict[str, Label]] = None, {}
-        self._backdrop = Backdrop(scenario.terrain)
+        self._backdrop, self._ground = Backdrop(scenario.terrain), Snapshot()
         self._fallen: tuple[object, list[tuple[pygame.Surface, Rect]]] = None, []
 
     def steer(self, event: pygame.Event, mouse: Pixel) -> bool:
@@ -89,7 +91,7 @@ class TableView:
         box: FRect,
         moment: Moment,
         ease: float = 1.0,
-        under: Callable[[], None] = lambda: None,
+        under: Callable[[], None] | None = None,
         over: Callable[[], None] = lambda: None,
         jolts: Mapping[str, Point] | None = None,
     ) -> None:
@@ -99,18 +101,13 @@ class TableView:
         self.room = self.shelf.draw(canvas, box, moment.position)
         view = canvas.pixels(self.room)
         self.camera = evolve(self.camera, box=(*view.topleft, *view.size), border=canvas.px(22))
-        canvas.surface.blit(self._backdrop.picture(self.camera, self.gliding), view)
         self.miniatures.survey(moment)
-        canvas.surface.set_clip(self.mat())
-        under()
-        self._draw_objectives(canvas, moment)
-        self._draw_fallen(canvas, moment)
         present = [name for name, state in moment.position.units.items() if state.on_table]
-        for name in present:
-            if (unit := self.fielded[name].unit).aura.gives:  # a tray that touches the ring is within it
-                self.ring(canvas, moment.position.units[name].at, unit.radius + unit.aura.radius, theme.AURA, 16)
-        for name in present:
-            self._draw_tray(canvas, name, moment)
+        scoring = moment.event if isinstance(moment.event, e.Score) else None
+        shown = self.camera, moment.position, moment.activation, scoring, self.holders(moment), METRIC.get()
+        self._ground.draw(
+            canvas, view, object() if under else shown, partial(self._draw_ground, canvas, present, moment, under)
+        )
         canvas.surface.set_clip(view if self.camera.zoom == 1 else self.mat())
         self.miniatures.draw(canvas.surface, self.camera, moment, ease, jolts or {})
         self._draw_fights(canvas, moment.position)
@@ -121,6 +118,22 @@ class TableView:
             self.tag(canvas, counters, self.mat().topleft, theme.GOLD, 13)
         self._draw_lettering(canvas, present, moment)
         canvas.surface.set_clip(None)
+
+    def _draw_ground(
+        self, canvas: Canvas, present: list[str], moment: Moment, under: Callable[[], None] | None
+    ) -> None:
+        """All that lies under the miniatures."""
+        canvas.surface.blit(self._backdrop.picture(self.camera, self.gliding), self.camera.view)
+        canvas.surface.set_clip(self.mat())
+        if under:
+            under()
+        self._draw_objectives(canvas, moment)
+        self._draw_fallen(canvas, moment)
+        for name in present:
+            if (unit := self.fielded[name].unit).aura.gives:  # a tray that touches the ring is within it
+                self.ring(canvas, moment.position.units[name].at, unit.radius + unit.aura.radius, theme.AURA, 16)
+        for name in present:
+            self._draw_tray(canvas, name, moment)
 
     def mat(self) -> Rect:
         """The part of the window in which the table's surface shows."""

@@ -32,6 +32,8 @@ class Canvas:
     `text_size` enlarges what there is room to enlarge: prose, the log and the table's lettering.
     """
 
+    may_reuse = True  # what has not changed since the last frame
+
     def __init__(
         self,
         surface: Surface,

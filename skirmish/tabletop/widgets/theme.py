@@ -19,6 +19,7 @@ AURA = (190, 120, 255)
 FRAME = (72, 54, 38)
 
 
+@lru_cache(maxsize=1024)
 def blend(colour: Colour, towards: Colour, share: float) -> Colour:
     red, green, blue = (round(own + (other - own) * share) for own, other in zip(colour, towards, strict=True))
     return red, green, blue

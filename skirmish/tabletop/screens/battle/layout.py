@@ -29,4 +29,5 @@ def subtitle(scenario: Scenario, players: tuple[str, ...]) -> str:
     first, second = (force.name for force in scenario.forces)
     if len(players) == 1:
         return f"You lead {players[0]}"
-    return "Two players" if players else f"{first} against {second}"
+    both = f"{first} against {second}"
+    return "Two players" if players else scenario.description if scenario.name == both else both

@@ -1,6 +1,7 @@
 """The screen on which a battle is watched or played."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -39,8 +40,9 @@ from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas, Pixel
 from skirmish.tabletop.widgets.modals import Question
 from skirmish.tabletop.widgets.pane import Pane
+from skirmish.tabletop.widgets.snapshot import Snapshot
 from skirmish.tabletop.window import MOVING, STILL, WORKING, Screen, Window
-from skirmish.words import sentence
+from skirmish.words import METRIC, sentence
 
 _SETTLING = 0.8  # seconds
 _DRAG = 6  # pixels that the pointer may slip in a click
@@ -82,7 +84,7 @@ class BattleScreen(Screen):
         self.game, self.view, self.timeline = game, TableView(game.scenario), Timeline(game.scenario)
         self.playback = Playback(self.timeline, self.window.settings, paused=self.close_up)
         self.player = Player(game, self.view, self.window.settings, partial(self.tell, colour=theme.BAD))
-        self._shown = game.events
+        self._shown, self._snapshots = game.events, defaultdict[str, Snapshot](Snapshot)
         self.result: Result | None = None
         self._result_seen = False
         self._saved: tuple[object, Path] | None = None
@@ -397,13 +399,12 @@ class BattleScreen(Screen):
             player.preview(canvas.mouse, self.window.shift) if self.may_order and free and not self.ruler else None
         )
         canvas.fill_around(layout.table, theme.BACKDROP)
-        bars.draw_score_bar(canvas, layout.score_bar, view, moment.position, subtitle(view.scenario, self.game.players))
+        title = subtitle(view.scenario, self.game.players)
+        score = partial(bars.draw_score_bar, canvas, layout.score_bar, view, moment.position, title)
+        self._snapshots["score"].draw(canvas, canvas.pixels(layout.score_bar), (moment.position, title), score)
         shown = moment if self.timeline.beats else Moment(_nobody(moment))
-        under = (
-            partial(player.draw_shading, canvas, shown.position)
-            if not _is_moving(moment, player.selected)
-            else lambda: None
-        )
+        is_shaded = player.selected and not _is_moving(moment, player.selected)
+        under = partial(player.draw_shading, canvas, shown.position) if is_shaded else None
         under = partial(placing.draw_ground, canvas, view, self.game) if self.game.to_place else under
         over = partial(self._draw_over_table, canvas, preview)
         view.draw(canvas, layout.table, shown, self._ease, under, over, None if view.calm else effects.jolts(shown))
@@ -413,7 +414,10 @@ class BattleScreen(Screen):
             taken = player.draw_hit_order(canvas, log)
             self._log_scroll = self._log_scroll if canvas.hovering(log) else 0
             log = FRect(log.left, log.top + taken, log.width, log.height - taken)
-            bars.draw_log(canvas, log, view, self.timeline, max(0, moment.lines - self._log_scroll), self.show_dice)
+            end = max(0, moment.lines - self._log_scroll)
+            lines = partial(bars.draw_log, canvas, log, view, self.timeline, end, self.show_dice)
+            told = self.timeline.log[end - 1 : end], canvas.hovering(log) and canvas.mouse
+            self._snapshots["log"].draw(canvas, canvas.pixels(log), told, lines)
         hovered = view.unit_at(shown.position, canvas.mouse) or view.shelf.unit_at(canvas.mouse)
         inspected = None if player.orders.draft or taken or not self.game.players else player.selected
         if free and (carded := hovered or inspected):
@@ -436,7 +440,10 @@ class BattleScreen(Screen):
             self.coaching.draw_hint(canvas, layout.tray, lambda hint: self.player.commit(lambda: hint.action))
         else:
             rolling = real_dice.so_far(moment, self.game.awaited) if self.game.awaited else moment
-            draw_tray(canvas, layout.tray, view, rolling, layout.dice_zoom)
+            dice = partial(draw_tray, canvas, layout.tray, view, rolling, layout.dice_zoom)
+            self._snapshots["tray"].draw(
+                canvas, canvas.pixels(layout.tray), (rolling.roll, rolling.stage, METRIC.get()), dice
+            )
 
     def _draw_over_table(self, canvas: Canvas, preview: previews.Preview | None) -> None:
         view, position, player = self.view, self.moment.position, self.player

@@ -14,8 +14,9 @@ from skirmish.engine.data import events as e
 from skirmish.scenario.model import Point, Scenario
 from skirmish.tabletop.screens.battle import pacing
 from skirmish.tabletop.table.formation import rings
-from skirmish.tabletop.table.moment import CANCELLED, Marker, Moment, Scene, agility_rolls
+from skirmish.tabletop.table.moment import CANCELLED, SECOND_POOL, Marker, Moment, Scene, agility_rolls
 
+_LONG_SHOT = 10  # inches, past which the camera follows a deadly one to its target
 _IN_ACTIVATION = e.Move | e.Shot | e.Bout | e.FearChange | e.Departure | e.Reveal | e.PickUp | e.Drop
 _OF_SPECIALS = e.SpecialActs | e.SpecialRoll | e.WoundChange | e.Gain | e.MayMove | e.UsedUp
 
@@ -95,16 +96,15 @@ class Timeline:
         beats = self.beats[line.start : line.end]
         attacks = [beat for beat in beats if isinstance(beat.event, e.Shot | e.Bout)]
         told = attacks[-1].end - attacks[-1].stages[-1] if attacks else beats[0].start
-        corners = [(x + way * r, y + way * r) for beat in beats for (x, y), r in self._places(beat) for way in (-1, 1)]
-        if not corners:
-            return Entry(line, beats[0].start, told, None)
-        xs, ys = zip(*corners, strict=True)
-        return Entry(line, beats[0].start, told, Scene((min(xs), min(ys)), (max(xs), max(ys)), dramatic))
+        shown = [beat for beat in beats if pacing.is_dramatic(beat.event)] or beats
+        return Entry(
+            line, beats[0].start, told, _scene([each for beat in shown for each in self._places(beat)], dramatic)
+        )
 
-    def _places(self, beat: Beat) -> Iterator[tuple[Point, float]]:
+    def _places(self, beat: Beat, only: str | None = None) -> Iterator[tuple[Point, float]]:
         """Where its units are, with their radii."""
         event = beat.event
-        for unit in filter(None, (getattr(event, "unit", None), getattr(event, "target", None))):
+        for unit in [only] if only else filter(None, (getattr(event, "unit", None), getattr(event, "target", None))):
             state = beat.before.units[unit]
             places = event.path if isinstance(event, e.Move) else [event.at] if isinstance(event, e.Arrival) else []
             yield from ((at, self._fielded[unit].unit.radius) for at in places or [state.at] * state.on_table)
@@ -148,7 +148,11 @@ class Timeline:
             moment = self._during(self.beats[number], time)
         else:
             moment = self._between(number)
-        return evolve(moment, lines=told, caption=caption, scene=entry.scene if entry else None)
+        scene, shot = entry.scene if entry else None, moment.event
+        if isinstance(shot, e.Shot) and moment.stage >= SECOND_POOL and shot.distance > _LONG_SHOT:
+            is_deadly = any(not roll.wounds_left for roll in shot.allocation)
+            scene = _scene(list(self._places(self.beats[number], shot.target)), True) if is_deadly else scene
+        return evolve(moment, lines=told, caption=caption, scene=scene)
 
     def _between(self, number: int) -> Moment:
         last = self.beats[number - 1] if number else None
@@ -175,6 +179,14 @@ class Timeline:
         activation = None if beat.activation is None else self.beats[beat.activation].event
         assert activation is None or isinstance(activation, e.Activation)
         return Moment(position, event, activation, roll.event if roll else None, stage, self._fallen[:fallen], 0, phase)
+
+
+def _scene(places: Sequence[tuple[Point, float]], dramatic: bool) -> Scene | None:
+    corners = [(x + way * radius, y + way * radius) for (x, y), radius in places for way in (-1, 1)]
+    if not corners:
+        return None
+    xs, ys = zip(*corners, strict=True)
+    return Scene((min(xs), min(ys)), (max(xs), max(ys)), dramatic)
 
 
 def _along(path: Sequence[Point], share: float) -> Point:

@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 import venv
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -14,6 +16,25 @@ def battles_a_second(path: str, commander: str, battles: int, seed: int) -> floa
 
     changes = {f"{force.name}.commander": commander for force in skirmish.load(path).forces}
     return battles / skirmish.simulate(skirmish.load(path, changes), battles, seed=seed, workers=1, drill=False).seconds
+
+
+def frames_a_second(path: str) -> float:
+    """The first 50 seconds of a battle at 1920×1080, with no chart being worked out."""
+    import skirmish
+    from skirmish.tabletop.screens.battle.game import Game
+    from skirmish.tabletop.screens.battle.screen import BattleScreen
+    from skirmish.tabletop.window import Window
+
+    battle, window = skirmish.Battle(skirmish.load(path), 1), Window((1920, 1080))
+    battle.finish()
+    window.screen = screen = BattleScreen(window, Game(skirmish.Replay(battle.scenario, 1, 0, battle.events)))
+    screen.chances.stop()
+    while screen.game.busy:
+        window.frame(0)
+    start = time.perf_counter()
+    for _ in range(3000):
+        window.frame(1 / 60)
+    return 3000 / (time.perf_counter() - start)
 
 
 def installed(revision: str) -> Path:
@@ -38,12 +59,14 @@ class Baseline:
         pipe = subprocess.PIPE
         self.process = subprocess.Popen([installed(revision), "-I", __file__], stdin=pipe, stdout=pipe, text=True)
 
-    def battles_a_second(self, path: str, commander: str, battles: int, seed: int) -> float:
+    def rate(self, measure: Callable[..., float], *arguments: object) -> float:
+        """What one of the functions above gives there."""
         assert self.process.stdout
-        print(json.dumps([path, commander, battles, seed]), file=self.process.stdin, flush=True)
+        print(json.dumps([measure.__name__, *arguments]), file=self.process.stdin, flush=True)
         return float(self.process.stdout.readline())
 
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        print(battles_a_second(*json.loads(line)), flush=True)
+        name, *arguments = json.loads(line)
+        print(globals()[name](*arguments), flush=True)

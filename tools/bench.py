@@ -11,6 +11,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +21,8 @@ from statistics import median
 
 import environment
 
-os.environ |= {"OPENBLAS_NUM_THREADS": "1", "SDL_VIDEODRIVER": "dummy"}
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+os.environ |= {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "SKIRMISH_GAMES": tempfile.mkdtemp()}  # with the usual settings
 CASES = environment.ROOT / "tests" / "cases"
 
 
@@ -86,7 +88,10 @@ def battles() -> None:
 
 
 def against(revision: str) -> None:
-    from baseline import Baseline, battles_a_second
+    import generated
+    from baseline import Baseline, battles_a_second, frames_a_second
+
+    from skirmish.scenario.files.writing import as_toml
 
     baseline = Baseline(revision)
 
@@ -97,12 +102,15 @@ def against(revision: str) -> None:
             return battles_a_second(path, commander, battles, next(own_seeds))
 
         def theirs() -> float:
-            return baseline.battles_a_second(path, commander, battles, next(their_seeds))
+            return baseline.rate(battles_a_second, path, commander, battles, next(their_seeds))
 
         ours(), theirs()  # each may have to compile
         race(f"{Path(path).stem} with {commander}, battles a second", ours, revision, theirs)
 
-    with baseline.process:
+    with baseline.process, tempfile.TemporaryDirectory() as folder:
+        (crowd := Path(folder) / "crowd.toml").write_text(as_toml(generated.scaled(5, 1, 1)))
+        theirs = partial(baseline.rate, frames_a_second, str(crowd))
+        race("200 miniatures, frames a second", partial(frames_a_second, str(crowd)), revision, theirs, 5)
         beside("benchmark", "veteran", 10_000)
         beside("benchmark", "rush", 10_000)
         beside(str(CASES / "round-walls.toml"), "veteran", 2000)
@@ -169,6 +177,13 @@ def frames() -> None:
             time.sleep(0.1)
         screen.playback.seek(0)
         measure(f"{label}, {miniatures} miniatures", window)
+    screen.playback.paused = True
+    window.frame(1)
+    threading.Timer(5, setattr, (window, "open", False)).start()
+    start = time.process_time()
+    window.run()
+    print(f"A window at rest: {(time.process_time() - start) / 5:.1%} of a core", flush=True)
+    window = Window(size)
     window.screen = lab = LabScreen(window, load("crossroads", {"rounds": 7}), "crossroads", "Home", print)
     time.sleep(2)  # until both cores are busy
     measure(f"{label} of the lab, while it drills", window)

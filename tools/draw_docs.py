@@ -8,14 +8,18 @@ from pathlib import Path
 
 import pygame
 from matplotlib.figure import Figure
+from PIL import Image
 
-from skirmish import shot_odds
+from skirmish import Battle, Replay, load, shot_odds
 from skirmish.cli import main
 from skirmish.lab.reports.plots.figures import BLUE, RED, save
 from skirmish.odds.shots import mean
 from skirmish.scenario.looks import FIGURES
 from skirmish.tabletop.art import figures
+from skirmish.tabletop.export import Studio
 from skirmish.tabletop.screens.campaign.screen import CampaignScreen
+from skirmish.tabletop.table.director import Director
+from skirmish.tabletop.table.moment import agility_rolls
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.window import Window
@@ -23,7 +27,6 @@ from skirmish.tabletop.window import Window
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 SAGA = PICTURES.parent.parent / "tests" / "fixtures" / "campaign-2.db"
 COMMANDS = {
-    "tabletop.png": "watch crossroads --seed 12 --moment best --export",
     "shot.png": "odds shot --attack 6 --defence 3 --miniatures 5 --plot",
     "table.png": "odds table --plot",
 }
@@ -53,6 +56,26 @@ def figure_chart() -> None:
     pygame.image.save(canvas.surface.subsurface(0, 0, 1280, 118 * rows + 4), PICTURES / "figures.png")
 
 
+def animation() -> None:
+    """The liveliest few seconds of a battle, as the window shows them."""
+    battle = Battle(load("crossroads"), 12)
+    battle.finish()
+    studio = Studio(Replay(battle.scenario, 12, 0, battle.events), (880, 495))
+    beats, director, frames = studio.timeline.beats, Director(studio.view), []
+
+    def liveliness(start: float) -> float:
+        events = [beat.event for beat in beats if start <= beat.start and beat.end <= start + 10]
+        return sum(roll.hits for event in events for _, roll in agility_rolls(event)) * len(set(map(type, events)))
+
+    start = max((entry.start for entry in studio.timeline.log), key=liveliness)
+    for frame in range(120):
+        frames.append(studio.picture(now := start + frame / 12))
+        director.follow(studio.timeline.moment(now).scene, 1 / 12)
+    palette = frames[60].quantize(127, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(PICTURES / "tabletop.gif", save_all=True, append_images=rest, duration=80, loop=0)
+
+
 def campaign() -> None:
     with tempfile.TemporaryDirectory() as folder:
         window = Window((1280, 720))
@@ -68,6 +91,7 @@ if __name__ == "__main__":
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     PICTURES.mkdir(exist_ok=True)
     save(surprises, PICTURES / "surprises.png")
+    animation()
     campaign()
     figure_chart()
     for name, command in COMMANDS.items():

@@ -63,9 +63,9 @@ def quick_battle(
 
 
 def _missions_for(armies: Sequence[Sequence[Unit]]) -> list[str]:
-    """Ground is fought over only if both can get to it, and a spread of places needs several units."""
+    """A spread of places needs several units. With no ground to fight over, the weaker force would only hide."""
     mobile = min(sum(unit.move >= 3 for unit in army) for army in armies)
-    return list(MISSIONS) if mobile >= 3 else ["hill", "battle"] if mobile else ["battle"]
+    return ["ground", "hill", "plunder", "raid"] if mobile >= 3 else ["hill"] if mobile else ["battle"]
 
 
 def _mat(first: Contender, second: Contender, chance: Random) -> str:

@@ -13,7 +13,7 @@ from skirmish.engine.data import events as e
 from skirmish.scenario.looks import figure_of
 from skirmish.scenario.model import Point, Scenario
 from skirmish.tabletop.art import figures, pictures, sprites
-from skirmish.tabletop.table.camera import Camera
+from skirmish.tabletop.table.camera import ZOOMS, Camera
 from skirmish.tabletop.table.formation import closed_up, rings
 from skirmish.tabletop.table.moment import Moment
 from skirmish.tabletop.widgets import theme
@@ -135,7 +135,10 @@ class Miniatures:
         in_rings, whole = rings(unit), unit.wounds_each
         towards = self._facings[name] * math.tau / 16
         places = closed_up(unit, len(living), towards) if engaged else [in_rings[each] for each in living]
-        picture, middle, foot = self.picture_of(name, inch)
+        # A gliding camera makes do with a few sizes, each of which is drawn only once.
+        picture, middle, foot = self.picture_of(
+            name, inch if camera.zoom in ZOOMS else 1.07 ** round(math.log(inch, 1.07))
+        )
         picture = sprites.faded(picture) if self.is_faint(name, state) else picture
         standing, at_rest, size = [], True, round(unit.base * inch)
         for miniature, (x, y) in zip(living, places, strict=True):

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from statistics import mean
 
 from skirmish import Scenario, simulate
+from skirmish.campaign.activities import MISSIONS, TARGETS
 from skirmish.campaign.battles.foes import read_foes
-from skirmish.campaign.battles.missions import MISSIONS, TARGETS, draw_up
-from skirmish.campaign.founding import Suggestions, read_place, read_warband, warbands
+from skirmish.campaign.battles.missions import draw_up
+from skirmish.campaign.founding import Suggestions, read_warband, warbands
 from skirmish.scenario.checks.warnings import warnings_in
 from skirmish.solo import Dice, Tables
 
@@ -18,8 +19,16 @@ FOES = ("two drunk gaolers", "a troll", "twelve bandits", "Captain Vane and six 
 def any_scene(rank: str, seed: int, foes: str = "") -> Scenario:
     """Eighteen seeds in a row cover every mission with every bundled warband."""
     warband = read_warband(list(warbands())[seed // len(MISSIONS) % len(warbands())], "Hero")
-    place, activity = read_place(Suggestions(Tables(), Dice(seed)).place()), list(MISSIONS)[seed % len(MISSIONS)]
-    return draw_up([troop.unit for troop in warband], place, activity, rank, seed, foes=read_foes(foes))
+    place, activity = Suggestions(Tables(), Dice(seed)).place(), list(MISSIONS)[seed % len(MISSIONS)]
+    groups = read_foes(foes.partition(":")[0])
+    kits = (
+        {"Varga": ["Strikes first: Strikes first, Parry(1)"], **{each.name: [foes] for each in groups[:1]}}
+        if ":" in foes
+        else {}
+    )
+    return draw_up(
+        [troop.unit for troop in warband], place, activity, rank, seed, foes=groups, leader="Varga", kits=kits
+    )
 
 
 def measure(rank: str, scenarios: int, foes: Sequence[str]) -> None:
@@ -37,7 +46,8 @@ def measure(rank: str, scenarios: int, foes: Sequence[str]) -> None:
 
 if __name__ == "__main__":
     any_scene("normal", 0)  # so that loading the engine is not timed
-    for label, foes in (("With no number of foes stated", [""]), ("With the number stated", FOES)):
+    bands = [row for name in Tables().names if name.startswith("foes-") for row in Tables().odds(name)]
+    for label, foes in (("A job's foes, with specials and a rival", bands), ("With the number stated", FOES)):
         print(label)
         for each in TARGETS:
             measure(each, int(sys.argv[1]) if sys.argv[1:] else 30, foes)

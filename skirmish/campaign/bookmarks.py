@@ -10,14 +10,14 @@ from skirmish.campaign.saves import Save
 from skirmish.errors import SkirmishError
 from skirmish.files import read_text, write_text, writing_to
 
-_KIND, _FORMAT = "skirmish-bookmark", 1
+_KIND, _FORMAT = "skirmish-bookmark", 2
 
 
 @define
 class Bookmark:
     """`seed` is for a campaign that is being founded. Otherwise `command` was given when `start` steps were saved.
 
-    `answers` pairs each question with its answer; a visit to the table or the editor is a pair of blanks.
+    `answers` pairs each form's title with its answer; a visit to the table or the editor is a pair of blanks.
     `reached` is the `place_in` the campaign when the last was given, and `typed` has text that was never sent.
     """
 
@@ -28,7 +28,6 @@ class Bookmark:
     answers: list[tuple[str, str]] = Factory(list)
     typed: dict[str, str] = Factory(dict)
     real_dice: bool = False
-    asks_all: bool = True
 
 
 def place_in(save: Save) -> str:
@@ -58,11 +57,10 @@ def read_bookmark(path: Path) -> Bookmark:
                 "answers": list(answers),
                 "typed": dict(typed),
                 "real_dice": bool(real_dice),
-                "asks_all": bool(asks_all),
             }:
                 pairs = [(str(question), str(answer)) for question, answer in answers]
                 texts = {name: str(text) for name, text in typed.items()}
-                return Bookmark(seed, command, start, reached, pairs, texts, real_dice, asks_all)
+                return Bookmark(seed, command, start, reached, pairs, texts, real_dice)
         raise SkirmishError("a part is missing")
     except (ValueError, TypeError, RecursionError):
         raise SkirmishError(f"the answers in {path} are damaged") from None

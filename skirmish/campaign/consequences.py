@@ -1,12 +1,13 @@
 """What follows from a scene, an injury and a rest. Each gives the campaign afterwards, and what happened."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve
 
-from skirmish.campaign.model import Campaign, Person, Scene
-from skirmish.campaign.soldiers import Fates, says, with_recruit
+from skirmish.campaign.fates import Fates, says
+from skirmish.campaign.model import Campaign, Job, Memory, Person, Scene
+from skirmish.campaign.warband.soldiers import has_room, with_recruit
 from skirmish.errors import SkirmishError
 from skirmish.scenario.model import Scenario
 from skirmish.solo import scar
@@ -17,6 +18,7 @@ from skirmish.words import count, same_name, sentence
 
 Consequence = tuple[Campaign, list[str]]
 WARBAND = "Warband"
+_MEMORIES = 8
 
 
 def scene_of(campaign: Campaign) -> Scene:
@@ -43,19 +45,13 @@ def injure(campaign: Campaign, injury: str) -> Consequence:
     return evolve(campaign, hero=hero), [f"{hero.name} takes an injury: {injury}.", *out]
 
 
-def _tick(tracks: scar.Tracks, place: int, spared: Sequence[int], dice: Dice) -> scar.Change:
-    """A clock that is `spared` stops short of full."""
-    track = tracks[place]
-    return (tracks, []) if place in spared and track.ticks + 1 == track.clock else scar.tick(tracks, place, dice)
-
-
-def end_scene(campaign: Campaign, result: str, spared: Sequence[int], dice: Dice) -> Consequence:
+def end_scene(campaign: Campaign, result: str, dice: Dice) -> Consequence:
     scene, tracks = scene_of(campaign), campaign.tracks
     story = [f"The scene ends: {in_words(result)}."]
     if tracks[scene.thread].ending:
         story.append("Its thread was concluded meanwhile, so no track changes.")
     elif result == "failure":
-        tracks, ticked = _tick(tracks, scene.thread, spared, dice)
+        tracks, ticked = scar.tick(tracks, scene.thread, dice)
         tracks, forced = scar.conclude(tracks, scene.thread, dice, rolled=True) if scene.threat else (tracks, [])
         story += ticked + ["The scene was a threat to its thread."] * bool(forced) + forced
     elif result != "draw":
@@ -74,9 +70,18 @@ def with_person(campaign: Campaign, person: Person, beaten: bool = False) -> Cam
     for place, known in enumerate(campaign.cast):
         if same_name(known.name) == same_name(person.name):
             about = "; ".join(filter(None, (known.about, person.about)))
-            both = evolve(known, about=about, rival=person.rival or (known.rival and not beaten))
+            both = evolve(
+                known, about=about, rival=person.rival or (known.rival and not beaten), foe=known.foe or beaten
+            )
             return evolve(campaign, cast=(*campaign.cast[:place], both, *campaign.cast[place + 1 :]))
     return evolve(campaign, cast=(*campaign.cast, person))
+
+
+def remembering(campaign: Campaign, kind: str, who: str, job: Job | None) -> Campaign:
+    """Only the latest few are kept."""
+    band, leader, place = (job.band, job.leader, job.place) if job else ("", "", campaign.place)
+    memory = Memory(kind=kind, who=who, place=place, day=campaign.day, band=band, leader=leader)
+    return evolve(campaign, memories=(*campaign.memories, memory)[-_MEMORIES:])
 
 
 def after_beating(campaign: Campaign, opponent: str) -> Campaign:
@@ -91,8 +96,7 @@ def rest(
     campaign: Campaign,
     healed: Sequence[str],
     haven: bool,
-    fates: Callable[[Dice], Fates],
-    spared: Sequence[int],
+    fate: Fates,
     dice: Dice,
 ) -> Consequence:
     hero = campaign.hero.healed(healed, haven) if healed else campaign.hero
@@ -102,12 +106,11 @@ def rest(
         story.append(f"Back on their feet: {count(back, 'miniature')}.")
     tracks = campaign.tracks
     for place in reversed(range(len(tracks))):  # children first, so that their success counts for their parent
-        tracks, ticked = _tick(tracks, place, spared, dice)
+        tracks, ticked = scar.tick(tracks, place, dice)
         story += ticked
     warband = tuple(evolve(troop, fallen=()) for troop in campaign.warband)
-    campaign = evolve(campaign, hero=hero, warband=warband, tracks=tracks, day=campaign.day + 1)
-    if campaign.losses == "lasting" and (len(warband) == 1 or any(troop.vacancies for troop in warband)):
-        fate = fates(dice)
+    campaign = evolve(campaign, hero=hero, warband=warband, tracks=tracks, day=campaign.day + 1, bought=())
+    if campaign.losses == "lasting" and has_room(campaign):
         for _ in range(max(1, sum(troop.vacancies for troop in warband) // 2) + haven):
             if says(row := fate.roll("recruitment"), "recruit|join"):
                 campaign, joined = with_recruit(campaign, fate)

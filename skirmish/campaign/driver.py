@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic
 
 from skirmish.battle.replays.files import Replay
-from skirmish.campaign.prompts import Cancelled, Dialogue, OpenBattle, Prompt, Question, Value
+from skirmish.campaign.prompts import Cancelled, Dialogue, Form, OpenBattle, Prompt, Value
 from skirmish.errors import SkirmishError
 
 
@@ -28,9 +28,9 @@ class Driver(Generic[Value]):
         return self._returned[0]
 
     def answer(self, answer: str | Replay | None = None) -> None:
-        """A `Question` takes text, `OpenBattle` a replay, and any other prompt nothing."""
+        """A `Form` takes text, `OpenBattle` a replay, and any other prompt nothing."""
         prompt = self._waiting()
-        wanted = str if isinstance(prompt, Question) else Replay if isinstance(prompt, OpenBattle) else type(None)
+        wanted = str if isinstance(prompt, Form) else Replay if isinstance(prompt, OpenBattle) else type(None)
         if not isinstance(answer, wanted):
             raise TypeError(f"{type(prompt).__name__} takes {wanted.__name__}, not {type(answer).__name__}")
         self._resume(lambda: self._step.send(answer))

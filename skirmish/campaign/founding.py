@@ -1,11 +1,15 @@
 """What a campaign is founded on: rolled suggestions, a place and a warband."""
 
 import itertools
+import tomllib
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from attrs import evolve
 
 from skirmish.campaign.model import LARGEST_WARBAND, Place, Troop
+from skirmish.campaign.wording import filled, suited
 from skirmish.errors import SkirmishError
 from skirmish.files import bundled
 from skirmish.lab.checking import check
@@ -19,13 +23,18 @@ from skirmish.words import listing, same_name
 HERO = Unit(attack=4, melee=5, defence=3, wounds=4, range=12.0, base=1.3)
 _VERBS = {
     "investigation": "Learn the truth about",
-    "acquisition": "Lay claim to",
-    "transportation": "Open a way for",
+    "acquisition": "Win back",
+    "transportation": "Find a safe way for",
     "protection": "Protect",
-    "captivity": "Break the hold on",
-    "elimination": "Put an end to",
+    "captivity": "Free",
+    "elimination": "Get rid of",
 }
 _HELPFUL = ("Unlooked-for assistance", "Unexpected clue")  # events that stand in nobody's way
+_OBSTACLES = {
+    "Ambushed": "An ambush",
+    "Sudden accident": "A sudden accident",
+    "Crossed paths": "Somebody who wants the same thing",
+}
 
 
 def activity_of(objective: str) -> str | None:
@@ -33,54 +42,60 @@ def activity_of(objective: str) -> str | None:
     return next((activity for activity, verb in _VERBS.items() if objective.startswith(verb)), None)
 
 
-class Glossed(str):
-    """Rolled text, with what its table says that it means."""
-
-    gloss = ""
-
-
-def glossed(text: str, gloss: str | None) -> Glossed:
-    both = Glossed(text)
-    both.gloss = gloss or ""
-    return both
-
-
 class Suggestions:
-    """Suggestions, rolled on the tables."""
+    """Suggestions, rolled on the tables and worded to suit the `setting`."""
 
-    def __init__(self, tables: Tables, dice: Dice) -> None:
-        self._tables, self._dice = tables, dice
+    def __init__(self, tables: Tables, dice: Dice, setting: str = "") -> None:
+        self._tables, self._dice, self._setting = tables, dice, setting
 
-    def one(self, table: str) -> Glossed:
-        last = self._tables.roll(table, self._dice)[-1]
-        return glossed(last.text, last.gloss)
+    def one(self, table: str) -> str:
+        return self._tables.roll(table, self._dice)[-1].text
 
-    def word(self, table: str, within: str = "{}") -> str:
-        """The first of a row's alternatives, in its place `within` a sentence."""
-        row = self.one(table)
-        return glossed(within.replace("{}", row.split(" / ")[0].split(", ")[0]), row.gloss)
+    def among(self, options: Sequence[str]) -> str:
+        return options[self._dice.roll(1, len(options))[0] - 1]
+
+    def word(self, table: str) -> str:
+        return suited(self.one(table), self._setting).split(", ")[0]
 
     def setting(self) -> str:
-        results = self._tables.roll("genre", self._dice)
-        return glossed(": ".join(each.text for each in results), results[-1].gloss)
+        *broad, last = self._tables.roll("genre", self._dice)
+        return (
+            f"{suited(last.text, '')}: {last.gloss}" if last.gloss else ": ".join(each.text for each in (*broad, last))
+        )
 
     def obstacle(self) -> str:
-        return next((event for _ in range(20) if (event := self.one("event")) not in _HELPFUL), "Ambushed")
+        event = next((event for _ in range(20) if (event := self.one("event")) not in _HELPFUL), "Ambushed")
+        return _OBSTACLES.get(event, event)
 
     def cliches(self) -> str:
         return "{} {} (3), {} (2), {} (2)".format(
             *map(self.word, ("personality", "archetype", "positive", "background"))
         )
 
-    def place(self) -> str:
+    def place(self) -> Place:
         results = self._tables.roll("location", self._dice)
         led_on = [later.depth > each.depth for each, later in itertools.pairwise(results)]
-        return ", ".join(each.text for each, skipped in zip(results, [*led_on, False], strict=True) if not skipped)
+        rows = (each.text for each, skipped in zip(results, [*led_on, False], strict=True) if not skipped)
+        return read_place(", ".join(suited(row, self._setting) for row in rows))
+
+    def _made_plain(self, table: str, otherwise: str) -> str:
+        """A word from a source's table, as a phrase from the table of that name, as `target-item` is for `item`."""
+        word = self.word(table)
+        own = f"{table}-{word.replace(' ', '-')}"
+        return self.one(own) if own in self._tables.names else otherwise.format(word)
 
     def aim(self) -> str:
-        activity, target = self.word("activity"), self.word("target")
-        whom = "your own past" if target == "yourself" else f"a certain {target}"
-        return f"{_VERBS.get(activity, f'{activity}:')} {whom}"
+        activity = self.word("activity")
+        return f"{_VERBS.get(activity, f'{activity}:')} {self._made_plain('target', 'a certain {}')}"
+
+    def goal(self) -> str:
+        return f"{self.aim()}, {self._made_plain('impetus', 'for the sake of {}')}"
+
+    def link(self, here: str) -> str:
+        return filled(self._made_plain("trigger", "Follow up the {} that led to {{place}}"), place=here)
+
+    def trouble(self, here: str) -> str:
+        return filled(self._made_plain("complication", "Settle the trouble at {{place}}, a matter of {}"), place=here)
 
 
 def read_place(typed: str) -> Place:
@@ -93,6 +108,13 @@ def read_place(typed: str) -> Place:
 
 def warbands() -> dict[str, Path]:
     return {path.stem: path for path in sorted((bundled("assets") / "warbands").glob("*.toml"))}
+
+
+@cache
+def about_warband(name: str) -> str:
+    roster = tomllib.loads(warbands()[name].read_text(encoding="utf-8"))
+    units = (f"{unit['miniatures'] * unit.get('count', 1)} {unit['name']}" for unit in roster["units"])
+    return f"{roster['description']} {listing(units, 'and')}."
 
 
 def _roster_file(typed: str) -> Path:

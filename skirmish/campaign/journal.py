@@ -17,6 +17,7 @@ from skirmish.solo.scar import FULL
 from skirmish.words import printable
 
 DRAWING_UP = "drawing up the battle"
+QUIET = "choosing who goes"
 _RECAPPED = 3
 
 
@@ -28,10 +29,15 @@ def _plain(text: str) -> str:
 
 
 def told(save: Save) -> list[Step]:
-    """The steps that belong to the story. A battle that was drawn up but never fought does not."""
+    """The steps of the story. Choosing who goes is not one, nor is drawing up a battle that was never fought."""
     steps = list(save.steps())
     fought = {step.state.scenes for step in steps if step.replay}
-    return [step for step in steps if not step.title.startswith(DRAWING_UP) or step.state.scenes in fought]
+    drawn = {
+        step.state.scenes: step for step in steps if step.title.startswith(DRAWING_UP) and step.state.scenes in fought
+    }
+    return [
+        s for s in steps if s.title != QUIET and (not s.title.startswith(DRAWING_UP) or drawn.get(s.state.scenes) is s)
+    ]
 
 
 def recap(save: Save) -> list[str]:
@@ -91,6 +97,8 @@ def write_journal(save: Save, path: Path, draw: Callable[[Replay, Path, int], No
         "  \n".join(map(_plain, party_lines(state) + roll_call(state))),
         "\n".join(listed),
     ]
+    if state.lost:
+        blocks += ["## The lost", "\n".join(f"- {_plain(each.name)} {_plain(each.about)}." for each in state.lost)]
     if state.cast:
         blocks += ["## The cast", "\n".join(f"- {_plain(line)}" for line in cast_lines(state))]
     write_text(path, "\n\n".join(blocks) + "\n")

@@ -7,7 +7,8 @@ from typing import Any, TypeAlias, TypeVar
 from attrs import field, frozen
 
 from skirmish.battle.replays.files import Replay
-from skirmish.campaign.model import Campaign
+from skirmish.campaign.model import Campaign, Job
+from skirmish.campaign.questions import QUESTIONS
 from skirmish.errors import SkirmishError
 from skirmish.solo.dice import Odds
 
@@ -23,7 +24,7 @@ class Say:
 
 @frozen
 class Aside(Say):
-    """What only a terminal needs: a numbered list of the next question's choices, or the commands to type."""
+    """What only a terminal needs: the commands to type, or a list that a window always shows."""
 
 
 @frozen
@@ -33,7 +34,7 @@ class Warn:
 
 @frozen
 class Refusal:
-    """A bad answer, whose question comes again, or a command that cannot be carried out."""
+    """A bad answer, whose form comes again, or a command that cannot be carried out."""
 
     error: SkirmishError
 
@@ -41,7 +42,6 @@ class Refusal:
 @frozen
 class ShowOdds:
     odds: Odds
-    risks_injury: bool = False
 
 
 @frozen
@@ -55,55 +55,71 @@ class ShowTracks:
 
 
 @frozen
-class Question:
-    """Answered with text, as it would be typed; none takes the `default`. Subclasses say what is expected.
+class DiceRow:
+    """`counted` has the places of the faces that decided it, and `reading` says how."""
 
-    `choices` pairs a label with its answer, for a window's buttons. With `several`, answers may be joined.
+    label: str
+    faces: tuple[int, ...]
+    counted: tuple[int, ...]
+    reading: str
+    is_theirs: bool = False
+
+
+@frozen
+class ShowDice:
+    rows: tuple[DiceRow, ...]
+    outcome: str
+    succeeded: bool | None
+
+
+@frozen
+class ShowBoard:
+    campaign: Campaign
+    jobs: tuple[Job, ...]
+
+
+@frozen
+class Choice:
+    answer: str
+    label: str
+    about: str = ""
+
+
+@frozen(kw_only=True)
+class Field:
+    """One question, with its answer so far. A `rolled` one takes `again`, and one of `several` takes a list.
+
+    Answering one that `ends` sends the whole form.
+    """
+
+    name: str
+    value: str
+    choices: tuple[Choice, ...] = ()
+    about: str = ""
+    typed: bool = False
+    rolled: bool = False
+    several: bool = False
+    ends: bool = False
+
+    @property
+    def label(self) -> str:
+        return QUESTIONS[self.name]
+
+
+@frozen(kw_only=True)
+class Form:
+    """Answered with `name: answer` to change a field, with nothing to send it, or with `back` or `cancel`.
+
+    After a change it comes again with the same `key`. `notes` follow from the answers, as odds do.
     `reached_by` is a command that would lead straight back to it, with no earlier answer given again.
     """
 
-    text: str
-    default: str | None = None
-    choices: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
-    several: bool = field(default=False, kw_only=True)
-    reached_by: str | None = field(default=None, kw_only=True)
-
-
-@frozen(kw_only=True)
-class AskNumber(Question):
-    low: int
-    high: int
-
-
-@frozen(kw_only=True)
-class AskChoice(Question):
-    """With `listed`, the options have just been shown as a numbered list."""
-
-    options: tuple[str, ...]
-    listed: bool = False
-
-
-@frozen
-class AskYesNo(Question):
-    pass
-
-
-@frozen
-class AskSuggested(Question):
-    """The default was rolled. `again` offers another, and `roll` takes a fresh one."""
-
-    gloss: str = ""
-
-
-@frozen
-class AskToRoll(Question):
-    """Answered with yes, no, or the faces of the player's own dice."""
-
-
-@frozen(kw_only=True)
-class AskDice(Question):
-    number: int
-    sides: int
+    title: str
+    fields: tuple[Field, ...]
+    notes: tuple[str, ...] = ()
+    submit: str = "OK"
+    reached_by: str | None = None
+    key: object = field(default=None, eq=False)
 
 
 @frozen
@@ -127,8 +143,8 @@ class OpenEditor:
     path: Path
 
 
-Notice: TypeAlias = Say | Warn | Refusal | ShowOdds | ShowStatus | ShowTracks
-Prompt: TypeAlias = Notice | Question | LoadEngine | OpenBattle | OpenEditor
+Notice: TypeAlias = Say | Warn | Refusal | ShowOdds | ShowDice | ShowBoard | ShowStatus | ShowTracks
+Prompt: TypeAlias = Notice | Form | LoadEngine | OpenBattle | OpenEditor
 
 Value = TypeVar("Value")
 Dialogue: TypeAlias = Generator[Prompt, Any, Value]

@@ -25,7 +25,7 @@ from skirmish.words import count
 KIND = databases.Kind(
     "campaign",
     mark=0x536B4361,
-    format=2,
+    format=3,
     tables=(
         "CREATE TABLE steps (number INTEGER PRIMARY KEY, undone INTEGER NOT NULL, "
         "step TEXT NOT NULL, crc INTEGER NOT NULL)",
@@ -100,7 +100,7 @@ class Save:
 
     def add(self, step: Step) -> None:
         with databases.transaction(self._database):
-            # Format 2 only adds keys, so an older file needs just its number raised, along with its first new step.
+            # Each format only adds keys, so an older file needs just its number raised, along with its first new step.
             self._database.execute(f"PRAGMA user_version = {KIND.format}")
             self._database.execute("DELETE FROM steps WHERE number >= ?", (self.count,))
             written = _insert(self._database, self.count, step)
@@ -216,7 +216,7 @@ def read_export(path: Path) -> Sequence[Step]:
                 raise SkirmishError(
                     f"it has format {version}, and needs a newer Skirmish; this one reads {KIND.format}"
                 )
-            case {"kind": kind, "format": 1 | 2, "steps": [_, *_] as steps} if kind == _EXPORT_KIND:
+            case {"kind": kind, "format": 1 | 2 | 3, "steps": [_, *_] as steps} if kind == _EXPORT_KIND:
                 return [_step_from(step) for step in steps]
         raise SkirmishError("it is not a campaign exported as JSON")
     except (ValueError, RecursionError):

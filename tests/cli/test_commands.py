@@ -18,7 +18,7 @@ def test_list_names_the_bundled_scenarios(cli):
 def test_run_prints_a_fresh_seed_that_repeats_the_battle(cli):
     first = cli("run", "crossroads")
     seed = first.out.split("seed ")[1].split(",")[0]
-    assert "hit pool" in first.out and cli("run", "crossroads", "--seed", seed).out == first.out
+    assert "Round 1" in first.out and cli("run", "crossroads", "--seed", seed).out == first.out
 
 
 def test_run_json_has_the_fixed_fields(cli):
@@ -40,7 +40,7 @@ def test_batch_json_adds_up(cli):
 def test_a_brawl_is_bouts_alone(cli):
     events = cli("brawl", "melee_each=1 miniatures=5", "benchmark:Red.Brutes", "--seed", 1, "--json").json["events"]
     assert {"bout"} == {event["type"] for event in events} & {"bout", "move", "shot"}
-    assert "Bout with" in cli("brawl", "melee=3", "melee=3", "--text").out
+    assert " against " in cli("brawl", "melee=3", "melee=3", "--text").out
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,12 @@ def why(scenario: Scenario, events: Sequence[e.Event]) -> list[str]:
         best, most = sources.most_common(1)[0]
         share = "all" if most == sources.total() else "mostly" if 2 * most > sources.total() else "led by points"
         whence = f", {share} from {best}" if most else ""
-        told.append(f"{forces[0].name} scored {totals[forces[0].name]:.10g} to {totals[forces[1].name]:.10g}{whence}.")
+        par = f"{forces[1].name} needed more than {forces[0].points:.10g}, and scored {totals[forces[1].name]:.10g}."
+        told.append(
+            par
+            if (share, best) == ("all", "a head start") and most
+            else f"{forces[0].name} scored {totals[forces[0].name]:.10g} to {totals[forces[1].name]:.10g}{whence}."
+        )
     told.append(
         f"{forces[0].name} lost {own.miniatures_lost} of {own.miniatures}, "
         f"and {forces[1].name} {theirs.miniatures_lost} of {theirs.miniatures}."

@@ -75,6 +75,8 @@ def _spans(events: Sequence[e.Event], start: int, scenario: Scenario) -> Iterato
         if isinstance(event, e.SpecialActs | e.SpecialRoll) and not getattr(event, "passive", False):
             follows_its_roll = isinstance(previous, e.SpecialRoll) and previous.label == event.label
             opens = not follows_its_roll and (event.unit is None or event.unit not in involved)
+        elif isinstance(event, e.Departure):
+            opens = event.fate != "dead" and event.unit not in involved
         elif isinstance(event, e.Arrival):
             opens = not (involved and event.acted) and not isinstance(previous, e.ArrivalRoll | e.SpecialActs)
         else:

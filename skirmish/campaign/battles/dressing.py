@@ -2,18 +2,11 @@
 
 from attrs import evolve
 
-from skirmish.campaign.battles.battlefields import by_keyword
 from skirmish.campaign.model import Place
+from skirmish.campaign.wording import by_keyword, genre_of
 from skirmish.scenario.looks import figure_called
 from skirmish.scenario.model import Scenario, Unit
 
-_GENRES = {
-    "steampunk historical musket napoleon pirate": "powder",
-    "west cowboy frontier": "western",
-    "sf sci space future cyber galac star time.travel parallel": "future",
-    "horror gothic eldritch zombie vampire slasher": "horror",
-    "fantasy medieval sword myth dungeon": "fantasy",
-}
 # For the hero, those who shoot and those who fight; then the enemy's leader, shooters, fighters and runners.
 _FIGURES = {
     "fantasy": "knight archer swordsman troll goblin orc wolf",
@@ -32,10 +25,6 @@ _GROUND = {
 }
 
 
-def genre_of(setting: str) -> str:
-    return by_keyword(setting, _GENRES, "modern")
-
-
 def mat_for(setting: str, place: Place) -> str:
     genre = genre_of(setting)
     if genre == "future" and by_keyword(str(place), {"ship station sky deck hulk factory": True}, False):
@@ -51,6 +40,10 @@ def figure_for(setting: str, unit: Unit, enemy: bool, leads: bool) -> str:
     figures, shoots = _FIGURES[genre_of(setting)].split()[3 * enemy :], bool(unit.attack or unit.attack_each)
     role = 0 if leads else 1 if shoots else 3 if enemy and unit.move > 7 else 2
     return unit.figure or (None if leads and not enemy else figure_called(unit.name)) or figures[role]
+
+
+def foe_figure(setting: str, band: str) -> str:
+    return figure_called(band.partition(" and ")[0]) or _FIGURES[genre_of(setting)].split()[5]
 
 
 def dressed(scenario: Scenario, setting: str, place: Place, hero: str, named: bool) -> Scenario:

@@ -1,15 +1,17 @@
 """The enemy force at any strength. Where the scene says how many there are, only their stats change."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from attrs import evolve
 
 from skirmish.campaign.battles.foes import Foes
+from skirmish.campaign.warband.kit import with_kit
 from skirmish.limits import MOST_MINIATURES
 from skirmish.scenario.looks import figure_called
-from skirmish.scenario.model import Unit
+from skirmish.scenario.model import Unit, stem_of
+from skirmish.scenario.specials.names import stem
 
 Size = tuple[int, int]  # the troops' wounds in all, and the leader's
 
@@ -26,9 +28,21 @@ USUAL_LEADER = 4
 
 
 class Enemy:
-    """A `hunted` force loses with its leader, who is called `leader` if the scene names nobody."""
+    """A `hunted` force loses with its leader, who is called `leader` if the scene names nobody.
 
-    def __init__(self, foes: Sequence[Foes], leader: str | None, hunted: bool, most_units: int, chance: Random) -> None:
+    `kits` has rows of tables, for a named foe or for all of one kind.
+    """
+
+    def __init__(
+        self,
+        foes: Sequence[Foes],
+        leader: str | None,
+        hunted: bool,
+        most_units: int,
+        chance: Random,
+        kits: Mapping[str, Sequence[str]],
+    ) -> None:
+        self._kits = {stem(name): rows for name, rows in kits.items()}
         self._counted = [each for each in foes if each.number]
         crowds = [each for each in foes if not each.number]
         troops = chance.sample(_TROOPS, 3)
@@ -42,6 +56,11 @@ class Enemy:
         return not self._troops
 
     def units(self, size: Size) -> tuple[Unit, ...]:
+        return tuple(
+            with_kit(unit, self._kits.get(stem(stem_of((*unit.names, unit.name)[0])), ())) for unit in self._plain(size)
+        )
+
+    def _plain(self, size: Size) -> tuple[Unit, ...]:
         strength, leader_wounds = size
         if self.is_counted:
             dice = {1: -2, 2: -1, USUAL_LEADER: 0, 7: 1}.get(leader_wounds, 2)

@@ -1,13 +1,14 @@
 """A scene as a scenario: the activity sets the mission, and the enemy is sized by simulation."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from random import Random
 
 from attrs import evolve
 
-from skirmish.campaign.battles.battlefields import by_keyword, lay_out
+from skirmish.campaign.activities import MISSIONS, TARGETS, mission_for
+from skirmish.campaign.battles.battlefields import events_at, lay_out
 from skirmish.campaign.battles.enemies import Enemy
 from skirmish.campaign.battles.foes import Foes
 from skirmish.campaign.battles.sizing import Sizing
@@ -16,16 +17,6 @@ from skirmish.campaign.model import Place
 from skirmish.lab.running.scheduler import open_scheduler
 from skirmish.scenario.model import Force, Objective, Scenario, Table, Unit
 from skirmish.words import same_name
-
-TARGETS = {"trivial": 0.9, "easy": 0.75, "normal": 0.6, "hard": 0.4, "extreme": 0.2}
-MISSIONS = {
-    "investigation": "Hold the three clues; each scores every round.",
-    "acquisition": "Seize the prize, and have it when the last round ends.",
-    "transportation": "Get the cargo off the far edge.",
-    "protection": "Keep the ward alive to the end.",
-    "captivity": "Break out: get enough of the warband's units off the far edge.",
-    "elimination": "Kill the enemy's leader before time runs out.",
-}
 
 
 def draw_up(
@@ -37,12 +28,15 @@ def draw_up(
     name: str = "A scene",
     foes: Sequence[Foes] = (),
     leader: str | None = None,
+    kits: Mapping[str, Sequence[str]] | None = None,
 ) -> Scenario:
-    """A scenario that the whole `warband` wins about as often as its rank says."""
+    """A scenario that the whole `warband` wins about as often as its rank says. `kits` go to foes by their names."""
     chance = Random(seed)
-    activity = by_keyword(activity, {each[:5]: each for each in MISSIONS}, chance.choice(list(MISSIONS)))
+    activity = mission_for(activity, chance.choice(list(MISSIONS)))
     field = _mission(warband, place, activity, sum(each.number or 0 for each in foes), chance)
-    enemy = Enemy(foes, leader, activity == "elimination", min(40, max(7, len(field.forces[0].units) + 2)), chance)
+    enemy = Enemy(
+        foes, leader, activity == "elimination", min(40, max(7, len(field.forces[0].units) + 2)), chance, kits or {}
+    )
     with open_scheduler({"seed": seed, "drill": False}, {}) as scheduler:
         scenario = Sizing(scheduler, field, enemy, partial(_handicapped, activity), TARGETS[rank]).search()
     return evolve(scenario, name=name)
@@ -124,11 +118,12 @@ def _mission(warband: Sequence[Unit], place: Place, activity: str, foes: int, ch
         place, Table(width=width, depth=depth), [each.at for each in objectives], max(4.5, widest + 1), chance
     )
     return Scenario(
-        description=f"{place}. {MISSIONS[activity]}",
+        description=MISSIONS[activity],
         rounds=rounds,
         table=Table(width=width, depth=depth),
         terrain=terrain,
         objectives=tuple(objectives),
+        triggers=events_at(place),
         forces=(
             Force(name=WARBAND, colour="#3d78c9", points=points[0], units=tuple(units)),
             Force(name="Enemy", colour="#c8452f", points=points[1]),

@@ -1,18 +1,15 @@
-"""A battle told as part of the story: the score, the losses, who did what, and where it turned."""
+"""A battle told as part of the story: why it was won, and where it turned."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from skirmish.battle.chances import Rollouts, turning_point
-from skirmish.battle.losses import count_losses
 from skirmish.battle.position import after, opening
 from skirmish.battle.replays.files import Replay
-from skirmish.battle.story.ending import verdict
+from skirmish.battle.story.ending import records, unit_of_the_match, verdict, why
 from skirmish.engine.data import events as e
 from skirmish.scenario.model import Scenario, Unit
-from skirmish.words import count, listing, percent
+from skirmish.words import count, percent
 
-FATES = {"fled": "fled", "surrendered": "surrendered", "exited": "left the table safely"}
 _ROLLOUTS, _MOST_LOOKS = 100, 60
 _LEAST_SWING = 0.15  # less may be the luck of the rollouts
 
@@ -24,39 +21,15 @@ def title_of(unit: Unit) -> str:
 
 def felled_by(replay: Replay) -> dict[str, Counter[str]]:
     """For each unit, how many of each enemy unit's miniatures it felled."""
-    felled: dict[str, Counter[str]] = {each.address: Counter() for each in replay.scenario.fielded()}
-    for striker, struck, rolls in (blow for event in replay.events for blow in e.strikes(event)):
-        felled[striker] += Counter(struck for roll in rolls if roll.hits and not roll.wounds_left)
-    return felled
+    return {address: record.felled for address, record in records(replay.scenario, replay.events).items()}
 
 
 def battle_report(replay: Replay) -> list[str]:
-    scenario, position = replay.scenario, replay.position
-    assert position.result
-    lines = [f"{verdict(position.result)}, after {count(position.result.round, 'round')}."]
-    if any(position.points.values()) or scenario.objectives:
-        starts = {force.name: f" (it began with {force.points:g})" * bool(force.points) for force in scenario.forces}
-        scores = (f"{force} {points:g}{starts[force]}" for force, points in position.points.items())
-        lines.append(f"The score: {', '.join(scores)}.")
-    tallies = zip(scenario.forces, count_losses(scenario, replay.events), strict=True)
-    lost = (f"{force.name} {each.miniatures_lost} of {each.miniatures}" for force, each in tallies)
-    return [*lines, f"Miniatures lost: {', '.join(lost)}.", *_deeds(replay)]
-
-
-def _deeds(replay: Replay) -> Iterator[str]:
-    units, felled = {each.address: each.unit for each in replay.scenario.fielded()}, felled_by(replay)
-    for address, state in replay.position.units.items():
-        victims = [
-            title_of(units[struck]) if units[struck].miniatures == 1 else f"{number} of the {units[struck].name}"
-            for struck, number in felled[address].items()
-        ]
-        deeds = [f"felled {listing(victims, 'and')}"] if victims else []
-        deeds += {
-            f"seized the {ev.objective}": 0 for ev in replay.events if isinstance(ev, e.PickUp) and ev.unit == address
-        }
-        deeds += [FATES[state.status]] if state.status in ("fled", "surrendered", "exited") else []
-        if deeds:
-            yield f"{title_of(units[address])} {'; '.join(deeds)}."
+    scenario, events, end = replay.scenario, replay.events, replay.position.result
+    assert end
+    best = unit_of_the_match(scenario, events)
+    told = " ".join([f"{verdict(end)}, after {count(end.round, 'round')}.", *why(scenario, events)])
+    return [told, *(best[1:] if best else ())]
 
 
 def turning_moment(replay: Replay, side: int) -> tuple[int, str]:

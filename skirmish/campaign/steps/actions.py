@@ -1,28 +1,33 @@
 """A scene's Action by dice: a cliché test, a contest, a check or a duel."""
 
-import re
 from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from skirmish.campaign import consequences
+from skirmish.campaign import consequences, readings
+from skirmish.campaign.activities import USUAL
 from skirmish.campaign.battles.foes import dice_in
+from skirmish.campaign.jobs.cards import usual_duel
 from skirmish.campaign.model import Campaign, Opponent, Scene
-from skirmish.campaign.prompts import Aside, AskNumber, Dialogue, Question, ShowOdds, say
-from skirmish.campaign.steps.asking import as_choices, by_number, numbered, pick
+from skirmish.campaign.prompts import Aside, Choice, Dialogue, DiceRow, ShowDice, say
+from skirmish.campaign.steps.asking import Filling, by_number
 from skirmish.campaign.steps.scenes import ACTIONS, resolve
 from skirmish.campaign.steps.session import Session
-from skirmish.campaign.steps.story import last_chance, name_injury, what_happened
+from skirmish.campaign.steps.story import last_chance, what_happened
 from skirmish.errors import SkirmishError
 from skirmish.solo import cliches, soloist
-from skirmish.solo.dice import Dice, Odds, Roll, whole
+from skirmish.solo.dice import Roll, whole
 from skirmish.solo.wording import in_words
 from skirmish.words import count, percent, sentence
 
-# What a scene's rank suggests: a check's rank, an opponent's dice, and a test's modifier
-_USUAL = {"trivial": (3, 1), "easy": (5, 1), "normal": (7, 2), "hard": (9, 3), "extreme": (11, 4)}
-_USUAL_MODIFIER = {"hard": "hard", "extreme": "harder"}
-_MODIFIERS = ("none", "stretch", "hard", "harder", "push", "risk", "safe")
+_MODIFIERS = (
+    Choice("stretch", "A stretch", "The cliché only half fits, so half its dice are rolled."),
+    Choice("hard", "Hard", "One die fewer."),
+    Choice("harder", "Harder", "Two dice fewer."),
+    Choice("push", "Push", "One die more, at a price that you name."),
+)
+_RISK, _SAFE = Choice("risk", "Risky", "Failing costs an injury."), Choice("safe", "Safe", "Losing costs no injury.")
+_FALLS = Choice("always", "Whatever happens"), Choice("on-failure", "Only on a failure")
 _RESULTS = {"yes-and": "critical", "yes": "success", "yes-but": "complication", "win": "success", "flees": "success"}
 _ROLLS_A_SCENE = 3
 
@@ -32,10 +37,9 @@ class _Attempt:
     """`injury` is whether a failure costs one. `setback` is what, when, and whether it is an injury."""
 
     about: str
-    dice: int
-    injury: bool
-    setback: tuple[str, str, bool] | None
-    easier: "_Attempt | None" = None  # as it would be without the scene's rank, if that was taken by default
+    dice: int = 2
+    injury: bool = False
+    setback: tuple[str, str, bool] | None = None
 
 
 def ready(session: Session) -> Dialogue[Scene]:
@@ -47,196 +51,182 @@ def ready(session: Session) -> Dialogue[Scene]:
     return scene
 
 
-def _several(typed: str, options: Sequence[str]) -> list[int]:
-    return sorted({pick(word, options) for word in re.split(r"[\s,]+", typed) if word})
+def injuries_on(form: Filling, state: Campaign) -> int:
+    """How many bear on it."""
+    choices = by_number(state.hero.injuries)
+    return len(form.several("injuries", choices, [each.answer for each in choices])) if choices else 0
 
 
-def _attempt(session: Session, typed: str, risky: bool, usual: str = "none") -> Dialogue[_Attempt]:
-    ask, hero = session.ask, session.state.hero
+def _attempt(form: Filling, session: Session, risky: bool, usual: Sequence[str] = ()) -> _Attempt:
+    hero = session.state.hero
     names = [*map(str, hero.cliches), "None fits (0)"]
-    chosen = pick(typed, names) if typed else (yield from ask.listed("Cliché", names))
-    stakes = "safe (losing is no injury)" if risky else "risk (failing is an injury)"
-    question = f"Any of: stretch (half dice), hard (a die less), harder (two less), push (one more), {stakes}"
-    offered = as_choices((*_MODIFIERS[1:5], "safe" if risky else "risk"))
-    asked = Question(question, usual, choices=offered, several=True)
-    answer, picked = yield from ask.value(asked, lambda typed: (typed, _several(typed, _MODIFIERS)))
-    words = [_MODIFIERS[n] for n in picked]
-    if usual != "none" and not {"none", "hard", "harder"} & set(words):
-        yield say(f"The scene's rank suggests `{usual}`. You left that out, so it costs no dice.")
-    hurts = yield from injuries_that_bear(session)
+    best = max(range(len(hero.cliches)), key=lambda place: hero.cliches[place].dice)
+    chosen = int(form.choice("cliche", by_number(names), str(best + 1))) - 1
+    words, hurts = (
+        form.several("modifiers", (*_MODIFIERS, _SAFE if risky else _RISK), usual),
+        injuries_on(form, session.state),
+    )
     setback = None
     if "push" in words:
-        what = yield from ask.text("The push's setback")
-        when = yield from ask.choice("When it falls", ("always", "on-failure"), "always")
-        is_injury = yield from ask.confirm("Is it an injury", False)
-        setback = (what, when, is_injury)
-
-    def attempt(words: list[str]) -> _Attempt:
-        dice = cliches.pool(
-            hero.cliches[chosen].dice if chosen < len(hero.cliches) else 0,
-            stretch="stretch" in words,
-            difficulty=2 if "harder" in words else int("hard" in words),
-            injuries=hurts,
-            push=bool(setback),
-        )
-        notes = [word for word in words if word not in ("none", "risk", "safe")]
-        notes += [count(hurts, "injury", "injuries")] * bool(hurts)
-        about = ", ".join([names[chosen], *notes]) + f": {cliches.describe_pool(dice)}"
-        return _Attempt(about, dice, "risk" in words or (risky and "safe" not in words), setback)
-
-    return evolve(attempt(words), easier=attempt([]) if answer == usual != "none" else None)
-
-
-def injuries_that_bear(session: Session) -> Dialogue[int]:
-    if not (injuries := session.state.hero.injuries):
-        return 0
-    yield Aside(tuple(numbered(injuries)))
-    every, choices = {"all": len(injuries), "none": 0}, (("None", "none"), *by_number(injuries))
-    return (
-        yield from session.ask.value(
-            Question("Which injuries bear on it: all, none or their numbers", "all", choices=choices, several=True),
-            lambda typed: every[typed.casefold()] if typed.casefold() in every else len(_several(typed, injuries)),
-        )
+        what = form.rolled("setback", lambda rolls: rolls.one("scene-complication"), str)
+        setback = what, form.choice("falls", _FALLS, "always"), form.confirm("hurts", False)
+    dice = cliches.pool(
+        hero.cliches[chosen].dice if chosen < len(hero.cliches) else 0,
+        stretch="stretch" in words,
+        difficulty=2 if "harder" in words else int("hard" in words),
+        injuries=hurts,
+        push=bool(setback),
     )
+    notes = [word for word in words if word not in ("risk", "safe")] + (
+        [count(hurts, "injury", "injuries")] if hurts else []
+    )
+    about = ", ".join([names[chosen], *notes]) + f": {cliches.describe_pool(dice)}"
+    return _Attempt(about, dice, "risk" in words or (risky and "safe" not in words), setback)
 
 
-def _show(session: Session, about: str, odds: Odds, attempt: _Attempt) -> Dialogue[None]:
-    yield say(about)
-    yield ShowOdds(odds, attempt.injury)
-    if attempt.injury or (attempt.setback and attempt.setback[2]):
-        yield from last_chance(session)
+def _warn(form: Filling, session: Session, attempt: _Attempt) -> None:
+    form.notes += ["Failing costs an injury."] if attempt.injury else []
+    form.notes += last_chance(session) if attempt.injury or (attempt.setback and attempt.setback[2]) else []
 
 
 def _settle(
     session: Session,
     state: Campaign,
-    about: str,
-    roll: Roll,
-    result: str | None,
     attempt: _Attempt,
+    roll: Roll,
+    rows: tuple[DiceRow, ...],
+    result: str | None,
     more: Sequence[str] = (),
 ) -> Dialogue[None]:
     """Record the roll and what it costs, and offer to end the scene on it."""
-    state = consequences.after_roll(state, result)
-    story = [about, *roll.story, sentence(in_words(roll.outcome)), *more]
-    injuries, said = [], 1
-    if attempt.injury and result == "failure":
-        if session.asks_all:  # the roll is seen before its injury is named
-            yield say(*story[1:])
-            said = len(story)
-        injuries.append((yield from name_injury(session, "hurt")))
+    state, outcome = consequences.after_roll(state, result), sentence(in_words(roll.outcome))
+    story = [attempt.about, *roll.story, outcome]
+    said, is_hurt = len(story), attempt.injury and result == "failure"
+    story += more
+    injuries = [session.suggestions().one("injury")] if is_hurt else []
     if attempt.setback and cliches.setback_falls(attempt.setback[1], roll.outcome):
         story.append(f"The push's setback falls: {attempt.setback[0]}.")
-        injuries += [attempt.setback[0]] * attempt.setback[2]
+        injuries[:0] = [attempt.setback[0]] if attempt.setback[2] else []
     for injury in injuries:
         state, hurt = consequences.injure(state, injury)
         story += hurt
-    yield from session.record(f"a roll in scene {state.scenes}", state, story, said=said)
-    yield from what_happened(session, result, consequences.scene_of(state).thread)
-    if state.hero.is_out:
+    shown = say(attempt.about), ShowDice(rows, outcome, None if result == "draw" else result != "failure")
+    yield from session.record(f"a roll in scene {state.scenes}", state, story, said=said, first=shown)
+    is_out, thread = state.hero.is_out, consequences.scene_of(state).thread
+    ends = yield from what_happened(session, result, thread, is_hurt, may_end=bool(result) and not is_out)
+    if ends or is_out:
         yield from resolve(session, result or "draw")
-    elif result and (yield from session.ask.confirm("End the scene on this", result != "draw")):
-        yield from resolve(session)
     else:
         yield Aside((f"{ACTIONS} `end` ends the scene.",))
 
 
 def test(session: Session, typed: str) -> Dialogue[None]:
     scene = yield from ready(session)
-    unasked = session.real_dice and not session.asks_all  # such a script has its dice written for the whole pool
-    attempt = yield from _attempt(session, typed, False, "none" if unasked else _USUAL_MODIFIER.get(scene.rank, "none"))
-    yield from _show(session, f"Test of {attempt.about}.", cliches.test_odds(attempt.dice), attempt)
+    usual = [*([], ["hard"], ["harder"])[USUAL[scene.rank][2]], *(["risk"] if scene.job else [])]
 
-    def roll_for(dice: Dice) -> tuple[_Attempt, Roll]:
-        easier = None if session.asks_all else attempt.easier
-        made = easier if easier and dice.spare == cliches.dice_rolled(easier.dice) else attempt
-        return made, cliches.test(made.dice, dice)
+    def fill(form: Filling) -> _Attempt:
+        attempt = _attempt(form, session, False, usual)
+        form.notes.append(f"Test of {attempt.about}.")
+        form.odds(cliches.test_odds(attempt.dice))
+        _warn(form, session, attempt)
+        return evolve(attempt, about=form.notes[0])
 
-    made, roll = yield from session.committed(roll_for)
-    if made is not attempt:
-        yield say(f"Those dice are for the whole pool, so this is a test of {made.about}.")
-    yield from _settle(session, session.state, f"Test of {made.about}.", roll, roll.outcome, made)
-
-
-def _opponent(session: Session, scene: Scene) -> Dialogue[tuple[Opponent, int]]:
-    """Also the dice that a script may have counted on: the rank's, if it took the default."""
-    name, written = dice_in(scene.conflict)
-    ranked = _USUAL[scene.rank][1]
-
-    def read(typed: str) -> tuple[str, int]:
-        own, dice = dice_in(typed)
-        return own if dice else name, whole("the answer", dice or typed, 1, cliches.MOST_DICE)
-
-    usual = ranked if session.real_dice and not session.asks_all else min(cliches.MOST_DICE, written or ranked)
-    name, size = yield from session.ask.value(
-        AskNumber("The opponent's dice", str(usual), low=1, high=cliches.MOST_DICE), read
+    made, roll = yield from session.committed(
+        "A test", fill, lambda made, dice: cliches.test(made.dice, dice), {"cliche": typed}
     )
-    wounds = yield from session.ask.number("Wounds that they can take", 1, 30, 1)
-    return Opponent(name, size, wounds), ranked if size == usual and not session.asks_all else size
+    yield from _settle(session, session.state, made, roll, readings.of_a_test(roll, made.dice), roll.outcome)
+
+
+def _opponent(form: Filling, scene: Scene) -> Opponent:
+    if scene.opponent and scene.opponent.wounds:
+        return scene.opponent
+    name, written = dice_in(scene.job.leader if scene.job else scene.conflict)
+    usual = min(cliches.MOST_DICE, written or USUAL[scene.rank][1])
+    own, dice = dice_in(
+        typed := form.text("opponent", str(usual), "A number, or a name with one, as in Perilous Tide (4).")
+    )
+    size = whole("`opponent`", dice or typed, 1, cliches.MOST_DICE)
+    return Opponent(
+        own if dice else name, size, form.number("wounds", 1, 30, 1, "Each exchange that you win is a wound.")
+    )
 
 
 def contest(session: Session, typed: str) -> Dialogue[None]:
     scene = yield from ready(session)
-    met = scene.opponent
-    opponent, counted_on = (met, met.dice) if met and met.wounds else (yield from _opponent(session, scene))
-    attempt = yield from _attempt(session, typed, risky=True)
-    theirs = opponent.dice
-    about = f"Contest of {attempt.about}, against {opponent.name} ({theirs})."
-    yield from _show(session, about, cliches.contest_odds(attempt.dice, theirs), attempt)
-    if opponent.wounds > 1:
-        yield say(f"Those odds are for one exchange, and it takes {opponent.wounds} wins to beat them.")
-    if opponent.wounds > 1 and attempt.injury:
-        borne = len(session.state.hero.injuries)
-        to_the_end = cliches.contest_odds(attempt.dice, theirs, wounds=opponent.wounds, injuries=borne)["win"]
-        yield say(f"Fought on until they are beaten or the hero is out, the hero wins {percent(float(to_the_end))}.")
 
-    def roll_for(dice: Dice) -> tuple[int, Roll]:
-        size = counted_on if dice.spare == cliches.dice_rolled(attempt.dice) + counted_on else theirs
-        return size, cliches.contest(attempt.dice, size, dice)
+    def fill(form: Filling) -> tuple[_Attempt, Opponent]:
+        attempt, opponent = _attempt(form, session, risky=True), _opponent(form, scene)
+        form.notes.append(f"Contest of {attempt.about}, against {opponent.name} ({opponent.dice}).")
+        form.odds(cliches.contest_odds(attempt.dice, opponent.dice))
+        if opponent.wounds > 1:
+            form.notes.append(f"Those odds are for one exchange, and it takes {opponent.wounds} wins to beat them.")
+        if opponent.wounds > 1 and attempt.injury:
+            borne = len(session.state.hero.injuries)
+            wins = cliches.contest_odds(attempt.dice, opponent.dice, wounds=opponent.wounds, injuries=borne)["win"]
+            form.notes.append(
+                f"Fought on until they are beaten or the hero is out, the hero wins {percent(float(wins))}."
+            )
+        _warn(form, session, attempt)
+        return evolve(attempt, about=form.notes[0]), opponent
 
-    size, roll = yield from session.committed(roll_for)
-    if size != theirs:
-        about = f"Contest of {attempt.about}, against {opponent.name} ({size})."
-        yield say(f"Those dice give {opponent.name} {count(size, 'die', 'dice')}, so that is the contest.")
-    opponent = evolve(opponent, dice=size, wounds=opponent.wounds - (roll.outcome == "win"))
+    (attempt, opponent), roll = yield from session.committed(
+        "A contest", fill, lambda both, dice: cliches.contest(both[0].dice, both[1].dice, dice), {"cliche": typed}
+    )
+    opponent = evolve(opponent, wounds=opponent.wounds - (roll.outcome == "win"))
     result = {"win": None if opponent.wounds else "success", "draw": "draw", "loss": "failure"}[roll.outcome]
-    more = [f"They take a wound, and can take {opponent.wounds} more."] * (result is None)
-    state = evolve(session.state, scene=evolve(scene, opponent=opponent))
-    yield from _settle(session, state, about, roll, result, attempt, more)
+    more = [f"They take a wound, and can take {opponent.wounds} more."] if result is None else []
+    state, rows = (
+        evolve(session.state, scene=evolve(scene, opponent=opponent)),
+        readings.of_a_contest(roll, attempt.dice, opponent.dice),
+    )
+    yield from _settle(session, state, attempt, roll, rows, result, more)
 
 
 def check(session: Session, typed: str) -> Dialogue[None]:
     scene = yield from ready(session)
-    limits = soloist.EASIEST, soloist.HARDEST
-    rank = (
-        whole("the rank", typed, *limits)
-        if typed
-        else (yield from session.ask.number("Rank, from 3 to 12", *limits, _USUAL[scene.rank][0]))
-    )
-    attempt = _Attempt(about := f"Check at rank {rank}.", 2, False, None)
-    yield from _show(session, about, soloist.check_odds(rank), attempt)
-    roll = yield from session.committed(lambda dice: soloist.check(rank, dice))
-    yield from _settle(session, session.state, about, roll, _RESULTS.get(roll.outcome, "failure"), attempt)
 
+    def fill(form: Filling) -> int:
+        rank = form.number(
+            "target", soloist.EASIEST, soloist.HARDEST, USUAL[scene.rank][0], "On two dice, from 3 to 12."
+        )
+        form.odds(soloist.check_odds(rank))
+        return rank
 
-def _read_fear(typed: str) -> int | None:
-    return None if typed.casefold() == "none" else whole("Fear", typed, soloist.EASIEST, soloist.HARDEST)
+    rank, roll = yield from session.committed("A check", fill, soloist.check, {"target": typed})
+    attempt, result = _Attempt(f"Check at rank {rank}."), _RESULTS.get(roll.outcome, "failure")
+    yield from _settle(session, session.state, attempt, roll, readings.of_a_check(roll, rank), result)
 
 
 def duel(session: Session, typed: str) -> Dialogue[None]:
     scene = yield from ready(session)
-    ask, limits = session.ask, (soloist.EASIEST, soloist.HARDEST)
-    harder = (_USUAL[scene.rank][0] - 7) // 2
-    fight = soloist.Duel(
-        (yield from ask.number("The rank that you need to hit", *limits, 7 + harder)),
-        (yield from ask.number("The rank that they need", *limits, 7 - harder)),
-        (yield from ask.number("Your hit points", 1, soloist.MOST_HIT_POINTS, 9)),
-        (yield from ask.number("Their hit points", 1, soloist.MOST_HIT_POINTS, 7)),
-        (yield from ask.confirm("Variable damage", False)),
-        (yield from ask.value(Question("Their Fear rank", "none"), _read_fear)),
+    usual, limits, foe = (
+        usual_duel(scene.rank),
+        (soloist.EASIEST, soloist.HARDEST),
+        scene.job.leader if scene.job else scene.conflict,
     )
-    attempt = _Attempt(about := f"Duel with {scene.conflict}.", 2, True, None)
-    yield from _show(session, about, fight.odds(), attempt)
-    roll = yield from session.committed(fight.fight)
-    state = consequences.after_beating(session.state, scene.conflict) if roll.outcome == "win" else session.state
-    yield from _settle(session, state, about, roll, _RESULTS.get(roll.outcome, "failure"), attempt)
+    attempt = _Attempt(f"Duel with {foe}.", injury=True)
+
+    def fill(form: Filling) -> soloist.Duel:
+        ranks = (
+            form.number(name, *limits, rank, "Or more, on two dice.")
+            for name, rank in (("hit", usual.rank), ("their-hit", usual.enemy_rank))
+        )
+        own, theirs = ranks
+        life, their_life = (
+            form.number(name, 1, soloist.MOST_HIT_POINTS, points) for name, points in (("life", 9), ("their-life", 7))
+        )
+        varies = form.confirm("damage", False)
+        fear = form.text(
+            "fear", "none", "After each exchange they flee unless two dice reach this. With none, they never do."
+        )
+        fight = soloist.Duel(
+            own, theirs, life, their_life, varies, None if fear.casefold() == "none" else whole("`fear`", fear, *limits)
+        )
+        form.odds(fight.odds())
+        _warn(form, session, attempt)
+        return fight
+
+    _, roll = yield from session.committed(f"A duel with {foe}", fill, soloist.Duel.fight)
+    beats = roll.outcome == "win" and not scene.job  # a job's rival is settled with the job
+    state = consequences.after_beating(session.state, scene.conflict) if beats else session.state
+    yield from _settle(session, state, attempt, roll, readings.of_a_duel(roll), _RESULTS.get(roll.outcome, "failure"))

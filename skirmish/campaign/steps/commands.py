@@ -6,9 +6,9 @@ from functools import partial
 from attrs import evolve
 
 from skirmish.campaign.journal import recap
-from skirmish.campaign.prompts import Cancelled, Dialogue, OpenBattle, Refusal, ShowStatus, say
-from skirmish.campaign.steps import actions, scenes, story, upkeep
-from skirmish.campaign.steps.asking import pick
+from skirmish.campaign.prompts import Aside, Cancelled, Dialogue, OpenBattle, Refusal, ShowStatus, say
+from skirmish.campaign.steps import actions, jobs, scenes, story, upkeep, warband
+from skirmish.campaign.steps.asking import HOW_TO_ANSWER, pick
 from skirmish.campaign.steps.session import Session
 from skirmish.errors import SkirmishError
 from skirmish.solo.dice import whole
@@ -54,11 +54,6 @@ def _dice(session: Session, typed: str) -> Dialogue[None]:
     yield say("You will be asked for real dice." if session.real_dice else "The dice will be rolled for you.")
 
 
-def _questions(session: Session, typed: str) -> Dialogue[None]:
-    session.asks_all = pick(typed, ("few", "all")) == 1 if typed else not session.asks_all
-    yield say(f"You will be asked {'all the' if session.asks_all else 'only the needful'} questions.")
-
-
 def _recap(session: Session, typed: str) -> Dialogue[None]:
     yield say(*recap(session.save) or ["There has been no scene yet."])
 
@@ -67,8 +62,8 @@ def _help(session: Session, typed: str) -> Dialogue[None]:
     yield say(
         *(f"  {usage:24}{about}" for usage, (about, _) in _COMMANDS.items()),
         "",
-        "At any question, Enter takes the answer in brackets, and `cancel` backs out. Where that answer was rolled,",
-        "`again` shows another. /oracle, /roll, /reroll, /note, /cast, /status, /help and /quit work at any question.",
+        f"At a form: {HOW_TO_ANSWER}",
+        "/oracle, /roll, /reroll, /note, /cast, /status, /warband, /help and /quit work at any form.",
     )
 
 
@@ -77,7 +72,16 @@ def _quit(session: Session, typed: str) -> Dialogue[None]:
 
 
 _COMMANDS: dict[str, tuple[str, Callable[[Session, str], Dialogue[None]]]] = {
-    "scene [OBJECTIVE]": ("Set up a scene and its conflict", scenes.set_up),
+    "jobs": ("Show today's jobs", jobs.show),
+    "take [N]": ("Take a job", lambda session, typed: jobs.take(session, typed, _begin)),
+    "warband": ("Show each soldier, and the stash", warband.show),
+    "name WHO: NAME": ("Give a soldier another name", warband.rename),
+    "stay WHO": ("Leave a soldier out of battles", partial(warband.send, stays=True)),
+    "go WHO": ("Bring them along again", partial(warband.send, stays=False)),
+    "give WHO: GEAR": ("Hand over something from the stash, or `nothing`", warband.give),
+    "advance": ("Choose any advances that have been earned", warband.advance),
+    "buy [N]": ("Buy a recruit, healing or gear, or list what is for sale", warband.buy),
+    "scene [OBJECTIVE]": ("Make up a scene of your own", scenes.set_up),
     "test [CLICHÉ]": ("Act by a cliché test", actions.test),
     "contest [CLICHÉ]": ("Act by a contest", actions.contest),
     "check [RANK]": ("Act by a 2d6 check", actions.check),
@@ -106,7 +110,6 @@ _COMMANDS: dict[str, tuple[str, Callable[[Session, str], Dialogue[None]]]] = {
     "cast [NAME: ABOUT]": ("List the cast, or add to it", story.cast),
     "recap": ("Tell the last few scenes again", _recap),
     "losses [RULE]": ("Make losses `lasting`, or have the fallen all `return`", upkeep.losses),
-    "questions [all]": ("Be asked `all` of the story's questions, or only a `few`", _questions),
     "replay [SCENE]": ("Watch a past battle", _replay),
     "dice [real]": ("Switch between real dice and rolled ones", _dice),
     "status": ("Show the hero, the warband and the tracks", _status),
@@ -115,8 +118,22 @@ _COMMANDS: dict[str, tuple[str, Callable[[Session, str], Dialogue[None]]]] = {
     "help": ("Show this list", _help),
     "quit": ("Stop; every step is already saved", _quit),
 }
-_ASIDES = ("oracle", "roll", "reroll", "note", "cast", "recap", "status", "help", "quit")
-_OTHER_NAMES = {"?": "help", "exit": "quit", "q": "quit", "resolve": "end", "tracks": "status", "tables": "roll"}
+_ASIDES = ("oracle", "roll", "reroll", "note", "cast", "recap", "status", "warband", "help", "quit")
+_OTHER_NAMES = {
+    "?": "help",
+    "exit": "quit",
+    "q": "quit",
+    "resolve": "end",
+    "tracks": "status",
+    "tables": "roll",
+    "shop": "buy",
+    "job": "take",
+}
+
+
+def is_a_command(line: str) -> bool:
+    word = line.removeprefix("/").partition(" ")[0].casefold()
+    return word in _OTHER_NAMES or any(word == usage.split()[0] for usage in _COMMANDS)
 
 
 def _begin(session: Session, line: str, aside: bool = False) -> Dialogue[None]:
@@ -126,14 +143,14 @@ def _begin(session: Session, line: str, aside: bool = False) -> Dialogue[None]:
     if name not in commands:
         raise SkirmishError(f"there is no command `{word}`; {suggestion(word, commands)}")
     if aside and name not in _ASIDES:
-        raise SkirmishError(f"`{name}` must wait until this question is answered; `cancel` backs out of it")
+        raise SkirmishError(f"`{name}` must wait until this form is sent; `cancel` backs out of it")
     return commands[name](session, rest.strip())
 
 
 def obey(session: Session, line: str) -> Dialogue[bool]:
     """Carry out one command, such as `check 7`. Returns False if the player quit."""
     session.ask.aside = partial(_begin, session, aside=True)
-    before, steps = session.state.tracks, session.save.count
+    before, steps, day = session.state.tracks, session.save.count, session.state.day
     try:
         yield from _begin(session, line)
         twisted = (
@@ -141,6 +158,12 @@ def obey(session: Session, line: str) -> Dialogue[bool]:
         )
         for place in list(twisted) if session.save.count > steps and not line.casefold().startswith("redo") else ():
             yield from story.what_happened(session, "twist", place)
+        if (
+            day != session.state.day
+            and session.save.count > steps
+            and not (session.state.scene or session.state.hero.is_out)
+        ):
+            yield Aside((f"It is day {session.state.day}. `jobs` shows what is on offer.",))
     except Cancelled:
         yield say("That step was left unfinished.")
     except SkirmishError as error:

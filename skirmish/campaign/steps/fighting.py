@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -10,31 +11,41 @@ from attrs import evolve
 
 from skirmish.battle.battle import Battle
 from skirmish.battle.replays.files import Replay, load_replay
-from skirmish.campaign import consequences, soldiers
-from skirmish.campaign.battles import aftermath, missions
-from skirmish.campaign.battles.dressing import dressed
-from skirmish.campaign.battles.foes import Foes, read_foes
+from skirmish.campaign import consequences
+from skirmish.campaign.activities import MISSIONS
+from skirmish.campaign.battles import aftermath
+from skirmish.campaign.battles.foes import read_foes
 from skirmish.campaign.battles.report import battle_report, title_of
+from skirmish.campaign.battles.setting_out import set_out
+from skirmish.campaign.fates import says
 from skirmish.campaign.founding import activity_of
+from skirmish.campaign.jobs import rivals
 from skirmish.campaign.journal import DRAWING_UP
 from skirmish.campaign.model import Campaign
-from skirmish.campaign.prompts import Aside, Dialogue, LoadEngine, OpenBattle, OpenEditor, Refusal, say
-from skirmish.campaign.steps.actions import injuries_that_bear, ready
-from skirmish.campaign.steps.asking import pick
+from skirmish.campaign.prompts import Aside, Choice, Dialogue, LoadEngine, OpenBattle, OpenEditor, Refusal, say
+from skirmish.campaign.steps.actions import injuries_on, ready
+from skirmish.campaign.steps.asking import Filling, pick
 from skirmish.campaign.steps.session import Session
-from skirmish.campaign.steps.story import last_chance, name_injury, what_happened
+from skirmish.campaign.steps.story import last_chance, what_happened
+from skirmish.campaign.steps.warband import advance
+from skirmish.campaign.warband import soldiers
 from skirmish.errors import SkirmishError
 from skirmish.files import creating
 from skirmish.lab.stats.verdicts import with_interval
 from skirmish.lab.studies.batch import simulate
 from skirmish.lab.studies.expectations import usual_budget
-from skirmish.scenario.files.loading import changed, load
+from skirmish.scenario.files.loading import load
 from skirmish.scenario.files.writing import as_toml
-from skirmish.scenario.model import Scenario
-from skirmish.solo.dice import Dice
-from skirmish.words import count, percent, same_name
+from skirmish.scenario.model import Scenario, stem_of
+from skirmish.words import count, listing, percent, same_name
 
-_WAYS = ("resolve", "watch", "play", "edit", "later")
+_WAYS = (
+    Choice("play", "Play", "You lead the warband on the table."),
+    Choice("watch", "Watch", "The computer leads it."),
+    Choice("resolve", "Resolve", "Only the result is told."),
+    Choice("edit", "Edit", "Change the table first."),
+    Choice("later", "Later", "Come back to it, perhaps after changing who goes."),
+)
 _ANYONE = "whoever the dice say"
 
 
@@ -47,15 +58,18 @@ def battle(session: Session, typed: str) -> Dialogue[None]:
         raise SkirmishError(
             "this scene's battle is already drawn up; `battle` goes on with it, and `undo` takes it back"
         )
-    path, judged = _file(session), None
+    path, judged, notes = _file(session), None, list[str]()
     yield Aside((f"The battle is in {path}, which you may edit first.",))
-    yield from last_chance(session)
+
+    def fill(form: Filling) -> str:
+        form.notes += [*notes, *last_chance(session)]
+        return form.choice("fight", _WAYS, "resolve" if session.scripted else "play", ends=True)
+
     while True:
         with contextlib.suppress(SkirmishError):  # a fault in the file is explained when it is to be fought
             if (scenario := load(path)) != judged:
-                yield say(*_strangers(session.state, scenario), _odds(judged := scenario))
-        usual = "resolve" if session.scripted else "play"  # one Enter too many must not skip the battle
-        way = yield from session.ask.choice("Fight it", _WAYS, usual, reached_by="battle")
+                notes[:] = *_strangers(session.state, scenario), _odds(judged := scenario)
+        way = yield from session.ask.form("Fight it", fill, reached_by="battle")
         if way == "later":
             return
         try:
@@ -64,92 +78,83 @@ def battle(session: Session, typed: str) -> Dialogue[None]:
             elif (scenario := load(path)) != judged and not session.scripted:
                 yield say("The file has changed, so here are its odds again.")
             elif replay := (yield from _fight(session, scenario, path, way)):
-                result = yield from _settle(session, replay)
-                yield from what_happened(session, result, scene.thread)
-                return
+                break
         except SkirmishError as error:
             yield Refusal(error)
+    yield from _settle(session, replay)
 
 
-def _settle(session: Session, replay: Replay) -> Dialogue[str]:
-    """Returns the scene's result."""
-    result, report = aftermath.result_of(replay), battle_report(replay)
-    yield say(*report)
-    injury = (yield from name_injury(session, "fell")) if aftermath.hero_fell(session.state, replay) else None
+def _settle(session: Session, replay: Replay) -> Dialogue[None]:
+    before, result, report = session.state, aftermath.result_of(replay), battle_report(replay)
+    injury = session.suggestions().one("injury") if aftermath.hero_fell(before, replay) else None
+    if session.real_dice:  # the player should know what the dice are for
+        yield say(*report)
+    state, story = yield from session.rolled(
+        lambda dice: aftermath.whole(before, replay, injury, session.fates(dice), dice)
+    )
+    said = len(report) if session.real_dice else 0
+    yield from session.record(f"the battle of scene {state.scenes}", state, report + story, replay=replay, said=said)
+    scene = consequences.scene_of(before)
+    if not scene.job:  # a job tells its own ending
+        yield from what_happened(session, result, scene.thread, hurt=bool(injury))
+    if any(troop.offers for troop in state.warband):
+        yield from advance(session, "")
 
-    def follow(dice: Dice) -> consequences.Consequence:
-        state, story = aftermath.after_battle(session.state, replay, session.fates(dice))
-        state, hurt = consequences.injure(state, injury) if injury else (state, [])
-        state, ending = consequences.end_scene(state, result, session.unforeseen_clocks, dice)
-        return state, report + story + hurt + ending
 
-    yield Aside(("Resolution",))
-    state, story = yield from session.rolled(follow)
-    yield from session.record(f"the battle of scene {state.scenes}", state, story, replay=replay, said=len(report))
-    return result
+def _orders(session: Session, typed: str) -> Dialogue[tuple[str, str, int]]:
+    """The activity, who fights, and the injuries that bear on it. A job has settled them."""
+    state, scene = session.state, consequences.scene_of(session.state)
+    if scene.job and not typed:
+        return scene.job.activity, scene.job.band, len(state.hero.injuries)
+
+    def read(typed: str) -> str:
+        return typed if typed in session.tables.odds("activity") else list(MISSIONS)[pick(typed, list(MISSIONS))]
+
+    def fill(form: Filling) -> tuple[str, str, int]:
+        choices = [Choice(name, name.capitalize(), about) for name, about in MISSIONS.items()]
+        activity = form.rolled(
+            "activity", lambda rolls: rolls.one("activity"), read, first=activity_of(scene.objective), choices=choices
+        )
+        usual = scene.job.band if scene.job else scene.conflict if read_foes(scene.conflict) else _ANYONE
+        band = form.text("foes", usual, 'As in "Captain Vane and six pirates", or "spiders: Poison".')
+        return activity, "" if band == _ANYONE else band, injuries_on(form, state)
+
+    return (yield from session.ask.form("A battle", fill, "Draw it up", {"activity": typed}))
 
 
-def _foes(session: Session) -> Dialogue[tuple[list[Foes], str, list[str]]]:
-    """Who the enemy is, a name for its leader if the scene gives none, and any news of that."""
-    state, fates = session.state, session.fates()
-    text = consequences.scene_of(state).conflict
-    if session.asks_all:
-        text = yield from session.ask.text('Who fights, as in "six pirates"', text if read_foes(text) else _ANYONE)
-    foes = [] if text == _ANYONE else read_foes(text)
-    rivals = [each.name for each in state.cast if each.rival and not any(foe.number for foe in foes)]
-    if rivals and soldiers.says(fates.roll("rival"), "return|back"):
-        return foes, rivals[-1], [f"{rivals[-1]} is back, and leads them."]
-    return foes, fates.fresh_name([each.name for each in state.cast], "enemy-name"), []
+def _leader(session: Session, band: str) -> tuple[str, list[str]]:
+    """A name for the enemy's leader, if the scene gives none, and any news of that."""
+    state, fates, job = session.state, session.fates(), consequences.scene_of(session.state).job
+    if job:
+        return job.leader, []
+    loose = [] if any(foe.number for foe in read_foes(band)) else rivals.at_large(state)
+    if loose and says(fates.roll("rival"), "return|back"):
+        return loose[-1].name, [f"{loose[-1].name} is back, and leads them."]
+    return fates.fresh_name([each.name for each in state.cast], "enemy-name"), []
 
 
 def _draw_up(session: Session, typed: str) -> Dialogue[None]:
-    activities = list(missions.MISSIONS)
-
-    def read(typed: str) -> str:
-        own = typed in session.tables.odds("activity")  # the player's own table may have others
-        return typed if own else activities[pick(typed, activities)]
-
-    suggestions = session.suggestions()
-    if typed:
-        activity = read(typed)
-    else:
-        question = f"Activity ({', '.join(activities)})"
-        fitting = activity_of(consequences.scene_of(session.state).objective) if session.asks_all else None
-        activity = yield from session.ask.suggested(
-            question, lambda: suggestions.one("activity"), read, fitting, others=activities
-        )
-    foes, leader, news = yield from _foes(session)
-    hurts = (yield from injuries_that_bear(session)) if session.asks_all else len(session.state.hero.injuries)
-    state, scene = session.state, consequences.scene_of(session.state)
+    activity, band, hurts = yield from _orders(session, typed)
+    (leader, news), state = _leader(session, band), session.state
     state = evolve(state, warband=soldiers.with_names(state.warband, session.fates()))
-    seed, units = Random(session.seed("battle")).randrange(10**9), [troop.unit for troop in state.warband]
-    whole = missions.draw_up(units, state.place, activity, scene.rank, seed, scene.objective, foes, leader)
-    scenario = dressed(_as_it_stands(whole, state, hurts), state.setting, state.place, units[0].name, bool(foes))
-    stem = session.save.battle_file().stem
+    scenario, stem = set_out(state, activity, band, leader, hurts), session.save.battle_file().stem
     names = itertools.chain([stem], (f"{stem}-{copy}" for copy in itertools.count(2)))
     name = next(
         each
         for each in names
         if not any(os.path.lexists(session.save.path.with_name(each + end)) for end in (".toml", ".json"))
     )
-    enemy = ", ".join(
-        f"{title_of(unit)} ({unit.miniatures})" if unit.miniatures > 1 else title_of(unit)
-        for unit in scenario.forces[1].units
-    )
-    story = [f"Battle: {scenario.description.removeprefix(f'{state.place}. ')}", f"The enemy: {enemy}.", *news]
+    enemy = Counter[str]()
+    for unit in scenario.forces[1].units:
+        enemy[stem_of(title_of(unit))] += unit.miniatures
+    foes = listing((f"{number} {kind}" if number > 1 else kind for kind, number in enemy.items()), "and")
+    going = sum(unit.count * unit.miniatures for unit in scenario.forces[0].units)
+    mission = next(text for text in MISSIONS.values() if scenario.description.endswith(text))
+    story = [f"{mission} The warband is {going} strong. The enemy: {foes}.", *news]
     if hurts:
         story.append(f"Injuries cost {state.hero.name} {count(hurts, 'die', 'dice')} from each pool.")
-    scene = evolve(scene, file=f"{name}.toml", scenario=as_toml(scenario))
+    scene = evolve(consequences.scene_of(state), file=f"{name}.toml", scenario=as_toml(scenario))
     yield from session.record(f"{DRAWING_UP} of scene {state.scenes}", evolve(state, scene=scene), story)
-
-
-def _as_it_stands(scenario: Scenario, campaign: Campaign, injuries: int) -> Scenario:
-    """The enemy was sized against the plain, whole warband, so that casualties, injuries and advances all tell."""
-    present = {
-        troop.unit.name: soldiers.fielded(troop, 0 if n else injuries) for n, troop in enumerate(campaign.warband)
-    }
-    units = tuple(present.get(unit.name, unit) for unit in scenario.forces[0].units)
-    return changed(evolve(scenario, forces=(evolve(scenario.forces[0], units=units), scenario.forces[1])), {})
 
 
 def _file(session: Session) -> Path:
@@ -166,7 +171,7 @@ def _strangers(campaign: Campaign, scenario: Scenario) -> list[str]:
     side = consequences.warband_side(scenario)
     fielded = {same_name(each.unit.name) for each in scenario.mustered() if each.side == side}
     missing = (
-        troop.unit.name for troop in campaign.warband if troop.standing and same_name(troop.unit.name) not in fielded
+        troop.unit.name for troop in campaign.warband if troop.going and same_name(troop.unit.name) not in fielded
     )
     return [f"No unit in the file is named {name}, so it sits this battle out and takes no losses." for name in missing]
 
@@ -175,7 +180,8 @@ def _odds(scenario: Scenario) -> str:
     batch = simulate(scenario, max(10, usual_budget(scenario) // 25), seed=1, drill=False)
     own = scenario.forces[consequences.warband_side(scenario)].name
     draws = percent(batch.draws / batch.battles)
-    return f"Odds, with a commander in your place: a win {with_interval(batch.win_share(own))}, and a draw {draws}."
+    wins = with_interval(batch.win_share(own))
+    return f"Odds, with the stock veteran in your place and no drill: a win {wins}, and a draw {draws}."
 
 
 def _saved_game(path: Path, fresh: Replay) -> tuple[Path, Replay]:

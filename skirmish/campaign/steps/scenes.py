@@ -1,70 +1,64 @@
-"""A scene's Setup, Conflict and Resolution."""
-
-from functools import partial
+"""A scene of the player's own making, and the end of any scene."""
 
 from attrs import evolve
 
 from skirmish.campaign import consequences
-from skirmish.campaign.founding import read_place
-from skirmish.campaign.model import RESULTS, Person, Scene
-from skirmish.campaign.prompts import Aside, Dialogue, Question
-from skirmish.campaign.steps.asking import pick
+from skirmish.campaign.founding import Suggestions
+from skirmish.campaign.jobs import days
+from skirmish.campaign.model import RESULTS, Campaign, Person, Scene
+from skirmish.campaign.prompts import Aside, Choice, Dialogue
+from skirmish.campaign.steps.asking import Filling, as_choices, pick
 from skirmish.campaign.steps.session import Session
+from skirmish.campaign.steps.start import place_on
 from skirmish.campaign.steps.story import what_happened
+from skirmish.campaign.wording import place_in_words
 from skirmish.errors import SkirmishError
 from skirmish.solo import scar
 from skirmish.solo.wording import odds_line
-from skirmish.words import same_name
+from skirmish.words import listing, sentence
 
 ACTIONS = "Action: test, contest, check, duel or battle."
 
 
-def set_up(session: Session, typed: str) -> Dialogue[None]:
-    ask, state, suggestions = session.ask, session.state, session.suggestions()
+def expect_free(state: Campaign) -> None:
     if state.scene:
         raise SkirmishError(f"scene {state.scenes} is still under way; act in it, or `end` it")
     if state.hero.is_out:
         raise SkirmishError(f"{state.hero.name} is out; `hero` names a successor")
-    threads = [place for place, track in enumerate(state.tracks) if not (track.goal or track.ending)]
+
+
+def set_up(session: Session, typed: str) -> Dialogue[None]:
+    expect_free(state := session.state)
+    threads = [
+        Choice(str(n), track.name) for n, track in enumerate(state.tracks, 1) if not (track.goal or track.ending)
+    ]
     if not threads:
-        raise SkirmishError("no thread is open; `thread` begins one")
-    yield Aside(("Setup", *(f"  {place + 1}. {state.tracks[place].name}" for place in threads)))
+        raise SkirmishError("no thread is open; `thread` begins one, and so does taking one of the `jobs`")
 
-    def read_thread(typed: str) -> int:
-        if (place := pick(typed, [track.name for track in state.tracks])) not in threads:
-            raise SkirmishError(
-                "a scene belongs to an open thread, and only threads mark a goal; choose one of those listed"
-            )
-        return place
-
-    choices = tuple((state.tracks[place].name, str(place + 1)) for place in threads)
-    thread = yield from ask.value(Question("Thread", str(threads[0] + 1), choices=choices), read_thread)
-    objective = typed or (yield from ask.suggested("Objective", suggestions.aim, str))
-    place = yield from ask.suggested("Where", suggestions.place, read_place, str(state.place))
-    present, seen = [], "nothing"
-    if session.asks_all:
-        known = tuple((each.name, f"{each.name},") for each in state.cast[-8:])
-        names = yield from ask.value(Question("Who is there", "nobody", choices=known, several=True), str)
+    def fill(form: Filling) -> tuple[Campaign, list[str], list[str]]:
+        track = state.tracks[thread := int(form.choice("thread", threads, threads[0].answer)) - 1]
+        objective, place = form.rolled("objective", Suggestions.aim, str), place_on(form, state.setting, state.place)
+        names = form.rolled("present", lambda rolls: rolls.among([*state.friends[-6:], "nobody"]), str)
         present = [name.strip() for name in names.split(",") if name.strip().casefold() not in ("", "nobody")]
-        seen = yield from ask.text("What does the hero see", "nothing")
-    yield Aside(("Conflict",))
-    conflict = yield from ask.suggested("What stands in the way", suggestions.obstacle, str)
-    rank = yield from ask.choice("How hard", list(scar.RANKS), state.tracks[thread].rank)
-    threat = yield from ask.confirm("Would failing end the thread", False)
-    scene = Scene(thread=thread, objective=objective, conflict=conflict, rank=rank, threat=threat)
-    story = [f"Thread: {state.tracks[thread].name}", f"Where: {place}"]
-    story += [f"Present: {', '.join(present)}"] * bool(present) + [f"Seen: {seen}"] * (seen.casefold() != "nothing")
-    story.append(f"Conflict ({rank}): {conflict}")
-    if threat:
-        story.append(
-            f"A failure forces the thread's outcome: {odds_line(scar.outcome_odds(state.tracks[thread].score))}."
-        )
+        seen = form.rolled("seen", lambda rolls: rolls.one("scene-sight"), str)
+        conflict = form.rolled("conflict", Suggestions.obstacle, str)
+        rank, threat = form.choice("rank", as_choices(scar.RANKS), track.rank), form.confirm("threat", False)
+        story = [f"For the thread: {track.name}", sentence(f"at {place_in_words(place, state.setting)}")]
+        story += [f"Present: {listing(present, 'and')}."] if present else []
+        story += [f"Seen: {sentence(seen)}"] if seen.casefold() != "nothing" else []
+        story.append(f"In the way ({rank}): {sentence(conflict)}")
+        if threat:
+            form.notes.append(f"A failure forces the thread's outcome: {odds_line(scar.outcome_odds(track.score))}.")
+        scene = Scene(thread=thread, objective=objective, conflict=conflict, rank=rank, threat=threat)
+        return evolve(state, place=place, scene=scene), present, story + form.notes
+
+    made, present, story = yield from session.ask.form("A scene of your own", fill, "Begin", {"objective": typed})
     number = state.scenes + 1
-    heading = f"Scene {number}: {objective}"
-    state = evolve(session.state, place=place, scenes=number, scene=scene)
-    for name in (name for name in present if same_name(name) not in (same_name(each.name) for each in state.cast)):
-        state = consequences.with_person(state, Person(name, f"met in scene {number}"))
-    yield from session.record(f"the setup of scene {number}", state, story, heading)
+    after = evolve(session.state, place=made.place, scenes=number, scene=made.scene)  # an aside may have changed it
+    for name in (name for name in present if not after.person(name)):
+        after = consequences.with_person(after, Person(name, f"met in scene {number}"))
+    heading = f"Scene {number}: {consequences.scene_of(after).objective}"
+    yield from session.record(f"the setup of scene {number}", after, story, heading)
     yield Aside((ACTIONS,))
 
 
@@ -72,11 +66,15 @@ def resolve(session: Session, typed: str = "") -> Dialogue[None]:
     """End the scene on its latest roll, or on the result typed."""
     scene = consequences.scene_of(session.state)
     result = RESULTS[pick(typed, RESULTS)] if typed else scene.result
-    result = result or (yield from session.ask.choice("No roll has settled it. How does it end", RESULTS, "draw"))
+    result = result or (
+        yield from session.ask.form(
+            "No roll has settled it", lambda form: form.choice("result", as_choices(RESULTS), "draw", True)
+        )
+    )
     if result != scene.result:  # else it was asked about when it was rolled
         yield from what_happened(session, result, scene.thread)
-    yield Aside(("Resolution",))
+    state = session.state
     state, story = yield from session.rolled(
-        partial(consequences.end_scene, session.state, result, session.unforeseen_clocks)
+        lambda dice: days.end_scene(state, state, result, False, session.fates(dice), dice)
     )
     yield from session.record(f"the end of scene {state.scenes}", state, story)

@@ -1,17 +1,22 @@
 """What every step needs: the save, the questions, the tables and the dice."""
 
-from collections.abc import Callable, Sequence
-from typing import NoReturn
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NoReturn, TypeVar
 
 from skirmish.battle.replays.files import Replay
+from skirmish.campaign.fates import Fates
 from skirmish.campaign.founding import Suggestions
 from skirmish.campaign.model import Campaign
-from skirmish.campaign.prompts import AskToRoll, Cancelled, Dialogue, ShowTracks, Value, say
+from skirmish.campaign.prompts import Dialogue, Notice, ShowTracks, Value, say
 from skirmish.campaign.saves import Save, Step
-from skirmish.campaign.soldiers import Fates, everyone
-from skirmish.campaign.steps.asking import Asker, as_choices
+from skirmish.campaign.steps.asking import Asker, Filling
+from skirmish.campaign.warband.soldiers import everyone
+from skirmish.errors import SkirmishError
 from skirmish.solo.dice import Dice, read_faces
 from skirmish.solo.tables import Result, Tables
+
+Setup = TypeVar("Setup")
 
 
 class Strayed(Exception):
@@ -27,15 +32,14 @@ def _stop_for_dice(number: int, sides: int, purpose: str) -> NoReturn:
 
 
 class Session:
-    """With `scripted`, the answers were written beforehand, so no question is put that a script could not foresee.
+    """With `scripted`, nobody is there to play a battle on the table, unless the script says so.
 
-    Without `asks_all`, the questions are only those that scripts have always been asked.
     `retracing` lists steps that are saved already, and that the command in hand is about to come to again.
     """
 
     def __init__(self, save: Save, tables: Tables, real_dice: bool = False, scripted: bool = False) -> None:
         self.save, self.tables, self.real_dice, self.scripted = save, tables, real_dice, scripted
-        self.ask, self.asks_all = Asker(), not scripted
+        self.ask = Asker(tables, lambda: self.seed("muse"))
         self.last_table: list[Result] = []
         self.retracing: list[Step] = []
 
@@ -43,23 +47,16 @@ class Session:
     def state(self) -> Campaign:
         return self.save.state
 
-    @property
-    def unforeseen_clocks(self) -> tuple[int, ...]:
-        """A script that has not opted in may count on its starting threads having no clocks."""
-        return () if self.asks_all else self.state.starting_clocks
-
     def seed(self, purpose: str) -> str:
         """Dice go by the step's number, so undoing and repeating a step rolls the same."""
         return f"{self.state.seed}:{self.save.count}:{purpose}"
 
     def suggestions(self) -> Suggestions:
-        return Suggestions(self.tables, Dice(self.seed("muse")))
+        return Suggestions(self.tables, Dice(self.seed("muse")), self.state.setting)
 
     def fates(self, dice: Dice | None = None) -> Fates:
-        """They take the player's own dice only of one who expects to be asked."""
-        dice = dice if dice and self.asks_all else Dice(self.seed("fates"))
-        spent = everyone((*next(self.save.steps()).state.warband, *self.state.warband))
-        return Fates(self.tables, dice, Dice(self.seed("names")), spent)
+        spent = [*everyone(self.state.warband), *(each.name for each in self.state.lost)]
+        return Fates(self.tables, dice or Dice(self.seed("fates")), Dice(self.seed("names")), spent)
 
     def rolled(self, roll: Callable[[Dice], Value], given: Sequence[int] | None = None) -> Dialogue[Value]:
         """Make the roll, asking for real dice as it needs them.
@@ -78,18 +75,39 @@ class Session:
             else:
                 dice.finish()
                 return outcome
-            faces += yield from self.ask.real_dice(*wanted)
+            faces += yield from self._real_dice(Dice(self.seed(f"die {len(faces)}")), *wanted)
 
-    def committed(self, roll: Callable[[Dice], Value]) -> Dialogue[Value]:
+    def _real_dice(self, spare: Dice, number: int, sides: int, purpose: str) -> Dialogue[list[int]]:
+        rolled = list(spare.roll(number, sides))
+
+        def fill(form: Filling) -> list[int]:
+            typed = form.text("faces", about="Leave it blank to have them rolled for you.", ends=True)
+            faces = read_faces(typed) if typed else rolled
+            if len(faces) != number or not all(1 <= face <= sides for face in faces):
+                raise SkirmishError(f"type {number} of the numbers from 1 to {sides}")
+            return faces
+
+        return self.ask.form(f"Roll {number}d{sides} for {purpose}", fill)
+
+    def committed(
+        self,
+        title: str,
+        fill: Callable[[Filling], Setup],
+        roll: Callable[[Setup, Dice], Value],
+        given: Mapping[str, str] | None = None,
+    ) -> Dialogue[tuple[Setup, Value]]:
         """Make the roll, once the player has seen the odds and agreed."""
 
-        def accept(typed: str) -> Dialogue[Value]:
-            if typed.casefold() in ("n", "no"):
-                raise Cancelled
-            return self.rolled(roll, None if typed.casefold() in ("y", "yes", "roll") else read_faces(typed))
+        def with_dice(form: Filling) -> tuple[Setup, str]:
+            return fill(form), form.text(
+                "dice", about="Type their faces, if you would rather roll them yourself.", ends=True
+            )
 
-        question = AskToRoll("Roll? Answer yes, no, or with your own dice", "yes", choices=as_choices(("yes", "no")))
-        return self.ask.until_accepted(question, accept)
+        def accept(filled: tuple[Setup, str]) -> Dialogue[tuple[Setup, Value]]:
+            setup, typed = filled
+            return setup, (yield from self.rolled(partial(roll, setup), read_faces(typed) if typed else None))
+
+        return self.ask.until_accepted(title, with_dice, accept, "Roll", given)
 
     def record(
         self,
@@ -99,8 +117,12 @@ class Session:
         heading: str | None = None,
         replay: Replay | None = None,
         said: int = 0,
+        first: Sequence[Notice] = (),
     ) -> Dialogue[None]:
-        """The step is on disk before it is shown. The first `said` lines of the story have been already."""
+        """The step is on disk before it is shown. The first `said` lines of the story have been already.
+
+        What comes `first` is shown ahead of the story.
+        """
         moved = state.tracks != self.state.tracks
         if not self.retracing:
             self.save.add(Step(title, tuple(story), state, heading, replay))
@@ -109,6 +131,7 @@ class Session:
             self.save.stand_at(self.save.count + 1)
         else:
             raise Strayed
+        yield from first
         if heading:
             yield say("", heading)
         yield say(*story[said:], "") if moved else say(*story[said:])

@@ -6,53 +6,60 @@ from skirmish.campaign import consequences
 from skirmish.campaign.model import Person
 from skirmish.campaign.prompts import Dialogue, say
 from skirmish.campaign.status import cast_lines
+from skirmish.campaign.steps.asking import Filling
 from skirmish.campaign.steps.session import Session
 from skirmish.solo import scar
+from skirmish.words import sentence
 
-_QUESTIONS = {
-    "complication": "What is the complication",
-    "critical": "What went so well",
-    "failure": "What went wrong",
-    "twist": "What is the twist",
+_TITLES = {
+    "complication": "There is a complication",
+    "critical": "It went very well",
+    "failure": "It went wrong",
+    "twist": "There is a twist",
 }
 
 
-def what_happened(session: Session, result: str | None, parent: int | None) -> Dialogue[None]:
-    """A new thread is part of the same track as `parent` is."""
-    if not session.asks_all or result not in _QUESTIONS:
-        return
-    ask, suggestions = session.ask, session.suggestions()
-    text = yield from ask.suggested(
-        f"{_QUESTIONS[result]} (or skip)", lambda: suggestions.one(f"scene-{result}"), str, others=("skip",)
-    )
-    if text.casefold() == "skip":
-        return
-    yield from session.record("what happened", session.state, [f"What happened: {text}"])
-    if (yield from ask.confirm("Open a thread for it", False)):
-        name, tracks = (yield from ask.text("The new thread", f"Deal with it: {text}")), session.state.tracks
-        above = None if parent is None else tracks[parent].parent
-        track = scar.Track(
-            name, "easy", None if above is None or tracks[above].ending else above, static=tracks[0].static
-        )
-        yield from session.record(
-            "a new thread", evolve(session.state, tracks=(*tracks, track)), [f"New thread (easy): {name}"]
-        )
+def what_happened(
+    session: Session, result: str | None, parent: int | None, hurt: bool = False, may_end: bool = False
+) -> Dialogue[bool]:
+    """Says whether the scene is to end. A `hurt` hero's last injury may be renamed.
 
+    A new thread is part of the same track as `parent` is.
+    """
+    hero, tracks = session.state.hero, session.state.tracks
+    if not (hurt or may_end or result in _TITLES):
+        return False
 
-def name_injury(session: Session, how: str) -> Dialogue[str]:
-    suggestions = session.suggestions()
-    if session.asks_all:
-        return (
-            yield from session.ask.suggested(
-                "The hero is hurt. What is the injury", lambda: suggestions.one("injury"), str
+    def fill(form: Filling) -> tuple[str, str, bool, bool]:
+        injury = form.rolled("injury", lambda rolls: rolls.one("injury"), str, first=hero.injuries[-1]) if hurt else ""
+        text, follows = "", False
+        if result in _TITLES:
+            text = form.rolled(
+                "happened", lambda rolls: rolls.one(f"scene-{result}"), str, about="`skip` leaves it out."
             )
-        )
-    return f"{suggestions.one('injury')} ({how} in scene {session.state.scenes})"
+            text = "" if text.casefold() == "skip" else text
+            follows = bool(text) and form.confirm("follow", False)
+        return injury, text, follows, may_end and form.confirm("end", result != "draw")
+
+    injury, text, follows, ends = yield from session.ask.form(_TITLES.get(result or "", "What next?"), fill, "Go on")
+    state, story = session.state, [sentence(text)] if text else []
+    if hurt and injury != hero.injuries[-1]:
+        state = evolve(state, hero=evolve(hero, injuries=(*hero.injuries[:-1], injury)))
+        story.insert(0, f"The injury proves to be: {injury}.")
+    if follows:
+        above = None if parent is None else tracks[parent].parent
+        above = None if above is None or tracks[above].ending else above
+        track = scar.Track(f"Deal with it: {text}", "easy", above, static=tracks[0].static)
+        state, story = evolve(state, tracks=(*tracks, track)), [*story, f"New thread (easy): {track.name}"]
+    if story:
+        yield from session.record("what happened", state, story)
+    return ends
 
 
-def last_chance(session: Session) -> Dialogue[None]:
-    if consequences.is_last_chance(hero := session.state.hero):
-        yield say(f"Take care: {hero.name} has three injuries, and a fourth means being out for good.")
+def last_chance(session: Session) -> list[str]:
+    hero = session.state.hero
+    warning = f"Take care: {hero.name} has three injuries, and a fourth means being out for good."
+    return [warning] if consequences.is_last_chance(hero) else []
 
 
 def cast(session: Session, typed: str) -> Dialogue[None]:

@@ -6,13 +6,16 @@ from functools import partial
 from attrs import evolve
 
 from skirmish.campaign import consequences
-from skirmish.campaign.model import DEEPEST_TRACKS
-from skirmish.campaign.prompts import Dialogue, Question, ShowOdds, say
-from skirmish.campaign.soldiers import with_names
+from skirmish.campaign.founding import Suggestions
+from skirmish.campaign.jobs import days
+from skirmish.campaign.jobs.board import board
+from skirmish.campaign.model import DEEPEST_TRACKS, Soldier
+from skirmish.campaign.prompts import Choice, Dialogue, ShowOdds, say
 from skirmish.campaign.status import in_tree_order
-from skirmish.campaign.steps.asking import pick
+from skirmish.campaign.steps.asking import Filling, as_choices, by_number, pick
 from skirmish.campaign.steps.session import Session
-from skirmish.campaign.steps.start import ask_for_hero
+from skirmish.campaign.steps.start import hero_on
+from skirmish.campaign.warband.soldiers import with_names
 from skirmish.errors import SkirmishError
 from skirmish.solo import scar, soloist
 from skirmish.solo.dice import Dice, whole
@@ -20,6 +23,12 @@ from skirmish.solo.wording import in_words
 from skirmish.words import count, listing, sentence
 
 _REOPENED_AT = 15  # the most that a reopened track keeps, so that something is left to do
+
+
+def _text(session: Session, title: str, name: str, default: str = "") -> Dialogue[str]:
+    if not (typed := (yield from session.ask.form(title, lambda form: form.text(name, default, ends=True)))):
+        raise SkirmishError(f"`{name}` needs an answer")
+    return typed
 
 
 def _track(session: Session, typed: str) -> int:
@@ -37,7 +46,7 @@ def _open_track(session: Session, typed: str) -> int:
 def rename(session: Session, typed: str) -> Dialogue[None]:
     number, _, name = typed.partition(" ")
     old = session.state.tracks[place := _track(session, number)].name
-    name = name.strip() or (yield from session.ask.text("Its new name", old))
+    name = name.strip() or (yield from _text(session, "A new name", "name", old))
     tracks = scar.with_track(session.state.tracks, place, name=name)
     yield from session.record("a new name", evolve(session.state, tracks=tracks), [f"{old} is now called: {name}"])
 
@@ -56,32 +65,37 @@ def losses(session: Session, typed: str) -> Dialogue[None]:
         "lasting": "The fallen now roll to recover, and survivors advance.",
         "return": "The fallen now all return after a rest.",
     }
-    question = "Are losses lasting, or do the fallen all return"
+    choices = [Choice(name, name.capitalize(), about) for name, about in rules.items()]
+
+    def fill(form: Filling) -> str:
+        return form.choice("losses", choices, session.state.losses, ends=True)
+
     rule = (
         list(rules)[pick(typed, list(rules))]
         if typed
-        else (yield from session.ask.choice(question, list(rules), session.state.losses))
+        else (yield from session.ask.form("The rule for the fallen", fill))
     )
     warband = with_names(session.state.warband, session.fates())
     yield from session.record("a change of rule", evolve(session.state, losses=rule, warband=warband), [rules[rule]])
 
 
 def thread(session: Session, typed: str, goal: bool = False) -> Dialogue[None]:
-    ask, kind = session.ask, "goal" if goal else "thread"
-    name = typed or (yield from ask.suggested(f"The new {kind}", session.suggestions().aim, str))
-    rank = yield from ask.choice("Rank", list(scar.RANKS), "extreme" if goal else "normal")
-    goals = [str(place + 1) for place, track in enumerate(session.state.tracks) if track.goal and not track.ending]
+    kind, tracks = "goal" if goal else "thread", session.state.tracks
+    goals = [
+        Choice(str(place + 1), track.name) for place, track in enumerate(tracks) if track.goal and not track.ending
+    ]
 
-    def read_parent(typed: str) -> int | None:
-        if typed.casefold() == "none":
-            return None
-        if dict(in_tree_order(session.state))[place := _open_track(session, typed)] + 1 >= DEEPEST_TRACKS:
+    def fill(form: Filling) -> tuple[str, str, int | None]:
+        name = form.rolled("name", Suggestions.aim, str)
+        rank = form.choice("rank", as_choices(scar.RANKS), "extreme" if goal else "normal")
+        choices, about = [*goals, Choice("none", "Nothing")], "Any open track, by its number."
+        if goal or (above := form.text("parent", choices[0].answer, about, choices=choices)).casefold() == "none":
+            return name, rank, None
+        if dict(in_tree_order(session.state))[place := _open_track(session, above)] + 1 >= DEEPEST_TRACKS:
             raise SkirmishError(f"tracks can be nested only {DEEPEST_TRACKS:,} deep")
-        return place
+        return name, rank, place
 
-    choices = (*((session.state.tracks[int(goal) - 1].name, goal) for goal in goals), ("None", "none"))
-    question = Question("Part of which track, or none", goals[0] if goals else "none", choices=choices)
-    parent = None if goal else (yield from ask.value(question, read_parent))
+    name, rank, parent = yield from session.ask.form(f"A new {kind}", fill, given={"name": typed})
     state = session.state
     track = scar.Track(name, rank, parent, goal, static=state.tracks[0].static)
     yield from session.record(
@@ -113,7 +127,7 @@ def clock(session: Session, typed: str) -> Dialogue[None]:
     number, _, size = (part.strip() for part in typed.partition(" "))
     place, state = _open_track(session, number), session.state
     track = state.tracks[place]
-    ticks = 0 if place in session.unforeseen_clocks else track.ticks
+    ticks = track.ticks
     segments = (
         None
         if size.casefold() == "none"
@@ -121,8 +135,7 @@ def clock(session: Session, typed: str) -> Dialogue[None]:
     )
     tracks = scar.with_track(state.tracks, place, clock=segments, ticks=ticks if segments else 0)
     story = f"{track.name} has {f'a clock of {segments}' if segments else 'no clock'}."
-    starting = tuple(each for each in state.starting_clocks if each != place)
-    yield from session.record("a clock", evolve(state, tracks=tracks, starting_clocks=starting), [story])
+    yield from session.record("a clock", evolve(state, tracks=tracks), [story])
 
 
 def _advance(
@@ -144,49 +157,63 @@ def mark(session: Session, typed: str) -> Dialogue[None]:
 
 def conclude(session: Session, typed: str) -> Dialogue[None]:
     place = _open_track(session, typed)
-    yield ShowOdds(scar.outcome_odds(session.state.tracks[place].score))
-    tracks, story = yield from session.committed(
-        lambda dice: scar.conclude(session.state.tracks, place, dice, rolled=True)
+    odds = scar.outcome_odds(session.state.tracks[place].score)
+    _, (tracks, story) = yield from session.committed(
+        f"The outcome of: {session.state.tracks[place].name}",
+        lambda form: form.odds(odds),
+        lambda _, dice: scar.conclude(session.state.tracks, place, dice, rolled=True),
     )
     yield from session.record("concluding a track", evolve(session.state, tracks=tracks), story)
 
 
 def rest(session: Session, typed: str) -> Dialogue[None]:
-    ask, hero = session.ask, session.state.hero
+    hero = session.state.hero
     if session.state.scene:
         raise SkirmishError("nobody can rest in the middle of a scene; `end` it first")
     haven = bool(typed) and pick(typed, ["haven"]) == 0
-    left, healed = [] if hero.is_out else list(hero.injuries), []
-    for spare in range(1 + haven, 0, -1):
-        if left:
-            healed.append(left.pop((yield from ask.listed("Which injury heals", left)) if len(left) > spare else 0))
-    resting = partial(consequences.rest, session.state, healed, haven, session.fates, session.unforeseen_clocks)
-    state, story = yield from session.rolled(resting)
+    healed, most = [] if hero.is_out else list(hero.injuries), 2 if haven else 1
+
+    def fill(form: Filling) -> list[str]:
+        if len(chosen := form.several("heal", by_number(hero.injuries), ["1", "2"][:most])) > most:
+            raise SkirmishError("a day heals one injury, or two at a haven")
+        return [hero.injuries[int(number) - 1] for number in chosen]
+
+    healed = (yield from session.ask.form("A rest", fill, "Rest")) if len(healed) > most else healed
+    before, jobs = session.state, board(session.state, session.tables)
+    state, story = yield from session.rolled(
+        lambda dice: days.rest(before, jobs, healed, haven, session.fates(dice), dice)
+    )
     yield from session.record("a rest", state, story)
 
 
 def injury(session: Session, typed: str) -> Dialogue[None]:
     if session.state.hero.is_out:
         raise SkirmishError(f"{session.state.hero.name} is already out")
-    what = typed or (yield from session.ask.text("The injury"))
+    what = typed or (yield from _text(session, "An injury", "injury", session.suggestions().one("injury")))
     yield from session.record("an injury", *consequences.injure(session.state, what))
 
 
 def successor(session: Session, typed: str) -> Dialogue[None]:
     if session.state.scene:
         raise SkirmishError("`end` the scene first")
-    hero = yield from ask_for_hero(
-        session.ask, session.suggestions(), [troop.unit.name for troop in session.state.warband[1:]]
-    )
+    taken = [troop.unit.name for troop in session.state.warband[1:]]
+    hero = yield from session.ask.form("A successor", partial(hero_on, setting=session.state.setting, taken=taken))
     own, *others = session.state.warband
-    warband = (evolve(own, unit=evolve(own.unit, name=hero.name)), *others)
+    warband = (
+        evolve(
+            own,
+            unit=evolve(own.unit, name=hero.name),
+            soldiers=(Soldier(own.soldier(0).gear, joined=session.state.day),),
+        ),
+        *others,
+    )
     yield from session.record(
         "a new hero", evolve(session.state, hero=hero, warband=warband), [f"A new hero takes up the cause. {hero}"]
     )
 
 
 def note(session: Session, typed: str) -> Dialogue[None]:
-    text = typed or (yield from session.ask.text("Note"))
+    text = typed or (yield from _text(session, "A note", "note"))
     yield from session.record("a note", session.state, [text])
 
 

@@ -8,8 +8,10 @@ from skirmish.campaign import prompts as p
 from skirmish.campaign.driver import Driver
 from skirmish.campaign.model import Campaign
 from skirmish.campaign.status import status_lines, track_lines
+from skirmish.campaign.steps.asking import HOW_TO_ANSWER
 from skirmish.cli.campaign import table
-from skirmish.cli.campaign.scripts import script_lines
+from skirmish.cli.campaign.layouts import board_lines, dice_lines, form_lines
+from skirmish.cli.campaign.scripts import Script
 from skirmish.cli.output import warn
 from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.solo.wording import odds_line
@@ -25,12 +27,9 @@ def status_text(campaign: Campaign) -> list[str]:
 
 
 class Console:
-    """With `patient`, a script's end takes the defaults."""
-
-    def __init__(self, patient: bool = False) -> None:
+    def __init__(self, all_answers: bool = False) -> None:
         self.live = bool(sys.stdin and sys.stdin.isatty())
-        self._patient = patient and not self.live
-        self._script = script_lines(sys.stdin)
+        self._script, self._shown = Script(sys.stdin, all_answers), object()
         if self.live:
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401 - importing it gives input() arrow keys and a history
@@ -38,47 +37,39 @@ class Console:
     def run(self, step: p.Dialogue[p.Value]) -> p.Value:
         driver = Driver(step)
         while (prompt := driver.pending) is not None:
-            if isinstance(prompt, p.Question):
+            if isinstance(prompt, p.Form):
                 self._ask(driver, prompt)
             elif isinstance(prompt, p.LoadEngine | p.OpenBattle | p.OpenEditor):
                 self._carry_out(driver, prompt)
             else:
                 self._show(prompt)
                 driver.answer()
+        for name in self._script.unused():
+            warn(f"Warning: `{name}` was not asked, so its answer was not used.")
         return driver.result
 
     def say(self, *lines: str) -> None:
         print(printable("\n".join(lines)), flush=True)
 
-    def line(self, prompt: str) -> str:
-        """Raises EOFError. A script's answers are echoed, so that its output reads as a session would."""
+    def command(self, prompt: str) -> str:
+        """Raises EOFError. A script's are echoed, so that its output reads as a session would."""
         if self.live:
-            return input(printable(prompt)).strip()
-        typed = "#"
-        while typed.startswith("#"):
-            raw = next(self._script, "")
-            if not (raw or self._patient):
-                raise EOFError
-            typed = raw.lstrip("\ufeff").strip()
-        self.say(prompt + typed)
+            return input(prompt).strip()
+        self.say(prompt + (typed := self._script.command()))
         return typed
 
-    def _ask(self, driver: Driver[p.Value], question: p.Question) -> None:
-        options = (
-            f" ({', '.join(question.options)})" if isinstance(question, p.AskChoice) and not question.listed else ""
-        )
-        default = f" [{question.default}]" if question.default else ""
-        if isinstance(question, p.AskSuggested) and question.gloss:
-            self.say(f"({sentence(question.gloss)})")
+    def _ask(self, driver: Driver[p.Value], form: p.Form) -> None:
+        if not self.live:
+            name, answer = self._script.answer(form) or ("", "")
+            if not name or any(each.name == name and each.ends for each in form.fields):
+                self.say(*form_lines(form, brief=True), *([f"{name}: {answer}"] if name else []))
+            driver.answer(f"{name}: {answer}" if name else "")
+            return
+        is_new, self._shown = self._shown is not form.key, form.key
+        self.say("", *form_lines(form, brief=not is_new), *([HOW_TO_ANSWER] if is_new and form.fields[1:] else []))
         try:
-            typed = self.line(f"{question.text}{options}{default}: ")
-        except (KeyboardInterrupt, EOFError) as stop:
-            if not self.live and isinstance(stop, KeyboardInterrupt):
-                raise
-            if not self.live:
-                raise SkirmishError(
-                    f"the script ended with no answer to `{question.text}`, so only the steps before it are saved"
-                ) from None
+            typed = input(f"[{form.submit}] ")
+        except (KeyboardInterrupt, EOFError):
             self.say("")
             driver.cancel()
         else:
@@ -111,8 +102,12 @@ class Console:
                 if not self.live:  # a script stops, as its later lines would be misread
                     raise error
                 self.say(str(error) if isinstance(error, ScenarioError) else sentence(error))
-            case p.ShowOdds(odds, risks_injury):
-                self.say(f"Odds: {odds_line(odds)}." + " Failing costs an injury." * risks_injury)
+            case p.ShowOdds(odds):
+                self.say(f"Odds: {odds_line(odds)}.")
+            case p.ShowDice():
+                self.say(*dice_lines(notice))
+            case p.ShowBoard(campaign, jobs):
+                self.say(*board_lines(campaign, jobs))
             case p.ShowStatus(campaign):
                 self.say(*status_text(campaign))
             case p.ShowTracks(campaign):

@@ -9,16 +9,17 @@ from skirmish.cli.campaign.console import Console, status_text
 from skirmish.solo.tables import Tables
 
 
-def play(save: Save, tables: Tables, real_dice: bool, all_questions: bool) -> None:
+def play(save: Save, tables: Tables, real_dice: bool) -> None:
     console = Console()
     session = Session(save, tables, real_dice, scripted=not console.live)
-    session.asks_all |= all_questions
     console.say(*status_text(save.state), "", *(previously := recap(save)), *[""] * bool(previously))
-    console.say(f"{ACTIONS if save.state.scene else '`scene` sets up a scene.'} `help` lists all the commands.")
+    console.say(
+        f"{ACTIONS if save.state.scene else '`jobs` shows what is on offer today.'} `help` lists all the commands."
+    )
     while True:
         console.say("")
         try:
-            line = console.line("action> " if save.state.scene else "> ").removeprefix("/")
+            line = console.command("action> " if save.state.scene else "> ").removeprefix("/")
         except EOFError:
             break
         if line and not console.run(obey(session, line)):

@@ -16,7 +16,6 @@ from skirmish.words import command_line
 app = App(name="campaign", help="Play a solo campaign, whose fights happen on the table.")
 
 File = Annotated[Path, Parameter(help="The campaign's file.")]
-AllQuestions = Annotated[bool, Parameter(help="Ask a script all that a person is asked.", show_default=False)]
 
 
 @app.command
@@ -26,11 +25,10 @@ def new(
     *,
     seed: Annotated[int | None, Parameter(help="The same seed and answers give the same campaign.")] = None,
     exported: Annotated[Path | None, Parameter(name="--from", help="Import this JSON export, and ask nothing.")] = None,
-    all_questions: AllQuestions = False,
     own: o.OwnTables = None,
     force: o.Force = False,
 ) -> None:
-    """Begin a campaign: its setting, hero, warband, goal and first two threads. Any answer can be rolled."""
+    """Begin a campaign: its setting, hero, warband, goal and first two threads. Every answer is rolled for you."""
     from skirmish.battle.seeds import settle_seed, whole_number
     from skirmish.campaign import saves
     from skirmish.campaign.model import LARGEST_SEED
@@ -41,10 +39,9 @@ def new(
 
     files = ResultFiles(file, force=force)
     seed = whole_number("the seed", settle_seed(seed), 0, LARGEST_SEED)
-    console = Console(patient=True)
+    console = Console(all_answers=True)
     try:
-        founding = partial(found, seed=seed, asks_all=console.live or all_questions)
-        steps = saves.read_import(exported) if exported else [console.run(founding(Tables(*(own or ()))))]
+        steps = saves.read_import(exported) if exported else [console.run(found(Tables(*(own or ())), seed))]
     except Cancelled:
         raise SkirmishError("the questions were not all answered, so nothing was saved") from None
     if not (made := files.deliver(file, lambda path: saves.create(path, steps), quietly=True, theirs=not exported)):
@@ -72,16 +69,15 @@ def play(
     /,
     *,
     real_dice: Annotated[bool, Parameter(help="Roll real dice, and type them in.", show_default=False)] = False,
-    all_questions: AllQuestions = False,
     own: o.OwnTables = None,
 ) -> None:
-    """Play scenes: Setup, Conflict, Action and Resolution. Answers may also come from standard input."""
+    """Take jobs, look after the warband, and play scenes of your own. Commands may also come from standard input."""
     from skirmish.campaign.saves import open_save
     from skirmish.cli.campaign import loop
     from skirmish.solo.tables import Tables
 
     with open_save(file) as save:
-        loop.play(save, Tables(*(own or ())), real_dice, all_questions)
+        loop.play(save, Tables(*(own or ())), real_dice)
 
 
 @app.command

@@ -116,7 +116,8 @@ class Canvas:
         return len(lines) * step
 
     def hotspot(self, name: str, box: FRect, press: Callable[[], object], stops_focus: bool = True) -> None:
-        self.hotspots.append(Hotspot(name, self.pixels(box), press, stops_focus and bool(name)))
+        if area := self.pixels(box).clip(self.surface.get_clip()):  # what has scrolled out of a pane cannot be pressed
+            self.hotspots.append(Hotspot(name, area, press, stops_focus and bool(name)))
 
     def button(self, label: str, box: FRect, press: Callable[[], object] | None, lit: bool = False) -> None:
         """With no `press` it is greyed out."""

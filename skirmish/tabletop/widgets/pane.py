@@ -20,7 +20,17 @@ class Line:
     size: float = 14
 
 
-Item = str | Line | Table
+class Drawing:
+    """Something in a pane that draws itself."""
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        raise NotImplementedError
+
+    def draw(self, canvas: Canvas, room: FRect) -> None:
+        raise NotImplementedError
+
+
+Item = str | Line | Table | Drawing
 
 
 class Pane:
@@ -66,6 +76,8 @@ def height_of(canvas: Canvas, items: Sequence[Item], width: float) -> float:
 
 
 def _height(canvas: Canvas, item: Item, width: float) -> float:
+    if isinstance(item, Drawing):
+        return item.height(canvas, width)
     if isinstance(item, Table):
         return len(item.rows) * _ROW + 12
     line = Line(item) if isinstance(item, str) else item
@@ -74,6 +86,9 @@ def _height(canvas: Canvas, item: Item, width: float) -> float:
 
 
 def _draw(canvas: Canvas, item: Item, room: FRect, seen: FRect) -> None:
+    if isinstance(item, Drawing):
+        item.draw(canvas, room)
+        return
     if not isinstance(item, Table):
         line = Line(item) if isinstance(item, str) else item
         canvas.paragraph(line.text, room, line.size * canvas.text_size, line.colour)

@@ -10,21 +10,23 @@ from pygame import FRect
 from skirmish.campaign.battles.dressing import figure_for
 from skirmish.campaign.consequences import is_last_chance
 from skirmish.campaign.model import Campaign
-from skirmish.campaign.status import cast_lines, in_tree_order, soldiers_of
+from skirmish.campaign.status import cast_lines, in_tree_order
+from skirmish.campaign.warband import kit
+from skirmish.campaign.wording import money
 from skirmish.solo.scar import ENDINGS, FULL, Track
 from skirmish.tabletop.art import figures
+from skirmish.tabletop.screens.campaign.warband import BLUE
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.widgets.pane import Item, Line, Pane
 
-_BLUE = (61, 120, 201)
 _TRACK = 78
 
 
 def draw_party(canvas: Canvas, box: FRect, state: Campaign, pane: Pane) -> None:
     hero, (own, *troops) = state.hero, state.warband
     canvas.panel(box, theme.PANEL, 8)
-    portrait = figures.figure(figure_for(state.setting, own.unit, False, True), _BLUE, canvas.px(72))
+    portrait = figures.figure(figure_for(state.setting, own.unit, False, True), BLUE, canvas.px(72))
     canvas.blit(portrait, box.left + 44, box.top + 48)
     canvas.text(hero.name + " (out)" * hero.is_out, box.left + 88, box.top + 20, 17, bold=True, width=box.width - 96)
     for place, cliche in enumerate(hero.cliches[:3]):
@@ -32,11 +34,15 @@ def draw_party(canvas: Canvas, box: FRect, state: Campaign, pane: Pane) -> None:
     items: list[Item] = [Line(str(cliche), size=12) for cliche in hero.cliches[3:]]
     items += [Line(f"Injury: {injury}", theme.BAD, 13) for injury in hero.injuries]
     items += [Line("One more, and the hero is out.", theme.GOLD, 13)] * is_last_chance(hero)
-    items.append(Line("The warband", theme.GOLD, 15))
+    items.append(Line(f"The warband, with {money(state, state.purse)}", theme.GOLD, 15))
     for troop in troops:
-        items.append(Line(f"{troop.unit.name}: {len(troop.standing)} of {troop.unit.miniatures} fit", size=13))
-        items.append(Line(soldiers_of(troop), theme.FAINT, 12))
-    for heading, lines in (("Loot", [*own.advances, *state.loot]), ("The cast", cast_lines(state))):
+        items.append(
+            Line(f"{troop.unit.name}: {len(troop.standing)} of {troop.unit.miniatures + troop.vacancies} fit", size=13)
+        )
+    for heading, lines in (
+        ("Loot", [*map(kit.title, state.stash), *state.loot]),
+        ("The cast", cast_lines(state)[::-1]),
+    ):
         items += [Line(heading, theme.GOLD, 15), *(Line(line, size=12) for line in lines)] * bool(lines)
     pane.draw(canvas, FRect(box.left + 12, box.top + 98, box.width - 16, box.height - 106), items)
 

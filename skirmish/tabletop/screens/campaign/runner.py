@@ -17,8 +17,9 @@ from skirmish.campaign import prompts as p
 from skirmish.campaign import saves
 from skirmish.campaign.bookmarks import Bookmark, place_in, read_bookmark, write_bookmark
 from skirmish.campaign.driver import Driver
+from skirmish.campaign.jobs.board import board
 from skirmish.campaign.journal import battle_files, recap, told, write_journal
-from skirmish.campaign.model import Campaign
+from skirmish.campaign.model import Campaign, Job
 from skirmish.campaign.steps.commands import obey
 from skirmish.campaign.steps.session import Session, Strayed
 from skirmish.campaign.steps.start import found
@@ -28,8 +29,9 @@ from skirmish.solo.tables import Tables
 from skirmish.solo.wording import odds_line
 from skirmish.tabletop.export import export_png
 from skirmish.tabletop.saves import FOUNDING, bookmark_of, founding_bookmark, new_campaign_path
+from skirmish.tabletop.screens.campaign.dice import RolledDice
 from skirmish.tabletop.widgets import theme
-from skirmish.tabletop.widgets.pane import Line
+from skirmish.tabletop.widgets.pane import Item, Line
 from skirmish.words import sentence
 
 _SHOWN_STEPS = 150
@@ -40,15 +42,18 @@ class Runner:
     """`file` is a campaign, or the bookmark of one that is being founded. With none, a new one is begun.
 
     While it is not `busy`, `prompt` is what waits for the player, and `mark` holds the answers that led to it.
+    `form` stays in sight while a change to it is being taken in. `jobs` are the day's, if one can be taken.
     `lines` is the journal, with what has been said since. `failure` is why the campaign cannot go on.
     """
 
     def __init__(self, file: Path | None) -> None:
         self.path = None if file is None or file.suffix == FOUNDING else file
-        self.lines, self.mark = list[Line](), Bookmark()
+        self.lines, self.mark = list[Item](), Bookmark()
         self._mark_file: Path | None = None
         self.session: Session | None = None
         self.prompt: p.Prompt | None = None
+        self.form: p.Form | None = None
+        self.jobs: list[Job] = []
         self.refusal = self.failure = ""
         self.compiling = False
         self._driver: Driver[Any] | None = None
@@ -70,18 +75,28 @@ class Runner:
         return self.session.state if self.session else None
 
     def command(self, line: str) -> None:
-        """At a question, it is an aside."""
-        if isinstance(self.prompt, p.Question):
-            self.answer(self.prompt, f"/{line}")
+        """At a form, it is an aside."""
+        if self.form:
+            self.fill(self.form, f"/{line}")
         elif self.session:
             self._do(partial(self._obey, line))
             if line in ("undo", "redo"):
                 self._jobs.put(self._read_journal)
 
-    def answer(self, prompt: p.Prompt | None, answer: str | Replay | None) -> None:
+    def fill(self, form: p.Form, answer: str) -> None:
+        """Answers wait their turn. One to a form that has been sent meanwhile is dropped."""
+
+        def give() -> None:
+            if self._driver and isinstance(now := self._driver.pending, p.Form) and now.key is form.key:
+                self._give(now, answer)
+
+        self.refusal = ""
+        self._jobs.put(give)
+
+    def answer(self, prompt: p.Prompt | None, answer: Replay | None) -> None:
         """An answer to a prompt that no longer waits is dropped."""
         if prompt and prompt is self.prompt:
-            self._do(partial(self._give, prompt, answer, echo=not self.session))
+            self._do(partial(self._give, prompt, answer))
 
     def fail(self, prompt: p.Prompt, error: SkirmishError) -> None:
         if (driver := self._driver) and prompt is self.prompt:
@@ -134,7 +149,7 @@ class Runner:
         left = read_bookmark(file) if file else Bookmark()
         seed = settle_seed(left.seed)
         self.mark = Bookmark(seed, typed=left.typed)
-        self._begin(found(Tables(), seed, True))
+        self._begin(found(Tables(), seed))
         self._retrace(left.answers)
         if not self.session:
             self._mark_file = file or founding_bookmark(seed)
@@ -150,6 +165,7 @@ class Runner:
         tables = Tables()
         save = self._files.enter_context(saves.open_save(path))
         self.path, self.session = path, Session(save, tables)
+        self._post_jobs()
         self._read_journal()
         self.lines += [Line(line.strip(), theme.STEEL) for line in recap(save)]
         try:
@@ -159,7 +175,7 @@ class Runner:
             self._mark_file = file  # only now, so that closing part-way through leaves the file whole
 
     def _take_up(self, session: Session, left: Bookmark) -> None:
-        session.real_dice, session.asks_all, self.mark.typed = left.real_dice, left.asks_all, left.typed
+        session.real_dice, self.mark.typed = left.real_dice, left.typed
         save, count = session.save, session.save.count
         if not left.command:
             return
@@ -178,7 +194,7 @@ class Runner:
             pass
         finally:
             if session.retracing:
-                session.retracing, self.prompt, self.mark = [], None, Bookmark(typed=left.typed)
+                session.retracing, self.prompt, self.form, self.mark = [], None, None, Bookmark(typed=left.typed)
                 save.stand_at(count)
                 self._read_journal()
                 self._tell_unused(left.answers)
@@ -187,9 +203,9 @@ class Runner:
         """Give the answers again, for as long as the same questions come."""
         for place, (question, answer) in enumerate(answers):
             match prompt := self.prompt:
-                case p.Question() if prompt.text == question:
+                case p.Form() if prompt.title == question:
                     self.refusal = ""
-                    self._give(prompt, answer, echo=True)
+                    self._give(prompt, answer)
                 case p.OpenBattle() if not question:
                     self._give(prompt, prompt.replay)
                 case p.OpenEditor() if not question:
@@ -199,13 +215,13 @@ class Runner:
                     return
 
     def _tell_unused(self, answers: list[tuple[str, str]]) -> None:
-        if given := [f"{question}: {answer}" for question, answer in answers if question and answer != "again"]:
+        if given := [f"{question}: {answer}" for question, answer in answers if question and answer]:
             self.lines.append(Line("Something has changed since you left, so these answers were not used:", theme.GOLD))
             self.lines += map(Line, given)
 
     def _keep_mark(self) -> None:
         if session := self.session:
-            self.mark.real_dice, self.mark.asks_all = session.real_dice, session.asks_all
+            self.mark.real_dice = session.real_dice
             self.mark.reached = place_in(session.save) if self.mark.command else ""
         try:
             if self._mark_file:
@@ -227,19 +243,20 @@ class Runner:
         self._driver = Driver(step)
         self._go_on(lambda: None)
 
-    def _give(self, prompt: p.Prompt, answer: str | Replay | None, echo: bool = False) -> None:
+    def _give(self, prompt: p.Prompt, answer: str | Replay | None) -> None:
         assert self._driver
-        question = prompt.text if isinstance(prompt, p.Question) else ""
+        question = prompt.title if isinstance(prompt, p.Form) else ""
         self.mark.answers.append((question, str(answer) if question else ""))
         self._keep_mark()  # first, as what follows may be slow
-        if echo and answer != "again":
-            self.lines += [Line(question.partition(":")[0], theme.FAINT, 12), Line(str(answer))]
         self._go_on(partial(self._driver.answer, answer))
 
     def _go_on(self, resume: Callable[[], None]) -> None:
         driver, mark = self._driver, self.mark
         assert driver
-        resume()
+        try:
+            resume()
+        finally:
+            self.form = self.form if isinstance(driver.pending, p.Form | p.Refusal) else None
         while isinstance(prompt := driver.pending, p.Notice | p.LoadEngine):
             self._load_engine() if isinstance(prompt, p.LoadEngine) else self._show(prompt)
             driver.answer()
@@ -250,10 +267,15 @@ class Runner:
             self._open(path)
         elif prompt is None:
             mark.command, mark.start, mark.answers = "", 0, []
-        elif isinstance(prompt, p.Question) and prompt.reached_by and self.session:
+        elif isinstance(prompt, p.Form) and prompt.reached_by and self.session:
             mark.command, mark.start, mark.answers = prompt.reached_by, self.session.save.count, []
         self._keep_mark()
-        self.prompt = prompt
+        self._post_jobs()
+        self.prompt, self.form = prompt, prompt if isinstance(prompt, p.Form) else None
+
+    def _post_jobs(self) -> None:
+        if session := self.session:
+            self.jobs = [] if session.state.scene or session.state.hero.is_out else board(session.state, session.tables)
 
     def _load_engine(self) -> None:
         warm_up_elsewhere(lambda: setattr(self, "compiling", True))
@@ -271,10 +293,11 @@ class Runner:
                 self.lines.append(Line(text, theme.GOLD))
             case p.Refusal(error):
                 self.refusal = sentence(str(error).splitlines()[0].replace("`", ""))
-            case p.ShowOdds(odds, injury):
-                stakes = " Failing costs an injury." if injury else ""
-                self.lines.append(Line(f"Odds: {odds_line(odds)}.{stakes}", theme.STEEL))
+            case p.ShowOdds(odds):
+                self.lines.append(Line(f"Odds: {odds_line(odds)}.", theme.STEEL))
+            case p.ShowDice():
+                self.lines.append(RolledDice(notice))
 
 
-def _heading(text: str | None) -> list[Line]:
+def _heading(text: str | None) -> list[Item]:
     return [Line(text, theme.GOLD, 18)] if text else []

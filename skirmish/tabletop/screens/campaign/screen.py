@@ -8,21 +8,25 @@ from pygame import FRect
 
 from skirmish.campaign import prompts as p
 from skirmish.campaign.model import Campaign
+from skirmish.campaign.wording import place_in_words
 from skirmish.errors import SkirmishError
 from skirmish.solo.scar import RANKS
+from skirmish.tabletop import sound
 from skirmish.tabletop.screens.battle.game import Game
 from skirmish.tabletop.screens.battle.screen import BattleScreen
 from skirmish.tabletop.screens.campaign import panels
-from skirmish.tabletop.screens.campaign.questions import QuestionBox
+from skirmish.tabletop.screens.campaign.board import draw_board
+from skirmish.tabletop.screens.campaign.dice import TUMBLE, RolledDice
+from skirmish.tabletop.screens.campaign.forms import FormBox
 from skirmish.tabletop.screens.campaign.runner import Runner
-from skirmish.tabletop.screens.choosing import ask_roster
+from skirmish.tabletop.screens.campaign.warband import WarbandScreen
 from skirmish.tabletop.screens.editor.draft import open_draft
 from skirmish.tabletop.screens.editor.screen import Editor
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Buttons, Canvas, Press
 from skirmish.tabletop.widgets.modals import Picker, Question
-from skirmish.tabletop.widgets.pane import Line, Pane
-from skirmish.tabletop.window import STILL, WORKING, Screen, Window
+from skirmish.tabletop.widgets.pane import Pane
+from skirmish.tabletop.window import MOVING, STILL, WORKING, Screen, Window
 from skirmish.words import COMPILING
 
 _IN_A_SCENE = {
@@ -33,41 +37,52 @@ _IN_A_SCENE = {
     "Battle": "battle",
     "End the scene": "end",
 }
-_BETWEEN_SCENES = {"New scene": "scene", "Rest": "rest", "Rest at a haven": "rest haven", "New thread": "thread"}
-_HINTS = {
-    True: "A test rolls one of the hero's clichés, and a contest sets it against an opponent's dice. A check is 2d6 "
-    "against a rank, a duel is blow for blow, and a battle is fought on the table. Each shows its odds first.",
-    False: "A scene that succeeds moves its thread on. A rest heals an injury and brings back the wounded, but every "
-    "clock ticks, and a full clock forces its thread to an end.",
-}
+_BETWEEN_SCENES = {"Rest": "rest", "Rest at a haven": "rest haven", "My own scene": "scene", "New thread": "thread"}
+_HINT = (
+    "A test rolls one of the hero's clichés, and a contest sets it against an opponent's dice. A check is two dice "
+    "against a rank, a duel is blow for blow, and a battle is fought on the table. Each shows its odds first."
+)
+_RESTING = "A rest heals an injury and the hurt, but ticks every clock."
 _ORACLE = {"Likely": 5, "Even": 7, "Unlikely": 9}
-_WELCOME = "Each answer below has been rolled for you. Take it, roll another, or type your own."
+_WELCOME = "Every answer has been rolled for you. Change any that you like, or just begin."
+_BOARD = 400
 
 
 class CampaignScreen(Screen):
     def __init__(self, window: Window, path: Path | None) -> None:
         self.window, self.runner = window, Runner(path)
-        self.asking: QuestionBox | None = None
         self._journal, self._party = Pane(follows=True), Pane()
         self._typed = {"Oracle": "", "Note": ""}
         self._tracks, self._first_track = FRect(), 0
         self._away: Screen | None = None  # the battle or the editor that a step has opened
-        self._focus = self._listening = False
+        self._seen: object = None  # the key of the form that has been on the screen
+        self._tumbling: RolledDice | None = None
         self._opening = True
 
     @property
     def pace(self) -> float:
+        if self._tumbling:
+            return MOVING
         return WORKING if self.runner.busy else STILL
 
     def stop(self) -> None:
-        typed = dict(self._typed)
-        if (box := self.asking) and box.question is self.runner.prompt and box.typed != box.offered:
-            typed["Answer"] = box.typed
-        self.runner.close(None if self._opening else {name: text for name, text in typed.items() if text})
+        self.runner.close(None if self._opening else {name: text for name, text in self._typed.items() if text})
 
     def resume(self) -> None:
         away, self._away = self._away, None
-        self.runner.answer(self.runner.prompt, away.game.replay if isinstance(away, BattleScreen) else None)
+        if away:
+            self.runner.answer(self.runner.prompt, away.game.replay if isinstance(away, BattleScreen) else None)
+
+    def update(self, seconds: float) -> None:
+        settings, fresh = (
+            self.window.settings,
+            (each for each in self.runner.lines[-12:] if isinstance(each, RolledDice)),
+        )
+        self._tumbling = next((each for each in fresh if each.age < TUMBLE), None)
+        if self._tumbling:
+            if not self._tumbling.age and seconds:
+                sound.play("dice", settings.volume)
+            self._tumbling.age += TUMBLE if settings.less_motion else seconds
 
     def after_input(self) -> None:
         runner, window = self.runner, self.window
@@ -77,23 +92,12 @@ class CampaignScreen(Screen):
         if runner.failure:
             window.back()
             window.modal = Question("The campaign", runner.failure) if runner.refusal else None
-        elif isinstance(prompt, p.Question):
-            self._put(prompt)
         elif isinstance(prompt, p.OpenBattle | p.OpenEditor) and not self._away:
             self._leave_for(prompt)
+        self._seen = runner.form and runner.form.key
         if self._opening:
             self._opening, typed, runner.mark.typed = False, runner.mark.typed, {}
             self._typed = {name: typed.get(name, "") for name in self._typed}
-            if self.asking:
-                self.asking.typed = typed.get("Answer", self.asking.typed)
-
-    def _put(self, question: p.Question) -> None:
-        if not (self.asking and self.asking.question is question):
-            self.asking = QuestionBox(self.window, question, partial(self._answer, question))
-        elif self._listening:
-            return
-        pressed = isinstance(question, p.AskToRoll) or (question.several and question.choices)
-        self._listening, self._focus = True, self.asking.has_text and not pressed
 
     def _leave_for(self, prompt: p.OpenBattle | p.OpenEditor) -> None:
         try:
@@ -108,11 +112,14 @@ class CampaignScreen(Screen):
         else:
             self.window.push(self._away)
 
-    def _answer(self, question: p.Question, text: str) -> None:
-        if self._listening:  # else it has been answered, and nothing has been shown since
-            self._listening = False
-            self.window.stop_typing()
-            self.runner.answer(question, text)
+    def _answer(self, form: p.Form, text: str) -> None:
+        if form.key is self._seen:  # else one Enter too many would send a form that nobody has read
+            self.runner.fill(form, text)
+
+    def _open_warband(self) -> None:
+        if (form := self.runner.form) and form.reached_by:
+            self.runner.fill(form, "fight: later")
+        self.window.push(WarbandScreen(self.window, self.runner))
 
     def handle(self, event: pygame.Event) -> None:
         canvas, state = self.window.canvas, self.runner.state
@@ -122,8 +129,6 @@ class CampaignScreen(Screen):
         if event.type == pygame.MOUSEWHEEL and state and canvas.hovering(self._tracks):
             last = len(state.tracks) - panels.tracks_that_fit(self._tracks)
             self._first_track = max(0, min(last, self._first_track - event.y))
-        elif event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN and self.asking:
-            self.asking.send()
 
     def _command(self, line: str, aside: bool = False) -> Press:
         """None while it cannot be given."""
@@ -165,7 +170,6 @@ class CampaignScreen(Screen):
         commands = {"A new goal": "goal", "Give the hero an injury": "injury", "Name a successor": "hero"}
         commands |= {"Watch the last battle again": "replay", "Recap": "recap", "The rule for the fallen": "losses"}
         commands["Let the computer roll" if session.real_dice else "Roll real dice"] = "dice"
-        commands["Ask me fewer questions" if session.asks_all else "Ask me all the questions"] = "questions"
         self._offer("The campaign", f"It is saved in {self.runner.path}.", commands)
 
     def _export(self) -> None:
@@ -189,9 +193,14 @@ class CampaignScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         area, runner, state = canvas.area, self.runner, self.runner.state
         title = f"{state.hero.name}: {state.tracks[0].name}" if state else "A new campaign"
-        canvas.title_bar(title, f"{state.setting}. Day {state.day}, at {state.place}" if state else "", width=800)
+        canvas.title_bar(
+            title,
+            f"{state.setting}. Day {state.day}, at {place_in_words(state.place, state.setting)}" if state else "",
+            width=800,
+        )
         idle = self._command("")
         row: list[tuple[str, Press, bool]] = [
+            ("Warband", self._open_warband if idle or (runner.form and runner.form.reached_by) else None, False),
             ("Undo", self._command("undo"), False),
             ("Redo", self._command("redo"), False),
             ("Save journal…", idle and self._export, False),
@@ -199,54 +208,90 @@ class CampaignScreen(Screen):
             ("Home", self.window.back, False),
         ]
         canvas.buttons_to(area.right - 10, 9, row)
-        journal = FRect(288, 54, area.width - 616, area.height - 272)
-        canvas.panel(journal, theme.PANEL, 8)
-        self._journal.draw(
-            canvas, journal.inflate(-20, -16), list(runner.lines) or [Line("" if runner.path else _WELCOME)]
-        )
-        if state:
-            panels.draw_party(canvas, FRect(8, 54, 272, area.height - 62), state, self._party)
-            self._tracks = FRect(journal.right + 8, 54, 312, journal.height)
-            panels.draw_tracks(canvas, self._tracks, state, self._first_track, partial(self._track_menu, state))
-            self._draw_asides(canvas, FRect(journal.right + 8, journal.bottom + 8, 312, 202))
-        self._draw_prompt(canvas, FRect(journal.left, journal.bottom + 8, journal.width, 202), state)
+        if state is None:
+            self._draw_founding(canvas)
+            return
+        middle = FRect(244, 54, area.width - 502, area.height - 62)
+        form = self._form(canvas, middle.width - 28)
+        height = form.height + 20 if form else _BOARD if runner.jobs else 150
+        prompt = FRect(middle.left, middle.bottom - height, middle.width, height)
+        canvas.panel(journal := middle.move_to(height=middle.height - height - 8), theme.PANEL, 8)
+        lines = list(runner.lines)
+        told = lines[: lines.index(self._tumbling) + 1] if self._tumbling in lines else lines  # no spoilers
+        self._journal.draw(canvas, journal.inflate(-20, -16), told)
+        panels.draw_party(canvas, FRect(8, 54, 228, middle.height), state, self._party)
+        self._tracks = FRect(middle.right + 8, 54, 242, middle.height - 210)
+        panels.draw_tracks(canvas, self._tracks, state, self._first_track, partial(self._track_menu, state))
+        canvas.panel(prompt, theme.PANEL, 8, theme.HOVERED)
+        if form and not self._tumbling:
+            form.draw(prompt.inflate(-28, -20))
+        elif not form:
+            self._draw_choices(canvas, prompt.inflate(-20, -18), state)
+        self._draw_asides(canvas, FRect(middle.right + 8, self._tracks.bottom + 8, 242, 202))
+        self._draw_refusal(canvas, prompt)
 
-    def _draw_prompt(self, canvas: Canvas, box: FRect, state: Campaign | None) -> None:
-        runner, room = self.runner, box.inflate(-28, -20)
-        canvas.panel(box, theme.PANEL, 8, theme.HOVERED)
-        if runner.busy:
-            canvas.text(COMPILING if runner.compiling else "One moment…", *box.center, 14, theme.FAINT, anchor="center")
-        elif self.asking and self.asking.question is runner.prompt:
-            answer = partial(self._answer, self.asking.question)
-            more: list[tuple[str, Press, bool]] = [("Cancel", partial(answer, "cancel"), False)]
-            if self.asking.question.text.startswith("Warband"):
-                pick = partial(ask_roster, self.window, "the warband", lambda path: answer(str(path)))
-                more.insert(0, ("A spreadsheet…", pick, False))
-            self.asking.draw(canvas, room, more)
-            if self._focus and not self.window.modal:
-                self._focus = False
-                self.window.type_in(next(field for field in canvas.fields if field.name == "Answer"))
-        elif state and runner.prompt is None:
-            scene, commands = state.scene, _IN_A_SCENE if state.scene else _BETWEEN_SCENES
-            commands = {"Name a successor": "hero"} if state.hero.is_out and not scene else commands
-            canvas.text(
-                f"Against: {scene.conflict} ({scene.rank})" if scene else "What next?",
-                room.left,
-                room.top + 10,
-                15,
-                theme.GOLD,
-                width=room.width,
-            )
-            row = [
-                (label, self._command(line), line == ("battle" if scene and scene.file else "scene"))
-                for label, line in commands.items()
-            ]
-            canvas.buttons(room.left, room.top + 32, row)
-            canvas.paragraph(_HINTS[bool(scene)], FRect(room.left, room.top + 72, room.width, 60), 13, theme.FAINT)
-        if runner.refusal and not runner.busy:
-            warning = FRect(box.left, box.top - 50, box.width, 46)
+    def _form(self, canvas: Canvas, width: float) -> FormBox | None:
+        form = self.runner.form
+        return FormBox(self.window, canvas, form, partial(self._answer, form), width) if form else None
+
+    def _draw_founding(self, canvas: Canvas) -> None:
+        if form := self._form(canvas, 872):
+            box = FRect(0, 0, 900, form.height + 20).move_to(center=canvas.area.move(0, 34).center)
+            canvas.text(_WELCOME, box.centerx, box.top - 20, 15, theme.FAINT, anchor="center")
+            canvas.panel(box, theme.PANEL, 8, theme.HOVERED)
+            form.draw(box.inflate(-28, -20))
+            self._draw_refusal(canvas, box)
+
+    def _draw_refusal(self, canvas: Canvas, under: FRect) -> None:
+        if self.runner.refusal and not self.runner.busy:
+            warning = FRect(under.left, under.top - 50, under.width, 46)
             canvas.panel(warning, theme.BACKDROP, 6, theme.BAD)
-            canvas.paragraph(runner.refusal, warning.inflate(-20, -8), 13, theme.BAD)
+            canvas.paragraph(self.runner.refusal, warning.inflate(-20, -8), 13, theme.BAD)
+
+    def _draw_choices(self, canvas: Canvas, room: FRect, state: Campaign) -> None:
+        runner, scene = self.runner, state.scene
+        if runner.busy or runner.prompt:
+            canvas.text(
+                COMPILING if runner.compiling else "One moment…", *room.center, 14, theme.FAINT, anchor="center"
+            )
+        elif runner.jobs:
+            draw_board(
+                canvas,
+                room.move_to(height=room.height - 36),
+                state,
+                runner.jobs,
+                lambda number: self._command(f"take {number}"),
+            )
+            is_over = not any(track.goal and not track.ending for track in state.tracks)
+            commands = {"A new goal": "goal", **_BETWEEN_SCENES} if is_over else _BETWEEN_SCENES
+            left = canvas.buttons(
+                room.left,
+                room.bottom - 28,
+                [(label, self._command(line), line == "goal") for label, line in commands.items()],
+            )
+            canvas.text(_RESTING, left + 6, room.bottom - 14, 11.5, theme.FAINT, width=room.right - left - 6)
+        else:
+            commands = _IN_A_SCENE if scene else {"Name a successor": "hero"}
+            main = (
+                "hero"
+                if scene is None
+                else "end"
+                if scene.result or state.hero.is_out
+                else "battle"
+                if scene.file
+                else scene.job.way
+                if scene.job
+                else ""
+            )
+            title = f"Against: {scene.conflict} ({scene.rank})" if scene else f"{state.hero.name} is out."
+            canvas.text(title, room.left, room.top + 10, 15, theme.GOLD, width=room.width)
+            canvas.buttons(
+                room.left,
+                room.top + 32,
+                [(label, self._command(line), line == main) for label, line in commands.items()],
+            )
+            canvas.main = self._command(main) if main else None
+            canvas.paragraph(_HINT if scene else "", FRect(room.left, room.top + 72, room.width, 60), 13, theme.FAINT)
 
     def _draw_asides(self, canvas: Canvas, box: FRect) -> None:
         room, free = box.inflate(-24, -20), self._command("", aside=True)
@@ -261,7 +306,7 @@ class CampaignScreen(Screen):
             (word, free and partial(self._send, "Oracle", f"oracle {rank}"), False) for word, rank in _ORACLE.items()
         ]
         canvas.buttons(room.left, room.top + 34, odds)
-        field("Note", 80, "Write a note, or a name for the cast", "note")
+        field("Note", 80, "A note, or a name for the cast", "note")
         writing = [
             (label, free and partial(self._send, "Note", command), False)
             for label, command in (("Add note", "note"), ("Add to the cast", "cast"))

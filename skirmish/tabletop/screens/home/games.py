@@ -39,7 +39,7 @@ def _about(path: Path, _changed: float) -> tuple[str, str, bool]:
     """Its title, how it stands, and whether it is unfinished."""
     try:
         if path.suffix == FOUNDING:
-            answers = (answer for _, answer in read_bookmark(path).answers if answer != "again")
+            answers = (answer for _, answer in read_bookmark(path).answers if not answer.endswith("again"))
             return "A new campaign", f"Still being set up. {'; '.join(answers)}", True
         if is_campaign(path):
             with open_save(path) as save:

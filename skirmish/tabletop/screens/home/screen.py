@@ -242,7 +242,7 @@ class HomeScreen(Screen):
             begin = lambda: window.push(CampaignScreen(window, None))  # noqa: E731
             canvas.button("Begin a campaign", FRect(room.left, room.top, 180, 36), begin, lit=True)
             canvas.main = begin
-            about = "A solo story of scenes, threads and clocks, whose fights happen on the table."
+            about = "Lead a warband from job to job, in a solo story whose fights happen on the table."
             canvas.text(about, room.left + 196, room.top + 18, 14, theme.FAINT)
             room = FRect(room.left, room.top + 48, room.width, room.height - 48)
         total, each = (len(entries), _ACROSS * _DOWN) if listed is None else (len(listed), int(room.height / games.ROW))

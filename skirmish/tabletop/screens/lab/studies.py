@@ -47,7 +47,9 @@ class Told:
         def worded(item: Item) -> Item:
             if isinstance(item, summaries.Table):
                 return summaries.Table([list(map(wording, row)) for row in item.rows], item.align)
-            return wording(item) if isinstance(item, str) else evolve(item, text=wording(item.text))
+            if isinstance(item, Line):
+                return evolve(item, text=wording(item.text))
+            return wording(item) if isinstance(item, str) else item
 
         return evolve(self, headline=wording(self.headline), items=list(map(worded, self.items)))
 

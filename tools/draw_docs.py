@@ -10,6 +10,7 @@ import pygame
 from matplotlib.figure import Figure
 from PIL import Image
 
+from skirmish.tabletop.screens.campaign.warband import WarbandScreen
 from skirmish import Battle, Replay, load, shot_odds
 from skirmish.cli import main
 from skirmish.lab.reports.plots.figures import BLUE, RED, save
@@ -25,7 +26,7 @@ from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.window import Window
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
-SAGA = PICTURES.parent.parent / "tests" / "fixtures" / "campaign-2.db"
+SAGA = PICTURES.parent.parent / "tests" / "fixtures" / "campaign-3.db"
 COMMANDS = {
     "shot.png": "odds shot --attack 6 --defence 3 --miniatures 5 --plot",
     "table.png": "odds table --plot",
@@ -84,6 +85,9 @@ def campaign() -> None:
             window.frame(0)
         window.frame(0)
         pygame.image.save(window.canvas.surface, PICTURES / "campaign.png")
+        window.push(WarbandScreen(window, screen.runner))
+        window.frame(0)
+        pygame.image.save(window.canvas.surface, PICTURES / "warband.png")
         screen.stop()
 
 

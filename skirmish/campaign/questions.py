@@ -56,5 +56,4 @@ QUESTIONS = {
     "parent": "Part of",
     "note": "The note",
     "losses": "The fallen",
-    "buy": "Buy",
 }

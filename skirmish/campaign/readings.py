@@ -6,7 +6,7 @@ from skirmish.campaign.prompts import DiceRow
 from skirmish.solo.cliches import dice_rolled
 from skirmish.solo.dice import Roll
 
-_TESTS = "1 to 3 fails, 4 or 5 succeeds at a price, 6 succeeds, and two 6s are a triumph"
+_TESTS = "under 4 fails, 4 or 5 succeeds at a price, 6 succeeds, and two 6s are a triumph"
 
 
 def of_a_test(roll: Roll, size: int) -> tuple[DiceRow, ...]:

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from attrs import evolve
+from scripts import NEW
 
 from skirmish import Battle, SkirmishError
 from skirmish.campaign import prompts as p
@@ -15,8 +16,8 @@ from skirmish.campaign.steps.session import Session
 from skirmish.campaign.steps.start import found
 from skirmish.solo import Tables
 
-FOUNDING = ("Noir", "Vex", "", "company", "Clear my name", "Dock, Town", "Find Lou", "Smugglers", "static")
-SCENE = ("2", "", "A barred door", "easy", "no")
+FOUNDING = (*NEW.split("|"), "")
+SCENE = ("thread: 2", "conflict: A barred door", "rank: easy", "")
 
 
 def reply(driver, *answers):
@@ -50,25 +51,27 @@ def session(tmp_path, monkeypatch, capfd):
 def test_from_founding_through_a_scene_and_a_battle(session):
     assert begin(session, "scene Ask around", *SCENE).result
     check = Driver(obey(session, "check 7"))
-    assert sum(reply(check)[-1].odds.values()) == 1 and isinstance(check.pending, p.AskToRoll)
-    assert reply(check, "4 4", "yes")[-1] == p.ShowTracks(session.state)
+    assert not reply(check) and check.pending.notes[0].startswith("Odds:")
+    _, dice, *_, tracks = reply(check, "dice: 4 4", "")
+    assert (dice.rows[0].faces, dice.succeeded, tracks) == ((4, 4), True, p.ShowTracks(session.state))
     assert check.pending is None and session.state.tracks[1].score > 0
 
     begin(session, "scene Raid the dock", *SCENE)
-    fight = begin(session, "battle elimination", "play")
+    fight = begin(session, "battle elimination", "", "play")
     opened = fight.pending.replay
     assert opened.players == ("Warband",) and fight.pending.autosave.name == "c-scene-2.json"
     battle = Battle(opened.scenario, opened.seed)
     battle.finish()
     reply(fight, evolve(opened, events=battle.events))
-    assert fight.result and session.state.scene is None and session.save.last.replay.events == battle.events
-    assert begin(session, "replay").pending == p.OpenBattle(evolve(session.save.last.replay, players=()))
+    [fought] = (step.replay for step in session.save.steps() if step.replay)
+    assert session.state.scene is None and fought.events == battle.events
+    assert begin(session, "replay").pending == p.OpenBattle(evolve(fought, players=()))
 
 
 def test_a_bad_answer_is_refused_and_the_question_comes_again(session):
     driver = begin(session, "scene X")
     question = driver.pending
-    [refusal] = reply(driver, "9")
+    [refusal] = reply(driver, "thread: 9")
     assert "`9` is not one of the choices" in str(refusal.error) and driver.pending == question
     with pytest.raises(TypeError):
         driver.answer()
@@ -78,8 +81,20 @@ def test_a_bad_answer_is_refused_and_the_question_comes_again(session):
 
 def test_a_doubtful_roster_is_taken_with_a_warning(tmp_path):
     (roster := tmp_path / "band.csv").write_text("name,melee,agility\nOgre,4,6\n")
-    notices = reply(driver := Driver(found(Tables(), 1)), *FOUNDING[:3], str(roster))
-    assert isinstance(notices[-1], p.Warn) and driver.pending.text == "The hero's goal"
+    reply(driver := Driver(found(Tables(), 1)), f"warband: {roster}")
+    assert "agility" in driver.pending.notes[0].lower()
+
+
+def test_back_takes_back_the_last_change_and_leaves_the_others(session):
+    def answers():
+        return {each.name: each.value for each in driver.pending.fields}
+
+    driver = begin(session, "scene", "rank: hard")
+    before = answers()
+    reply(driver, "conflict: Wolves")
+    assert all(before.values()) and answers() == before | {"conflict": "Wolves"}
+    reply(driver, "back")
+    assert answers() == before and before["rank"] == "hard"
 
 
 def test_a_command_that_cannot_be_carried_out_is_refused(session):
@@ -92,7 +107,7 @@ def test_real_dice_are_asked_for_as_the_rules_need_them(session):
     driver = begin(session, "roll location")
     while question := driver.pending:
         assert isinstance(reply(driver, "0")[0], p.Refusal) and driver.pending == question
-        reply(driver, "1 " * question.number)
+        reply(driver, "1 " * int(question.title.split()[1].partition("d")[0]))
     assert len(session.last_table) > 1 and {each.dice for each in session.last_table} == {(1,)}
 
 
@@ -107,15 +122,15 @@ def test_backing_out_saves_nothing(session):
 
 def test_a_step_is_saved_before_it_is_shown(session):
     driver = begin(session, "scene X", *SCENE[:-1])
-    driver.answer("no")
+    driver.answer("")
     assert isinstance(driver.pending, p.Say) and session.save.count == 2
 
 
 def test_a_table_that_cannot_open_leaves_the_other_ways(session):
     begin(session, "scene X", *SCENE)
-    driver = begin(session, "battle acquisition", "watch")
+    driver = begin(session, "battle acquisition", "", "watch")
     driver.fail(error := SkirmishError("there is no display"))
-    assert reply(driver) == [p.Refusal(error)] and "resolve" in driver.pending.options
+    assert reply(driver) == [p.Refusal(error)] and driver.pending.title == "Fight it"
 
 
 def test_the_steps_load_no_terminal_and_no_window():

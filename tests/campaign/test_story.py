@@ -11,32 +11,21 @@ import pytest
 import sizing
 from attrs import evolve
 from helpers import FIXTURES
-from scripts import SCENE, play
+from scripts import SCENE, old_steps, overwhelm, own_tables, play
 
 from skirmish import Battle, Replay, load
-from skirmish.campaign import soldiers
 from skirmish.campaign.battles import aftermath
 from skirmish.campaign.battles.foes import Foes, read_foes
+from skirmish.campaign.fates import Fates, says
 from skirmish.campaign.founding import Suggestions
 from skirmish.campaign.model import Troop
+from skirmish.campaign.warband import kit
 from skirmish.scenario.model import Unit
 from skirmish.solo import Dice, Tables
 
 
 def against(conflict, rank="easy"):
     return SCENE.replace("A barred door", conflict).replace("easy", rank)
-
-
-def own_tables(tmp_path, **rows):
-    lines = (f"[{name}]\nrows = [{json.dumps(row)}]\n" for name, row in rows.items())
-    (tmp_path / "own.toml").write_text("".join(lines))
-    return "--tables", "own.toml"
-
-
-def overwhelm(path):
-    text = path.read_text()
-    ogres = '[[forces.units]]\nname = "Ogres"\ncount = 12\nattack = 10\nagility = 1\nwounds = 99\n'
-    path.write_text(text[: text.index("[[forces.units]]", text.index('name = "Enemy"'))] + ogres)
 
 
 @pytest.mark.parametrize(
@@ -93,12 +82,12 @@ def test_one_of_a_group_has_its_singular():
     ],
 )
 def test_a_row_acts_on_whole_words_that_it_does_not_deny(row, word, acts):
-    assert soldiers.says(row, word) == acts
+    assert says(row, word) == acts
 
 
 def test_a_table_of_parts_gives_them_all(tmp_path):
     (tmp_path / "own.toml").write_text('[loot]\nparts = ["a", "b"]\n[a]\nrows = ["Old"]\n[b]\nrows = ["coins"]\n')
-    assert soldiers.Fates(Tables(tmp_path / "own.toml"), Dice(1), Dice(1)).roll("loot") == "Old coins"
+    assert Fates(Tables(tmp_path / "own.toml"), Dice(1), Dice(1)).roll("loot") == "Old coins"
 
 
 def test_stated_foes_keep_their_names_and_number_and_are_sized_by_their_stats():
@@ -109,7 +98,7 @@ def test_stated_foes_keep_their_names_and_number_and_are_sized_by_their_stats():
 
 
 def test_the_genre_dresses_the_table_and_injuries_cost_dice(run, tmp_path):
-    play(run, "injury A broken sword arm|" + against("three wolves") + "battle acquisition|later")
+    play(run, "injury A broken sword arm|" + against("three wolves") + "battle acquisition|fight: later")
     drawn = load(tmp_path / "c-scene-1.toml")
     hero = drawn.forces[0].units[0]
     assert (hero.attack, hero.melee, drawn.table.mat) == (3, 4, "street")
@@ -134,13 +123,13 @@ def test_a_cargo_that_is_destroyed_fails_the_mission_whoever_wins():
 
 @pytest.mark.parametrize(("row", "left", "scars"), [("Dead", 0, 0), ("Scarred", 13, 13), ("Recovers", 13, 0)])
 def test_the_fallen_roll_on_a_table_that_the_player_can_replace(run, tmp_path, row, left, scars):
-    play(run, SCENE + "battle protection|later")
+    play(run, SCENE + "battle protection|fight: later")
     path = tmp_path / "c-scene-1.toml"
     path.write_text(path.read_text().replace("vital = true", "").replace("rounds = 6", "rounds = 30"))
     overwhelm(path)
-    ran = run("play", "battle|resolve", *own_tables(tmp_path, recovery=row))
+    ran = run("play", "battle|fight: resolve", *own_tables(tmp_path, recovery=row))
     troops = run("status", "", "--json").json["warband"][1:]
-    assert "Miniatures lost: Warband 15 of 15, Enemy 0 of 12" in ran.out and "felled" in ran.out
+    assert "Enemy lost 0 of 12, and Warband 15 of 15" in ran.out and "felled" in ran.out
     assert sum(len(troop["unit"]["names"]) for troop in troops) == left
     assert sum(map(bool, (scar for troop in troops for scar in troop["scars"]))) == scars
 
@@ -152,82 +141,73 @@ def test_recruits_replace_the_dead_and_no_more(run, tmp_path):
     assert ran.out.count("joins the") == 2 and "Shooters 5 of 5, Fighters 5 of 5, Scouts 3 of 3" in run("status").out
 
 
-def test_advances_add_dice_up_to_a_limit():
+def test_kit_adds_dice_and_specials_to_a_unit_that_can_use_them():
     troop = Troop(Unit(name="Axes", miniatures=3, melee=2))
-    assert soldiers.advanced(troop, "Steady hands: +1 attack") is None
-    for row in ("+1 melee", "+2 defence", "+1 move"):
-        troop = soldiers.advanced(troop, row)
-    unit = soldiers.fielded(troop)
+    assert not kit.helps(troop, "Steady hands: +1 attack") and kit.helps(troop, "A shield: Parry(1)")
+    unit = kit.fielded(evolve(troop, advances=("+1 melee", "+2 defence", "Sly: +1 move, Parry(1), No such thing")))
     assert (unit.melee, unit.defence - troop.unit.defence, unit.move - troop.unit.move) == (3, 2, 1)
-    assert soldiers.advanced(troop, "+1 charge") is None
+    assert unit.specials == ("Parry(1)",)
 
 
 def test_an_enemy_who_got_away_comes_back(run, tmp_path):
-    play(run, against("Captain Vane") + "battle investigation|later")
+    play(run, against("Captain Vane") + "battle investigation|fight: later")
     path = tmp_path / "c-scene-1.toml"
     path.write_text(path.read_text().replace("rounds = 6", "rounds = 1"))
-    assert [each["name"] for each in play(run, "battle|resolve")["cast"] if each["rival"]] == ["Captain Vane"]
-    ran = run("play", against("pirates") + "battle elimination|later", *own_tables(tmp_path, rival="Returns"))
+    assert [each["name"] for each in play(run, "battle|fight: resolve")["cast"] if each["rival"]] == ["Captain Vane"]
+    ran = run("play", against("pirates") + "battle elimination|fight: later", *own_tables(tmp_path, rival="Returns"))
     assert "Captain Vane is back" in ran.out
     assert ("Captain Vane",) in [unit.names for unit in load(tmp_path / "c-scene-2.toml").forces[1].units]
     assert play(run, "end draw|cast Captain Vane: a tall man")["cast"][0]["rival"]
-    assert not play(run, against("Captain Vane") + "duel|7|7|9|2|no|none|6 6|yes")["cast"][0]["rival"]
+    assert not play(run, against("Captain Vane") + "duel|their-life: 2|dice: 6 6")["cast"][0]["rival"]
 
 
-def test_starting_clocks_never_trip_a_script_that_has_not_opted_in(run):
-    tracks = play(run, "rest|" * 12 + "clock 2 4|tick 2|tick 2|rest")["tracks"]
-    assert [(each["ticks"], each["clock"], each["ending"]) for each in tracks[1:]] == [(3, 4, None), (9, 10, None)]
-    assert run("play", "rest", "--all-questions").out.count("ticks: 10 of 10") == 1
+def test_a_scripts_clocks_run_out_as_anyones_do(run):
+    tracks = play(run, "rest|" * 10)["tracks"]
+    assert all(each["ticks"] == each["clock"] == 10 and each["ending"] for each in tracks[1:])
+    assert run("play", "rest", "--all-questions").code == 2
 
 
-def test_a_scripts_own_dice_for_the_ranks_opponent_still_serve(run):
-    ran = run("play", against("Perilous Tide (4)", "normal") + "contest|||1||6 5 4 1 2|yes")
-    assert ran.code == 0 and "give Perilous Tide 2 dice" in ran.out and "ends: success" in ran.out
-
-
-def test_a_script_that_opts_in_is_asked_for_the_story(run, cli):
-    setup = "scene Ask around|2||Old Tom, Lou|A red door|Guards|easy|no|"
-    ran = run("play", setup + "test 1|risk|1 1 1|Cracked ribs|The alarm goes|yes|Lose the tail|yes", "--all-questions")
-    state = run("status", "", "--json").json
+def test_a_script_may_tell_the_story(run):
+    setup = "scene Ask around|thread: 2|present: Old Tom, Lou|seen: A red door|conflict: Guards|rank: easy|"
+    roll = "test 1|modifiers: risk|dice: 1 1 1|injury: Cracked ribs|happened: The alarm goes|follow: yes"
+    ran, state = run("play", setup + roll), run("status", "", "--json").json
     assert ran.code == 0 and "Seen: A red door" in ran.out and state["hero"]["injuries"] == ["Cracked ribs"]
     assert [each["name"] for each in state["cast"]] == ["Old Tom", "Lou"]
-    assert (state["tracks"][-1]["name"], state["tracks"][1]["ticks"]) == ("Lose the tail", 1)
+    assert "The alarm goes" in state["tracks"][-1]["name"] and state["tracks"][1]["ticks"] == 1
     assert "Scene 1: Ask around, against: Guards. The scene ends: failure." in run("play").out
 
 
 def test_tracks_are_renamed_and_reopened_and_rest_has_a_price(run):
-    tracks = play(run, "rest|conclude 2|20 20|rename 2 Avenge Lou")["tracks"]
+    tracks = play(run, "rest|conclude 2|dice: 20 20|rename 2 Avenge Lou")["tracks"]
     assert (tracks[1]["name"], tracks[1]["ending"], tracks[2]["ticks"]) == ("Avenge Lou", "failure", 1)
     assert play(run, "reopen 2")["tracks"][1]["ending"] is None
 
 
 def test_rank_sets_a_tests_dice_and_a_name_an_opponents(run):
-    assert "harder: 1 die" in run("play", against("A wall", "extreme") + "test 1||no|end draw").out
-    ran = run("play", against("Perilous Tide (4)") + "contest 1||3|none|no")
+    assert "harder: 1 die" in run("play", against("A wall", "extreme") + "test 1").out
+    ran = run("play", against("Perilous Tide (4)") + "contest 1|wounds: 3")
     assert "against Perilous Tide (4)." in ran.out and "for one exchange" in ran.out
 
 
 def test_the_last_injury_is_warned_of(run):
-    assert "fourth" not in run("play", "injury A|injury B|" + SCENE + "test 1|risk|none|no").out
-    assert "a fourth means being out" in run("play", "injury C|test 1|risk|none|no").out
-    assert "a fourth means being out" in run("play", "test 1|push|none|A fall|always|yes|no").out
+    assert "fourth" not in run("play", "injury A|injury B|" + SCENE + "test 1|modifiers: risk|dice: 6|end: no").out
+    assert (
+        "a fourth means being out"
+        in run("play", "injury C|test 1|modifiers: risk|injuries: none|dice: 6 1 1|end: no").out
+    )
+    assert "a fourth means being out" in run("play", "test 1|modifiers: push|hurts: yes").out
 
 
 def test_rolled_obstacles_obstruct_and_rolled_settings_keep_their_genre():
     suggestions = Suggestions(Tables(), Dice(5))
     assert not {"Unlooked-for assistance", "Unexpected clue"} & {suggestions.obstacle() for _ in range(200)}
     settings = {suggestions.setting() for _ in range(200)}
-    assert all(": " in each and each.gloss for each in settings)
+    assert all(": " in each for each in settings)
 
 
 def test_the_journal_leaves_out_a_battle_that_was_never_fought(run, tmp_path):
-    play(run, against("five rats") + "battle elimination|later|end draw")
+    play(run, against("five rats") + "battle elimination|fight: later|end draw")
     assert run("export").code == 0 and "The enemy" not in (tmp_path / "c-journal.md").read_text()
-
-
-def test_a_script_that_ends_within_a_step_fails(run):
-    ran = run("play", "note kept|scene X|2")
-    assert ran.code == 2 and "Where" in ran.err and run("status", "", "--json").json["steps"] == 2
 
 
 def format_of(path):
@@ -237,10 +217,10 @@ def format_of(path):
 
 def test_a_format_1_campaign_undoes_its_old_steps_and_plays_on_by_its_old_rule(run, tmp_path):
     shutil.copy(FIXTURES / "campaign-1.db", tmp_path / "c.db")
-    old = json.loads((FIXTURES / "campaign-1.json").read_text())["steps"]
+    old = old_steps(FIXTURES / "campaign-1.json")
     assert "Undid the battle of scene 2" in run("play", "undo|undo|undo|undo").out
-    state = play(run, "battle|resolve|rest")
-    assert format_of(tmp_path / "c.db") == 2 and run("export", "", "--json").json["steps"][:8] == old[:8]
+    state = play(run, "battle|fight: resolve|rest")
+    assert format_of(tmp_path / "c.db") == 3 and run("export", "", "--json").json["steps"][:8] == old[:8]
     assert [(troop["unit"]["miniatures"], troop["fallen"]) for troop in state["warband"][1:]] == [
         (n, []) for n in (3, 4, 4)
     ]

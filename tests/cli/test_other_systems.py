@@ -103,7 +103,7 @@ def test_a_file_name_that_is_not_utf8_works_or_gets_one_line(cli, tmp_path, monk
     shutil.copy(ROOT / "scenarios/rosters/horde.csv", f"{name}.csv")
     ran = cli("new", "a.toml", "--roster", f"{name}.csv")
     assert ran.code == 2 and re.fullmatch(r"Error: .*Jos.*not UTF-8.*\n", ran.err) and len([*tmp_path.iterdir()]) == 1
-    scripts = {"play": "scene A raid\n2\n\nA gate\neasy\nno\nbattle\n\n\n"}
+    scripts = {"play": "scene A raid\nconflict: A gate\nbattle\n"}
     for command in (
         ("new", f"{name}.toml"),
         ("check", "."),

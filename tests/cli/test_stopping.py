@@ -139,7 +139,7 @@ def test_tracks_nested_past_the_limit_are_refused(cli, monkeypatch):
     ran = cli("campaign", "import", nested(1500), "a.db")
     assert ran == (2, "", "Error: cannot import deep.json: its tracks are nested 1,500 deep, and the limit is 1,000\n")
     assert "Thread 998" in cli("campaign", "import", nested(1000), "a.db").out
-    Path("script").write_text("thread One more\nnormal\n1000\n")
+    Path("script").write_text("thread One more\nparent: 1000\n")
     with Path("script").open() as script:
         monkeypatch.setattr(sys, "stdin", script)
         assert "only 1,000 deep" in cli("campaign", "play", "a.db").err

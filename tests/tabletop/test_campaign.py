@@ -5,31 +5,40 @@ import pytest
 from driver import my_turn
 
 from skirmish import load_replay
+from skirmish.campaign.jobs import cards
 from skirmish.tabletop.screens.battle.screen import BattleScreen
+from skirmish.tabletop.screens.campaign.dice import RolledDice
 
 
 def asked(hand):
+    """The title of the form that waits, once any dice have landed."""
     hand.until(lambda: not hand.screen.runner.busy, 0.01)
-    hand.window.frame(0)
-    return getattr(hand.screen.runner.prompt, "text", None)
+    hand.window.frame(1)
+    hand.window.frame(1)
+    return getattr(hand.screen.runner.form, "title", None)
+
+
+def fill(hand, **given):
+    for name, text in given.items():
+        asked(hand)
+        hand.enter(name, text)
+    asked(hand)
 
 
 def answer(hand, **given):
-    """Take what is offered, except at the questions that begin with these words, until there are no more."""
-    while (question := asked(hand)) and question != "Fight it":
-        own = given.get(question.split()[0].strip(":"))
-        if own and hand.screen.asking.has_text:
-            hand.type(own)
-            hand.key("return")
-        else:
-            hand.press(own) if own else hand.key("return")
+    """Give these answers on the first form, and take what is offered on all of them."""
+    fill(hand, **given)
+    while asked(hand) not in (None, "Fight it"):
+        hand.key("return")
 
 
 def draw_up(hand, foes):
-    hand.press("New scene")
-    answer(hand, How="Trivial")
+    hand.press("My own scene")
+    asked(hand)
+    hand.press("Trivial")
+    answer(hand)
     hand.press("Battle")
-    answer(hand, Who=foes, Activity="elimination")
+    answer(hand, foes=foes, activity="elimination")
 
 
 def go_to_the_table(hand, way):
@@ -43,14 +52,48 @@ def leave_and_return(hand):
 
 
 @pytest.fixture
-def hand(home):
+def hand(home, monkeypatch):
+    monkeypatch.setattr("skirmish.tabletop.screens.campaign.runner.settle_seed", lambda seed: seed or 11)
     home.press("Campaigns", "Begin a campaign")
+    asked(home)
     return home
+
+
+@pytest.mark.parametrize("fights", [False, True])
+def test_five_clicks_from_home_reach_a_roll_or_a_battle(hand, fights):
+    hand.press("Begin")
+    asked(hand)
+    runner, words = hand.screen.runner, hand.words()
+    assert all(cards.if_left(runner.state, job) in words for job in runner.jobs)
+    hand.press(f"Take job {[job.way == 'battle' for job in runner.jobs].index(fights) + 1}")
+    asked(hand)
+    if fights:
+        go_to_the_table(hand, "Play")
+        assert hand.screen.game.players == ("Warband",)
+    else:
+        hand.press("Roll")
+        asked(hand)
+        assert runner.state.scene.rolls == 1 and any(isinstance(each, RolledDice) for each in runner.lines)
+
+
+def test_the_warband_screen_renames_and_leaves_behind(hand):
+    answer(hand)
+    runner = hand.screen.runner
+    hand.press("Warband", "Soldier 2")
+    hand.enter("Name", "Wren")
+    hand.until(lambda: not runner.busy, 0.01)
+    hand.press("Leave behind")
+    hand.until(lambda: not runner.busy, 0.01)
+    troop = runner.state.warband[1]
+    assert troop.unit.names[0] == "Wren" and 0 not in troop.going and "Wren stays behind" in hand.words()
+    hand.press("Undo")
+    hand.until(lambda: not runner.busy, 0.01)
+    assert 0 in runner.state.warband[1].going
 
 
 def test_from_new_to_a_concluded_thread_by_two_battles(hand, tmp_path):
     campaign = hand.screen
-    answer(hand, Setting="Fantasy", Progress="static")
+    answer(hand, setting="Fantasy")
     draw_up(hand, "two drunk gaolers")
     go_to_the_table(hand, "Play")
     assert "Drunk gaoler 2" in hand.words()
@@ -69,7 +112,7 @@ def test_from_new_to_a_concluded_thread_by_two_battles(hand, tmp_path):
     answer(hand)
     hand.press("Track 2", "Roll its outcome now")
     answer(hand)
-    assert campaign.runner.state.tracks[1].ending and "ended in" in hand.words()
+    assert campaign.runner.state.tracks[1].ending and "is concluded" in hand.words()
     hand.press("Save journal…")
     hand.name_file("saga.md")
     asked(hand)
@@ -80,38 +123,29 @@ def test_from_new_to_a_concluded_thread_by_two_battles(hand, tmp_path):
 
 
 def test_answers_outlive_the_screen_in_the_founding_and_in_a_scene(hand):
-    asked(hand)
-    hand.key("return")
-    asked(hand)
-    hand.type("Wren")
-    hand.key("return")
-    third = asked(hand)
-    hand.type("Half typed")
-    assert leave_and_return(hand) == third and hand.screen.asking.typed == "Half typed"
-    hand.key("a", pygame.KMOD_LCTRL)
-    hand.type("Scout (3), Cook (2), Liar (2)")
-    hand.key("return")
+    fill(hand, hero="Wren")
+    assert leave_and_return(hand) == "A new campaign"
     answer(hand)
     assert hand.screen.runner.state.hero.name == "Wren"
-    hand.press("New scene")
-    asked(hand)
-    hand.key("return")
-    asked(hand)
-    hand.type("Find the ferryman")
-    hand.key("return")
-    second = asked(hand)
-    assert leave_and_return(hand) == second
+    hand.press("My own scene")
+    fill(hand, objective="Find the ferryman", conflict="Fog")
+    hand.press("Back")
+    assert asked(hand) == leave_and_return(hand) == "A scene of your own"
     answer(hand)
-    assert hand.screen.runner.state.scene.objective == "Find the ferryman"
+    scene = hand.screen.runner.state.scene
+    assert scene.objective == "Find the ferryman" and scene.conflict != "Fog"
 
 
-def test_two_enters_in_a_frame_answer_one_question(hand):
+def test_two_enters_in_a_frame_send_one_form(hand):
+    answer(hand)
+    hand.press("My own scene")
+    answer(hand)
+    hand.press("Check")
     asked(hand)
     for kind in (pygame.KEYDOWN, pygame.KEYUP) * 2:
         pygame.event.post(pygame.Event(kind, key=pygame.K_RETURN, mod=0, unicode=""))
     hand.window.frame(0)
-    asked(hand)
-    assert len(hand.screen.runner.mark.answers) == 1
+    assert asked(hand) and hand.screen.runner.state.scene.rolls == 1
 
 
 def test_watching_shows_the_rest_of_a_half_played_game_and_undo_brings_it_back(hand):

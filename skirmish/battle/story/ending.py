@@ -115,11 +115,12 @@ def why(scenario: Scenario, events: Sequence[e.Event]) -> list[str]:
         share = "all" if most == sources.total() else "mostly" if 2 * most > sources.total() else "led by points"
         whence = f", {share} from {best}" if most else ""
         par = f"{forces[1].name} needed more than {forces[0].points:.10g}, and scored {totals[forces[1].name]:.10g}."
-        told.append(
-            par
-            if (share, best) == ("all", "a head start") and most
-            else f"{forces[0].name} scored {totals[forces[0].name]:.10g} to {totals[forces[1].name]:.10g}{whence}."
-        )
+        if (share, best) != ("all", "a head start") or not most:
+            told.append(
+                f"{forces[0].name} scored {totals[forces[0].name]:.10g} to {totals[forces[1].name]:.10g}{whence}."
+            )
+        elif end.ending == "points":
+            told.append(par)
     told.append(
         f"{forces[0].name} lost {own.miniatures_lost} of {own.miniatures}, "
         f"and {forces[1].name} {theirs.miniatures_lost} of {theirs.miniatures}."

@@ -14,7 +14,7 @@ from skirmish.campaign.model import Campaign, Person, Troop
 from skirmish.campaign.warband import kit, soldiers
 from skirmish.campaign.wording import place_in_words
 from skirmish.solo.dice import Dice
-from skirmish.words import count, same_name
+from skirmish.words import count, listing, same_name
 
 
 def result_of(replay: Replay) -> str:
@@ -51,7 +51,7 @@ def whole(campaign: Campaign, replay: Replay, injury: str | None, fates: Fates, 
 def after_battle(campaign: Campaign, replay: Replay, fates: Fates) -> Consequence:
     own, states, felled = _own(replay), replay.position.units, felled_by(replay)
     where = f"at {place_in_words(campaign.place, campaign.setting, known=True)} on day {campaign.day}"
-    warband, lost, story = [], list[Person](), []
+    warband, lost, hurt, story = [], list[Person](), list[str](), []
     for number, troop in enumerate(campaign.warband):
         address = own.get(same_name(troop.unit.name))
         left, kills = (states[address].wounds, felled[address].total()) if address else ((), 0)
@@ -64,7 +64,10 @@ def after_battle(campaign: Campaign, replay: Replay, fates: Fates) -> Consequenc
         survivors, gone, told = soldiers.after_falling(troop, fallen, where, fates)
         lost, story = lost + gone, story + told
         if survivors:
+            names = [troop.unit.miniature_name(place) for place in fallen]
+            hurt += [name for name in names if name not in {each.name for each in gone}]
             warband.append(soldiers.with_offers(survivors, fates) if any(left) and kills else survivors)
+    story += [f"Hurt, and out for a day: {listing(hurt, 'and')}."] if hurt else []
     campaign = evolve(campaign, warband=tuple(warband), lost=(*campaign.lost, *lost))
     job = campaign.scene.job if campaign.scene else None
     for person in [each for each in lost if each.about.startswith("died")][:1]:

@@ -20,11 +20,10 @@ def _replaced(campaign: Campaign, person: Person) -> Campaign:
 
 
 def beaten(campaign: Campaign, name: str, how: str) -> Consequence:
-    if (known := campaign.person(name)) is None:
-        return campaign, []
-    return with_person(campaign, Person(name, how), beaten=True), [
-        f"{name} {how}" + (", and is a threat no more." if known.rival else ".")
-    ]
+    """Even a stranger joins the cast, so that the name is not heard of again."""
+    was_at_large = (known := campaign.person(name)) and known.rival
+    story = f"{name} {how}" + (", and is a threat no more." if was_at_large else ".")
+    return with_person(campaign, Person(name, how, foe=True), beaten=True), [story]
 
 
 def escaped(campaign: Campaign, name: str, band: str, how: str, fates: Fates) -> Consequence:

@@ -148,7 +148,7 @@ def _draw_up(session: Session, typed: str) -> Dialogue[None]:
     for unit in scenario.forces[1].units:
         enemy[stem_of(title_of(unit))] += unit.miniatures
     foes = listing((f"{number} {kind}" if number > 1 else kind for kind, number in enemy.items()), "and")
-    going = sum(unit.count * unit.miniatures for unit in scenario.forces[0].units)
+    going = sum(len(troop.going) for troop in state.warband)
     mission = next(text for text in MISSIONS.values() if scenario.description.endswith(text))
     story = [f"{mission} The warband is {going} strong. The enemy: {foes}.", *news]
     if hurts:

@@ -35,7 +35,7 @@ def what_happened(
         text, follows = "", False
         if result in _TITLES:
             text = form.rolled(
-                "happened", lambda rolls: rolls.one(f"scene-{result}"), str, about="`skip` leaves it out."
+                "happened", lambda rolls: rolls.one(f"scene-{result}"), str, about="Type `skip` to leave it out."
             )
             text = "" if text.casefold() == "skip" else text
             follows = bool(text) and form.confirm("follow", False)

@@ -67,7 +67,7 @@ def after_falling(
     troop: Troop, fallen: Sequence[int], where: str, fates: Fates
 ) -> tuple[Troop | None, list[Person], list[str]]:
     """The dead leave the unit, and the others are out for a day. Gives the unit if anybody is left, and who is lost."""
-    lost, hurt, story = dict[int, Person](), [], []
+    lost, story = dict[int, Person](), []
     for place in fallen:
         row, name, soldier = fates.roll("recovery"), troop.unit.miniature_name(place), troop.soldier(place)
         who = f"{name}, of {the(troop.unit.name)}," + (f' rolls "{row}", and' if " " in row else "")
@@ -84,9 +84,6 @@ def after_falling(
         elif says(row, "scar|maim"):
             troop = troop.with_scar(place, scar := fates.colour("scar"))
             story.append(f"{who} will live, with {kit.described(scar)}.")
-        else:
-            hurt.append(name)
-    story += [f"Hurt, and out for a day: {', '.join(hurt)}."] if hurt else []
     if not (kept := [place for place in range(troop.unit.miniatures) if place not in lost]):
         return None, list(lost.values()), [*story, sentence(does(the(troop.unit.name), "are no more"))]
     survivors = evolve(

@@ -104,8 +104,8 @@ def test_a_sheet_serves_wherever_a_roster_does(cli, tmp_path, monkeypatch):
     assert [each.file for each in check(".") if each.severity == "error"] == ["armies.ods#Elves #2"]
     assert "this is a roster" in cli("run", "armies.ods#Orcs").err
     assert "Orcs" in cli("tournament", "armies.ods#Orcs", "armies.ods#Old", "-n", 6, "--on", "benchmark").out
-    monkeypatch.setattr(sys, "stdin", io.StringIO("\n\n\narmies.ods#Orcs\n"))
-    assert "Troll" in cli("campaign", "new", "c.db").out.split("armies.ods#Orcs")[1]
+    monkeypatch.setattr(sys, "stdin", io.StringIO("warband: armies.ods#Orcs\n"))
+    assert "Troll" in cli("campaign", "new", "c.db").out
 
 
 def test_a_lone_sheet_needs_no_name_and_a_unit_may_be_merged_over_its_weapons(workbook):

@@ -12,7 +12,7 @@ from skirmish.tabletop.art import figures, sprites
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Press
 
-_RED = (200, 69, 47)
+_RED, _LABEL = (200, 69, 47), 46
 _card = lru_cache(maxsize=8)(cards.card)
 
 
@@ -35,10 +35,17 @@ def draw_board(canvas: Canvas, room: FRect, state: Campaign, jobs: Sequence[Job]
         else:
             canvas.blit(sprites.die(6, theme.INK, canvas.px(26)), inner.right - 18, inner.top + 19)
         canvas.paragraph(card.title, FRect(inner.topleft, (inner.width - 44, 41)), 15, theme.GOLD)
-        top = inner.top + 44 + canvas.paragraph(card.hook, FRect(inner.left, inner.top + 44, inner.width, 66), 12) + 5
-        for label, fact in card.facts.items():
-            canvas.text(label, inner.left, top + 8, 11, theme.FAINT)
-            ink = theme.BAD if label == "If left" else theme.GOOD if label == "Reward" else theme.INK
-            room_left = min(47, inner.bottom - 30 - top)
-            top += canvas.paragraph(fact, FRect(inner.left + 50, top, inner.width - 50, room_left), 11.5, ink) + 2
+        _draw_words(canvas, FRect(inner.left, inner.top + 44, inner.width, inner.height - 76), card)
         canvas.button(f"Take job {number + 1}", FRect(inner.left, inner.bottom - 28, inner.width, 28), press, lit=True)
+
+
+def _draw_words(canvas: Canvas, room: FRect, card: cards.Card) -> None:
+    """The facts have the room that they need, and the hook what is left."""
+    size, width = 11.5, room.width - _LABEL
+    heights = [1.35 * size * len(canvas.wrapped(fact, size, width, 3)) + 2 for fact in card.facts.values()]
+    top = room.top + canvas.paragraph(card.hook, room.move_to(height=room.height - sum(heights) - 4), 12) + 4
+    for (label, fact), height in zip(card.facts.items(), heights, strict=True):
+        canvas.text(label, room.left, top + 8, 11, theme.FAINT)
+        ink = theme.BAD if label == "If left" else theme.GOOD if label == "Reward" else theme.INK
+        canvas.paragraph(fact, FRect(room.left + _LABEL, top, width, height), size, ink)
+        top += height

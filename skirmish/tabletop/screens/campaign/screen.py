@@ -45,7 +45,7 @@ _HINT = (
 _RESTING = "A rest heals an injury and the hurt, but ticks every clock."
 _ORACLE = {"Likely": 5, "Even": 7, "Unlikely": 9}
 _WELCOME = "Every answer has been rolled for you. Change any that you like, or just begin."
-_BOARD = 400
+_BOARD = 450
 
 
 class CampaignScreen(Screen):
@@ -272,17 +272,7 @@ class CampaignScreen(Screen):
             canvas.text(_RESTING, left + 6, room.bottom - 14, 11.5, theme.FAINT, width=room.right - left - 6)
         else:
             commands = _IN_A_SCENE if scene else {"Name a successor": "hero"}
-            main = (
-                "hero"
-                if scene is None
-                else "end"
-                if scene.result or state.hero.is_out
-                else "battle"
-                if scene.file
-                else scene.job.way
-                if scene.job
-                else ""
-            )
+            main = _likeliest_command(state)
             title = f"Against: {scene.conflict} ({scene.rank})" if scene else f"{state.hero.name} is out."
             canvas.text(title, room.left, room.top + 10, 15, theme.GOLD, width=room.width)
             canvas.buttons(
@@ -313,3 +303,11 @@ class CampaignScreen(Screen):
         ]
         canvas.buttons(room.left, room.top + 114, writing)
         canvas.button("Roll on a table…", FRect(room.left, room.bottom - 28, room.width, 28), free and self._roll_table)
+
+
+def _likeliest_command(state: Campaign) -> str:
+    if (scene := state.scene) is None:
+        return "hero"
+    if scene.result not in (None, "draw") or state.hero.is_out:
+        return "end"
+    return "battle" if scene.file else scene.job.way if scene.job else ""

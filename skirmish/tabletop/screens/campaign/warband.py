@@ -30,6 +30,7 @@ class WarbandScreen(Screen):
 
     def __init__(self, window: Window, runner: Runner) -> None:
         self.window, self.runner, self.chosen = window, runner, 1
+        self._told = len(runner.lines)
         self._units, self._card, self._shop = Pane(), Pane(), Pane()
         self._wares: tuple[Campaign | None, list[shop.Ware]] = None, []
 
@@ -91,8 +92,7 @@ class WarbandScreen(Screen):
             else []
         )
         self._shop.draw(canvas, stall.inflate(-20, -16), items)
-        last = self.runner.lines[-1] if self.runner.lines else ""
-        told = last.text if isinstance(last, Line) and session.save.last.story[-1:] == (last.text,) else ""
+        told = next((each.text for each in self.runner.lines[self._told :][::-1] if isinstance(each, Line)), "")
         canvas.text(
             self.runner.refusal or told,
             14,

@@ -107,3 +107,10 @@ def test_bundled_rosters_go_by_name(cli):
     assert cli("new", "a.toml", "--roster", "platoon", "horde").code == 0
     assert load("a.toml").rules.losses == "cost" and load("a.toml").forces[1].units[0].name == "Orc mob"
     assert cli("tournament", "platoon", "warband", "-n", 4).code == 0
+
+
+def test_the_safe_side_of_an_objective_is_never_off_the_table():
+    """The engine's bounds checks raise if a place beyond the edge is looked up."""
+    runner = Runner(load(CASES / "watched-exit.toml"))
+    runner.play(816366537, 0, 500)
+    assert runner.take_illegal_proposals() == 0

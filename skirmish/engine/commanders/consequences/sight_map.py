@@ -10,20 +10,23 @@ from skirmish.engine.commanders.planner import Planner, SightMap
 from skirmish.engine.data.game import Game
 from skirmish.engine.data.state import Unit
 from skirmish.engine.jit.kernels import kernel, routine
+from skirmish.engine.space.geometry import larger, smaller
 from skirmish.engine.space.sight import look
 
 _FILLED, SEEN = 128, 64
 
 
 @kernel
-def _steps(offset: float, per_inch: float) -> int:
+def _steps(inches: float, side: float, per_inch: float) -> int:
+    """From the middle. A place off the table counts as its edge, so that no entry falls outside the map."""
+    offset = smaller(side, larger(0.0, inches)) - side / 2
     return int(offset * per_inch + math.copysign(0.500001, offset))
 
 
 @kernel
 def cell_at(game: Game, grid: SightMap, x: float, y: float) -> int:
     """Cells are counted out from the table's centre, so mirrored places get mirrored cells."""
-    column, row = _steps(x - game.width / 2, grid.per_inch), _steps(y - game.depth / 2, grid.per_inch)
+    column, row = _steps(x, game.width, grid.per_inch), _steps(y, game.depth, grid.per_inch)
     return grid.middle + row * grid.columns + column
 
 
@@ -41,8 +44,8 @@ def _row(planner: Planner, unit: Unit, enemy: Unit, enemy_cell: int) -> int:
 
 
 @kernel
-def _snapped(inches: float, middle: float, grid: SightMap) -> float:
-    return middle + _steps(inches - middle, grid.per_inch) / grid.per_inch
+def _snapped(inches: float, side: float, grid: SightMap) -> float:
+    return side / 2 + _steps(inches, side, grid.per_inch) / grid.per_inch
 
 
 @kernel
@@ -56,8 +59,8 @@ def _survey(game: Game, planner: Planner, unit: Unit, x: float, y: float, enemy:
     grid, values = planner.sight_map, planner.values.units
     ax, ay, a_radius, bx, by, b_radius = x, y, unit.radius, enemy.x, enemy.y, enemy.radius
     if grid.cells:
-        ax, ay = _snapped(ax, game.width / 2, grid), _snapped(ay, game.depth / 2, grid)
-        bx, by = _snapped(bx, game.width / 2, grid), _snapped(by, game.depth / 2, grid)
+        ax, ay = _snapped(ax, game.width, grid), _snapped(ay, game.depth, grid)
+        bx, by = _snapped(bx, game.width, grid), _snapped(by, game.depth, grid)
         a_radius, b_radius = grid.radii[values[unit.number].tray_class], grid.radii[values[enemy.number].tray_class]
     sighting = look(game, ax, ay, a_radius, bx, by, b_radius)
     entry = _entry(sighting.seen, sighting.cover, sighting.cover_back)

@@ -28,7 +28,7 @@ from skirmish.engine.jit.kernels import kernel, routine
 from skirmish.engine.rules.aiming import actions_of
 from skirmish.engine.rules.profiles import run_of, walk_of
 from skirmish.engine.space.geometry import larger, length, smaller
-from skirmish.engine.space.movement import FAR
+from skirmish.engine.space.movement import FAR, on_table
 from skirmish.engine.space.routes.finding import distance_to_goal
 from skirmish.engine.space.routes.search import aim
 from skirmish.engine.space.trays import CHARGE_GAP
@@ -131,7 +131,7 @@ def _try_its_rim(game: Game, state: State, planner: Planner, unit: Unit, option:
     least = harm_at(game, state, planner, unit, x, y)
     for dx, dy in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)):
         harm = harm_at(game, state, planner, unit, x + dx * reach, y + dy * reach)
-        if harm < least:
+        if harm < least and on_table(game, unit, x + dx * reach, y + dy * reach):
             least, option.x, option.y, option.near = harm, x + dx * reach, y + dy * reach, 0.02
     option.effects.fire_later -= 2 * option.peril
     note_peril(planner, unit, option, least)

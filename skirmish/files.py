@@ -3,6 +3,7 @@
 import csv
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,10 +18,15 @@ MEGABYTE = 1024 * 1024
 
 
 def bundled(folder: str) -> Path:
-    """`scenarios` or `assets`: inside the package when installed from a wheel, beside it in a checkout."""
+    """Such as `scenarios` or `assets`: inside the package when installed from a wheel, beside it in a checkout."""
     package = Path(__file__).parent
     installed = package / "bundled" / folder
     return installed if installed.is_dir() else package.parent / folder
+
+
+def in_the_download(path: Path) -> bool:
+    """Whether it is in the folder that a newer download will replace. Only a download comes with an engine."""
+    return bundled("machine-code").is_dir() and real_path(path).is_relative_to(real_path(sys.prefix).parent)
 
 
 def cache_home() -> Path:
@@ -77,6 +83,8 @@ def link_to(file: Path, holder: Path) -> str:
 
 
 def _draft_of(target: Path) -> Path:
+    if in_the_download(target):
+        raise CannotWrite(target, "it would be lost with Skirmish's own folder; choose another, such as Documents")
     return target.with_name(f".{os.getpid()}-{target.name[-50:]}")  # a letter may take four of a name's 255 bytes
 
 

@@ -80,7 +80,7 @@ def draw_icon() -> None:
     pen.rounded_rectangle((8, 8, 248, 248), 48, (200, 69, 47))
     for x, y in ((68, 68), (188, 68), (128, 128), (68, 188), (188, 188)):
         pen.circle((x, y), 24, "white")
-    picture.resize((64, 64), Image.Resampling.LANCZOS).save(ASSETS / "icon.png", optimize=True)
+    picture.save(ASSETS / "icon.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ import pygame
 from matplotlib.figure import Figure
 from PIL import Image
 
-from skirmish.tabletop.screens.campaign.warband import WarbandScreen
 from skirmish import Battle, Replay, load, shot_odds
 from skirmish.cli import main
 from skirmish.lab.reports.plots.figures import BLUE, RED, save
@@ -19,6 +18,7 @@ from skirmish.scenario.looks import FIGURES
 from skirmish.tabletop.art import figures
 from skirmish.tabletop.export import Studio
 from skirmish.tabletop.screens.campaign.screen import CampaignScreen
+from skirmish.tabletop.screens.campaign.warband import WarbandScreen
 from skirmish.tabletop.table.director import Director
 from skirmish.tabletop.table.moment import agility_rolls
 from skirmish.tabletop.widgets import theme

@@ -38,11 +38,22 @@ class Settings:
     shows_log: bool = True
 
     def change(self, name: str, value: object) -> None:
-        """Failing to remember it loses no work, so that passes unsaid."""
         setattr(self, name, value)
-        with suppress(OSError, SkirmishError):
-            _file().parent.mkdir(parents=True, exist_ok=True)
-            write_text(_file(), json.dumps({"format": _FORMAT, **_stored(), name: value}, indent=1) + "\n")
+        remember(name, value)
+
+
+def remember(name: str, value: object) -> None:
+    """Failing to loses no work, so that passes unsaid."""
+    with suppress(OSError, SkirmishError):
+        _file().parent.mkdir(parents=True, exist_ok=True)
+        write_text(_file(), json.dumps({"format": _FORMAT, **_stored(), name: value}, indent=1) + "\n")
+
+
+def remembered_size() -> tuple[int, int] | None:
+    match _stored().get("size"):
+        case [int(width), int(height)]:
+            return width, height
+    return None
 
 
 def _stored() -> dict[str, object]:

@@ -9,9 +9,11 @@ from pathlib import Path
 import pygame
 
 from skirmish.errors import SkirmishError
+from skirmish.files import in_the_download
 from skirmish.outputs import may_replace
 from skirmish.tabletop.art.mats import asset
-from skirmish.tabletop.settings import remembered_settings
+from skirmish.tabletop.saves import documents_folder
+from skirmish.tabletop.settings import remember, remembered_settings, remembered_size
 from skirmish.tabletop.widgets import keys, theme
 from skirmish.tabletop.widgets.canvas import Canvas, Pixel
 from skirmish.tabletop.widgets.file_dialog import FileDialog
@@ -74,10 +76,25 @@ def in_window_words(messages: Iterable[str]) -> str:
     return reduce(lambda text, flag: text.replace(flag, flags[flag]), flags, text)
 
 
+def _start_display() -> None:
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches it, and it blurs
+    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "Skirmish")  # or the desktop calls it Python
+    pygame.display.init()
+
+
+def first_size(desktop: tuple[int, int]) -> tuple[int, int]:
+    """The size that it had last time, if that fits. Otherwise most of the screen, as all in it is drawn to scale."""
+    last, (width, height) = remembered_size(), desktop
+    if last and _SMALLEST[0] <= last[0] <= width and _SMALLEST[1] <= last[1] <= height:
+        return last
+    scale = max(0.75, min(width / 1280, height / 720, max(1.0, 0.85 * min(width / 1280, height / 720))))
+    return round(1280 * scale), round(720 * scale)
+
+
 def has_display() -> bool:
     """With no display SDL quietly picks a driver that shows nothing. That counts only if it was asked for."""
     try:
-        pygame.display.init()
+        _start_display()
     except pygame.error:
         return False
     return bool(os.environ.get("SDL_VIDEODRIVER")) or pygame.display.get_driver() not in ("dummy", "offscreen")
@@ -92,12 +109,11 @@ class Window:
     screen: Screen
 
     def __init__(self, size: tuple[int, int] | None = None) -> None:
-        pygame.display.init()
+        _start_display()
         pygame.display.set_caption("Skirmish")
         pygame.display.set_icon(asset("icon"))
-        width, height = pygame.display.get_desktop_sizes()[0]
-        scale = max(0.75, min(width / 1280, height / 720, max(1.0, 0.85 * min(width / 1280, height / 720))))
-        surface = pygame.display.set_mode(size or (round(1280 * scale), round(720 * scale)), pygame.RESIZABLE)
+        surface = pygame.display.set_mode(size or first_size(pygame.display.get_desktop_sizes()[0]), pygame.RESIZABLE)
+        self._first_size = surface.size
         pygame.key.stop_text_input()
         self.mouse: Pixel = (-1, -1)
         self.shift, self.open = False, True
@@ -105,7 +121,7 @@ class Window:
         self._focus = Focus()
         self._drawn: tuple[object, float] = None, 0.0  # what was last drawn, and for how much longer it is true
         self.farewell: dict[str, str] = {}
-        self.folder = Path.cwd()
+        self.folder = documents_folder() if in_the_download(Path.cwd()) else Path.cwd()
         self.modal: Modal | None = None
         self._modal_seen: Modal | None = None
         self.text_box: TextBox | None = None
@@ -202,6 +218,8 @@ class Window:
         finally:
             for screen in (self.screen, *self._under):
                 screen.stop()
+            if self.canvas.surface.size != self._first_size:
+                remember("size", self.canvas.surface.size)
             pygame.display.quit()
 
     def frame(self, seconds: float, lazily: bool = False) -> None:

@@ -23,9 +23,9 @@ from skirmish.words import same_name, sentence
 STARTING_CLOCK, STARTING_PURSE = 10, 10
 LENGTHS = {"short": ("trivial", 10), "medium": ("normal", 14), "long": ("extreme", 50)}  # the goal's rank and clock
 _LENGTHS = (
-    Choice("short", "Short", "About 4 threads, or 25 jobs."),
-    Choice("medium", "Medium", "About 6 threads, or 40 jobs."),
-    Choice("long", "Long", "20 threads, or well over 100 jobs."),
+    Choice("short", "Short", "About 4 threads, or 15 jobs."),
+    Choice("medium", "Medium", "About 6 threads, or 25 jobs."),
+    Choice("long", "Long", "20 threads, or some 80 jobs."),
 )
 _PROGRESS = (
     Choice("dynamic", "By luck", "Each success moves its thread on by the roll of a die."),

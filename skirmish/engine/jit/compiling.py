@@ -17,7 +17,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from skirmish import limits
-from skirmish.engine.jit import caching, lowering_lanes  # noqa: F401 - importing the second teaches Numba
+from skirmish.engine.jit import caching, lowering_lanes, supplied  # noqa: F401 - importing the second teaches Numba
 from skirmish.engine.jit.kernels import MARKED, Function
 from skirmish.engine.jit.lowering import allow_on_stack
 from skirmish.engine.jit.structs import STRUCTS
@@ -31,6 +31,7 @@ FAST_LINKING = not os.environ.get("SKIRMISH_PLAIN_NUMBA")
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _LOADING = threading.RLock()
 _log = logging.getLogger("skirmish")
+supplied.choose_processor()
 
 
 def entry(function: Function) -> Function:
@@ -71,7 +72,7 @@ class _Entry:
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]
-    """Only Numba knows for sure that it will compile: it also minds the processor, and where the sources are."""
+    """Only Numba knows for sure that it will compile: it also minds the processor."""
 
     def __init__(self, dispatcher: object, on_compile: Callable[[], None]) -> None:
         self._dispatcher, self._on_compile, self.began = dispatcher, on_compile, False
@@ -94,9 +95,9 @@ def _load(function: Callable[..., Any], types: tuple[Any, ...], on_compile: Call
             folder = ""
         dispatcher = _dispatcher(function, folder)
         scratch = Path(dispatcher.stats.cache_path or "")
-        kept = cache_folder() / scratch.name
+        kept = cache_folder() / function.__name__
         if folder:
-            caching.fetch(kept, scratch)
+            caching.fetch(supplied.folder(cache_folder().name) or kept, scratch)
         compiling = _Compiling(dispatcher, on_compile)
         try:
             with event.install_listener("numba:compile", compiling):
@@ -116,9 +117,12 @@ def _load(function: Callable[..., Any], types: tuple[Any, ...], on_compile: Call
 def _dispatcher(function: Callable[..., Any], folder: str) -> Any:
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
     try:
-        return numba.njit(nogil=True, cache=bool(folder), **_OPTIONS)(function)
+        dispatcher = numba.njit(nogil=True, cache=bool(folder), **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual
+    if folder:  # Numba would go by the source's date, which unpacking a download changes
+        dispatcher._cache._cache_file._source_stamp = cache_folder().name
+    return dispatcher
 
 
 def _warn_not_kept(where: object, reason: str) -> None:
@@ -146,7 +150,7 @@ def cache_folder() -> Path:
     Numba's own check misses edits to a callee in another file, and its bounds-checking flag.
     """
     digest = hashlib.sha256(f"{sys.version}{numba.__version__}{numba.config.BOUNDSCHECK}{FAST_LINKING}".encode())
-    for source in [*sorted(Path(__file__).parents[1].rglob("*.py")), Path(limits.__file__)]:
+    for source in [*sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix), Path(limits.__file__)]:
         digest.update(source.read_bytes())
     return cache_home() / f"engine-{digest.hexdigest()[:16]}"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from skirmish.battle import running
-from skirmish.engine.jit import compiling
+from skirmish.engine.jit import compiling, supplied
 from skirmish.words import COMPILING
 
 pytestmark = pytest.mark.skipif(not compiling.COMPILED, reason="nothing is compiled")
@@ -122,3 +122,14 @@ def test_a_window_has_another_process_rebuild_the_cache(cache, monkeypatch):
     monkeypatch.setattr(running.subprocess, "run", lambda *_, **__: load(lambda: happened.append("elsewhere")))
     running.warm_up_elsewhere(lambda: happened.append("announced"))
     assert happened == ["announced", "elsewhere"]
+
+
+@pytest.mark.parametrize(("can_run", "said"), [(True, []), (False, [COMPILING])])
+def test_supplied_code_is_used_whatever_its_date_if_the_processor_suits(start, cache, monkeypatch, can_run, said):
+    monkeypatch.setattr("numba.config.CPU_NAME", supplied.PROCESSOR)
+    start()
+    moved = cache.rename(cache.with_name("machine-code"))
+    monkeypatch.setattr("numba.core.caching.UserProvidedCacheLocator.get_source_stamp", lambda self: (0, 0))
+    monkeypatch.setattr(supplied, "bundled", lambda name: moved)
+    monkeypatch.setattr("numba.config.CPU_NAME", supplied.PROCESSOR if can_run else None)
+    assert start() == said

@@ -119,6 +119,7 @@ def draw_chances(
         left = x > box.centerx
         canvas.text("turning point", x + (-9 if left else 9), box.top + 6, 10, anchor="midright" if left else "midleft")
     if past := list(itertools.takewhile(lambda point: point[0] <= now + 1e-6, points)):
-        for side, y, share in ((1, box.top + 9, 1 - past[-1][1]), (0, box.bottom - 9, past[-1][1])):
-            shown = percent(round(share, 2), 0)
+        first = round(past[-1][1], 2)  # so that the two add up
+        for side, y, share in ((1, box.top + 9, 1 - first), (0, box.bottom - 9, first)):
+            shown = percent(share, 0)
             canvas.text(shown, box.left - 5, y, 12, theme.legible(view.colours[side]), bold=True, anchor="midright")

@@ -24,9 +24,12 @@ def main() -> int:
     try:
         return _open_window(log)
     except Exception as error:
-        for stream in filter(None, {log, sys.stderr}):
-            traceback.print_exc(file=stream)
-        _show(f"Skirmish has had to stop: {error}" + (f"\n\nThe details are in {log.name}" if log else ""))
+        text = f"Skirmish has had to stop: {error}" + (f"\n\nThe details are in {log.name}" if log else "")
+        if log:
+            traceback.print_exc(file=log)
+        if sys.stderr and sys.stderr is not log:
+            print(text, file=sys.stderr)
+        _show(text)
         return 2
 
 

@@ -53,6 +53,13 @@ def test_every_day_offers_three_whole_jobs_and_leaving_one_does_what_its_card_sa
         state = after
 
 
+@pytest.mark.parametrize(("chosen", "ticks"), [(0, 1), (1, 0)])
+def test_failing_a_job_sets_the_goal_back_only_if_it_was_for_the_goal(chosen, ticks):
+    state = campaigns.begun(1)
+    taken = days.take(state, board(state, TABLES), chosen)[0]
+    assert days.end_scene(taken, taken, "failure", False, fates(), Dice(1))[0].tracks[0].ticks == ticks
+
+
 def test_a_rival_who_escapes_comes_back_changed(run, tmp_path):
     state = rivals.escaped(state_in(tmp_path), "Varga", "wolves", "got away at the ford", fates())[0]
     job = board(state, TABLES)[2]
@@ -111,7 +118,7 @@ def test_what_cannot_be_done_is_explained_and_changes_nothing(run, tmp_path, scr
 def test_an_older_campaign_takes_jobs_and_undoes_to_its_start(run, tmp_path, version):
     shutil.copy(FIXTURES / f"campaign-{version}.db", tmp_path / "c.db")
     old, before = old_steps(FIXTURES / f"campaign-{version}.json"), state_in(tmp_path)
-    state = play(run, "end draw|" * bool(before.scene) + "take 3|fight: resolve")
+    state = play(run, "end draw|" * bool(before.scene) + "take 3")
     steps = run("export", "", "--json").json["steps"]
     assert state["scenes"] == before.scenes + 1 and json.dumps(steps[: len(old)]) == json.dumps(old)
     assert play(run, "undo|" * (len(steps) - 1))["steps"] == 1

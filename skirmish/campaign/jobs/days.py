@@ -43,12 +43,15 @@ def take(campaign: Campaign, jobs: Sequence[Job], chosen: int) -> Consequence:
 
 
 def end_scene(before: Campaign, campaign: Campaign, result: str, fought: bool, fates: Fates, dice: Dice) -> Consequence:
-    """A job's scene also ends the day. `before` is as things stood before any battle."""
+    """A job's scene also ends the day, and failing one sets its goal back. `before` is from before any battle."""
     scene = consequences.scene_of(campaign)
     campaign, story = consequences.end_scene(campaign, result, dice)
     if (job := scene.job) is None:
         return campaign, story
     campaign, settled = _settle(campaign, job, result, fought, fates)
+    if result == "failure" and (goal := campaign.tracks[scene.thread].parent) is not None:
+        tracks, ticked = scar.tick(campaign.tracks, goal, dice)
+        campaign, story = evolve(campaign, tracks=tracks), story + ticked
     campaign, left = _leave(campaign, scene.left, dice)
     campaign, closed = _after_threads(before, campaign, dice)
     resting = {

@@ -21,7 +21,7 @@ from skirmish.solo.tables import Tables
 from skirmish.words import same_name, sentence
 
 STARTING_CLOCK, STARTING_PURSE = 10, 10
-LENGTHS = {"short": ("trivial", 10), "medium": ("normal", 14), "long": ("extreme", 50)}  # the goal's rank and clock
+LENGTHS = {"short": ("trivial", 14), "medium": ("normal", 20), "long": ("extreme", 70)}  # the goal's rank and clock
 _LENGTHS = (
     Choice("short", "Short", "About 4 threads, or 15 jobs."),
     Choice("medium", "Medium", "About 6 threads, or 25 jobs."),

@@ -78,7 +78,7 @@ def in_window_words(messages: Iterable[str]) -> str:
 
 def _start_display() -> None:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches it, and it blurs
-    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "Skirmish")  # or the desktop calls it Python
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = "Skirmish"  # or the desktop calls it by a script's name
     pygame.display.init()
 
 

@@ -15,6 +15,7 @@ import openpyxl
 from bundling.programs import need, plain_environment, run, wine
 from bundling.runtime import PACKAGES
 from bundling.screens import Screen, virtual_screen, wait_for
+from skirmish.files import cache_home
 from skirmish.words import COMPILING
 
 _SOURCE = sys.executable, "-m", "skirmish"
@@ -85,7 +86,8 @@ class Trial:
             seen = self._photograph("home")
         if self.on_windows:
             return seen
-        usual = plain_environment() | {"HOME": str(self.work)}
+        usual = plain_environment() | {"HOME": str(self.work), "SKIRMISH_CACHE": str(cache_home())}
+        run(*_SOURCE, "run", "crossroads", env=usual)  # so that its engine is compiled
         for _ in range(3):
             with self.screen.showing(_SOURCE, usual, self.work, self._stop) as warm:
                 pass
@@ -109,7 +111,9 @@ class Trial:
         book.save(self.work / "armée.xlsx")
         (self.work / "armée.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in _ROSTER), "utf-8-sig")
         self.skirmish("new", "duel.toml", "--roster", "armée.xlsx", "--roster", "armée.csv")
-        assert json.dumps(json.loads(self.skirmish("run", "duel.toml", "--json"))).count(json.dumps("Épéistes")) >= 2
+        events = json.loads(self.skirmish("run", "duel.toml", "--json"))["events"]
+        units = {event["unit"] for event in events if event["type"] == "deploy"}
+        assert units == {"Red.Épéistes", "Blue.Épéistes"}, f"the units are {units}"
         return "with accents in their names"
 
     def prints_a_sheet_and_a_report(self) -> str:

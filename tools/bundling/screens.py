@@ -39,7 +39,7 @@ class Screen:
 
     def press(self, key: str) -> None:
         """With no window manager, keys go to the window that has been given the focus."""
-        window = self.do("search", "--onlyvisible", "--name", "^Skirmish$").split()[-1]
+        window = self.do("getmouselocation").rpartition("window:")[2].strip()  # both are in the middle
         self.do("windowfocus", window, "sleep", 0.5, "key", key, "sleep", 0.5)
 
     @contextmanager

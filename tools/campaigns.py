@@ -84,7 +84,7 @@ def sensible(state: Campaign, jobs: Sequence[Job]) -> int | None:
 
     def worth(job: Job) -> float:
         chance = cards.chance_of(state, job) * (fitness(state) ** 2 if job.way == "battle" else 1)
-        track = job.new_thread or state.tracks[job.thread or 0]
+        track = cards.thread_of(state, job)
         return chance * (1 if track.parent is not None else 0.45) + chance * job.pay / 100
 
     best = max(range(len(jobs)), key=lambda place: worth(jobs[place]))
@@ -94,7 +94,7 @@ def sensible(state: Campaign, jobs: Sequence[Job]) -> int | None:
 
 def reckless(state: Campaign, jobs: Sequence[Job]) -> int | None:
     """The best paid of the goal's jobs, whatever the odds and the warband's state."""
-    tracks = [job.new_thread or state.tracks[job.thread or 0] for job in jobs]
+    tracks = [cards.thread_of(state, job) for job in jobs]
     return max(range(len(jobs)), key=lambda place: (tracks[place].parent is not None, jobs[place].pay))
 
 

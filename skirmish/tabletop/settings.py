@@ -43,7 +43,7 @@ class Settings:
 
 
 def remember(name: str, value: object) -> None:
-    """Failing to loses no work, so that passes unsaid."""
+    """No work is lost if this fails, so that passes unsaid."""
     with suppress(OSError, SkirmishError):
         _file().parent.mkdir(parents=True, exist_ok=True)
         write_text(_file(), json.dumps({"format": _FORMAT, **_stored(), name: value}, indent=1) + "\n")

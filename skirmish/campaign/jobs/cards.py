@@ -7,6 +7,7 @@ from skirmish.campaign.model import Campaign, Job
 from skirmish.campaign.warband import kit
 from skirmish.campaign.wording import money, place_in_words
 from skirmish.solo import cliches, soloist
+from skirmish.solo.scar import Track
 from skirmish.words import percent, sentence
 
 _WAYS = {
@@ -27,6 +28,10 @@ class Card:
 
 def foe_of(job: Job) -> str:
     return f"{job.leader}, with {kit.title(job.band).lower()}" if job.way == "battle" else job.leader
+
+
+def thread_of(campaign: Campaign, job: Job) -> Track:
+    return job.new_thread or campaign.tracks[job.thread or 0]
 
 
 def usual_duel(rank: str) -> soloist.Duel:
@@ -60,7 +65,7 @@ def if_left(campaign: Campaign, job: Job) -> str:
 
 
 def card(campaign: Campaign, job: Job) -> Card:
-    track = job.new_thread or campaign.tracks[job.thread or 0]
+    track = thread_of(campaign, job)
     fights, chance = job.way == "battle", percent(chance_of(campaign, job), 0)
     known = campaign.person(job.leader)
     tricks = [each for row in (job.band, *(known.tricks if known else ())) for each in kit.specials_in(row) if fights]

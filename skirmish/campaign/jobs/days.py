@@ -27,9 +27,8 @@ def take(campaign: Campaign, jobs: Sequence[Job], chosen: int) -> Consequence:
         story.append(f"New thread: {job.new_thread.name}.")
     left = (each for n, each in enumerate(jobs) if n != chosen)
     scene = Scene(thread=thread, objective=job.title, conflict=foe_of(job), rank=job.rank, job=job, left=tuple(left))
-    memories = tuple(each for each in campaign.memories if each != job.recalls)
     campaign = evolve(
-        campaign, tracks=tracks, scene=scene, scenes=campaign.scenes + 1, place=job.place, memories=memories
+        _forgetting(campaign, job), tracks=tracks, scene=scene, scenes=campaign.scenes + 1, place=job.place
     )
     if job.patron and not campaign.person(job.patron.name):
         campaign = with_person(campaign, job.patron)
@@ -50,8 +49,8 @@ def end_scene(before: Campaign, campaign: Campaign, result: str, fought: bool, f
         return campaign, story
     campaign, settled = _settle(campaign, job, result, fought, fates)
     if result == "failure" and (goal := campaign.tracks[scene.thread].parent) is not None:
-        tracks, ticked = scar.tick(campaign.tracks, goal, dice)
-        campaign, story = evolve(campaign, tracks=tracks), story + ticked
+        campaign, ticked = _tick(campaign, goal, dice)
+        story = story + ticked
     campaign, left = _leave(campaign, scene.left, dice)
     campaign, closed = _after_threads(before, campaign, dice)
     resting = {
@@ -103,12 +102,11 @@ def _leave(campaign: Campaign, jobs: Sequence[Job], dice: Dice) -> Consequence:
         if job.clock is None:
             campaign, told = rivals.strengthened(campaign, job.leader, job.band)
         else:
-            tracks, told = scar.tick(campaign.tracks, job.clock, dice)
-            campaign = evolve(campaign, tracks=tracks)
+            campaign, told = _tick(campaign, job.clock, dice)
         if job.patron and campaign.person(job.patron.name) and not job.recalls:
             campaign = remembering(campaign, "left", job.patron.name, job)
         if job.recalls and (job.recalls.kind != "death" or campaign.day > job.recalls.day + 2):  # grief lasts longer
-            campaign = evolve(campaign, memories=tuple(each for each in campaign.memories if each != job.recalls))
+            campaign = _forgetting(campaign, job)
         story += [" ".join([f"Left undone: {job.title}.", *told])]
     return campaign, story
 
@@ -120,9 +118,18 @@ def _after_threads(before: Campaign, campaign: Campaign, dice: Dice) -> Conseque
         if now.goal or was.ending or not now.ending:
             continue
         if now.ending == "failure" and now.parent is not None:
-            tracks, told = scar.tick(campaign.tracks, now.parent, dice)
-            campaign, story = evolve(campaign, tracks=tracks), story + told
+            campaign, told = _tick(campaign, now.parent, dice)
+            story += told
         elif now.ending != "failure" and now.parent is None:
             campaign = evolve(campaign, purse=campaign.purse + _THREAD_PAY)
             story.append(f"Seeing that through brings in {money(campaign, _THREAD_PAY)}.")
     return campaign, story
+
+
+def _tick(campaign: Campaign, track: int, dice: Dice) -> Consequence:
+    tracks, story = scar.tick(campaign.tracks, track, dice)
+    return evolve(campaign, tracks=tracks), story
+
+
+def _forgetting(campaign: Campaign, job: Job) -> Campaign:
+    return evolve(campaign, memories=tuple(each for each in campaign.memories if each != job.recalls))

@@ -39,3 +39,6 @@ def legible(colour: Colour) -> Colour:
 def under_ink(colour: Colour) -> Colour:
     """The colour, darkened enough to write on in white."""
     return blend(colour, DARK, max(0.0, 1 - 0.3 / max(0.01, brightness(colour))))
+
+
+WARBAND, ENEMY = (61, 120, 201), (200, 69, 47)  # in a campaign

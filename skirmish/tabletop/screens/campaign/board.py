@@ -12,7 +12,7 @@ from skirmish.tabletop.art import figures, sprites
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas, Press
 
-_RED, _LABEL = (200, 69, 47), 46
+_LABEL = 46
 _card = lru_cache(maxsize=8)(cards.card)
 
 
@@ -28,7 +28,7 @@ def draw_board(canvas: Canvas, room: FRect, state: Campaign, jobs: Sequence[Job]
         inner = box.inflate(-20, -16)
         if card.is_a_fight:
             canvas.blit(
-                figures.figure(foe_figure(state.setting, job.band), _RED, canvas.px(42), True),
+                figures.figure(foe_figure(state.setting, job.band), theme.ENEMY, canvas.px(42), True),
                 inner.right - 20,
                 inner.top + 20,
             )

@@ -9,7 +9,6 @@ from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.widgets.pane import Drawing
 
 TUMBLE = 0.6  # seconds
-_OWN, _THEIRS = (61, 120, 201), (200, 69, 47)
 _LABEL = 78
 
 
@@ -35,7 +34,9 @@ class RolledDice(Drawing):
         step, has_landed = min(box.height, (box.width - _LABEL) / 2 / most), self.age >= TUMBLE
         canvas.text(row.label, box.left, box.centery, 13, theme.FAINT, width=_LABEL - 4)
         for place, face in enumerate(row.faces):
-            colour = theme.GOLD if has_landed and place in row.counted else _THEIRS if row.is_theirs else _OWN
+            colour = (
+                theme.GOLD if has_landed and place in row.counted else theme.ENEMY if row.is_theirs else theme.WARBAND
+            )
             face = face if has_landed else (face + int(self.age * 16) * (5 - 4 * (place % 2))) % 6 + 1
             canvas.blit(
                 sprites.die(face, colour, canvas.px(step * 0.86)), box.left + _LABEL + (place + 0.5) * step, box.centery

@@ -15,7 +15,6 @@ from skirmish.campaign.warband import kit
 from skirmish.campaign.wording import money
 from skirmish.solo.scar import ENDINGS, FULL, Track
 from skirmish.tabletop.art import figures
-from skirmish.tabletop.screens.campaign.warband import BLUE
 from skirmish.tabletop.widgets import theme
 from skirmish.tabletop.widgets.canvas import Canvas
 from skirmish.tabletop.widgets.pane import Item, Line, Pane
@@ -26,7 +25,7 @@ _TRACK = 78
 def draw_party(canvas: Canvas, box: FRect, state: Campaign, pane: Pane) -> None:
     hero, (own, *troops) = state.hero, state.warband
     canvas.panel(box, theme.PANEL, 8)
-    portrait = figures.figure(figure_for(state.setting, own.unit, False, True), BLUE, canvas.px(72))
+    portrait = figures.figure(figure_for(state.setting, own.unit, False, True), theme.WARBAND, canvas.px(72))
     canvas.blit(portrait, box.left + 44, box.top + 48)
     canvas.text(hero.name + " (out)" * hero.is_out, box.left + 88, box.top + 20, 17, bold=True, width=box.width - 96)
     for place, cliche in enumerate(hero.cliches[:3]):

@@ -21,7 +21,6 @@ from skirmish.tabletop.widgets.pane import Drawing, Item, Line, Pane
 from skirmish.tabletop.window import STILL, WORKING, Screen, Window
 from skirmish.words import sentence
 
-BLUE = (61, 120, 201)
 _TILE, _SIDE = (76, 88), 330
 
 
@@ -107,7 +106,9 @@ class WarbandScreen(Screen):
         soldier, scar = troop.soldier(member.place), troop.scar(member.place)
         canvas.panel(box, theme.PANEL, 8)
         canvas.blit(
-            figures.figure(figure_for(state.setting, troop.unit, False, not member.troop), BLUE, canvas.px(110)),
+            figures.figure(
+                figure_for(state.setting, troop.unit, False, not member.troop), theme.WARBAND, canvas.px(110)
+            ),
             room.centerx,
             room.top + 54,
         )
@@ -169,7 +170,7 @@ class _Tiles(Drawing):
                 theme.GOLD if number == self._screen.chosen else None,
             )
             picture = figures.figure(
-                figure_for(self._state.setting, troop.unit, False, not member.troop), BLUE, canvas.px(50)
+                figure_for(self._state.setting, troop.unit, False, not member.troop), theme.WARBAND, canvas.px(50)
             )
             absent = state_of(troop, member.place)
             canvas.blit(sprites.faded(picture) if absent else picture, box.centerx, box.top + 28)
